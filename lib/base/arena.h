@@ -1,0 +1,48 @@
+/* Arenas: many allocations with one lifetime. A zeroed arena is empty and ready for use.
+ * Allocations are aligned to 8 bytes, and live until the arena is reset or freed. */
+#ifndef COVFOLD_BASE_ARENA_H
+#define COVFOLD_BASE_ARENA_H
+
+#include <stddef.h>
+
+#include "base/span.h"
+
+struct arena {
+	struct arena_chunk *chunk; /* the newest */
+	char *next;
+	size_t left; /* stays 0 under AddressSanitizer, which then sees every allocation */
+	size_t mapped;
+};
+
+void *arena_alloc_slowly(struct arena *arena, size_t size) __attribute__((returns_nonnull));
+
+static inline void *arena_alloc(struct arena *arena, size_t size)
+{
+	const size_t rounded = (size + 7) & ~(size_t)7;
+	char *const memory = arena->next;
+
+	if (rounded >= arena->left)
+		return arena_alloc_slowly(arena, size);
+	arena->next += rounded;
+	arena->left -= rounded;
+	return memory;
+}
+
+static inline void *arena_zalloc(struct arena *arena, size_t size)
+{
+	return memset(arena_alloc(arena, size), 0, size);
+}
+
+#define arena_array(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (count)))
+#define arena_zeroed(arena, type, count) ((type *)arena_zalloc(arena, sizeof(type) * (count)))
+
+/* A copy of `span`, followed by a NUL that its size does not include. */
+struct span arena_copy(struct arena *arena, struct span span);
+
+/* Ends every allocation, but keeps enough memory to serve the same ones again. */
+void arena_reset(struct arena *arena);
+
+/* Ends every allocation and gives the memory back to the system. */
+void arena_free(struct arena *arena);
+
+#endif

@@ -1,0 +1,41 @@
+#include "base/buffer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/number.h"
+
+void buffer_grow(struct buffer *buffer, size_t extra)
+{
+	buffer->capacity = larger_of(buffer->size + extra + 1, 2 * buffer->capacity + 256);
+	buffer->data = memory_resize(buffer->data, buffer->capacity, 1);
+}
+
+void buffer_free(struct buffer *buffer)
+{
+	free(buffer->data);
+	*buffer = (struct buffer){ 0 };
+}
+
+void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments)
+{
+	va_list again;
+
+	va_copy(again, arguments);
+	const int size = vsnprintf(NULL, 0, format, arguments);
+	if (size > 0) {
+		vsnprintf(buffer_reserve(buffer, (size_t)size), (size_t)size + 1, format, again);
+		buffer->size += (size_t)size;
+	}
+	va_end(again);
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	buffer_vprintf(buffer, format, arguments);
+	va_end(arguments);
+}

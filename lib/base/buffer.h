@@ -1,0 +1,79 @@
+/* Byte buffers that grow. A zeroed buffer is empty; setting `size` to 0 reuses its memory. */
+#ifndef COVFOLD_BASE_BUFFER_H
+#define COVFOLD_BASE_BUFFER_H
+
+#include <stdarg.h>
+#include <stdint.h>
+
+#include "base/span.h"
+
+struct buffer {
+	char *data;
+	size_t size;
+	size_t capacity;
+};
+
+void buffer_grow(struct buffer *buffer, size_t extra);
+void buffer_free(struct buffer *buffer);
+
+/* Makes room for more than `extra` bytes and gives the end of the contents. The caller may
+ * write there and then raise `size`. */
+static inline char *buffer_reserve(struct buffer *buffer, size_t extra)
+{
+	if (buffer->capacity - buffer->size <= extra)
+		buffer_grow(buffer, extra);
+	return buffer->data + buffer->size;
+}
+
+static inline void buffer_add(struct buffer *buffer, struct span bytes)
+{
+	if (bytes.size) {
+		memcpy(buffer_reserve(buffer, bytes.size), bytes.data, bytes.size);
+		buffer->size += bytes.size;
+	}
+}
+
+#define buffer_add_object(buffer, object) buffer_add(buffer, SPAN_OF_OBJECT(object))
+
+static inline void buffer_add_char(struct buffer *buffer, char c)
+{
+	*buffer_reserve(buffer, 1) = c;
+	buffer->size++;
+}
+
+/* Adds `text` with its NUL. */
+static inline void buffer_add_string(struct buffer *buffer, const char *text)
+{
+	buffer_add(buffer, (struct span){ text, strlen(text) + 1 });
+}
+
+static inline void buffer_add_decimal(struct buffer *buffer, uint64_t number)
+{
+	char *const start = buffer_reserve(buffer, 20);
+	size_t digits = 1;
+
+	for (uint64_t rest = number; rest >= 10; rest /= 10)
+		digits++;
+	buffer->size += digits;
+	for (; digits > 0; number /= 10)
+		start[--digits] = (char)('0' + number % 10);
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments)
+	__attribute__((format(printf, 2, 0)));
+
+/* Both views end when the buffer next changes. */
+static inline struct span buffer_span(const struct buffer *buffer)
+{
+	return (struct span){ buffer->data, buffer->size };
+}
+
+static inline const char *buffer_string(struct buffer *buffer)
+{
+	*buffer_reserve(buffer, 0) = '\0';
+	return buffer->data;
+}
+
+#endif

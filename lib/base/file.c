@@ -1,0 +1,151 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/hash.h"
+#include "base/number.h"
+
+/* O_NONBLOCK keeps a FIFO from holding up the open. */
+#define OPEN_INPUT (O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)
+
+enum file_type file_identify(int directory, const char *name, struct file_identity *identity)
+{
+	struct stat status;
+
+	*identity = (struct file_identity){ 0 };
+	if (fstatat(directory, name, &status, 0) != 0)
+		return FILE_MISSING;
+	identity->device = status.st_dev;
+	identity->inode = status.st_ino;
+	if (S_ISDIR(status.st_mode))
+		return FILE_DIRECTORY;
+	identity->size = (uint64_t)status.st_size;
+	identity->modified =
+		(uint64_t)status.st_mtim.tv_sec * 1000000000U + (uint64_t)status.st_mtim.tv_nsec;
+	return FILE_OTHER;
+}
+
+uint64_t file_identity_hash(const struct file_identity *identity)
+{
+	return hash_combine(hash_number(identity->device), identity->inode);
+}
+
+bool file_identity_match(const void *item, const void *key)
+{
+	return memcmp(item, key, sizeof(struct file_identity)) == 0;
+}
+
+bool file_exists(const char *path)
+{
+	return access(path, F_OK) == 0;
+}
+
+void file_read_head(int directory, const char *name, struct file_entry *entry)
+{
+	const int fd = openat(directory, name, OPEN_INPUT);
+
+	if (fd < 0)
+		return;
+
+	const ssize_t size = pread(fd, entry->head, sizeof(entry->head), 0);
+
+	entry->head_size = size > 0 ? (uint32_t)size : 0;
+	close(fd);
+}
+
+/* Gives the cause of a failure, or NULL. */
+static const char *read_to_end(int fd, struct buffer *buffer)
+{
+	struct stat status;
+
+	if (fstat(fd, &status) != 0)
+		return strerror(errno);
+	if (!S_ISREG(status.st_mode))
+		return "not a regular file";
+
+	for (uint64_t expected = (uint64_t)status.st_size; expected <= FILE_SIZE_LIMIT;) {
+		char *const end = buffer_reserve(buffer, expected - buffer->size);
+		const ssize_t size = read(fd, end, buffer->capacity - buffer->size);
+
+		if (size == 0)
+			return NULL;
+		if (size < 0 && errno != EINTR)
+			return strerror(errno);
+		if (size > 0)
+			buffer->size += (size_t)size;
+		expected = larger_of(expected, buffer->size);
+	}
+	return "the file is 2 GiB or larger";
+}
+
+bool file_read(const char *path, struct buffer *buffer, struct error *error)
+{
+	const int fd = open(path, OPEN_INPUT);
+
+	buffer->size = 0;
+	if (fd < 0)
+		return fail(error, PROBLEM_UNREADABLE, "%s", strerror(errno));
+
+	const char *const cause = read_to_end(fd, buffer);
+
+	close(fd);
+	return !cause || fail(error, PROBLEM_UNREADABLE, "%s", cause);
+}
+
+/* Accounts for one read or write. Gives false if it was a failure. */
+static bool advance(ssize_t result, size_t *done)
+{
+	if (result > 0)
+		*done += (size_t)result;
+	else if (result == 0)
+		errno = EIO;
+	return result > 0 || errno == EINTR;
+}
+
+bool file_read_at(int fd, void *to, size_t size, uint64_t offset)
+{
+	for (size_t done = 0; done < size;) {
+		const off_t at = (off_t)(offset + done);
+
+		if (!advance(pread(fd, (char *)to + done, size - done, at), &done))
+			return false;
+	}
+	return true;
+}
+
+bool file_write_at(int fd, struct span bytes, uint64_t offset)
+{
+	for (size_t done = 0; done < bytes.size;) {
+		const off_t at = (off_t)(offset + done);
+
+		if (!advance(pwrite(fd, bytes.data + done, bytes.size - done, at), &done))
+			return false;
+	}
+	return true;
+}
+
+int file_open_temporary(const char *directory)
+{
+	int fd = open(directory, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+
+	if (fd >= 0)
+		return fd;
+
+	/* Not every file system has O_TMPFILE. */
+	struct buffer name = { 0 };
+
+	buffer_printf(&name, "%s/covfold.XXXXXX", directory);
+	buffer_add_char(&name, '\0');
+	fd = mkostemp(name.data, O_CLOEXEC);
+
+	const int cause = errno;
+
+	if (fd >= 0)
+		unlink(name.data);
+	buffer_free(&name);
+	errno = cause;
+	return fd;
+}

@@ -1,0 +1,62 @@
+/* Whole reads and writes, temporary files, and what is known of a file before it is read. */
+#ifndef COVFOLD_BASE_FILE_H
+#define COVFOLD_BASE_FILE_H
+
+#include <stdint.h>
+
+#include "base/buffer.h"
+#include "base/problem.h"
+
+/* Equal for two paths to one file. Some network and user-space file systems repeat inode
+ * numbers, so the size and time take part too. */
+struct file_identity {
+	uint64_t device;
+	uint64_t inode;
+	uint64_t size;
+	uint64_t modified; /* nanoseconds; 0 for a directory, as is the size */
+};
+
+enum file_type { FILE_MISSING, FILE_DIRECTORY, FILE_OTHER };
+
+enum { FILE_HEAD_SIZE = 12 };
+
+struct file_entry {
+	struct file_identity identity; /* zero if the file could not be examined */
+	const char *path;
+	uint32_t root;             /* which of the scanned roots led to it */
+	uint32_t head_size;        /* 0 unless heads were asked for */
+	char head[FILE_HEAD_SIZE]; /* the first bytes */
+	bool named;                /* it was itself a root, not found below one */
+};
+
+typedef VECTOR(struct file_entry) file_list;
+
+/* Looks at `name` in the open `directory` (or AT_FDCWD), through links. With FILE_MISSING,
+ * errno says why. */
+enum file_type file_identify(int directory, const char *name, struct file_identity *identity);
+
+/* For tables whose items begin with an identity. */
+uint64_t file_identity_hash(const struct file_identity *identity);
+bool file_identity_match(const void *item, const void *key);
+
+bool file_exists(const char *path);
+
+/* Fills entry->head as far as the file allows. */
+void file_read_head(int directory, const char *name, struct file_entry *entry);
+
+/* No input that is read whole may be larger, so 32 bits can count anything in one. */
+#define FILE_SIZE_LIMIT ((size_t)INT32_MAX)
+
+/* Replaces the contents of `buffer` with the regular file at `path`, read to its end whatever
+ * size it reports. The error is PROBLEM_UNREADABLE, and gives the cause without the path. */
+bool file_read(const char *path, struct buffer *buffer, struct error *error);
+
+/* These transfer every byte, or fail with errno set. */
+bool file_read_at(int fd, void *to, size_t size, uint64_t offset);
+bool file_write_at(int fd, struct span bytes, uint64_t offset);
+
+/* A new file in `directory` that has no name, and so ends with its last descriptor.
+ * Gives -1 with errno set on failure. */
+int file_open_temporary(const char *directory);
+
+#endif

@@ -1,0 +1,109 @@
+#include "base/path.h"
+
+/* A normalized path under construction. */
+struct builder {
+	char *text;
+	size_t size;
+	size_t floor; /* the root, PROC_CWD or leading `..` components, which `..` cannot remove */
+};
+
+static void append_component(struct builder *path, struct span component)
+{
+	if (path->size > 0 && path->text[path->size - 1] != '/')
+		path->text[path->size++] = '/';
+	memcpy(path->text + path->size, component.data, component.size);
+	path->size += component.size;
+}
+
+static void go_up(struct builder *path)
+{
+	const struct span text = { path->text, path->size };
+
+	if (path->size > path->floor && !span_equal(text, PROC_CWD)) {
+		do
+			path->size--;
+		while (path->size > path->floor && path->text[path->size] != '/');
+	} else if (!span_equal(text, SPAN("/"))) {
+		append_component(path, SPAN(".."));
+		path->floor = path->size;
+	}
+}
+
+static void walk(struct builder *path, struct span rest)
+{
+	while (rest.size > 0) {
+		const char *const slash = memchr(rest.data, '/', rest.size);
+		const struct span component =
+			slash ? span_first(rest, (size_t)(slash - rest.data)) : rest;
+
+		if (span_equal(component, SPAN("..")))
+			go_up(path);
+		else if (component.size > 0 && !span_equal(component, SPAN(".")))
+			append_component(path, component);
+		rest = span_after(rest, component.size + (slash ? 1 : 0));
+	}
+}
+
+struct span path_resolve(struct arena *arena, struct span directory, struct span name)
+{
+	if (path_is_absolute(name))
+		directory = SPAN("/");
+
+	struct builder path = { .text = arena_alloc(arena, directory.size + name.size + 2) };
+
+	if (path_is_absolute(directory)) {
+		path.text[0] = '/';
+		path.size = path.floor = 1;
+	}
+	walk(&path, directory);
+	walk(&path, name);
+	if (path.size == 0)
+		path.text[path.size++] = '.';
+	path.text[path.size] = '\0';
+	return (struct span){ path.text, path.size };
+}
+
+struct span path_normalize(struct arena *arena, struct span path)
+{
+	return path_resolve(arena, SPAN(""), path);
+}
+
+/* What follows the last `separator`, or all of `text` if it has none. */
+static struct span after_last(struct span text, char separator)
+{
+	const char *const found = text.size ? memrchr(text.data, separator, text.size) : NULL;
+
+	return found ? span_after(text, (size_t)(found + 1 - text.data)) : text;
+}
+
+struct span path_name(struct span path)
+{
+	return after_last(path, '/');
+}
+
+struct span path_directory(struct span path)
+{
+	const size_t with_slash = path.size - path_name(path).size;
+
+	if (with_slash == 0)
+		return SPAN(".");
+	return span_first(path, with_slash > 1 ? with_slash - 1 : 1);
+}
+
+struct span path_extension(struct span path)
+{
+	const struct span name = path_name(path);
+	const struct span extension = after_last(name, '.');
+
+	return extension.size < name.size ? extension : SPAN("");
+}
+
+bool path_below(struct span path, struct span directory, struct span *rest)
+{
+	const size_t slash = span_equal(directory, SPAN("/")) ? 0 : directory.size;
+
+	if (path.size <= slash + 1 || path.data[slash] != '/' || !span_starts_with(path, directory))
+		return false;
+	*rest = span_after(path, slash + 1);
+	return true;
+}

@@ -1,0 +1,97 @@
+/* What can go wrong, as plain values that can cross between processes.
+ *
+ * lib/ only describes. Whether a kind is an error or a warning, how it is printed and which
+ * exit status follows is decided in src/policy.c. */
+#ifndef COVFOLD_BASE_PROBLEM_H
+#define COVFOLD_BASE_PROBLEM_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/vector.h"
+
+/* In the order of reporting. */
+enum problem_kind {
+	/* The run cannot go on. */
+	PROBLEM_USAGE,
+	PROBLEM_SYSTEM,
+	PROBLEM_INTERRUPTED, /* by a signal, or by a reader that closed the pipe */
+
+	/* Mishaps that the run got over. */
+	PROBLEM_FEWER_WORKERS,
+	PROBLEM_WORKER_LOST,
+
+	/* Oddities in the input that lose no data. */
+	PROBLEM_PARTLY_EMPTY,
+	PROBLEM_NEWER_FORMAT,
+	PROBLEM_NEGATIVE_COUNT,
+	PROBLEM_FUNCTION_LINES,
+	PROBLEM_NAME,
+	PROBLEM_NO_SOURCE,
+	PROBLEM_MARKER,
+	PROBLEM_UNUSED,
+
+	/* Lost data. */
+	PROBLEM_UNREADABLE,
+	PROBLEM_ORPHANED,
+	PROBLEM_STALE,
+	PROBLEM_TRUNCATED,
+	PROBLEM_CORRUPT,
+	PROBLEM_OLDER_FORMAT,
+	PROBLEM_NO_DATA,
+
+	PROBLEM_KINDS
+};
+
+static inline bool problem_ends_run(enum problem_kind kind)
+{
+	return kind <= PROBLEM_INTERRUPTED;
+}
+
+static inline bool problem_concerns_input(enum problem_kind kind)
+{
+	return kind >= PROBLEM_PARTLY_EMPTY;
+}
+
+static inline bool problem_loses_data(enum problem_kind kind)
+{
+	return kind >= PROBLEM_UNREADABLE;
+}
+
+/* Why one call failed. */
+struct error {
+	enum problem_kind kind;
+	char text[2048];
+};
+
+void error_set(struct error *error, enum problem_kind kind, const char *format, ...)
+	__attribute__((format(printf, 3, 4)));
+
+/* As PROBLEM_SYSTEM, with the text for errno after a colon. */
+void error_set_system(struct error *error, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+
+/* These fill the error and give false, for `return fail(error, ...)`. */
+#define fail(...) (error_set(__VA_ARGS__), false)
+#define fail_system(...) (error_set_system(__VA_ARGS__), false)
+
+/* Findings that do not stop the work. */
+struct problem {
+	enum problem_kind kind;
+	char *file;    /* the culprit; empty if it is no one file */
+	uint32_t line; /* 0 if the text gives the place, or there is none */
+	char *text;    /* the cause */
+};
+
+typedef VECTOR(struct problem) problem_list;
+
+void problems_add(problem_list *problems, enum problem_kind kind, const char *file, uint32_t line,
+		  const char *format, ...) __attribute__((format(printf, 5, 6)));
+
+/* Sorts by kind and place and drops repeats, so that nothing shows which worker found what. */
+void problems_sort(problem_list *problems);
+
+/* Leaves the list empty and fit for reuse. */
+void problems_free(problem_list *problems);
+
+#endif

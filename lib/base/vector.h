@@ -1,0 +1,53 @@
+/* Typed arrays that grow. A zeroed vector is empty; growing one moves its items.
+ * The macros evaluate their vector argument more than once. */
+#ifndef COVFOLD_BASE_VECTOR_H
+#define COVFOLD_BASE_VECTOR_H
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/span.h"
+
+#define VECTOR(type)             \
+	struct {                 \
+		type *items;     \
+		size_t count;    \
+		size_t capacity; \
+	}
+
+/* Makes room for `extra` more items. */
+#define vector_reserve(vector, extra)                                                         \
+	((vector)->capacity - (vector)->count >= (extra)                                      \
+		 ? (void)0                                                                    \
+		 : (void)((vector)->items = vector_grow((vector)->items, &(vector)->capacity, \
+							(vector)->count + (extra),            \
+							sizeof((vector)->items[0]))))
+
+/* Adds an uninitialised item and gives its address. */
+#define vector_push(vector) (vector_reserve(vector, 1), &(vector)->items[(vector)->count++])
+
+#define vector_sort(vector, compare) \
+	sort_array((vector)->items, (vector)->count, sizeof((vector)->items[0]), compare)
+
+#define vector_free(vector) \
+	(free((vector)->items), (vector)->items = NULL, (vector)->count = (vector)->capacity = 0)
+
+/* Borrowed strings, such as the values of a repeated option. */
+typedef VECTOR(const char *) string_list;
+typedef VECTOR(struct span) span_list;
+
+static inline void *vector_grow(void *items, size_t *capacity, size_t needed, size_t item_size)
+{
+	*capacity = needed > 2 * *capacity + 16 ? needed : 2 * *capacity + 16;
+	return memory_resize(items, *capacity, item_size);
+}
+
+/* qsort, but `items` may be NULL when there are none. */
+static inline void sort_array(void *items, size_t count, size_t size,
+			      int (*compare)(const void *, const void *))
+{
+	if (count > 1)
+		qsort(items, count, size, compare);
+}
+
+#endif
