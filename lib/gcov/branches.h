@@ -1,0 +1,24 @@
+/* The branches of one object: a block of them for each line record that has any.
+ * Everything lives in the object's arena. */
+#ifndef COVFOLD_GCOV_BRANCHES_H
+#define COVFOLD_GCOV_BRANCHES_H
+
+#include "gcov/object.h"
+
+struct branches {
+	struct object *object;
+	struct branch_site **site_of; /* by record; NULL where there is no branch */
+	struct branch_site **sites;
+	uint32_t site_count;
+	const bool **exceptional; /* by function, as from graph_exceptional_blocks() */
+};
+
+/* Fails as object_prepare() does. */
+bool branches_start(struct branches *branches, struct object *object, struct error *error);
+
+/* Call this after each object_add_counts(). */
+void branches_add_latest(struct branches *branches);
+
+void branches_fold(struct branches *branches, const struct object_target *target);
+
+#endif

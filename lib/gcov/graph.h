@@ -1,0 +1,32 @@
+/* The flow graph of one function, indexed by block. */
+#ifndef COVFOLD_GCOV_GRAPH_H
+#define COVFOLD_GCOV_GRAPH_H
+
+#include "gcov/notes.h"
+#include "model/source.h"
+
+struct graph {
+	const struct arc *arcs;    /* by source block, then in the order that gcov reports them */
+	const uint32_t *first_arc; /* block b has those from first_arc[b] to first_arc[b + 1] */
+	uint32_t arc_count;
+	uint32_t block_count;
+};
+
+/* Sorts the function's arcs where they lie in `notes`. The index lives in `arena`. */
+struct graph graph_build(struct notes *notes, const struct notes_function *function,
+			 struct arena *arena);
+
+static inline uint32_t graph_degree(const struct graph *graph, uint32_t block)
+{
+	return graph->first_arc[block + 1] - graph->first_arc[block];
+}
+
+/* Stores the arcs of `block` that are branches, with their kinds, and says how many there are:
+ * none for a block with one way on. Both arrays need room for the block's degree. */
+uint32_t graph_branches(const struct graph *graph, uint32_t block, uint32_t *arcs,
+			enum branch_kind *kinds);
+
+/* Marks the blocks that only an exception can reach. NULL if nothing in the function throws. */
+const bool *graph_exceptional_blocks(const struct graph *graph, struct arena *arena);
+
+#endif

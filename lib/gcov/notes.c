@@ -1,0 +1,397 @@
+#include "gcov/notes.h"
+
+#include <inttypes.h>
+
+#include "base/hash.h"
+#include "base/path.h"
+#include "gcov/record.h"
+
+enum {
+	MOST_BLOCKS = 1 << 27, /* more than a file of the largest size could describe */
+	MOST_TERMS = 64,       /* the bits of a counter */
+	SPARE_BLOCKS = 64,     /* that no arc touches, in formats that do not list those */
+};
+
+/* One spelling of a file's name. */
+struct spelling {
+	struct span text;
+	uint32_t file;
+};
+
+struct parser {
+	struct record_file input;
+	struct notes *notes;
+	struct arena *arena;
+	struct error *error;
+	struct table spellings;
+	struct spelling latest; /* as stored: nearly every LINES record repeats it */
+
+	/* The function being read */
+	struct notes_function *function;
+	size_t function_offset;
+	uint32_t arc_records;
+	uint32_t next_source; /* the lowest block that may still list arcs */
+};
+
+static struct spelling *enter_spelling(struct parser *parser, struct span text)
+{
+	void **const place = table_enter(&parser->spellings, parser->arena, hash_bytes(text),
+					 table_match_span, &text);
+
+	if (!*place) {
+		struct spelling *const spelling = arena_array(parser->arena, struct spelling, 1);
+
+		*spelling = (struct spelling){ text, NO_INDEX };
+		*place = spelling;
+	}
+	return *place;
+}
+
+/* Spellings with one normal form are one file, which matters when functions are grouped. */
+static uint32_t look_up_file(struct parser *parser, struct span name)
+{
+	struct spelling *const spelling = enter_spelling(parser, name);
+
+	if (spelling->file == NO_INDEX) {
+		struct spelling *const normal =
+			enter_spelling(parser, path_normalize(parser->arena, name));
+
+		if (normal->file == NO_INDEX) {
+			normal->file = (uint32_t)parser->notes->files.count;
+			*vector_push(&parser->notes->files) = normal->text;
+		}
+		spelling->file = normal->file;
+	}
+	return spelling->file;
+}
+
+static inline void switch_file(struct parser *parser, struct span raw)
+{
+	if (parser->latest.file == NO_INDEX || !span_equal(raw, parser->latest.text))
+		parser->latest =
+			(struct spelling){ raw, look_up_file(parser, record_trim_string(raw)) };
+}
+
+/* What the function being read still lacks, or NULL. The test of the block count also keeps
+ * a made-up count from sizing anything. */
+static const char *missing_part(const struct parser *parser)
+{
+	const struct notes_function *const function = parser->function;
+
+	if (function->block_count == 0)
+		return "blocks";
+	if (parser->input.format.arcs_for_all
+		    ? parser->arc_records != function->block_count - 1
+		    : function->block_count > 2 * (uint64_t)function->arcs.count + SPARE_BLOCKS)
+		return "arcs";
+	return NULL;
+}
+
+static bool end_function(const struct parser *parser)
+{
+	const char *const missing = parser->function ? missing_part(parser) : NULL;
+
+	if (missing)
+		return fail(parser->error, PROBLEM_CORRUPT,
+			    "byte %zu: function '%.*s', of %" PRIu32 " blocks, lacks its %s",
+			    parser->function_offset, FUNCTION_NAME(parser->function),
+			    parser->function->block_count, missing);
+	return true;
+}
+
+static bool read_function(struct parser *parser, struct record *record)
+{
+	struct notes *const notes = parser->notes;
+	struct gcov_format *const format = &parser->input.format;
+	struct cursor *const body = &record->body;
+	struct notes_function function = {
+		.arcs.first = (uint32_t)notes->arcs.count,
+		.mentions.first = (uint32_t)notes->mentions.count,
+		.conditions.first = (uint32_t)notes->conditions.count,
+	};
+
+	if (!end_function(parser))
+		return false;
+	function.ident = cursor_u32(body);
+	function.line_checksum = cursor_u32(body);
+	function.graph_checksum = cursor_u32(body);
+	if (!parser->function)
+		format_detect_clang(format, notes->stamp, function.ident, function.graph_checksum);
+	function.name = record_trim_string(record_raw_string(body, format));
+	if (format->function_range)
+		function.artificial = cursor_u32(body) != 0 && format->rules != RULES_LLVM;
+
+	const struct span file = record_raw_string(body, format);
+
+	function.start_line = cursor_u32(body);
+	if (format->function_range) {
+		function.start_column = cursor_u32(body);
+		function.end_line = cursor_u32(body);
+	}
+	if (body->failed)
+		return fail_corrupt(record, parser->error, "the function record is too short");
+	if (!function.artificial && (function.name.size == 0 || file.size == 0))
+		return fail_corrupt(record, parser->error, "a function has no name or no source");
+	switch_file(parser, file);
+	function.file = parser->latest.file;
+
+	parser->function = vector_push(&notes->functions);
+	*parser->function = function;
+	parser->function_offset = record->offset;
+	parser->arc_records = parser->next_source = 0;
+	return true;
+}
+
+static bool read_blocks(struct parser *parser, struct record *record)
+{
+	struct notes_function *const function = parser->function;
+
+	if (!function || function->block_count != 0)
+		return fail_corrupt(record, parser->error, "a block count belongs to no function");
+	function->block_count = parser->input.format.block_count_word
+					? cursor_u32(&record->body)
+					: (uint32_t)(record->body.left / 4);
+	if (function->block_count < 2)
+		return fail_corrupt(record, parser->error, "function '%.*s' has no entry and exit",
+				    FUNCTION_NAME(function));
+	if (function->block_count > MOST_BLOCKS)
+		return fail_corrupt(record, parser->error,
+				    "function '%.*s' claims %" PRIu32 " blocks",
+				    FUNCTION_NAME(function), function->block_count);
+	return true;
+}
+
+static inline bool check_block(const struct parser *parser, const struct record *record,
+			       uint32_t block)
+{
+	if (!parser->function || block >= parser->function->block_count)
+		return fail_corrupt(record, parser->error,
+				    "the record names block %" PRIu32 ", which does not exist",
+				    block);
+	return true;
+}
+
+static bool read_arcs(struct parser *parser, const struct record *record)
+{
+	struct notes *const notes = parser->notes;
+	struct notes_function *const function = parser->function;
+	struct cursor body = record->body;
+	const uint32_t from = cursor_u32(&body);
+
+	if (body.failed || body.left % 8 != 0)
+		return fail_corrupt(record, parser->error, "the arc record has an odd length");
+	if (!check_block(parser, record, from))
+		return false;
+	if (from < parser->next_source)
+		return fail_corrupt(record, parser->error,
+				    "the arcs of block %" PRIu32 " are out of order", from);
+	parser->next_source = from + 1;
+	parser->arc_records++;
+
+	vector_reserve(&notes->arcs, body.left / 8);
+	while (body.left > 0) {
+		struct arc *const arc = &notes->arcs.items[notes->arcs.count++];
+
+		arc->from = from;
+		arc->to = cursor_u32(&body);
+		arc->flags = cursor_u32(&body) & (ARC_ON_TREE | ARC_FAKE | ARC_FALLTHROUGH);
+		arc->position = function->arcs.count++;
+		arc->counter = function->counter_count;
+		function->counter_count += !(arc->flags & ARC_ON_TREE);
+		if (!check_block(parser, record, arc->to))
+			return false;
+	}
+	return true;
+}
+
+static bool read_lines(struct parser *parser, const struct record *record)
+{
+	struct notes *const notes = parser->notes;
+	struct cursor body = record->body;
+	const uint32_t block = cursor_u32(&body);
+
+	if (!check_block(parser, record, block))
+		return false;
+	vector_reserve(&notes->mentions, body.left / 4);
+
+	struct mention *const first = notes->mentions.items + notes->mentions.count;
+	struct mention *next = first;
+	bool run_is_empty = false;
+
+	for (;;) {
+		const uint32_t line = cursor_u32(&body);
+
+		if (line != 0) {
+			*next = (struct mention){ block, parser->latest.file, line,
+						  run_is_empty || next == first };
+			next++;
+			run_is_empty = false;
+			continue;
+		}
+
+		const struct span file = record_raw_string(&body, &parser->input.format);
+
+		if (run_is_empty)
+			*next++ = (struct mention){ block, parser->latest.file, 0, true };
+		if (file.size == 0)
+			break;
+		switch_file(parser, file);
+		run_is_empty = true;
+	}
+	if (body.failed || body.left > 0)
+		return fail_corrupt(record, parser->error,
+				    "a list of lines does not end where its record does");
+	notes->mentions.count += (size_t)(next - first);
+	parser->function->mentions.count += (uint32_t)(next - first);
+	return true;
+}
+
+static bool read_conditions(struct parser *parser, struct record *record)
+{
+	while (record->body.left > 0) {
+		struct condition condition;
+
+		condition.block = cursor_u32(&record->body);
+		condition.terms = cursor_u32(&record->body);
+		if (!check_block(parser, record, condition.block))
+			return false;
+		if (condition.terms == 0 || condition.terms > MOST_TERMS)
+			return fail_corrupt(record, parser->error,
+					    "a condition has %" PRIu32 " terms", condition.terms);
+		*vector_push(&parser->notes->conditions) = condition;
+		parser->function->conditions.count++;
+	}
+	return true;
+}
+
+static bool read_record(struct parser *parser, struct record *record)
+{
+	switch (record->tag) {
+	case TAG_FUNCTION:
+		return read_function(parser, record);
+	case TAG_BLOCKS:
+		return read_blocks(parser, record);
+	case TAG_ARCS:
+		return read_arcs(parser, record);
+	case TAG_LINES:
+		return read_lines(parser, record);
+	case TAG_CONDITIONS:
+		return !parser->input.format.condition_records || read_conditions(parser, record);
+	default:
+		return true;
+	}
+}
+
+static bool read_header(struct parser *parser, struct span bytes)
+{
+	struct record_file *const input = &parser->input;
+
+	if (!record_file_open(input, bytes, MAGIC_NOTES, parser->error))
+		return false;
+	parser->notes->stamp = input->stamp;
+	if (input->format.header_directory)
+		parser->notes->directory =
+			record_trim_string(record_raw_string(&input->rest, &input->format));
+	if (input->format.header_flag)
+		cursor_u32(&input->rest);
+	return !input->rest.failed || fail_truncated(input, "its header", parser->error);
+}
+
+/* A zero tag is the end of clang's notes. Anywhere else it is a hole in the file. */
+static bool read_closing_words(struct parser *parser, const struct record *record)
+{
+	const struct record_file *const input = &parser->input;
+
+	if (input->rest.left > 4)
+		return fail_corrupt(record, parser->error, "zeros stand where a record should");
+	if (input->rest.left < 4 && input->format.closed_notes)
+		return fail_truncated(input, "its closing words", parser->error);
+	return end_function(parser);
+}
+
+/* GCC's notes just stop, so a cut between two records shows only in what is missing. */
+static bool check_open_end(const struct parser *parser)
+{
+	const struct notes_function *const last = parser->function;
+
+	if (!last)
+		return true;
+
+	const bool has_lines = last->mentions.count > 0 || last->artificial || !last->start_line;
+
+	if (parser->input.format.closed_notes || missing_part(parser) || !has_lines)
+		return fail(parser->error, PROBLEM_TRUNCATED,
+			    "the file ends early, at byte %zu, in or after function '%.*s'",
+			    parser->input.size, FUNCTION_NAME(last));
+	return true;
+}
+
+static bool read_records(struct parser *parser)
+{
+	while (parser->input.rest.left > 0) {
+		struct record record;
+
+		if (!record_next(&parser->input, &record, parser->error))
+			return false;
+		if (record.tag == TAG_END)
+			return read_closing_words(parser, &record);
+		if (!read_record(parser, &record))
+			return false;
+	}
+	return check_open_end(parser);
+}
+
+static bool index_functions(struct notes *notes, struct arena *arena, struct error *error)
+{
+	table_reserve(&notes->by_ident, arena, notes->functions.count);
+	for (size_t i = 0; i < notes->functions.count; i++) {
+		struct notes_function *const function = &notes->functions.items[i];
+		void **const place = table_enter(&notes->by_ident, arena,
+						 hash_number(function->ident), NULL, NULL);
+
+		if (*place)
+			return fail(error, PROBLEM_CORRUPT,
+				    "function '%.*s' has the number of an earlier one",
+				    FUNCTION_NAME(function));
+		*place = function;
+	}
+	return true;
+}
+
+bool notes_read(struct notes *notes, struct span bytes, struct arena *arena, struct error *error)
+{
+	struct parser parser = {
+		.notes = notes,
+		.arena = arena,
+		.error = error,
+		.latest.file = NO_INDEX,
+	};
+
+	notes->directory = SPAN("");
+	notes->files.count = notes->functions.count = notes->arcs.count = 0;
+	notes->mentions.count = notes->conditions.count = 0;
+	notes->by_ident = (struct table){ 0 };
+	/* Empty slices still need an array to point into. */
+	vector_reserve(&notes->arcs, 1);
+	vector_reserve(&notes->mentions, 1);
+	vector_reserve(&notes->conditions, 1);
+
+	if (!read_header(&parser, bytes) || !read_records(&parser))
+		return false;
+	notes->format = parser.input.format;
+	return index_functions(notes, arena, error);
+}
+
+const struct notes_function *notes_find(const struct notes *notes, uint32_t ident)
+{
+	return table_find(&notes->by_ident, hash_number(ident), NULL, NULL);
+}
+
+void notes_free(struct notes *notes)
+{
+	vector_free(&notes->files);
+	vector_free(&notes->functions);
+	vector_free(&notes->arcs);
+	vector_free(&notes->mentions);
+	vector_free(&notes->conditions);
+}

@@ -1,0 +1,322 @@
+#include "gcov/pairing.h"
+
+#include <fcntl.h>
+#include <limits.h>
+
+#include "base/hash.h"
+#include "base/path.h"
+#include "gcov/suffix_index.h"
+
+enum { SUFFIX_SIZE = sizeof(NOTES_SUFFIX) - 1 };
+
+struct counts_file {
+	const struct file_entry *file;
+	struct counts_file *previous; /* of the same notes */
+};
+
+struct notes_file {
+	struct span stem; /* the absolute path without its extension */
+	const struct file_entry *file;
+	struct counts_file *latest_counts;
+	size_t counts_count;
+	bool named; /* by an operand, so it is wanted even if it never ran */
+};
+
+struct orphan {
+	const struct file_entry *file;
+	struct suffix_match match;
+};
+
+struct pairing {
+	const struct pairing_request *request;
+	struct arena *arena;
+	struct table notes_by_stem;
+	VECTOR(struct notes_file *) notes;
+	suffix_index build_notes;
+	struct table seen; /* struct file_entry, by identity */
+	VECTOR(struct orphan) orphans;
+};
+
+static struct span without_suffix(struct span path)
+{
+	return span_first(path, path.size - SUFFIX_SIZE);
+}
+
+static struct span stem_of(const struct pairing *pairing, const char *path)
+{
+	return without_suffix(
+		path_resolve(pairing->arena, pairing->request->working_directory, span_of(path)));
+}
+
+static struct span with_suffix(const struct pairing *pairing, struct span path, const char *suffix)
+{
+	char *const copy = arena_alloc(pairing->arena, path.size + 1);
+
+	memcpy(copy, path.data, path.size - SUFFIX_SIZE);
+	memcpy(copy + path.size - SUFFIX_SIZE, suffix, SUFFIX_SIZE + 1);
+	return (struct span){ copy, path.size };
+}
+
+static bool is_notes(const struct file_entry *file)
+{
+	return span_ends_with(span_of(file->path), SPAN(NOTES_SUFFIX));
+}
+
+/* The test programs that build systems compile with the user's flags, and do not clean up. */
+static bool is_compiler_probe(const struct file_entry *file)
+{
+	const struct span path = span_of(file->path);
+	const struct span name = without_suffix(path_name(path));
+
+	if (file->named)
+		return false;
+	return span_equal(name, SPAN("conftest")) || span_ends_with(name, SPAN("-conftest")) ||
+	       (span_find(name, SPAN("CMake")) && span_ends_with(name, SPAN("CompilerId"))) ||
+	       span_equal(path_name(path_directory(path)), SPAN("meson-private"));
+}
+
+/* Gives false if the same file was seen before, by whatever path. */
+static bool first_sight(struct pairing *pairing, const struct file_entry *file)
+{
+	if (file->identity.inode == 0)
+		return true;
+
+	void **const place =
+		table_enter(&pairing->seen, pairing->arena, file_identity_hash(&file->identity),
+			    file_identity_match, &file->identity);
+
+	if (*place)
+		return false;
+	*place = (void *)file;
+	return true;
+}
+
+static struct notes_file *add_notes(struct pairing *pairing, const struct file_entry *file)
+{
+	const struct span stem = stem_of(pairing, file->path);
+	void **const place = table_enter(&pairing->notes_by_stem, pairing->arena, hash_bytes(stem),
+					 table_match_span, &stem);
+	struct notes_file *notes = *place;
+
+	if (!notes) {
+		notes = *place = arena_array(pairing->arena, struct notes_file, 1);
+		*notes = (struct notes_file){ .stem = stem, .file = file };
+		*vector_push(&pairing->notes) = notes;
+	}
+	notes->named |= file->named;
+	return notes;
+}
+
+static void add_build_notes(struct pairing *pairing, const struct file_entry *file)
+{
+	struct notes_file *const notes = add_notes(pairing, file);
+	const char *const directory = pairing->request->build_directories->items[file->root];
+	struct suffix_entry entry = {
+		.stem = notes->stem, .file = file, .depth = 1, .owner = notes
+	};
+	const char *below = file->path + strlen(directory);
+
+	for (below += *below == '/'; *below; below++)
+		entry.depth += *below == '/';
+	*vector_push(&pairing->build_notes) = entry;
+}
+
+/* A file that no scan has come across; NULL if there is none. */
+static const struct file_entry *probe(const struct pairing *pairing, const char *path)
+{
+	struct file_entry file = { .path = path };
+
+	if (!path || file_identify(AT_FDCWD, path, &file.identity) != FILE_OTHER)
+		return NULL;
+	file_read_head(AT_FDCWD, path, &file);
+	return memcpy(arena_array(pairing->arena, struct file_entry, 1), &file, sizeof(file));
+}
+
+static struct notes_file *probe_notes(struct pairing *pairing, const char *path)
+{
+	const struct file_entry *const file = probe(pairing, path);
+
+	return file && is_notes(file) ? add_notes(pairing, file) : NULL;
+}
+
+static struct notes_file *notes_beside(struct pairing *pairing, const struct file_entry *counts,
+				       struct span stem)
+{
+	struct notes_file *const notes =
+		table_find(&pairing->notes_by_stem, hash_bytes(stem), table_match_span, &stem);
+
+	if (notes || !counts->named)
+		return notes;
+	return probe_notes(pairing, with_suffix(pairing, span_of(counts->path), NOTES_SUFFIX).data);
+}
+
+static struct notes_file *notes_elsewhere(struct pairing *pairing, const struct file_entry *counts)
+{
+	const struct pairing_request *const request = pairing->request;
+	const struct span spelled = with_suffix(pairing, span_of(counts->path), NOTES_SUFFIX);
+	const struct span paths[] = {
+		path_resolve(pairing->arena, request->working_directory, spelled),
+		spelled,
+	};
+	struct notes_file *notes = NULL;
+	char target[PATH_MAX];
+
+	for (size_t i = 0; request->rewrite && !notes && i < COUNT_OF(paths); i++)
+		notes = probe_notes(pairing, request->rewrite(request->rewrite_context, paths[i],
+							      pairing->arena));
+	if (!notes && realpath(counts->path, target) &&
+	    span_ends_with(span_of(target), SPAN(COUNTS_SUFFIX)))
+		notes = probe_notes(pairing,
+				    with_suffix(pairing, span_of(target), NOTES_SUFFIX).data);
+	return notes;
+}
+
+static struct notes_file *find_notes(struct pairing *pairing, const struct file_entry *counts,
+				     struct suffix_match *match)
+{
+	const struct span stem = stem_of(pairing, counts->path);
+	struct notes_file *const beside = notes_beside(pairing, counts, stem);
+
+	if (beside && (pairing->build_notes.count == 0 || stamps_agree(beside->file, counts)))
+		return beside;
+	*match = suffix_index_find(&pairing->build_notes, stem, counts);
+	if (match->best)
+		return match->rival ? NULL : match->best->owner;
+	if (beside)
+		return beside;
+
+	struct notes_file *const elsewhere = notes_elsewhere(pairing, counts);
+
+	return elsewhere || !match->stale ? elsewhere : match->stale->owner;
+}
+
+static void pair(struct pairing *pairing, const struct file_entry *file)
+{
+	const bool initial = pairing->request->scope == PAIR_INITIAL;
+	struct orphan orphan = { .file = file };
+
+	if (!file || (initial && !file->named))
+		return;
+
+	struct notes_file *const notes = find_notes(pairing, file, &orphan.match);
+
+	if (!notes) {
+		*vector_push(&pairing->orphans) = orphan;
+	} else if (!initial && first_sight(pairing, file)) {
+		struct counts_file *const counts =
+			arena_array(pairing->arena, struct counts_file, 1);
+
+		*counts = (struct counts_file){ file, notes->latest_counts };
+		notes->latest_counts = counts;
+		notes->counts_count++;
+	}
+}
+
+static void report_orphan(const struct orphan *orphan, problem_list *problems)
+{
+	const struct suffix_match *const match = &orphan->match;
+	const char *const path = orphan->file->path;
+
+	if (match->rival)
+		problems_add(problems, PROBLEM_ORPHANED, path, 0,
+			     "its path and stamp fit both %s and %s", match->best->file->path,
+			     match->rival->file->path);
+	else if (match->namesakes > 0)
+		problems_add(problems, PROBLEM_ORPHANED, path, 0,
+			     "no notes file (.gcno) of that name has its stamp");
+	else
+		problems_add(problems, PROBLEM_ORPHANED, path, 0,
+			     "no notes file (.gcno) was found");
+}
+
+static void add_unit(struct plan *plan, const struct notes_file *notes)
+{
+	struct unit unit = {
+		.notes = notes->file->path,
+		.counts = arena_array(&plan->arena, const char *, notes->counts_count),
+		.counts_count = notes->counts_count,
+		.bytes = notes->file->identity.size,
+	};
+	size_t place = unit.counts_count;
+
+	for (const struct counts_file *counts = notes->latest_counts; counts;
+	     counts = counts->previous) {
+		unit.counts[--place] = counts->file->path;
+		unit.bytes += counts->file->identity.size;
+	}
+	*vector_push(&plan->units) = unit;
+}
+
+static int compare_units(const void *left, const void *right)
+{
+	return strcmp(((const struct unit *)left)->notes, ((const struct unit *)right)->notes);
+}
+
+static void make_units(struct pairing *pairing, struct plan *plan)
+{
+	for (size_t i = 0; i < pairing->notes.count; i++) {
+		const struct notes_file *const notes = pairing->notes.items[i];
+
+		if (notes->counts_count > 0) {
+			first_sight(pairing, notes->file);
+			add_unit(plan, notes);
+		}
+	}
+	for (size_t i = 0; i < pairing->notes.count; i++) {
+		const struct notes_file *const notes = pairing->notes.items[i];
+
+		if (notes->counts_count > 0 || !first_sight(pairing, notes->file))
+			continue;
+		*vector_push(&plan->never_run) = notes->file->path;
+		if (notes->named || pairing->request->scope != PAIR_COUNTED)
+			add_unit(plan, notes);
+	}
+	vector_sort(&plan->units, compare_units);
+}
+
+static void collect_notes(struct pairing *pairing)
+{
+	const file_list *const inputs = pairing->request->inputs;
+	const file_list *const build_notes = pairing->request->build_notes;
+
+	for (size_t i = 0; i < inputs->count; i++)
+		if (is_notes(&inputs->items[i]) && !is_compiler_probe(&inputs->items[i]))
+			add_notes(pairing, &inputs->items[i]);
+	for (size_t i = 0; i < build_notes->count; i++)
+		if (!is_compiler_probe(&build_notes->items[i]))
+			add_build_notes(pairing, &build_notes->items[i]);
+	suffix_index_sort(&pairing->build_notes);
+}
+
+void pairing_plan(const struct pairing_request *request, struct plan *plan, problem_list *problems)
+{
+	struct pairing pairing = { .request = request, .arena = &plan->arena };
+
+	collect_notes(&pairing);
+	for (size_t i = 0; i < request->inputs->count; i++) {
+		const struct file_entry *const file = &request->inputs->items[i];
+
+		if (is_notes(file) && file->named)
+			pair(&pairing,
+			     probe(&pairing,
+				   with_suffix(&pairing, span_of(file->path), COUNTS_SUFFIX).data));
+		else if (!is_notes(file) && !is_compiler_probe(file))
+			pair(&pairing, file);
+	}
+	/* Last, as another path to the same file may have found the notes. */
+	for (size_t i = 0; i < pairing.orphans.count; i++)
+		if (first_sight(&pairing, pairing.orphans.items[i].file))
+			report_orphan(&pairing.orphans.items[i], problems);
+	make_units(&pairing, plan);
+
+	vector_free(&pairing.notes);
+	vector_free(&pairing.build_notes);
+	vector_free(&pairing.orphans);
+}
+
+void plan_free(struct plan *plan)
+{
+	vector_free(&plan->units);
+	vector_free(&plan->never_run);
+	arena_free(&plan->arena);
+}

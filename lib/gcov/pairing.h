@@ -1,0 +1,52 @@
+/* Pairing: from the files that a scan found to the units that workers read.
+ *
+ * The notes of a counts file are, in this order:
+ *  1. the notes beside it, unless their stamp is known to differ;
+ *  2. notes under a build directory with the same name and stamp, and the longest path suffix
+ *     in common: this is how counts written under GCOV_PREFIX find their way back;
+ *  3. the notes at the rewritten path, or beside the file that the counts file is a link to;
+ *  4. notes that the path points to but whose stamp differs, so that the reader can say so.
+ *
+ * A file that was reached by two paths is used once. The result does not depend on the order of
+ * directory entries. */
+#ifndef COVFOLD_GCOV_PAIRING_H
+#define COVFOLD_GCOV_PAIRING_H
+
+#include "base/file.h"
+#include "gcov/unit.h"
+
+#define NOTES_SUFFIX ".gcno"
+#define COUNTS_SUFFIX ".gcda"
+
+enum pairing_scope {
+	PAIR_COUNTED, /* objects that ran */
+	PAIR_ALL,     /* and those that did not */
+	PAIR_INITIAL, /* every object, as if none had run */
+};
+
+struct pairing_request {
+	/* Both are sorted by path. If there are build directories, both have their heads read. */
+	const file_list *inputs;
+	const file_list *build_notes; /* each with the index of its directory as its root */
+	const string_list *build_directories;
+	struct span working_directory;
+	enum pairing_scope scope;
+
+	/* Gives another place to look for notes that are not at `path`, or NULL. May be NULL. */
+	const char *(*rewrite)(void *context, struct span path, struct arena *arena);
+	void *rewrite_context;
+};
+
+/* Zero it to begin. It borrows the paths of the request's files. */
+struct plan {
+	struct arena arena;
+	VECTOR(struct unit) units; /* by path, as neighbours share headers */
+	string_list never_run;     /* notes without counts, whether or not they are units */
+};
+
+/* Counts files that find no notes are added to `problems`. */
+void pairing_plan(const struct pairing_request *request, struct plan *plan, problem_list *problems);
+
+void plan_free(struct plan *plan);
+
+#endif

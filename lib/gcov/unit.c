@@ -1,0 +1,209 @@
+#include "gcov/unit.h"
+
+#include <inttypes.h>
+
+#include "base/file.h"
+#include "gcov/branches.h"
+#include "gcov/conditions.h"
+
+/* One unit on its way through the reader. */
+struct job {
+	struct unit_reader *reader;
+	const char *notes_path;
+	problem_list *problems;
+	struct error error;
+	bool *wanted; /* by file */
+	struct object_target target;
+	struct function_counts *counts;
+
+	bool started; /* the rest is there */
+	struct object object;
+	struct branches branches;
+	struct conditions conditions;
+};
+
+void unit_encode(const struct unit *unit, struct buffer *encoded)
+{
+	buffer_add_string(encoded, unit->notes);
+	for (size_t i = 0; i < unit->counts_count; i++)
+		buffer_add_string(encoded, unit->counts[i]);
+}
+
+static bool read_notes(struct job *job)
+{
+	struct unit_reader *const reader = job->reader;
+	const struct gcov_format *const format = &reader->notes.format;
+
+	if (!file_read(job->notes_path, &reader->notes_bytes, &job->error) ||
+	    !notes_read(&reader->notes, buffer_span(&reader->notes_bytes), &reader->arena,
+			&job->error))
+		return false;
+	if (format->newer)
+		problems_add(job->problems, PROBLEM_NEWER_FORMAT, job->notes_path, 0,
+			     "written by GCC %" PRIu32 ".%" PRIu32, format->major, format->minor);
+	return true;
+}
+
+/* Gives false if the notes name sources and every one of them is left out. */
+static bool locate_sources(struct job *job)
+{
+	struct unit_reader *const reader = job->reader;
+	const struct notes *const notes = &reader->notes;
+	const struct unit_sources sources = { job->notes_path, notes->directory, notes->files.items,
+					      notes->files.count };
+	struct span *const paths = arena_array(&reader->arena, struct span, sources.count);
+	bool any = sources.count == 0;
+
+	reader->options.locate(reader->options.locate_context, &sources, paths, job->problems);
+	job->wanted = arena_array(&reader->arena, bool, sources.count);
+	for (size_t i = 0; i < sources.count; i++) {
+		job->wanted[i] = paths[i].size > 0;
+		any |= job->wanted[i];
+	}
+	job->target.paths = paths;
+	job->target.coverages = arena_zeroed(&reader->arena, struct coverage *, sources.count);
+	return any;
+}
+
+static bool start_object(struct job *job, const bool *dropped)
+{
+	struct unit_reader *const reader = job->reader;
+
+	job->started = true;
+	job->object = object_start(&reader->notes, job->wanted, dropped, &reader->arena);
+	if (reader->options.conditions)
+		job->conditions = conditions_start(&job->object);
+	return !reader->options.branches ||
+	       branches_start(&job->branches, &job->object, &job->error);
+}
+
+static void fold_object(struct job *job)
+{
+	const struct unit_options *const options = &job->reader->options;
+
+	if (!job->started)
+		return;
+	job->started = false;
+	object_fold_lines(&job->object, &job->target);
+	if (options->functions)
+		object_fold_functions(&job->object, &job->target);
+	if (options->branches)
+		branches_fold(&job->branches, &job->target);
+	if (options->conditions)
+		conditions_fold(&job->conditions, &job->target);
+}
+
+/* The functions that the format leaves out because the counts lack them; NULL if none. */
+static const bool *dropped_functions(const struct job *job)
+{
+	const struct notes *const notes = &job->reader->notes;
+	bool *dropped = NULL;
+
+	for (size_t i = 0; notes->format.drops_uncounted && i < notes->functions.count; i++) {
+		if (job->counts[i].present)
+			continue;
+		if (!dropped)
+			dropped = arena_zeroed(&job->reader->arena, bool, notes->functions.count);
+		dropped[i] = true;
+	}
+	return dropped;
+}
+
+static void report_negatives(const struct job *job, const char *path)
+{
+	const struct negatives *const negatives = &job->object.negatives;
+
+	if (negatives->count > 0)
+		problems_add(job->problems, PROBLEM_NEGATIVE_COUNT, path, 0,
+			     "%" PRIu64 " negative count%s, the first at %.*s:%" PRIu32,
+			     negatives->count, plural(negatives->count),
+			     SPAN_ARGS(job->reader->notes.files.items[negatives->file]),
+			     negatives->line);
+}
+
+static bool add_counts(struct job *job, const char *path)
+{
+	struct unit_reader *const reader = job->reader;
+	const bool *const dropped = dropped_functions(job);
+
+	/* Counts that drop functions have records of their own, and so an object of their own. */
+	if (dropped)
+		fold_object(job);
+	if (!job->started && !start_object(job, dropped))
+		return false;
+	if (!object_add_counts(&job->object, job->counts, &reader->counter, &job->error))
+		return false;
+	if (reader->options.branches)
+		branches_add_latest(&job->branches);
+	if (reader->options.conditions)
+		conditions_add_counts(&job->conditions, job->counts);
+	report_negatives(job, path);
+	if (dropped)
+		fold_object(job);
+	return true;
+}
+
+/* Reports a bad counts file itself. Gives false only if the notes turn out to be bad. */
+static bool read_counts(struct job *job, const char *path)
+{
+	struct unit_reader *const reader = job->reader;
+	struct error *const error = &job->error;
+	enum counts_result result = COUNTS_BAD;
+
+	if (file_read(path, &reader->counts_bytes, error))
+		result = counts_read(&reader->notes, buffer_span(&reader->counts_bytes),
+				     job->counts, error);
+	if (result != COUNTS_BAD)
+		return result == COUNTS_SOUND && add_counts(job, path);
+
+	if (error->kind == PROBLEM_STALE)
+		problems_add(job->problems, error->kind, path, 0, "%s, %s", error->text,
+			     job->notes_path);
+	else
+		problems_add(job->problems, error->kind, path, 0, "%s", error->text);
+	return true;
+}
+
+static bool run(struct job *job, struct cursor *counts_paths)
+{
+	struct unit_reader *const reader = job->reader;
+
+	if (!read_notes(job))
+		return false;
+	if (!locate_sources(job))
+		return true;
+	if (counts_paths->left == 0 && !start_object(job, NULL))
+		return false;
+	job->counts =
+		arena_array(&reader->arena, struct function_counts, reader->notes.functions.count);
+	while (counts_paths->left > 0)
+		if (!read_counts(job, cursor_string(counts_paths)))
+			return false;
+	fold_object(job);
+	return true;
+}
+
+void unit_fold(struct unit_reader *reader, struct span encoded, struct fold *fold,
+	       problem_list *problems)
+{
+	struct cursor paths = cursor_over(encoded);
+	struct job job = {
+		.reader = reader,
+		.notes_path = cursor_string(&paths),
+		.problems = problems,
+		.target = { .fold = fold, .test = reader->options.test },
+	};
+
+	arena_reset(&reader->arena); /* the previous unit ends here, however it went */
+	if (!run(&job, &paths))
+		problems_add(problems, job.error.kind, job.notes_path, 0, "%s", job.error.text);
+}
+
+void unit_reader_free(struct unit_reader *reader)
+{
+	arena_free(&reader->arena);
+	buffer_free(&reader->notes_bytes);
+	buffer_free(&reader->counts_bytes);
+	notes_free(&reader->notes);
+	line_counter_free(&reader->counter);
+}

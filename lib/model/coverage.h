@@ -1,0 +1,61 @@
+/* The coverage of one source file while it is being added up.
+ *
+ * Every addition is commutative and associative, so the result depends neither on the order of
+ * the inputs nor on how they were grouped among workers and runs. Anything without that property
+ * belongs to the finishing step, which works on a struct source.
+ *
+ * Additions copy what they keep into the coverage's arena. */
+#ifndef COVFOLD_MODEL_COVERAGE_H
+#define COVFOLD_MODEL_COVERAGE_H
+
+#include "base/number.h"
+#include "base/table.h"
+#include "model/source.h"
+
+enum { LINES_PER_PAGE = 32 };
+
+/* Lines are dense within a page and sparse between pages, so `#line 2000000000` costs one. */
+struct line_page {
+	uint32_t first;   /* a multiple of LINES_PER_PAGE */
+	uint32_t present; /* one bit a line */
+	uint64_t counts[LINES_PER_PAGE];
+};
+
+struct coverage {
+	struct source_key key;
+	struct arena *arena;
+	struct line_page *latest_page;
+	struct table pages;               /* struct line_page */
+	struct table functions;           /* struct function, by start line and name */
+	struct table blocks[BLOCK_TYPES]; /* struct branch_block, by line, signature and rank */
+};
+
+struct coverage *coverage_new(struct arena *arena, const struct source_key *key);
+
+/* The page for the lines from `first`, made if need be. */
+struct line_page *coverage_page(struct coverage *coverage, uint32_t first);
+
+static inline void coverage_add_line(struct coverage *coverage, uint32_t line, uint64_t count)
+{
+	const uint32_t slot = line % LINES_PER_PAGE;
+	struct line_page *page = coverage->latest_page;
+
+	if (!page || page->first != line - slot)
+		page = coverage_page(coverage, line - slot);
+	page->present |= UINT32_C(1) << slot;
+	if (count)
+		page->counts[slot] = add_saturating(page->counts[slot], count);
+}
+
+/* Counts add up, and the largest end line wins. */
+void coverage_add_function(struct coverage *coverage, const struct function *function);
+
+/* Branches add up by position. One is evaluated, or excluded, if it is so in any input. The
+ * smallest list of labels wins. */
+void coverage_add_block(struct coverage *coverage, const struct branch_block *block);
+
+/* The sorted form. It lives in the coverage's arena and shares its names and branches, so
+ * nothing more may be added. */
+struct source coverage_to_source(const struct coverage *coverage);
+
+#endif

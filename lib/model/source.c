@@ -1,0 +1,126 @@
+#include "model/source.h"
+
+#include "base/hash.h"
+#include "base/number.h"
+#include "base/vector.h"
+
+int source_key_compare(const struct source_key *a, const struct source_key *b)
+{
+	int order = span_compare(a->path, b->path);
+
+	if (order == 0)
+		order = span_compare(a->test, b->test);
+	return order ? order : compare_numbers(a->side, b->side);
+}
+
+int branch_block_compare_signatures(const struct branch_block *a, const struct branch_block *b)
+{
+	if (a->count != b->count)
+		return compare_numbers(a->count, b->count);
+	for (uint32_t i = 0; i < a->count; i++)
+		if (a->branches[i].kind != b->branches[i].kind)
+			return compare_numbers(a->branches[i].kind, b->branches[i].kind);
+	return 0;
+}
+
+uint64_t branch_block_hash(const struct branch_block *block)
+{
+	uint64_t signature = 0;
+
+	for (uint32_t i = 0; i < block->count; i++)
+		signature = signature * 5 + block->branches[i].kind + 1;
+	return hash_combine(hash_number(block->line), signature);
+}
+
+static int compare_functions(const void *left, const void *right)
+{
+	const struct function *const a = left;
+	const struct function *const b = right;
+
+	if (a->start_line != b->start_line)
+		return compare_numbers(a->start_line, b->start_line);
+	return span_compare(a->name, b->name);
+}
+
+void source_sort_functions(struct source *source)
+{
+	sort_array(source->functions, source->function_count, sizeof(struct function),
+		   compare_functions);
+}
+
+static int compare_blocks(const void *left, const void *right)
+{
+	const struct branch_block *const a = left;
+	const struct branch_block *const b = right;
+
+	if (a->line != b->line)
+		return compare_numbers(a->line, b->line);
+
+	const int order = branch_block_compare_signatures(a, b);
+
+	return order ? order : compare_numbers(a->rank, b->rank);
+}
+
+void block_list_sort(struct block_list *blocks)
+{
+	vector_sort(blocks, compare_blocks);
+}
+
+size_t source_end_of_aliases(const struct source *source, size_t first)
+{
+	size_t end = first + 1;
+
+	while (end < source->function_count &&
+	       source->functions[end].start_line == source->functions[first].start_line)
+		end++;
+	return end;
+}
+
+static struct ratio count_branches(const struct block_list *blocks)
+{
+	struct ratio ratio = { 0 };
+
+	for (size_t i = 0; i < blocks->count; i++) {
+		const struct branch_block *const block = &blocks->items[i];
+
+		for (uint32_t k = 0; k < block->count; k++) {
+			if (block->branches[k].excluded)
+				continue;
+			ratio.found++;
+			ratio.hit += block->branches[k].taken > 0;
+		}
+	}
+	return ratio;
+}
+
+struct totals source_totals(const struct source *source)
+{
+	struct totals totals = {
+		.sources = 1,
+		.lines.found = source->line_count,
+		.functions.found = source->function_count,
+		.branches = count_branches(&source->blocks[BLOCK_BRANCHES]),
+		.conditions = count_branches(&source->blocks[BLOCK_CONDITIONS]),
+	};
+
+	for (size_t i = 0; i < source->line_count; i++)
+		totals.lines.hit += source->lines[i].count > 0;
+	for (size_t i = 0; i < source->function_count; i++)
+		totals.functions.hit += source->functions[i].count > 0;
+	return totals;
+}
+
+static void add_ratio(struct ratio *sum, struct ratio more)
+{
+	sum->hit += more.hit;
+	sum->found += more.found;
+}
+
+void totals_add(struct totals *sum, const struct totals *more)
+{
+	sum->sources += more->sources;
+	add_ratio(&sum->lines, more->lines);
+	add_ratio(&sum->functions, more->functions);
+	add_ratio(&sum->branches, more->branches);
+	add_ratio(&sum->conditions, more->conditions);
+}

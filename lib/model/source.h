@@ -1,0 +1,111 @@
+/* The coverage of one source file as sorted arrays: what filters edit and writers print. */
+#ifndef COVFOLD_MODEL_SOURCE_H
+#define COVFOLD_MODEL_SOURCE_H
+
+#include <stdint.h>
+
+#include "base/span.h"
+
+/* Data on different sides is never added up. */
+enum side {
+	SIDE_MAIN,
+	SIDE_OTHER, /* the right-hand operand of a set operation, or a baseline */
+};
+
+struct source_key {
+	struct span path; /* in a coverage or a source, it ends in NUL */
+	struct span test;
+	enum side side;
+};
+
+struct line {
+	uint64_t count;
+	uint32_t number;
+};
+
+struct function {
+	struct span name;
+	uint64_t name_hash; /* hash_bytes(name), kept because mangled names are long */
+	uint64_t count;
+	uint32_t start_line;
+	uint32_t end_line; /* 0 if unknown */
+};
+
+/* In the order in which lcov sorts signatures. */
+enum branch_kind { BRANCH_PLAIN, BRANCH_EXCEPTION, BRANCH_FALLTHROUGH };
+
+struct branch {
+	uint64_t taken;
+	enum branch_kind kind;
+	bool evaluated; /* false is the tracefile's "-", and then `taken` is 0 */
+	bool excluded;  /* lcov's "U": kept in the full dialect, never counted */
+};
+
+enum block_type { BLOCK_BRANCHES, BLOCK_CONDITIONS, BLOCK_TYPES };
+
+/* The branches that one instance of the code has on one line. The kinds of the branches, in
+ * order, are the block's signature.
+ *
+ * An MC/DC group adds up by the same rules, and so is a block too. It has two plain branches
+ * for each term: the true sense, then the false one. */
+struct branch_block {
+	struct branch *branches;
+	struct span labels; /* each ends in a newline; empty if branches go by position */
+	uint32_t count;
+	uint32_t line;
+	uint32_t rank; /* among the blocks of this line with this signature */
+	enum block_type type;
+};
+
+struct block_list {
+	struct branch_block *items; /* by line, size, signature, then rank */
+	size_t count;
+};
+
+struct source {
+	struct source_key key;
+	struct line *lines; /* by number */
+	size_t line_count;
+	struct function *functions; /* by start line, then name */
+	size_t function_count;
+	struct block_list blocks[BLOCK_TYPES];
+};
+
+struct ratio {
+	uint64_t hit;
+	uint64_t found;
+};
+
+struct totals {
+	uint64_t sources;
+	struct ratio lines;
+	struct ratio functions; /* each name counts */
+	struct ratio branches;
+	struct ratio conditions; /* each sense of each term counts */
+};
+
+/* The order of a tracefile: by path, then test, then side. */
+int source_key_compare(const struct source_key *a, const struct source_key *b);
+
+/* Orders by size, then by the kinds of the branches. */
+int branch_block_compare_signatures(const struct branch_block *a, const struct branch_block *b);
+
+/* Equal for blocks with the same line and signature. */
+uint64_t branch_block_hash(const struct branch_block *block);
+
+void source_sort_functions(struct source *source);
+void block_list_sort(struct block_list *blocks);
+
+/* The index after the functions that start on the same line as functions[first]. */
+size_t source_end_of_aliases(const struct source *source, size_t first);
+
+static inline bool source_is_empty(const struct source *source)
+{
+	return !source->line_count && !source->function_count &&
+	       !source->blocks[BLOCK_BRANCHES].count && !source->blocks[BLOCK_CONDITIONS].count;
+}
+
+struct totals source_totals(const struct source *source);
+void totals_add(struct totals *sum, const struct totals *more);
+
+#endif
