@@ -1,0 +1,17 @@
+/* Emit: joins finished text that lies in spools into the output.
+ *
+ * The text is cut into chunks at fixed offsets. Workers compress them, and copy them into place
+ * in a file; only the coordinator writes to a stream. The chunks of a gzip file are deflated
+ * apart but form one member, which every reader takes, and the bytes do not depend on who did
+ * which chunk. */
+#ifndef COVFOLD_ENGINE_EMIT_H
+#define COVFOLD_ENGINE_EMIT_H
+
+#include "base/output.h"
+#include "engine/pool.h"
+
+/* `output` must have been opened before the pool started. It is not committed. */
+bool emit(struct pool *pool, const extent_list *text, struct output *output, bool gzip,
+	  struct error *error);
+
+#endif

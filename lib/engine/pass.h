@@ -1,0 +1,59 @@
+/* A pass: a list of tasks, and what to do with each. The pool runs one pass at a time. */
+#ifndef COVFOLD_ENGINE_PASS_H
+#define COVFOLD_ENGINE_PASS_H
+
+#include "base/buffer.h"
+#include "base/problem.h"
+
+struct worker;
+
+struct task {
+	uint64_t end;    /* of its description, which begins where the one before ends */
+	uint64_t weight; /* an estimate of its cost */
+};
+
+/* Zero it to begin. Append a task's description to `descriptions`, then call tasks_end(). */
+struct task_list {
+	struct buffer descriptions;
+	VECTOR(struct task) tasks;
+};
+
+static inline void tasks_end(struct task_list *list, uint64_t weight)
+{
+	*vector_push(&list->tasks) = (struct task){ list->descriptions.size, weight };
+}
+
+static inline void tasks_free(struct task_list *list)
+{
+	buffer_free(&list->descriptions);
+	vector_free(&list->tasks);
+}
+
+/* What workers do. A task may be run again if its worker dies, so whatever it does beyond the
+ * worker's spool and messages must bear repeating. A failure ends the whole run. */
+struct job {
+	bool (*run)(struct worker *worker, void *context, struct span task, struct error *error);
+
+	/* Called before each commit, to write out what `run` has held back. May be NULL. */
+	bool (*seal)(struct worker *worker, void *context, struct error *error);
+
+	/* Each worker has its own copy of what this points to, as it was when the pool started.
+	 * Anything newer must travel in the task or in the pass's `shared`. */
+	void *context;
+};
+
+struct pass {
+	struct job job;
+	struct span shared; /* workers see a copy */
+
+	const char *activity; /* for progress and errors: "reading" */
+	const char *noun;     /* what a task is: "objects" */
+	bool tasks_are_files; /* each description begins with a path and a NUL */
+
+	/* Called in the coordinator, once all tasks are done, for each message that workers sent
+	 * and committed. The order means nothing. May be NULL if they send none. */
+	void (*receive)(void *receiver, struct span message);
+	void *receiver;
+};
+
+#endif

@@ -1,0 +1,29 @@
+/* How far a pass has come, and the rates that follow from that. */
+#ifndef COVFOLD_ENGINE_PROGRESS_H
+#define COVFOLD_ENGINE_PROGRESS_H
+
+#include <stdint.h>
+
+struct progress_sample {
+	const char *activity;
+	const char *noun;
+	double start; /* of the pass; both are from clock_seconds() */
+	double time;
+	uint64_t done; /* tasks */
+	uint64_t total;
+	uint64_t done_weight;
+	uint64_t total_weight;
+	uint64_t memory; /* resident bytes, all processes together */
+};
+
+struct progress_rates {
+	double overall; /* tasks a second, since the pass began */
+	double latest;  /* since the earlier sample */
+	double left;    /* seconds; negative if there is nothing to go by yet */
+};
+
+/* An `earlier` sample from another pass, or a zeroed one, is ignored. */
+struct progress_rates progress_rates(const struct progress_sample *sample,
+				     const struct progress_sample *earlier);
+
+#endif

@@ -1,0 +1,177 @@
+#include "engine/worker.h"
+
+#include "base/cursor.h"
+
+enum message_type { MESSAGE_RESULT, MESSAGE_PROBLEM };
+
+struct message_header {
+	uint64_t type;
+	uint64_t size;
+};
+
+/* A commit appends its messages and then this to the spool, and moves the seat's mark past it. */
+struct commit_trailer {
+	uint64_t previous_mark;
+	uint64_t messages_size;
+};
+
+/* Followed by the file and the text, each with its NUL. */
+struct problem_header {
+	uint32_t kind;
+	uint32_t line;
+};
+
+static struct seat *seat_of(const struct worker *worker)
+{
+	return &worker->board->seats[worker->spool.id];
+}
+
+struct worker worker_for_seat(struct board *board, const struct spools *spools, uint32_t seat)
+{
+	return (struct worker){
+		.board = board,
+		.spool = { spools, seat, atomic_load(&board->seats[seat].committed), { 0 } },
+	};
+}
+
+void worker_free(struct worker *worker)
+{
+	buffer_free(&worker->spool.pending);
+	buffer_free(&worker->scratch);
+	buffer_free(&worker->outbox);
+	problems_free(&worker->problems);
+}
+
+void worker_send(struct worker *worker, struct span head, struct span tail)
+{
+	const struct message_header header = { MESSAGE_RESULT, head.size + tail.size };
+
+	buffer_add_object(&worker->outbox, header);
+	buffer_add(&worker->outbox, head);
+	buffer_add(&worker->outbox, tail);
+}
+
+static void send_problems(struct worker *worker)
+{
+	for (size_t i = 0; i < worker->problems.count; i++) {
+		const struct problem *const problem = &worker->problems.items[i];
+		const struct problem_header fields = { problem->kind, problem->line };
+		const struct message_header header = {
+			MESSAGE_PROBLEM,
+			sizeof(fields) + strlen(problem->file) + 1 + strlen(problem->text) + 1,
+		};
+
+		buffer_add_object(&worker->outbox, header);
+		buffer_add_object(&worker->outbox, fields);
+		buffer_add_string(&worker->outbox, problem->file);
+		buffer_add_string(&worker->outbox, problem->text);
+	}
+	problems_free(&worker->problems);
+}
+
+static void receive_problem(struct span message, problem_list *problems)
+{
+	struct cursor cursor = cursor_over(message);
+	struct problem_header fields;
+
+	cursor_copy_object(&cursor, fields);
+
+	const char *const file = cursor_string(&cursor);
+
+	problems_add(problems, fields.kind, file, fields.line, "%s", cursor_string(&cursor));
+}
+
+bool worker_commit(struct worker *worker, struct error *error)
+{
+	const struct job *const job = &worker->board->job;
+	struct seat *const seat = seat_of(worker);
+
+	if (job->seal && !job->seal(worker, job->context, error))
+		return false;
+	send_problems(worker);
+
+	const struct commit_trailer trailer = { atomic_load(&seat->committed),
+						worker->outbox.size };
+
+	buffer_add(&worker->spool.pending, buffer_span(&worker->outbox));
+	buffer_add_object(&worker->spool.pending, trailer);
+	if (!spool_flush(&worker->spool, error))
+		return false;
+	atomic_store(&seat->committed, worker->spool.written);
+	worker->outbox.size = 0;
+	worker->dirty = false;
+	return true;
+}
+
+bool worker_drain(struct worker *worker, bool (*between)(void *context, struct error *error),
+		  void *context, struct error *error)
+{
+	struct board *const board = worker->board;
+	struct seat *const seat = seat_of(worker);
+	uint32_t task;
+
+	worker->shared = board->shared;
+	while (board_take(board, worker->spool.id, &task)) {
+		atomic_store(&seat->running, task);
+		worker->dirty = true;
+		worker->scratch.size = 0;
+		if (!board->job.run(worker, board->job.context, board_description(board, task),
+				    error))
+			return false;
+		atomic_store(&seat->running, NO_TASK);
+		if (between && !between(context, error))
+			return false;
+	}
+	return !worker->dirty || worker_commit(worker, error);
+}
+
+static void deliver(struct span messages, const struct pass *pass, problem_list *problems)
+{
+	for (struct cursor cursor = cursor_over(messages); cursor.left > 0;) {
+		struct message_header header;
+
+		cursor_copy_object(&cursor, header);
+
+		const struct span message = cursor_take(&cursor, header.size);
+
+		if (header.type == MESSAGE_PROBLEM)
+			receive_problem(message, problems);
+		else
+			pass->receive(pass->receiver, message);
+	}
+}
+
+/* Reads the commit that ends at *mark, and moves *mark back to the one before. */
+static bool read_commit(const struct spools *spools, uint32_t seat, uint64_t *mark,
+			struct buffer *messages, struct error *error)
+{
+	struct commit_trailer trailer;
+	struct extent extent = { seat, *mark - sizeof(trailer), sizeof(trailer) };
+
+	messages->size = 0;
+	if (!spools_read(spools, extent, messages, error))
+		return false;
+	memcpy(&trailer, messages->data, sizeof(trailer));
+	*mark = trailer.previous_mark;
+	extent.offset -= trailer.messages_size;
+	extent.size = trailer.messages_size;
+	messages->size = 0;
+	return spools_read(spools, extent, messages, error);
+}
+
+bool worker_collect(const struct board *board, const struct spools *spools, uint32_t seat,
+		    uint64_t since, const struct pass *pass, problem_list *problems,
+		    struct error *error)
+{
+	uint64_t mark = atomic_load(&board->seats[seat].committed);
+	struct buffer messages = { 0 };
+	bool ok = true;
+
+	while (ok && mark > since) {
+		ok = read_commit(spools, seat, &mark, &messages, error);
+		if (ok)
+			deliver(buffer_span(&messages), pass, problems);
+	}
+	buffer_free(&messages);
+	return ok;
+}
