@@ -1,0 +1,16 @@
+# One make sees the whole tree. Each directory adds to these in its Makemodule.am.
+bin_PROGRAMS =
+check_PROGRAMS =
+noinst_LIBRARIES =
+dist_man_MANS =
+dist_doc_DATA = README
+EXTRA_DIST = bootstrap
+TESTS =
+
+AM_CPPFLAGS = -include config.h -I$(srcdir)/lib $(PCRE2_CFLAGS) $(ZLIB_CFLAGS) $(XXHASH_CFLAGS)
+AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
+ARFLAGS = cr
+LDADD = lib/libcovfold.a $(PCRE2_LIBS) $(ZLIB_LIBS)
+
+include lib/Makemodule.am
+include src/Makemodule.am

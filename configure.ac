@@ -1,0 +1,49 @@
+AC_PREREQ([2.69])
+AC_INIT([covfold], [0.1.0])
+AC_CONFIG_SRCDIR([src/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_CANONICAL_HOST
+AS_CASE([$host_os], [linux*], [],
+	[AC_MSG_ERROR([covfold runs on Linux; it reads data from programs built for any system])])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AM_PROG_AR
+AC_PROG_RANLIB
+
+m4_ifndef([PKG_CHECK_MODULES], [m4_fatal([install pkg-config, then run autoreconf -i again])])
+PKG_CHECK_MODULES([PCRE2], [libpcre2-8 >= 10.30], [],
+	[AC_MSG_ERROR([PCRE2 is needed (Debian: libpcre2-dev, Fedora: pcre2-devel)])])
+PKG_CHECK_MODULES([ZLIB], [zlib >= 1.2.9], [],
+	[AC_MSG_ERROR([zlib is needed (Debian: zlib1g-dev, Fedora: zlib-devel)])])
+# Only its header is used: the hash is compiled in.
+PKG_CHECK_MODULES([XXHASH], [libxxhash >= 0.8.0], [],
+	[AC_MSG_ERROR([xxHash 0.8 is needed (Debian: libxxhash-dev, Fedora: xxhash-devel)])])
+PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+AC_ARG_WITH([demangler],
+	[AS_HELP_STRING([--without-demangler], [build without libstdc++, and so without --demangle-cpp])],
+	[], [with_demangler=check])
+have_demangler=no
+AS_IF([test "$with_demangler" != no],
+	[AC_SEARCH_LIBS([__cxa_demangle], [stdc++ c++abi], [have_demangler=yes])])
+AS_IF([test "$have_demangler" = yes],
+	[AC_DEFINE([HAVE_CXA_DEMANGLE], [1], [Define if the C++ ABI's demangler can be linked.])],
+	[test "$with_demangler" = yes],
+	[AC_MSG_ERROR([--with-demangler needs libstdc++ (Debian: g++)])])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla"
+AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+AC_SUBST([WARNING_CFLAGS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+AC_MSG_NOTICE([--demangle-cpp: $have_demangler; unit tests (check): $have_check])

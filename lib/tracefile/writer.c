@@ -1,0 +1,200 @@
+#include "tracefile/writer.h"
+
+const char *const dialect_names[DIALECTS + 1] = {
+	[DIALECT_PORTABLE] = "portable",
+	[DIALECT_2_0] = "2.0",
+	[DIALECT_FULL] = "full",
+};
+
+static inline void add_field(struct buffer *out, uint64_t number, char end)
+{
+	buffer_add_decimal(out, number);
+	buffer_add_char(out, end);
+}
+
+/* Ends a record with a name. No name can begin another record, whatever is in it. */
+static void add_name(struct buffer *out, struct span name)
+{
+	buffer_add(out, name);
+	buffer_add_char(out, '\n');
+
+	char *const end = out->data + out->size - 1;
+
+	for (char *at = end - name.size; (at = memchr(at, '\n', (size_t)(end - at)));)
+		*at = '?';
+}
+
+/* `stem` and then F for the found, or H for the hit. */
+static void add_totals(struct buffer *out, struct span stem, struct ratio ratio)
+{
+	buffer_add(out, stem);
+	buffer_add(out, SPAN("F:"));
+	add_field(out, ratio.found, '\n');
+	buffer_add(out, stem);
+	buffer_add(out, SPAN("H:"));
+	add_field(out, ratio.hit, '\n');
+}
+
+static void write_plain_functions(const struct source *source, enum dialect dialect,
+				  struct buffer *out)
+{
+	for (size_t i = 0; i < source->function_count; i++) {
+		const struct function *const function = &source->functions[i];
+
+		buffer_add(out, SPAN("FN:"));
+		add_field(out, function->start_line, ',');
+		if (dialect >= DIALECT_2_0 && function->end_line)
+			add_field(out, function->end_line, ',');
+		add_name(out, function->name);
+	}
+	for (size_t i = 0; i < source->function_count; i++) {
+		buffer_add(out, SPAN("FNDA:"));
+		add_field(out, source->functions[i].count, ',');
+		add_name(out, source->functions[i].name);
+	}
+}
+
+/* All names that start on one line are aliases of one leader. Gives the totals of the leaders. */
+static struct ratio write_leaders(const struct source *source, struct buffer *out)
+{
+	struct ratio leaders = { 0 };
+
+	for (size_t first = 0, end; first < source->function_count; first = end, leaders.found++) {
+		const struct function *const leader = &source->functions[first];
+		bool hit = false;
+
+		buffer_add(out, SPAN("FNL:"));
+		add_field(out, leaders.found, ',');
+		add_field(out, leader->start_line, leader->end_line ? ',' : '\n');
+		if (leader->end_line)
+			add_field(out, leader->end_line, '\n');
+
+		end = source_end_of_aliases(source, first);
+		for (size_t i = first; i < end; i++) {
+			buffer_add(out, SPAN("FNA:"));
+			add_field(out, leaders.found, ',');
+			add_field(out, source->functions[i].count, ',');
+			add_name(out, source->functions[i].name);
+			hit |= source->functions[i].count > 0;
+		}
+		leaders.hit += hit;
+	}
+	return leaders;
+}
+
+/* The next of `labels`, or `position` if there are none. */
+static inline void add_label(struct buffer *out, struct span *labels, uint32_t position, char end)
+{
+	const char *const newline = labels->size ? memchr(labels->data, '\n', labels->size) : NULL;
+
+	if (!newline) {
+		add_field(out, position, end);
+		return;
+	}
+
+	const size_t size = (size_t)(newline - labels->data);
+
+	buffer_add(out, span_first(*labels, size));
+	buffer_add_char(out, end);
+	*labels = span_after(*labels, size + 1);
+}
+
+static void write_block(const struct branch_block *block, uint32_t number, enum dialect dialect,
+			struct buffer *out)
+{
+	struct span labels = dialect == DIALECT_FULL ? block->labels : SPAN("");
+
+	for (uint32_t i = 0; i < block->count; i++) {
+		const struct branch *const branch = &block->branches[i];
+
+		if (branch->excluded && dialect != DIALECT_FULL)
+			continue;
+		buffer_add(out, SPAN("BRDA:"));
+		add_field(out, block->line, ',');
+		if (branch->kind == BRANCH_EXCEPTION && dialect >= DIALECT_2_0)
+			buffer_add_char(out, 'e');
+		if (branch->kind == BRANCH_FALLTHROUGH && dialect == DIALECT_FULL)
+			buffer_add_char(out, 'f');
+		if (branch->excluded)
+			buffer_add_char(out, 'U');
+		add_field(out, number, ',');
+		add_label(out, &labels, i, ',');
+		if (branch->evaluated)
+			add_field(out, branch->taken, '\n');
+		else
+			buffer_add(out, SPAN("-\n"));
+	}
+}
+
+static void write_branches(const struct block_list *blocks, enum dialect dialect,
+			   struct buffer *out)
+{
+	uint32_t number = 0;
+
+	for (size_t i = 0; i < blocks->count; i++) {
+		number = i > 0 && blocks->items[i - 1].line == blocks->items[i].line ? number + 1
+										     : 0;
+		write_block(&blocks->items[i], number, dialect, out);
+	}
+}
+
+static void write_conditions(const struct branch_block *group, struct buffer *out)
+{
+	struct span labels = group->labels;
+
+	for (uint32_t i = 0; i < group->count; i++) {
+		const struct branch *const sense = &group->branches[i];
+
+		buffer_add(out, SPAN("MCDC:"));
+		add_field(out, group->line, ',');
+		if (sense->excluded)
+			buffer_add_char(out, 'U');
+		add_field(out, group->count / 2, ',');
+		buffer_add(out, i % 2 == 0 ? SPAN("t,") : SPAN("f,"));
+		add_field(out, sense->taken, ',');
+		add_field(out, i / 2, ',');
+		add_label(out, &labels, i / 2, '\n');
+	}
+}
+
+static void write_lines(const struct source *source, struct buffer *out)
+{
+	for (size_t i = 0; i < source->line_count; i++) {
+		buffer_add(out, SPAN("DA:"));
+		add_field(out, source->lines[i].number, ',');
+		add_field(out, source->lines[i].count, '\n');
+	}
+}
+
+void tracefile_write(const struct source *source, const struct tracefile_style *style,
+		     struct buffer *out)
+{
+	const struct block_list *const conditions = &source->blocks[BLOCK_CONDITIONS];
+	const struct totals totals = source_totals(source);
+
+	buffer_add(out, SPAN("TN:"));
+	add_name(out, source->key.test);
+	buffer_add(out, SPAN("SF:"));
+	add_name(out, source->key.path);
+
+	if (style->functions && style->dialect == DIALECT_FULL) {
+		add_totals(out, SPAN("FN"), write_leaders(source, out));
+	} else if (style->functions) {
+		write_plain_functions(source, style->dialect, out);
+		add_totals(out, SPAN("FN"), totals.functions);
+	}
+
+	write_branches(&source->blocks[BLOCK_BRANCHES], style->dialect, out);
+	if (totals.branches.found > 0)
+		add_totals(out, SPAN("BR"), totals.branches);
+
+	if (style->dialect == DIALECT_FULL && conditions->count > 0) {
+		for (size_t i = 0; i < conditions->count; i++)
+			write_conditions(&conditions->items[i], out);
+		add_totals(out, SPAN("MC"), totals.conditions);
+	}
+
+	write_lines(source, out);
+	add_totals(out, SPAN("L"), totals.lines);
+	buffer_add(out, SPAN("end_of_record\n"));
+}

@@ -1,0 +1,26 @@
+/* The commands, and the statuses that they exit with. */
+#ifndef COVFOLD_SRC_COMMAND_H
+#define COVFOLD_SRC_COMMAND_H
+
+#include "options.h"
+
+/* Scripts depend on these numbers. 1 is kept for a failed coverage gate. */
+enum status {
+	STATUS_OK = 0,
+	STATUS_USAGE = 2,
+	STATUS_BAD_INPUT = 3,
+	STATUS_SYSTEM = 4,
+};
+
+struct command {
+	const char *name;
+	enum command_bit bit;
+	const char *operands;
+	const char *summary;     /* one line */
+	const char *description; /* a paragraph, with its line breaks */
+	enum status (*run)(const struct settings *settings);
+};
+
+extern const struct command capture_command;
+
+#endif

@@ -1,0 +1,104 @@
+#include "inputs.h"
+
+#include "gcov/audit.h"
+#include "messages.h"
+
+struct rewriter {
+	const struct path_rules *rules;
+	problem_list *problems;
+};
+
+static const char *rewrite_notes_path(void *context, struct span path, struct arena *arena)
+{
+	const struct rewriter *const rewriter = context;
+
+	return path_rules_substitute(rewriter->rules, &path, arena, rewriter->problems) ? path.data
+											: NULL;
+}
+
+static enum pairing_scope scope_of(const struct settings *settings)
+{
+	if (settings->initial)
+		return PAIR_INITIAL;
+	return settings->all ? PAIR_ALL : PAIR_COUNTED;
+}
+
+static bool scan_all(struct inputs *inputs, struct runner *runner)
+{
+	static const char *const both[] = { NOTES_SUFFIX, COUNTS_SUFFIX, NULL };
+	static const char *const notes_only[] = { NOTES_SUFFIX, NULL };
+	const struct settings *const settings = runner->settings;
+	const string_list *const build_directories = &settings->places.build_directories;
+	const bool read_heads = build_directories->count > 0;
+	const struct scan_rules for_operands = { both, !settings->no_recursion, settings->follow,
+						 read_heads };
+	const struct scan_rules for_notes = { notes_only, true, settings->follow, read_heads };
+	struct pool *const pool = pipeline_pool(runner->pipeline);
+
+	return scan_run(&inputs->operands, pool, &settings->operands, &for_operands,
+			&runner->error) &&
+	       scan_run(&inputs->build_directories, pool, build_directories, &for_notes,
+			&runner->error);
+}
+
+/* One empty operand among others is most likely a slip. If all are, there is no data at all. */
+static void report_empty_operands(const struct inputs *inputs, struct runner *runner)
+{
+	const struct scan *const scan = &inputs->operands;
+
+	for (size_t i = 0; scan->files.count > 0 && i < scan->empty_roots.count; i++)
+		problems_add(&runner->problems, PROBLEM_PARTLY_EMPTY, scan->empty_roots.items[i], 0,
+			     "no .gcda or .gcno files");
+}
+
+bool inputs_find(struct inputs *inputs, struct runner *runner, const struct path_rules *rules)
+{
+	struct rewriter rewriter = { rules, &runner->problems };
+	const struct pairing_request request = {
+		.inputs = &inputs->operands.files,
+		.build_notes = &inputs->build_directories.files,
+		.build_directories = &runner->settings->places.build_directories,
+		.working_directory = span_of(runner->working_directory),
+		.scope = scope_of(runner->settings),
+		.rewrite = rewrite_notes_path,
+		.rewrite_context = &rewriter,
+	};
+
+	if (!scan_all(inputs, runner))
+		return false;
+	report_empty_operands(inputs, runner);
+	pairing_plan(&request, &inputs->plan, &runner->problems);
+	return true;
+}
+
+void inputs_print_audit(const struct inputs *inputs, const struct runner *runner)
+{
+	const struct settings *const settings = runner->settings;
+	struct audit audit = { 0 };
+	struct buffer counts = { 0 };
+
+	audit_take(&audit, &inputs->plan, &runner->problems);
+	for (enum verdict verdict = 0; verdict < VERDICTS; verdict++) {
+		const string_list *const files = &audit.files[verdict];
+		const char *const name = verdict == VERDICT_NEVER_RUN && settings->initial
+						 ? "read without counts"
+						 : verdict_name(verdict);
+
+		for (size_t i = 0; settings->verbose && i < files->count; i++)
+			message_print("%s: %s", name, files->items[i]);
+		if (files->count > 0)
+			buffer_printf(&counts, "%s%zu %s", counts.size ? ", " : "", files->count,
+				      name);
+	}
+	if (counts.size > 0)
+		message_print("inputs: %s", buffer_string(&counts));
+	buffer_free(&counts);
+	audit_free(&audit);
+}
+
+void inputs_free(struct inputs *inputs)
+{
+	plan_free(&inputs->plan);
+	scan_free(&inputs->operands);
+	scan_free(&inputs->build_directories);
+}

@@ -1,0 +1,96 @@
+/* covfold: picks the command and runs it. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "arguments.h"
+#include "command.h"
+#include "help.h"
+#include "messages.h"
+#include "signals.h"
+#include "spelling.h"
+
+static const struct command *const commands[] = { &capture_command };
+
+/* NULL, with the error set, if there is none of that name. */
+static const struct command *find_command(const char *name, struct error *error)
+{
+	struct spelling spelling = { .typed = span_of(name) };
+
+	for (size_t i = 0; i < COUNT_OF(commands); i++) {
+		if (strcmp(name, commands[i]->name) == 0)
+			return commands[i];
+		spelling_offer(&spelling, commands[i]->name);
+	}
+	spelling_fail(&spelling, "command", "", error);
+	return NULL;
+}
+
+static enum status run_command(const char *name, char *const *arguments)
+{
+	struct settings settings = settings_default();
+	enum status status = STATUS_OK;
+	struct error error;
+	const struct command *const command = find_command(name, &error);
+
+	if (!command)
+		return message_fatal(&error);
+	messages_set_command(command->name);
+	if (!arguments_parse(arguments, command->bit, &settings, &error))
+		status = message_fatal(&error);
+	else if (settings.help)
+		help_command(command);
+	else
+		status = command->run(&settings);
+	settings_free(&settings);
+	return status;
+}
+
+static enum status dispatch(char *const *arguments)
+{
+	static char *const ask_for_help[] = { "--help", NULL };
+	const char *const first = arguments[0];
+
+	if (!first)
+		return message_fatal(&(struct error){ PROBLEM_USAGE, "no command was given" });
+	if (strcmp(first, "help") == 0 && arguments[1])
+		return run_command(arguments[1], ask_for_help);
+	if (strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0)
+		help_program(commands, COUNT_OF(commands));
+	else if (strcmp(first, "--version") == 0)
+		puts(PACKAGE_NAME " " PACKAGE_VERSION);
+	else
+		return run_command(first, arguments + 1);
+	return STATUS_OK;
+}
+
+/* If one of the standard descriptors is closed, a file of ours would get its number, and then
+ * the messages meant for it. A read-only stand-in still makes each write to it fail. */
+static void occupy_standard_descriptors(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
+			return;
+}
+
+static enum status flush_standard_output(enum status status)
+{
+	struct error error;
+
+	if ((fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE)
+		return status;
+	error_set_system(&error, "cannot write standard output");
+	return message_fatal(&error);
+}
+
+int main(int argc, char **argv)
+{
+	occupy_standard_descriptors();
+	signals_catch();
+
+	const enum status status = flush_standard_output(dispatch(argv + (argc > 0)));
+
+	signals_raise_again();
+	return (int)status;
+}

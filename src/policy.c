@@ -1,0 +1,208 @@
+#include "policy.h"
+
+#include <strings.h>
+
+#include "spelling.h"
+
+static const struct problem_text texts[PROBLEM_KINDS] = {
+	[PROBLEM_FEWER_WORKERS] = {
+		{ "fork", "parallel" },
+		"limit left the run with fewer workers",
+		"limits left the run with fewer workers",
+		"the result is the same; raise the limit (see ulimit -a) or lower -j",
+	},
+	[PROBLEM_WORKER_LOST] = {
+		{ "child", "parallel" },
+		"worker died, and its work was done again",
+		"workers died, and their work was done again",
+		"the result is complete; signal 9 is often the kernel running out of memory",
+	},
+	[PROBLEM_PARTLY_EMPTY] = {
+		{ "empty" },
+		"part of the request found no data",
+		"parts of the request found no data",
+		"check the paths and the compiler's flags, and that the programs have run",
+	},
+	[PROBLEM_NEWER_FORMAT] = {
+		{ "version" },
+		"object comes from a newer compiler than any that covfold knows",
+		"objects come from a newer compiler than any that covfold knows",
+		"the newest known layout was used; compare a file with that compiler's gcov",
+	},
+	[PROBLEM_NEGATIVE_COUNT] = {
+		{ "negative" },
+		"file has negative counts, which were taken as 0",
+		"files have negative counts, which were taken as 0",
+		"if threads race on the counters, compile with -fprofile-update=atomic; "
+		"fork and setjmp cause this too",
+	},
+	[PROBLEM_FUNCTION_LINES] = {
+		{ "inconsistent", "mismatch" },
+		"function has clashing start or end lines",
+		"functions have clashing start or end lines",
+		"macros that define several functions do this, and no count is affected; "
+		"--ignore-errors inconsistent hides it",
+	},
+	[PROBLEM_NAME] = {
+		{ "format" },
+		"name was changed to fit the tracefile format",
+		"names were changed to fit the tracefile format",
+		"a test name holds only letters, digits and _, and a path no line break",
+	},
+	[PROBLEM_NO_SOURCE] = {
+		{ "source" },
+		"source file cannot be read, so its LCOV_EXCL markers do not apply",
+		"source files cannot be read, so their LCOV_EXCL markers do not apply",
+		"its counts are kept; --substitute, --base-directory or --source-directory can say "
+		"where it is, and --no-markers needs no source",
+	},
+	[PROBLEM_MARKER] = {
+		{ "mismatch" },
+		"LCOV_EXCL marker does not pair up",
+		"LCOV_EXCL markers do not pair up",
+		"each START needs one STOP on a later line, and regions do not nest",
+	},
+	[PROBLEM_UNUSED] = {
+		{ "unused" },
+		"option had no effect",
+		"options had no effect",
+		"patterns and substitutions see absolute paths; quote them against the shell",
+	},
+	[PROBLEM_UNREADABLE] = {
+		{ "path", "missing", "gcov", "utility" },
+		"input cannot be read and was left out",
+		"inputs cannot be read and were left out",
+		"check the path and its permissions",
+	},
+	[PROBLEM_ORPHANED] = {
+		{ "path", "missing" },
+		"counts file has no notes and was left out",
+		"counts files have no notes and were left out",
+		"if the .gcno files lie elsewhere, name their tree with --build-directory; "
+		"if the object is gone, delete its .gcda",
+	},
+	[PROBLEM_STALE] = {
+		{ "mismatch", "gcov" },
+		"counts file is stale and was left out",
+		"counts files are stale and were left out",
+		"the object was probably rebuilt after its last run; "
+		"delete the stale .gcda files and rerun the tests",
+	},
+	[PROBLEM_TRUNCATED] = {
+		{ "corrupt", "gcov", "graph" },
+		"file is truncated and was left out",
+		"files are truncated and were left out",
+		"its writer was killed, is still running or ran out of disk; "
+		"for a .gcda delete it and rerun the tests, for a .gcno rebuild the object",
+	},
+	[PROBLEM_CORRUPT] = {
+		{ "corrupt", "gcov", "graph" },
+		"file is corrupt and was left out",
+		"files are corrupt and were left out",
+		"for a corrupt .gcda delete it and rerun the tests, for a .gcno rebuild the object",
+	},
+	[PROBLEM_OLDER_FORMAT] = {
+		{ "version", "unsupported" },
+		"file is in too old a format and was left out",
+		"files are in too old a format and were left out",
+		"formats before GCC 4.8's are not read; "
+		"give a clang older than 11 the flags -Xclang -coverage-version=408*",
+	},
+	[PROBLEM_NO_DATA] = {
+		{ "empty" },
+		"capture found nothing",
+		"captures found nothing",
+		"compile and link with --coverage, then run the program; "
+		"--all and --initial take objects that never ran",
+	},
+};
+
+/* All of lcov's, so that a list written for lcov is accepted as it is. */
+static const char *const known_classes[] = {
+	"annotate", "branch",     "callback",     "category",    "child",    "corrupt",
+	"count",    "deprecated", "empty",        "excessive",   "fork",     "format",
+	"gcov",     "graph",      "inconsistent", "internal",    "mismatch", "missing",
+	"negative", "package",    "parallel",     "parent",      "path",     "range",
+	"source",   "unmapped",   "unreachable",  "unsupported", "unused",   "usage",
+	"utility",  "version",
+};
+
+const struct problem_text *problem_text(enum problem_kind kind)
+{
+	return &texts[kind];
+}
+
+static bool names_class(struct span word, const char *class)
+{
+	return class && strlen(class) == word.size && strncasecmp(word.data, class, word.size) == 0;
+}
+
+static bool check_class(struct span word, struct error *error)
+{
+	struct spelling spelling = { .typed = word };
+
+	for (size_t i = 0; i < COUNT_OF(known_classes); i++) {
+		if (names_class(word, known_classes[i]))
+			return true;
+		spelling_offer(&spelling, known_classes[i]);
+	}
+	return spelling_fail(&spelling, "--ignore-errors class", "", error);
+}
+
+/* The classes in --ignore-errors, one by one. */
+static span_list split_classes(const string_list *lists)
+{
+	span_list words = { 0 };
+
+	for (size_t i = 0; i < lists->count; i++) {
+		for (const char *rest = lists->items[i]; *rest;) {
+			const size_t size = strcspn(rest, ", ");
+
+			if (size > 0)
+				*vector_push(&words) = (struct span){ rest, size };
+			rest += size + (rest[size] != '\0');
+		}
+	}
+	return words;
+}
+
+/* How often the most named of a kind's classes was named. */
+static uint32_t count_mentions(const span_list *words, const struct problem_text *text)
+{
+	uint32_t most = 0;
+
+	for (size_t k = 0; k < COUNT_OF(text->classes); k++) {
+		uint32_t mentions = 0;
+
+		for (size_t i = 0; i < words->count; i++)
+			mentions += names_class(words->items[i], text->classes[k]);
+		if (mentions > most)
+			most = mentions;
+	}
+	return most;
+}
+
+static enum severity severity_of(enum problem_kind kind, const struct settings *settings,
+				 uint32_t mentions)
+{
+	const bool is_error = problem_ends_run(kind) || problem_loses_data(kind) ||
+			      (settings->strict && problem_concerns_input(kind));
+	const uint32_t weight = is_error ? SEVERITY_ERROR : SEVERITY_WARNING;
+	const enum severity severity = weight > mentions ? weight - mentions : SEVERITY_SILENT;
+
+	return severity == SEVERITY_WARNING && settings->quiet > 1 ? SEVERITY_SILENT : severity;
+}
+
+bool policy_init(struct policy *policy, const struct settings *settings, struct error *error)
+{
+	span_list words = split_classes(&settings->ignored_classes);
+	bool ok = true;
+
+	for (size_t i = 0; ok && i < words.count; i++)
+		ok = check_class(words.items[i], error);
+	for (enum problem_kind kind = 0; kind < PROBLEM_KINDS; kind++)
+		policy->severity[kind] =
+			severity_of(kind, settings, count_mentions(&words, &texts[kind]));
+	vector_free(&words);
+	return ok;
+}

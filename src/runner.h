@@ -1,0 +1,49 @@
+/* What every command that runs the pipeline shares: the output, the pool, progress, and the
+ * rule for when problems stop the work.
+ *
+ * A command calls runner_open() and runner_start(), runs its passes, and asks runner_may_go_on()
+ * between them. Any of these that gives false ends the work. runner_close() must always follow. */
+#ifndef COVFOLD_SRC_RUNNER_H
+#define COVFOLD_SRC_RUNNER_H
+
+#include "command.h"
+#include "engine/pipeline.h"
+#include "meter.h"
+#include "policy.h"
+#include "report/summary.h"
+
+struct runner {
+	const struct settings *settings;
+	char *working_directory;
+	struct policy policy;
+	problem_list problems;
+	struct error error; /* for every call that can fail; its text is empty until one does */
+	struct meter meter;
+	struct output output;
+	bool written;
+	struct pipeline *pipeline;
+};
+
+/* Checks the settings that all commands share. */
+bool runner_open(struct runner *runner, const struct settings *settings);
+
+/* Opens the output, so that an unwritable one is known before the work, and starts the pool. */
+bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
+		  const char *unit_noun);
+
+/* False if there have been errors, and the user did not ask to keep going. */
+bool runner_may_go_on(const struct runner *runner);
+
+/* Writes the reduced sources, and puts the file in place. */
+bool runner_write(struct runner *runner);
+
+/* Stops the workers, prints the problems and gives the exit status. */
+enum status runner_report(struct runner *runner);
+
+/* On standard output, unless the tracefile went there. */
+void runner_print_totals(const struct runner *runner, const struct totals *totals,
+			 const struct summary_rows *rows);
+
+void runner_close(struct runner *runner);
+
+#endif

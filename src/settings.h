@@ -1,0 +1,55 @@
+/* What the user asked for: the values of all options, for whichever command. */
+#ifndef COVFOLD_SRC_SETTINGS_H
+#define COVFOLD_SRC_SETTINGS_H
+
+#include <stdint.h>
+
+#include "filter/locator.h"
+#include "filter/path_rules.h"
+
+enum progress_mode { PROGRESS_AUTO, PROGRESS_ALWAYS, PROGRESS_NEVER };
+
+/* The value of a choice that was not made. */
+enum { UNCHOSEN = -1 };
+
+/* Strings are borrowed from the command line. */
+struct settings {
+	string_list operands;
+	bool help;
+
+	/* Inputs */
+	bool all;
+	bool initial;
+	bool follow;
+	bool no_recursion;
+
+	/* Coverage */
+	bool no_functions;
+	bool branches;
+	bool conditions;
+	bool no_markers;
+
+	/* Paths */
+	struct path_options paths;
+	struct locator_options places;
+
+	/* Output */
+	const char *output;
+	const char *test_name;
+	int32_t dialect; /* an enum dialect, or UNCHOSEN */
+	bool demangle;
+
+	/* Running */
+	uint32_t workers; /* 0 for all the processors */
+	const char *temporary_directory;
+
+	/* Messages */
+	string_list ignored_classes; /* each may hold several, with commas between */
+	bool keep_going;
+	bool strict;
+	int32_t progress; /* an enum progress_mode */
+	uint32_t quiet;
+	uint32_t verbose;
+};
+
+#endif
