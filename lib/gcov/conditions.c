@@ -2,8 +2,6 @@
 
 #include "gcov/record.h"
 
-enum { BYTES_PER_CONDITION = 16 }; /* two counters */
-
 struct condition_site {
 	struct condition_site *next;
 	struct branch_block group;
@@ -74,7 +72,7 @@ void conditions_add_counts(const struct conditions *conditions,
 
 		if (counters.left == 0)
 			continue;
-		cursor_take(&counters, (uint64_t)site->condition * BYTES_PER_CONDITION);
+		cursor_take(&counters, (uint64_t)site->condition * 2 * COUNTER_SIZE);
 		masks[0] = record_counter(&counters);
 		masks[1] = record_counter(&counters);
 		for (uint32_t i = 0; i < site->group.count; i++)

@@ -4,8 +4,6 @@
 
 #include "gcov/record.h"
 
-enum { COUNTER_SIZE = 8 };
-
 struct parser {
 	struct record_file input;
 	const struct notes *notes;

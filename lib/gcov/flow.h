@@ -21,6 +21,10 @@ struct flow {
 	struct graph graph;
 	uint64_t *arcs; /* in the order of graph.arcs */
 	struct block_flow *blocks;
+
+	/* Only for llvm-cov's rules */
+	struct tree_stop *stops;
+	uint32_t *tree_arcs;
 };
 
 static inline bool count_is_negative(uint64_t count)
@@ -29,10 +33,10 @@ static inline bool count_is_negative(uint64_t count)
 }
 
 /* Makes room in `arena` for the counts of flow->graph. */
-void flow_allocate(struct flow *flow, struct arena *arena);
+void flow_allocate(struct flow *flow, enum counting_rules rules, struct arena *arena);
 
 /* Takes time in proportion to the graph. `counters` holds one for each arc off the spanning
- * tree. Fails if the other arcs are not a tree, which no compiler emits. */
+ * tree. Under gcov's rules it fails if the other arcs are no tree, which GCC never emits. */
 bool flow_solve(struct flow *flow, const struct cursor *counters, enum counting_rules rules);
 
 #endif

@@ -40,7 +40,7 @@ struct gcov_format format_of_version(uint32_t version)
 	format.header_checksum = major >= 12;
 	format.header_directory = major >= 9;
 	format.header_flag = major >= 8;
-	format.function_range = major >= 8;
+	format.function_range = format.range_is_real = major >= 8;
 	format.block_count_word = major >= 8;
 	format.condition_records = major >= 14;
 	format.arcs_for_all = true;
@@ -59,6 +59,7 @@ void format_detect_clang(struct gcov_format *format, uint32_t stamp, uint32_t fi
 {
 	if (first_ident != 0 || first_graph_checksum != stamp)
 		return;
+	format->range_is_real = false;
 	format->arcs_for_all = false;
 	format->closed_notes = true;
 	format->closing_words = 2;

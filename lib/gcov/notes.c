@@ -9,7 +9,7 @@
 enum {
 	MOST_BLOCKS = 1 << 27, /* more than a file of the largest size could describe */
 	MOST_TERMS = 64,       /* the bits of a counter */
-	SPARE_BLOCKS = 64,     /* that no arc touches, in formats that do not list those */
+	SPARE_BLOCKS = 64,     /* with no arc or line, in formats that do not list those */
 };
 
 /* One spelling of a file's name. */
@@ -77,14 +77,13 @@ static inline void switch_file(struct parser *parser, struct span raw)
 static const char *missing_part(const struct parser *parser)
 {
 	const struct notes_function *const function = parser->function;
+	const uint64_t described = 2 * (uint64_t)function->arcs.count + function->mentions.count;
 
 	if (function->block_count == 0)
 		return "blocks";
-	if (parser->input.format.arcs_for_all
-		    ? parser->arc_records != function->block_count - 1
-		    : function->block_count > 2 * (uint64_t)function->arcs.count + SPARE_BLOCKS)
-		return "arcs";
-	return NULL;
+	if (parser->input.format.arcs_for_all)
+		return parser->arc_records == function->block_count - 1 ? NULL : "arcs";
+	return function->block_count <= described + SPARE_BLOCKS ? NULL : "arcs";
 }
 
 static bool end_function(const struct parser *parser)
@@ -119,7 +118,7 @@ static bool read_function(struct parser *parser, struct record *record)
 		format_detect_clang(format, notes->stamp, function.ident, function.graph_checksum);
 	function.name = record_trim_string(record_raw_string(body, format));
 	if (format->function_range)
-		function.artificial = cursor_u32(body) != 0 && format->rules != RULES_LLVM;
+		function.artificial = cursor_u32(body) != 0 && format->range_is_real;
 
 	const struct span file = record_raw_string(body, format);
 
@@ -128,6 +127,8 @@ static bool read_function(struct parser *parser, struct record *record)
 		function.start_column = cursor_u32(body);
 		function.end_line = cursor_u32(body);
 	}
+	if (!format->range_is_real)
+		function.end_line = 0;
 	if (body->failed)
 		return fail_corrupt(record, parser->error, "the function record is too short");
 	if (!function.artificial && (function.name.size == 0 || file.size == 0))

@@ -95,7 +95,7 @@ static bool solve(struct object *object, uint32_t index, const struct cursor *co
 	if (!object_prepare(object, index, error))
 		return false;
 	if (!function->flow.blocks)
-		flow_allocate(&function->flow, object->arena);
+		flow_allocate(&function->flow, object->notes->format.rules, object->arena);
 	if (!flow_solve(&function->flow, counters, object->notes->format.rules))
 		return fail(error, PROBLEM_CORRUPT,
 			    "the counters of function '%.*s' do not determine its flow graph",

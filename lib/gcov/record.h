@@ -24,6 +24,8 @@
 /* GCC's stamp when -frandom-seed asks for a reproducible build. */
 #define STAMP_NONE UINT32_C(0xffffffff)
 
+enum { COUNTER_SIZE = 8 };
+
 struct record_file {
 	struct cursor rest;
 	size_t size;
