@@ -14,3 +14,7 @@ LDADD = lib/libcovfold.a $(PCRE2_LIBS) $(ZLIB_LIBS)
 
 include lib/Makemodule.am
 include src/Makemodule.am
+include man/Makemodule.am
+include docs/Makemodule.am
+include contrib/Makemodule.am
+include tests/Makemodule.am

@@ -46,8 +46,8 @@ static bool set_workers(const struct option_spec *spec, const char *value, uint3
 	const unsigned long count = strtoul(value, NULL, 10);
 
 	if (!is_number(value) || count > MOST_WORKERS)
-		return fail(error, PROBLEM_USAGE, "--%s needs a number from 0 to %d, not '%s'",
-			    spec->name, MOST_WORKERS, value);
+		return fail_as(error, PROBLEM_USAGE, "--%s needs a number from 0 to %d, not '%s'",
+			       spec->name, MOST_WORKERS, value);
 	*field = (uint32_t)count;
 	return true;
 }
@@ -56,8 +56,8 @@ static bool set_text(const struct option_spec *spec, const char *value, void *fi
 		     struct error *error)
 {
 	if (!*value && spec->type != OPTION_NAME)
-		return fail(error, PROBLEM_USAGE, "--%s needs a value that is not empty",
-			    spec->name);
+		return fail_as(error, PROBLEM_USAGE, "--%s needs a value that is not empty",
+			       spec->name);
 	if (spec->type == OPTION_LIST)
 		*vector_push((string_list *)field) = value;
 	else
@@ -86,8 +86,8 @@ static bool apply_value(struct parser *parser, const struct option_spec *spec, c
 	void *const field = (char *)parser->settings + spec->field;
 
 	if (!value)
-		return fail(parser->error, PROBLEM_USAGE, "--%s needs a value: --%s %s", spec->name,
-			    spec->name, spec->value);
+		return fail_as(parser->error, PROBLEM_USAGE, "--%s needs a value: --%s %s",
+			       spec->name, spec->name, spec->value);
 	if (spec->choices)
 		return set_choice(spec, value, field, parser->error);
 	if (spec->type == OPTION_WORKERS)
@@ -133,7 +133,7 @@ static bool parse_long(struct parser *parser, const char *text)
 	if (spec->value)
 		return apply_value(parser, spec, equals ? equals + 1 : NULL);
 	if (equals)
-		return fail(parser->error, PROBLEM_USAGE, "--%s takes no value", spec->name);
+		return fail_as(parser->error, PROBLEM_USAGE, "--%s takes no value", spec->name);
 	apply_flag(parser, spec);
 	return true;
 }
@@ -146,7 +146,8 @@ static bool parse_letters(struct parser *parser, const char *letters)
 		while (spec->commands && !(applies(parser, spec) && spec->letter == *letters))
 			spec++;
 		if (!spec->commands)
-			return fail(parser->error, PROBLEM_USAGE, "unknown option '-%c'", *letters);
+			return fail_as(parser->error, PROBLEM_USAGE, "unknown option '-%c'",
+				       *letters);
 		if (spec->value)
 			return apply_value(parser, spec, letters[1] ? letters + 1 : NULL);
 		apply_flag(parser, spec);

@@ -59,14 +59,14 @@ static void format(void *context, const struct source *source, struct buffer *ou
 static bool check_settings(const struct settings *settings, struct error *error)
 {
 	if (settings->operands.count == 0)
-		return fail(error, PROBLEM_USAGE, "name a directory that holds .gcda files");
+		return fail_as(error, PROBLEM_USAGE, "name a directory that holds .gcda files");
 	if (settings->demangle && !functions_can_demangle())
-		return fail(
+		return fail_as(
 			error, PROBLEM_USAGE,
 			"--demangle-cpp needs libstdc++, and this covfold was built without it");
 	if (settings->conditions && settings->dialect != UNCHOSEN &&
 	    settings->dialect != DIALECT_FULL)
-		return fail(
+		return fail_as(
 			error, PROBLEM_USAGE,
 			"--mcdc-coverage needs --dialect full: the %s dialect has no MC/DC records",
 			dialect_names[settings->dialect]);
@@ -140,8 +140,7 @@ static bool prepare(struct capture *capture)
 					&runner->error);
 	if (!capture->rules)
 		return false;
-	capture->test_name =
-		clean_test_name(settings->test_name ? settings->test_name : "", &runner->problems);
+	capture->test_name = clean_test_name(settings->test_name, &runner->problems);
 	check_source_directories(&settings->places.source_directories, &runner->problems);
 
 	stages->locator = make_locator(capture);

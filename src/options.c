@@ -103,7 +103,7 @@ const struct option_spec option_table[] = {
 
 struct settings settings_default(void)
 {
-	return (struct settings){ .dialect = UNCHOSEN, .progress = PROGRESS_AUTO };
+	return (struct settings){ .test_name = "", .dialect = UNCHOSEN, .progress = PROGRESS_AUTO };
 }
 
 void settings_free(struct settings *settings)

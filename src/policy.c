@@ -25,8 +25,8 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 	},
 	[PROBLEM_NEWER_FORMAT] = {
 		{ "version" },
-		"object comes from a newer compiler than any that covfold knows",
-		"objects come from a newer compiler than any that covfold knows",
+		"compiler is newer than any that covfold knows",
+		"compilers are newer than any that covfold knows",
 		"the newest known layout was used; compare a file with that compiler's gcov",
 	},
 	[PROBLEM_NEGATIVE_COUNT] = {

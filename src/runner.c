@@ -28,7 +28,7 @@ bool runner_open(struct runner *runner, const struct settings *settings)
 	if (!policy_init(&runner->policy, settings, &runner->error))
 		return false;
 	if (!settings->output && isatty(STDOUT_FILENO))
-		return fail(
+		return fail_as(
 			&runner->error, PROBLEM_USAGE,
 			"name the tracefile with -o FILE, or ask for it on the terminal with -o -");
 	/* $PWD if it is right, links and all, because that is what compilers record. */
@@ -83,7 +83,7 @@ bool runner_may_go_on(const struct runner *runner)
 
 bool runner_write(struct runner *runner)
 {
-	const bool gzip = span_ends_with(span_of(runner->settings->output), SPAN(".gz"));
+	const bool gzip = span_ends_with(span_of(runner->output.name), SPAN(".gz"));
 
 	if (runner->output.is_stream) /* it may be the same terminal */
 		meter_clear(&runner->meter);

@@ -43,8 +43,8 @@ bool spelling_fail(const struct spelling *spelling, const char *what, const char
 		   struct error *error)
 {
 	if (!spelling->nearest)
-		return fail(error, PROBLEM_USAGE, "unknown %s '%s%.*s'", what, prefix,
-			    SPAN_ARGS(spelling->typed));
-	return fail(error, PROBLEM_USAGE, "unknown %s '%s%.*s'; did you mean '%s%s'?", what, prefix,
-		    SPAN_ARGS(spelling->typed), prefix, spelling->nearest);
+		return fail_as(error, PROBLEM_USAGE, "unknown %s '%s%.*s'", what, prefix,
+			       SPAN_ARGS(spelling->typed));
+	return fail_as(error, PROBLEM_USAGE, "unknown %s '%s%.*s'; did you mean '%s%s'?", what,
+		       prefix, SPAN_ARGS(spelling->typed), prefix, spelling->nearest);
 }

@@ -24,6 +24,8 @@ import tracefile  # noqa: E402
 
 FIXTURES = Path(__file__).resolve().parent / "fixtures"
 LEVELS = ["-O0", "-O2"]
+# Value profiles, whose tag later came to mean conditions; and paths.
+FIXTURES_WITH_OTHER_RECORDS = ["gcc-9", "gcc-16"]
 CONDA_GCC = ["7.5.0", "8.5.0", "9.5.0", "10.4.0", "13.4.0", "14.3.0", "15.2.0", "16.2.0"]
 DEBIAN_PACKAGES = """g++ g++-11 clang-14 llvm-14 libclang-rt-14-dev clang-19 llvm-19
     libclang-rt-19-dev g++-s390x-linux-gnu qemu-user""".split()
@@ -67,7 +69,7 @@ def check(covfold, compiler, source, level, seeds):
     with tempfile.TemporaryDirectory() as name:
         directory = Path(name).resolve()
         notes, counts = Path(source).stem + ".gcno", directory / (Path(source).stem + ".gcda")
-        compiler.build_and_run(directory, source, [level])
+        compiler.build_and_run(directory, source, level)
         real = counts.read_bytes()
         results = {"real counts": compare(covfold, compiler, directory, notes, real)}
         for seed in range(seeds if real.startswith(b"adcg") else 0):
@@ -81,11 +83,11 @@ def check(covfold, compiler, source, level, seeds):
 def check_all(covfold, compilers, seeds):
     sources = sorted(path.name for path in toolchains.PROGRAMS.iterdir()
                      if path.suffix in (".c", ".cc"))
+    builds = [(source, level) for source in sources for level in LEVELS] + [("fixture.cc", "-O1")]
     failed = False
     with ProcessPoolExecutor() as pool:
         for compiler in compilers:
-            jobs = {(source, level): pool.submit(check, covfold, compiler, source, level, seeds)
-                    for source in sources for level in LEVELS}
+            jobs = {build: pool.submit(check, covfold, compiler, *build, seeds) for build in builds}
             records = unchecked = wrong = 0
             for (source, level), job in jobs.items():
                 for case, (count, gaps, difference) in job.result().items():
@@ -107,7 +109,7 @@ def write_fixture(compiler, level):
     with tempfile.TemporaryDirectory() as name:
         directory = Path(name).resolve()
         # With this $PWD, the compiler records no directory of this machine.
-        compiler.build_and_run(directory, "fixture.cc", [level], {"PWD": "/proc/self/cwd"})
+        compiler.build_and_run(directory, "fixture.cc", level, {"PWD": "/proc/self/cwd"})
         counts = (directory / "fixture.gcda").read_bytes()
         report = oracle.expected(compiler, directory, "fixture.gcno", counts)
         assert not report.unchecked, report.unchecked
@@ -141,7 +143,7 @@ def main():
     if not options.write_fixtures:
         return check_all(os.path.abspath(options.covfold), compilers, options.seeds)
     for compiler in compilers:
-        for level in LEVELS:
+        for level in LEVELS + ["-O1"] * (compiler.name in FIXTURES_WITH_OTHER_RECORDS):
             write_fixture(compiler, level)
     return 0
 

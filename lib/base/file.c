@@ -87,12 +87,12 @@ bool file_read(const char *path, struct buffer *buffer, struct error *error)
 
 	buffer->size = 0;
 	if (fd < 0)
-		return fail(error, PROBLEM_UNREADABLE, "%s", strerror(errno));
+		return fail_as(error, PROBLEM_UNREADABLE, "%s", strerror(errno));
 
 	const char *const cause = read_to_end(fd, buffer);
 
 	close(fd);
-	return !cause || fail(error, PROBLEM_UNREADABLE, "%s", cause);
+	return !cause || fail_as(error, PROBLEM_UNREADABLE, "%s", cause);
 }
 
 /* Accounts for one read or write. Gives false if it was a failure. */

@@ -128,14 +128,14 @@ bool output_write(struct output *output, struct span bytes, const volatile sig_a
 {
 	while (bytes.size > 0) {
 		if (stop && *stop)
-			return fail(error, PROBLEM_INTERRUPTED, "interrupted");
+			return fail_as(error, PROBLEM_INTERRUPTED, "interrupted");
 
 		const ssize_t size = write(output->fd, bytes.data, bytes.size);
 
 		if (size >= 0)
 			bytes = span_after(bytes, (size_t)size);
 		else if (errno == EPIPE)
-			return fail(error, PROBLEM_INTERRUPTED, "the pipe was closed");
+			return fail_as(error, PROBLEM_INTERRUPTED, "the pipe was closed");
 		else if (errno == EAGAIN) /* whoever made the pipe made it non-blocking */
 			poll(&(struct pollfd){ .fd = output->fd, .events = POLLOUT }, 1, -1);
 		else if (errno != EINTR)

@@ -71,8 +71,8 @@ void error_set(struct error *error, enum problem_kind kind, const char *format, 
 void error_set_system(struct error *error, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
-/* These fill the error and give false, for `return fail(error, ...)`. */
-#define fail(...) (error_set(__VA_ARGS__), false)
+/* These fill the error and give false, for `return fail_as(error, ...)`. */
+#define fail_as(...) (error_set(__VA_ARGS__), false)
 #define fail_system(...) (error_set_system(__VA_ARGS__), false)
 
 /* Findings that do not stop the work. */

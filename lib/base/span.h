@@ -21,7 +21,7 @@ struct span {
 
 static inline struct span span_of(const char *text)
 {
-	return (struct span){ text, text ? strlen(text) : 0 };
+	return (struct span){ text, strlen(text) };
 }
 
 /* What follows the first `count` bytes, which must exist. */

@@ -147,7 +147,7 @@ static bool attend(void *context, struct error *error)
 	struct pool *const pool = context;
 
 	if (pool->options.stop && *pool->options.stop)
-		return fail(error, PROBLEM_INTERRUPTED, "interrupted");
+		return fail_as(error, PROBLEM_INTERRUPTED, "interrupted");
 	if (!pool->options.watch)
 		return true;
 
@@ -197,14 +197,14 @@ static bool replace_worker(struct pool *pool, uint32_t seat, struct error *error
 	const uint32_t task = atomic_load(&place->running);
 
 	if (accuse(pool, task))
-		return fail(error, PROBLEM_SYSTEM, "two workers died %s %s; the second %s",
-			    pass->activity,
-			    pass->tasks_are_files ? board_description(&pool->board, task).data
-						  : "the same part of the output",
-			    death);
+		return fail_as(error, PROBLEM_SYSTEM, "two workers died %s %s; the second %s",
+			       pass->activity,
+			       pass->tasks_are_files ? board_description(&pool->board, task).data
+						     : "the same part of the output",
+			       death);
 	if (++pool->deaths > SPARE_LIVES + LIVES_PER_WORKER * pool->board.seat_count)
-		return fail(error, PROBLEM_SYSTEM, "workers keep dying while %s; the latest %s",
-			    pass->activity, death);
+		return fail_as(error, PROBLEM_SYSTEM, "workers keep dying while %s; the latest %s",
+			       pass->activity, death);
 
 	problems_add(pool->options.problems, PROBLEM_WORKER_LOST, "", 0,
 		     "worker process %ld %s while %s", pid, death, pass->activity);

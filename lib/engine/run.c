@@ -73,8 +73,8 @@ bool run_write(const struct fold *fold, uint32_t shard_count, struct spool *spoo
 
 static bool fail_damaged(const struct spools *spools, struct error *error)
 {
-	return fail(error, PROBLEM_SYSTEM, "a temporary file in %s did not read back as written",
-		    spools->directory);
+	return fail_as(error, PROBLEM_SYSTEM, "a temporary file in %s did not read back as written",
+		       spools->directory);
 }
 
 static int compare_pieces(const void *left, const void *right)

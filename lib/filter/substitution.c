@@ -75,7 +75,8 @@ static bool split(const char *text, struct expression *expression, struct error 
 		end = read_part(start, &expression->replacement);
 	}
 	if (!end)
-		return fail(error, PROBLEM_USAGE, "expected the form s#PATTERN#REPLACEMENT#FLAGS");
+		return fail_as(error, PROBLEM_USAGE,
+			       "expected the form s#PATTERN#REPLACEMENT#FLAGS");
 	expression->verbatim = *end == '\'';
 	expression->flags = end + 1;
 	return true;
@@ -96,14 +97,15 @@ static bool read_flags(const char *flags, uint32_t *compile_options, uint32_t *o
 		else if (*flags == 'g')
 			*options |= PCRE2_SUBSTITUTE_GLOBAL;
 		else
-			return fail(
+			return fail_as(
 				error, PROBLEM_USAGE,
 				"the flag '%c' is not supported; the flags are g, i, m, s and x",
 				*flags);
 	}
 	flags = skip_spaces(flags);
 	if (*skip_spaces(flags + (*flags == ';')))
-		return fail(error, PROBLEM_USAGE, "unexpected '%s' after the replacement", flags);
+		return fail_as(error, PROBLEM_USAGE, "unexpected '%s' after the replacement",
+			       flags);
 	return true;
 }
 
@@ -115,13 +117,13 @@ static bool compile(struct substitution *substitution, struct span pattern, uint
 	int code;
 
 	if (pattern.size == 0)
-		return fail(error, PROBLEM_USAGE, "the pattern is empty");
+		return fail_as(error, PROBLEM_USAGE, "the pattern is empty");
 	substitution->code = pcre2_compile((PCRE2_SPTR)pattern.data, pattern.size, options, &code,
 					   &offset, NULL);
 	if (!substitution->code) {
 		pcre2_get_error_message(code, message, sizeof(message));
-		return fail(error, PROBLEM_USAGE, "%s, at offset %zu of the pattern",
-			    (const char *)message, offset);
+		return fail_as(error, PROBLEM_USAGE, "%s, at offset %zu of the pattern",
+			       (const char *)message, offset);
 	}
 	(void)pcre2_jit_compile(substitution->code, PCRE2_JIT_COMPLETE); /* or else interpret */
 	substitution->match = pcre2_match_data_create_from_pattern(substitution->code, NULL);
@@ -155,8 +157,8 @@ static bool add_group(struct substitution *substitution, struct span group, stru
 
 	buffer_free(&name);
 	if (!exists)
-		return fail(error, PROBLEM_USAGE, "the pattern has no group '%.*s'",
-			    SPAN_ARGS(group));
+		return fail_as(error, PROBLEM_USAGE, "the pattern has no group '%.*s'",
+			       SPAN_ARGS(group));
 	buffer_printf(&substitution->replacement, "${%.*s}", SPAN_ARGS(group));
 	return true;
 }
@@ -181,7 +183,7 @@ static bool add_variable(struct substitution *substitution, struct span *rest, s
 		used = group.size;
 	}
 	if (used == 0)
-		return fail(
+		return fail_as(
 			error, PROBLEM_USAGE,
 			"Perl variables such as '$%.*s' are not supported; write \\$ for a dollar sign",
 			SPAN_ARGS(*rest));
@@ -196,7 +198,7 @@ static bool add_escape(struct substitution *substitution, const char *escaped, s
 	if (strchr("ULulEt", *escaped))
 		buffer_printf(&substitution->replacement, "\\%c", *escaped);
 	else if (isalnum((unsigned char)*escaped))
-		return fail(
+		return fail_as(
 			error, PROBLEM_USAGE,
 			"'\\%c' is not supported in the replacement; write \\\\ for a backslash",
 			*escaped);

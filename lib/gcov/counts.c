@@ -32,12 +32,12 @@ static bool stamp_is_proof(const struct notes *notes)
 
 static bool lacks_arcs(const struct parser *parser)
 {
-	return parser->function && parser->function->counter_count > 0 && !parser->has_arcs;
+	return parser->function->counter_count > 0 && !parser->has_arcs;
 }
 
 static bool end_function(struct parser *parser, const struct record *next)
 {
-	if (lacks_arcs(parser))
+	if (parser->function && lacks_arcs(parser))
 		return fail_corrupt(next, parser->error, "function '%.*s' has no counters",
 				    FUNCTION_NAME(parser->function));
 	parser->function = NULL;
@@ -58,17 +58,22 @@ static bool outnumbers_notes(const struct parser *parser)
 	return functions > parser->notes->functions.count;
 }
 
+static bool blame_notes(struct parser *parser)
+{
+	parser->notes_cut = true;
+	return fail_as(parser->error, PROBLEM_TRUNCATED,
+		       "the file ends early: it lacks some of what its .gcda file has counts for");
+}
+
 static bool unknown_function(struct parser *parser, const struct record *record)
 {
 	if (!stamp_is_proof(parser->notes))
-		return fail(parser->error, PROBLEM_STALE,
-			    "byte %zu: it counts a function that the notes do not have",
-			    record->offset);
+		return fail_as(parser->error, PROBLEM_STALE,
+			       "byte %zu: it counts a function that the notes do not have",
+			       record->offset);
 	if (!outnumbers_notes(parser) && !parser->notes->format.counts_may_be_few)
 		return fail_corrupt(record, parser->error, "a function has an unknown number");
-	parser->notes_cut = true;
-	return fail(parser->error, PROBLEM_TRUNCATED,
-		    "the file ends early: it lacks functions that have counts");
+	return blame_notes(parser);
 }
 
 static bool read_function(struct parser *parser, struct record *record)
@@ -90,9 +95,9 @@ static bool read_function(struct parser *parser, struct record *record)
 	if (!function)
 		return unknown_function(parser, record);
 	if (line_checksum != function->line_checksum || graph_checksum != function->graph_checksum)
-		return fail(parser->error, PROBLEM_STALE,
-			    "byte %zu: the checksum of function '%.*s' differs from the notes",
-			    record->offset, FUNCTION_NAME(function));
+		return fail_as(parser->error, PROBLEM_STALE,
+			       "byte %zu: the checksum of function '%.*s' differs from the notes",
+			       record->offset, FUNCTION_NAME(function));
 	parser->function = function;
 	if (current_counts(parser)->present)
 		return fail_corrupt(record, parser->error, "function '%.*s' is counted twice",
@@ -113,12 +118,12 @@ static bool read_counters(const struct parser *parser, const struct record *reco
 	const uint64_t size = record->zeros + record->body.left;
 
 	if (size != expected * COUNTER_SIZE)
-		return fail(parser->error,
-			    stamp_is_proof(parser->notes) ? PROBLEM_CORRUPT : PROBLEM_STALE,
-			    "byte %zu: function '%.*s' has %" PRIu64
-			    " bytes of counters where the notes call for %" PRIu64,
-			    record->offset, FUNCTION_NAME(parser->function), size,
-			    expected * COUNTER_SIZE);
+		return fail_as(parser->error,
+			       stamp_is_proof(parser->notes) ? PROBLEM_CORRUPT : PROBLEM_STALE,
+			       "byte %zu: function '%.*s' has %" PRIu64
+			       " bytes of counters where the notes call for %" PRIu64,
+			       record->offset, FUNCTION_NAME(parser->function), size,
+			       expected * COUNTER_SIZE);
 	if (!all_zero(&record->body))
 		*counters = record->body;
 	return true;
@@ -135,11 +140,16 @@ static bool read_arc_counters(struct parser *parser, const struct record *record
 
 static bool read_condition_counters(struct parser *parser, const struct record *record)
 {
+	const struct notes *const notes = parser->notes;
+
 	if (!parser->function)
 		return fail_corrupt(record, parser->error, "counters belong to no function");
 	parser->has_conditions = true;
 	if (record->zeros + record->body.left == 0)
 		return true;
+	if (parser->function->conditions.count == 0 && stamp_is_proof(notes) &&
+	    parser->function == &notes->functions.items[notes->functions.count - 1])
+		return blame_notes(parser);
 	return read_counters(parser, record, 2 * (uint64_t)parser->function->conditions.count,
 			     &current_counts(parser)->conditions);
 }
@@ -168,8 +178,17 @@ static bool lacks_functions(const struct parser *parser)
 	return parser->functions_seen < parser->notes->functions.count;
 }
 
-/* Bytes may follow the closing word, as the runtime overwrites an older file without cutting
- * it. But if functions are missing too, the word is really the start of a hole. */
+/* Whether a zero word that comes before all functions have been seen is the start of a hole.
+ * Bytes may follow a closing word, as the runtime overwrites an older file without cutting it. */
+static bool is_hole(const struct parser *parser)
+{
+	const struct cursor *const rest = &parser->input.rest;
+
+	if (!parser->has_summary)
+		return true;
+	return rest->left > 0 && (!parser->notes->format.counts_may_be_few || all_zero(rest));
+}
+
 static bool read_closing_words(struct parser *parser, const struct record *record)
 {
 	const struct gcov_format *const format = &parser->notes->format;
@@ -179,8 +198,7 @@ static bool read_closing_words(struct parser *parser, const struct record *recor
 		return fail_truncated(&parser->input, "its closing words", parser->error);
 	if (!end_function(parser, record))
 		return false;
-	if (lacks_functions(parser) &&
-	    (!parser->has_summary || (parser->input.rest.left > 0 && !format->counts_may_be_few)))
+	if (lacks_functions(parser) && is_hole(parser))
 		return fail_corrupt(record, parser->error,
 				    "zeros stand where the counts of %zu more functions should",
 				    parser->notes->functions.count - parser->functions_seen);
@@ -192,19 +210,20 @@ static bool read_closing_words(struct parser *parser, const struct record *recor
 static bool check_open_end(const struct parser *parser)
 {
 	const struct notes_function *const last = parser->function;
-	const bool lacks_conditions = last && last->conditions.count > 0 && !parser->has_conditions;
+	const bool last_is_partial =
+		last &&
+		(lacks_arcs(parser) || (last->conditions.count > 0 && !parser->has_conditions));
 
-	if (lacks_functions(parser) || lacks_arcs(parser) || lacks_conditions)
-		return fail(
+	if (lacks_functions(parser) || last_is_partial)
+		return fail_as(
 			parser->error, PROBLEM_TRUNCATED,
 			"the file ends early, at byte %zu, with the counts of %zu of %zu functions",
-			parser->input.size,
-			parser->functions_seen - (lacks_arcs(parser) || lacks_conditions),
+			parser->input.size, parser->functions_seen - last_is_partial,
 			parser->notes->functions.count);
 	if (parser->has_summary)
-		return fail(parser->error, PROBLEM_TRUNCATED,
-			    "the file ends early, at byte %zu, without its closing word",
-			    parser->input.size);
+		return fail_as(parser->error, PROBLEM_TRUNCATED,
+			       "the file ends early, at byte %zu, without its closing word",
+			       parser->input.size);
 	return true;
 }
 
@@ -216,13 +235,13 @@ static bool read_header(struct parser *parser, struct span bytes)
 	if (!record_file_open(&parser->input, bytes, MAGIC_COUNTS, parser->error))
 		return false;
 	if (input->stamp != notes->stamp)
-		return fail(parser->error, PROBLEM_STALE,
-			    "stamp 0x%08" PRIx32 " does not match 0x%08" PRIx32 " in the notes",
-			    input->stamp, notes->stamp);
+		return fail_as(parser->error, PROBLEM_STALE,
+			       "stamp 0x%08" PRIx32 " does not match 0x%08" PRIx32 " in the notes",
+			       input->stamp, notes->stamp);
 	if (input->format.major != notes->format.major)
-		return fail(parser->error, PROBLEM_STALE,
-			    "format version %" PRIu32 " does not match %" PRIu32 " in the notes",
-			    input->format.major, notes->format.major);
+		return fail_as(parser->error, PROBLEM_STALE,
+			       "format version %" PRIu32 " does not match %" PRIu32 " in the notes",
+			       input->format.major, notes->format.major);
 	return true;
 }
 

@@ -94,7 +94,8 @@ static uint32_t other_end(const struct arc *arc, uint32_t block)
 static bool solve_as_gcov(struct flow *flow, uint32_t unknown)
 {
 	for (uint32_t leaf = EXIT_BLOCK + 1; leaf < flow->graph.block_count; leaf++) {
-		for (uint32_t block = leaf; block > EXIT_BLOCK && flow->blocks[block].unknown == 1;) {
+		for (uint32_t block = leaf;
+		     block > EXIT_BLOCK && flow->blocks[block].unknown == 1;) {
 			const struct block_flow *const node = &flow->blocks[block];
 			const uint32_t index = node->unknown_arcs;
 			const struct arc *const arc = &flow->graph.arcs[index];
@@ -129,7 +130,8 @@ static void walk_tree(struct flow *flow, uint32_t block)
 		} else if (stop->arrival != NO_INDEX) {
 			const uint64_t excess = flow->blocks[block].in - flow->blocks[block].out;
 
-			set_count(flow, stop->arrival, count_is_negative(excess) ? 0 - excess : excess);
+			set_count(flow, stop->arrival,
+				  count_is_negative(excess) ? 0 - excess : excess);
 			block = other_end(&flow->graph.arcs[stop->arrival], block);
 		} else {
 			return;

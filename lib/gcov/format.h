@@ -27,7 +27,7 @@ struct gcov_format {
 	bool header_directory;  /* the compiler's working directory, in notes */
 	bool header_flag;       /* a last word, in notes */
 	bool function_range;    /* the artificial flag, the start column and the end line */
-	bool range_is_real; /* clang fills those three in, but llvm-cov rightly ignores them */
+	bool range_is_real;     /* clang fills those three in, but llvm-cov rightly ignores them */
 	bool block_count_word;  /* otherwise a BLOCKS record has one word a block */
 	bool condition_records; /* before them, their counter tag meant something else */
 	bool arcs_for_all;      /* every block but the exit has an ARCS record */

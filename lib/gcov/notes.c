@@ -91,10 +91,10 @@ static bool end_function(const struct parser *parser)
 	const char *const missing = parser->function ? missing_part(parser) : NULL;
 
 	if (missing)
-		return fail(parser->error, PROBLEM_CORRUPT,
-			    "byte %zu: function '%.*s', of %" PRIu32 " blocks, lacks its %s",
-			    parser->function_offset, FUNCTION_NAME(parser->function),
-			    parser->function->block_count, missing);
+		return fail_as(parser->error, PROBLEM_CORRUPT,
+			       "byte %zu: function '%.*s', of %" PRIu32 " blocks, lacks its %s",
+			       parser->function_offset, FUNCTION_NAME(parser->function),
+			       parser->function->block_count, missing);
 	return true;
 }
 
@@ -321,9 +321,9 @@ static bool check_open_end(const struct parser *parser)
 	const bool has_lines = last->mentions.count > 0 || last->artificial || !last->start_line;
 
 	if (parser->input.format.closed_notes || missing_part(parser) || !has_lines)
-		return fail(parser->error, PROBLEM_TRUNCATED,
-			    "the file ends early, at byte %zu, in or after function '%.*s'",
-			    parser->input.size, FUNCTION_NAME(last));
+		return fail_as(parser->error, PROBLEM_TRUNCATED,
+			       "the file ends early, at byte %zu, in or after function '%.*s'",
+			       parser->input.size, FUNCTION_NAME(last));
 	return true;
 }
 
@@ -351,9 +351,9 @@ static bool index_functions(struct notes *notes, struct arena *arena, struct err
 						 hash_number(function->ident), NULL, NULL);
 
 		if (*place)
-			return fail(error, PROBLEM_CORRUPT,
-				    "function '%.*s' has the number of an earlier one",
-				    FUNCTION_NAME(function));
+			return fail_as(error, PROBLEM_CORRUPT,
+				       "function '%.*s' has the number of an earlier one",
+				       FUNCTION_NAME(function));
 		*place = function;
 	}
 	return true;

@@ -36,7 +36,7 @@ bool object_prepare(struct object *object, uint32_t function, struct error *erro
 	for (uint32_t i = attachments.first; i < attachments.first + attachments.count; i++)
 		work += graph_degree(graph, object->layout.attachments[i].block);
 	if (work > object->work_left)
-		return fail(
+		return fail_as(
 			error, PROBLEM_CORRUPT,
 			"function '%.*s' repeats its branches on more lines than any compiler does",
 			FUNCTION_NAME(noted));
@@ -97,9 +97,9 @@ static bool solve(struct object *object, uint32_t index, const struct cursor *co
 	if (!function->flow.blocks)
 		flow_allocate(&function->flow, object->notes->format.rules, object->arena);
 	if (!flow_solve(&function->flow, counters, object->notes->format.rules))
-		return fail(error, PROBLEM_CORRUPT,
-			    "the counters of function '%.*s' do not determine its flow graph",
-			    FUNCTION_NAME(noted));
+		return fail_as(error, PROBLEM_CORRUPT,
+			       "the counters of function '%.*s' do not determine its flow graph",
+			       FUNCTION_NAME(noted));
 
 	const uint64_t calls = function->flow.blocks[ENTRY_BLOCK].out;
 

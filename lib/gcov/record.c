@@ -19,10 +19,10 @@ bool record_file_open(struct record_file *file, struct span bytes, uint32_t magi
 {
 	*file = (struct record_file){ .rest = cursor_over(bytes), .size = bytes.size };
 	if (bytes.size == 0)
-		return fail(error, PROBLEM_TRUNCATED, "the file is empty, so it ends early");
+		return fail_as(error, PROBLEM_TRUNCATED, "the file is empty, so it ends early");
 	if (read_magic(&file->rest) != magic && !file->rest.failed)
-		return fail(error, PROBLEM_CORRUPT, "byte 0: not a %s file: wrong magic number",
-			    magic == MAGIC_NOTES ? ".gcno" : ".gcda");
+		return fail_as(error, PROBLEM_CORRUPT, "byte 0: not a %s file: wrong magic number",
+			       magic == MAGIC_NOTES ? ".gcno" : ".gcda");
 
 	const uint32_t version = cursor_u32(&file->rest);
 
@@ -33,12 +33,12 @@ bool record_file_open(struct record_file *file, struct span bytes, uint32_t magi
 	if (file->rest.failed)
 		return fail_truncated(file, "its header", error);
 	if (file->format.major == 0)
-		return fail(error, PROBLEM_CORRUPT, "byte 4: 0x%08" PRIx32 " is no version number",
-			    version);
+		return fail_as(error, PROBLEM_CORRUPT,
+			       "byte 4: 0x%08" PRIx32 " is no version number", version);
 	if (file->format.too_old)
-		return fail(error, PROBLEM_OLDER_FORMAT,
-			    "written in the format of GCC %" PRIu32 ".%" PRIu32, file->format.major,
-			    file->format.minor);
+		return fail_as(error, PROBLEM_OLDER_FORMAT,
+			       "written in the format of GCC %" PRIu32 ".%" PRIu32,
+			       file->format.major, file->format.minor);
 	return true;
 }
 

@@ -81,9 +81,9 @@ static inline bool record_next(struct record_file *file, struct record *record, 
 	}
 	record->body = cursor_split(&file->rest, (uint64_t)length * file->format.length_unit);
 	if (file->rest.failed)
-		return fail(error, PROBLEM_TRUNCATED,
-			    "the file ends early, at byte %zu, inside the record at byte %zu",
-			    file->size, record->offset);
+		return fail_as(error, PROBLEM_TRUNCATED,
+			       "the file ends early, at byte %zu, inside the record at byte %zu",
+			       file->size, record->offset);
 	return true;
 }
 

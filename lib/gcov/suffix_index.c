@@ -3,14 +3,17 @@
 #include "base/number.h"
 #include "gcov/record.h"
 
+static bool stamp_of(const struct file_entry *file, uint32_t *stamp)
+{
+	return record_peek_stamp((struct span){ file->head, file->head_size }, stamp);
+}
+
 bool stamps_agree(const struct file_entry *a, const struct file_entry *b)
 {
 	uint32_t stamp_a;
 	uint32_t stamp_b;
 
-	return record_peek_stamp((struct span){ a->head, a->head_size }, &stamp_a) &&
-	       record_peek_stamp((struct span){ b->head, b->head_size }, &stamp_b) &&
-	       stamp_a == stamp_b;
+	return stamp_of(a, &stamp_a) && stamp_of(b, &stamp_b) && stamp_a == stamp_b;
 }
 
 static int compare_backwards(struct span a, struct span b)
@@ -93,6 +96,9 @@ struct suffix_match suffix_index_find(const suffix_index *index, struct span ste
 	struct suffix_match match = { 0 };
 	size_t above = insertion_point(index, stem);
 	size_t below = above;
+	uint32_t stamp;
+	/* Only a real stamp can outweigh a path that fits. */
+	const bool has_stamp = stamp_of(counts, &stamp) && stamp != STAMP_NONE;
 
 	/* Sorted backwards, paths have less in common with `stem` the further they lie from it. */
 	for (uint32_t least = 1;;) {
@@ -105,7 +111,7 @@ struct suffix_match suffix_index_find(const suffix_index *index, struct span ste
 		if (depth < least)
 			return match;
 		consider(&match, &index->items[up > down ? above++ : --below], depth, counts);
-		if (match.best)
+		if (match.best || (match.stale && !has_stamp))
 			least = depth;
 	}
 }

@@ -39,8 +39,9 @@ static bool read_notes(struct job *job)
 			&job->error))
 		return false;
 	if (format->newer)
-		problems_add(job->problems, PROBLEM_NEWER_FORMAT, job->notes_path, 0,
-			     "written by GCC %" PRIu32 ".%" PRIu32, format->major, format->minor);
+		problems_add(job->problems, PROBLEM_NEWER_FORMAT, "", 0,
+			     "some objects were built by GCC %" PRIu32 ".%" PRIu32, format->major,
+			     format->minor);
 	return true;
 }
 

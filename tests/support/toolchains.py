@@ -20,21 +20,24 @@ class Compiler:
         self.has_json = not self.is_clang and self.major >= 9
         self.has_conditions = not self.is_clang and self.major >= 14
 
-    def flags(self, source):
-        flags = ["--coverage", "-w"] + (["-fcondition-coverage"] if self.has_conditions else [])
+    def flags(self, source, level):
+        """At -O1, GCC also writes the records that covfold must skip."""
+        flags = ["--coverage", "-w", level] + ["-fcondition-coverage"] * self.has_conditions
+        if level == "-O1" and not self.is_clang:
+            flags += ["-fprofile-generate"] + ["-fpath-coverage"] * (self.major >= 15)
         if source.endswith(".c"):
             return flags
         if source != "coroutines.cc" or self.major < 10:
             return flags + ["-std=c++14"]
         return flags + ["-std=c++20"] + ([] if self.is_clang else ["-fcoroutines"])
 
-    def build_and_run(self, directory, source, flags, environment=None):
+    def build_and_run(self, directory, source, level, environment=None):
         """Leaves the notes and counts of one of the test programs in `directory`."""
         shutil.copytree(PROGRAMS, directory, dirs_exist_ok=True)
         driver = self.cc if source.endswith(".c") else self.cxx
         target = Path(source).stem + ".o"
         for command in (
-            [driver, *self.flags(source), *flags, "-c", source, "-o", target],
+            [driver, *self.flags(source, level), "-c", source, "-o", target],
             [driver, "--coverage", target, "-o", "program", *self.link_flags],
             [*self.emulator, "./program"],
         ):

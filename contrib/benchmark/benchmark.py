@@ -1,0 +1,159 @@
+#!/usr/bin/env python3
+"""Time covfold capture against gcov alone and against cat, and measure its memory.
+
+Every figure is a ratio of medians from one run of this script, with a warm cache. The commands
+take turns, so that a slow spell of the machine hits them all. docs/benchmarks.md has the method.
+"""
+import argparse
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Optional
+
+MEGABYTE = 1 << 20
+SAMPLE_SECONDS = 0.002
+
+
+@dataclass
+class Command:
+    words: list[str]
+    operands: Optional[Path] = None  # a list of files for xargs
+    output: Optional[Path] = None
+    seconds: list[float] = field(default_factory=list)
+
+    def start(self) -> "subprocess.Popen[bytes]":
+        with open(self.operands or os.devnull, "rb") as stdin:
+            return subprocess.Popen(self.words, stdin=stdin, stdout=subprocess.DEVNULL,
+                                    stderr=subprocess.DEVNULL)
+
+    def finish(self, process: "subprocess.Popen[bytes]") -> None:
+        if process.wait() != 0:
+            sys.exit(f"benchmark: exit status {process.returncode} from {' '.join(self.words)}")
+
+    def measure(self) -> None:
+        if self.output:
+            self.output.unlink(missing_ok=True)  # freeing the old file is not the command's work
+        began = time.perf_counter()
+        self.finish(self.start())
+        self.seconds.append(time.perf_counter() - began)
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.seconds[1:])  # the first round warms the cache
+
+
+def peak_resident_bytes(pid: int) -> int:
+    try:
+        match = re.search(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{pid}/status").read_text())
+    except OSError:
+        return 0
+    return int(match[1]) * 1024 if match else 0
+
+
+def children_of(pid: int) -> list[int]:
+    try:
+        return [int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+    except OSError:
+        return []
+
+
+def peak_memory(command: Command) -> list[int]:
+    """The high-water mark of each of the command's processes, from a run that is not timed."""
+    process = command.start()
+    peaks: dict[int, int] = {}
+    while process.poll() is None:
+        for pid in [process.pid, *children_of(process.pid)]:
+            peaks[pid] = max(peaks.get(pid, 0), peak_resident_bytes(pid))
+        time.sleep(SAMPLE_SECONDS)
+    command.finish(process)
+    return list(peaks.values())
+
+
+def write_list(path: Path, files: list[Path]) -> Path:
+    path.write_bytes(b"".join(bytes(file) + b"\0" for file in files))
+    return path
+
+
+def check_output(output: Path, branches: bool) -> None:
+    """A fast run counts only if it did the work."""
+    with output.open("rb") as file:
+        tags = {line.partition(b":")[0] for line in file}
+    if not {b"DA", b"FNDA"} <= tags or (b"BRDA" in tags) != branches:
+        sys.exit(f"benchmark: {output} does not hold the coverage that was asked for")
+
+
+def measure_tree(tree: Path, options: argparse.Namespace, scratch: Path) -> list[list[str]]:
+    counts = sorted(tree.resolve().rglob("*.gcda"))
+    if not counts:
+        sys.exit(f"benchmark: no .gcda files below {tree}")
+    files = [file for gcda in counts for file in (gcda, gcda.with_suffix(".gcno"))]
+    size = sum(file.stat().st_size for file in files)
+    cat = Command(["xargs", "-0", "cat"], write_list(scratch / "both", files))
+    pairs: list[tuple[Command, Optional[Command]]] = []
+    for branches in (False, True):
+        output = scratch / f"branches-{branches}.info"
+        covfold = [options.covfold, "capture", f"-j{options.jobs}", "-o", str(output), str(tree)]
+        gcov = ["xargs", "-0", f"-P{options.jobs}", "-n1", options.gcov, "--json-format", "--stdout"]
+        pairs.append((
+            Command(covfold + ["--branch-coverage"] * branches, output=output),
+            Command(gcov + ["-b"] * branches, write_list(scratch / "counts", counts))
+            if len(counts) <= options.gcov_limit else None))
+
+    for _ in range(1 + options.runs):
+        for command in [cat, *(each for pair in pairs for each in pair if each)]:
+            command.measure()
+
+    rows = []
+    for branches, (ours, theirs) in zip((False, True), pairs):
+        assert ours.output
+        check_output(ours.output, branches)
+        peaks = peak_memory(ours)
+        rows.append([
+            f"{tree.name} ({len(counts):,} pairs, {size / MEGABYTE:,.0f} MB)",
+            "with branches" if branches else "default",
+            f"{ours.median:.3f} s",
+            f"{theirs.median:.2f} s" if theirs else "-",
+            f"{cat.median:.3f} s",
+            f"{theirs.median / ours.median:.1f}" if theirs else "-",
+            f"{ours.median / cat.median:.2f}",
+            f"{sum(peaks) / MEGABYTE:.0f} MB",
+        ])
+    return rows
+
+
+def print_table(rows: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    for row in [rows[0], ["-" * width for width in widths], *rows[1:]]:
+        print("| " + " | ".join(cell.ljust(width) for cell, width in zip(row, widths)) + " |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("trees", metavar="TREE", type=Path, nargs="+",
+                        help="a directory with .gcda and .gcno files below it")
+    parser.add_argument("--covfold", default="build/covfold")
+    parser.add_argument("--gcov", default="gcov", help="the one that matches the trees' compiler")
+    parser.add_argument("--jobs", type=int, default=2, help="for covfold and for gcov alike")
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--gcov-limit", type=int, default=5000, metavar="PAIRS",
+                        help="leave gcov out on larger trees, where it takes minutes")
+    options = parser.parse_args()
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+
+    rows = [["Tree", "Capture", "covfold", "gcov alone", "cat", "gcov / covfold", "covfold / cat",
+             "Peak memory"]]
+    with tempfile.TemporaryDirectory() as scratch:
+        for tree in options.trees:
+            rows += measure_tree(tree, options, Path(scratch))
+    print_table(rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,21 @@
+#!/bin/sh
+# The benchmark runs, and refuses to time a program that does no work.
+# shellcheck source=tests/lib.sh
+. "${top_srcdir:?}/tests/lib.sh"
+
+need python3
+echo 'int main(int n, char **v) { if (n > 1) return *v[1]; return 0; }' >app.c
+build_and_run app.c
+
+benchmark() {
+	python3 -B "$top_srcdir/contrib/benchmark/benchmark.py" --runs 1 "$@"
+}
+
+expect_status 0 benchmark --covfold "$COVFOLD" .
+[ "$(grep -Ec '\(1 pairs, 0 MB\) .* [0-9.]+ s .* [0-9]+ MB +\|$' stdout)" = 2 ]
+
+# shellcheck disable=SC2016
+printf '#!/bin/sh\necho TN: >"$4"\n' >idle
+chmod +x idle
+expect_status 1 benchmark --covfold ./idle .
+expect_message 'does not hold the coverage'

@@ -1,0 +1,16 @@
+#!/bin/sh
+# The manual page has an entry for each option in the table, and for no other.
+# shellcheck source=tests/lib.sh
+. "${top_srcdir:?}/tests/lib.sh"
+
+covfold capture --help | sed -nE 's/^  (-., |    )(--[a-z-]+).*/\2/p' | sort >from-help
+sed -n '/^\.SH OPTIONS/,/^\.SH [^O]/{/^\.TP/{n;p;}}' "$top_srcdir/man/covfold.1" |
+	sed 's/\\-/-/g' | grep -oE -e '--[a-z-]+' | sort >from-manual
+[ "$(wc -l <from-help)" -gt 20 ]
+diff -u from-help from-manual
+
+grep -qF "\"$(covfold --version)\"" "$top_srcdir/man/covfold.1"
+
+need groff
+groff -man -ww -z "$top_srcdir/man/covfold.1" 2>stderr
+expect_text stderr </dev/null

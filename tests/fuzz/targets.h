@@ -1,0 +1,15 @@
+/* Fuzz targets. Each takes any bytes, and aborts if a promise is broken.
+ * tests/fuzz/run drives them with libFuzzer, and the unit tests with seeded mutations. */
+#ifndef COVFOLD_TESTS_FUZZ_TARGETS_H
+#define COVFOLD_TESTS_FUZZ_TARGETS_H
+
+#include "base/span.h"
+
+/* The bytes are one file of a pair. The other is the fixture with the same stamp. */
+void fuzz_notes(struct span bytes);
+void fuzz_counts(struct span bytes);
+
+/* The bytes choose a flow graph, its lines, and a run through it. */
+void fuzz_solver(struct span bytes);
+
+#endif

@@ -1,0 +1,25 @@
+/* The committed fixtures, and a way to capture bytes in memory through the real unit reader. */
+#ifndef COVFOLD_TESTS_FIXTURES_H
+#define COVFOLD_TESTS_FIXTURES_H
+
+#include "base/buffer.h"
+#include "base/problem.h"
+
+struct fixture {
+	const char *directory;
+	struct buffer notes;
+	struct buffer counts;
+};
+
+/* Those below $FIXTURES, read once and kept. Aborts if there are none. */
+const struct fixture *fixtures_load(size_t *count);
+
+struct outcome {
+	struct buffer tracefile; /* in the full dialect, with every kind of coverage */
+	enum problem_kind loss;  /* PROBLEM_KINDS if no data was lost */
+};
+
+/* `counts` is NULL for an object that never ran. The result lasts until the next call. */
+const struct outcome *capture_bytes(struct span notes, const struct span *counts);
+
+#endif

@@ -1,0 +1,37 @@
+"""What the tests written in Python share."""
+import os
+import resource
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+COVFOLD = os.environ["COVFOLD"]
+FIXTURES = sorted(Path(os.environ["FIXTURES"]).glob("*/O?"))
+# AddressSanitizer maps terabytes, so it cannot run under a limit on address space.
+SANITIZED = b"__asan_init" in Path(COVFOLD).read_bytes()
+
+
+def limit_resources():
+    if not SANITIZED:
+        resource.setrlimit(resource.RLIMIT_AS, (256 << 20, 256 << 20))
+    resource.setrlimit(resource.RLIMIT_STACK, (512 << 10, 512 << 10))
+
+
+class Case(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.here = Path(scratch.name).resolve()
+
+    def capture(self, *arguments, status=0):
+        """In the full dialect, with the names in the notes as they are."""
+        return self.capture_plainly("--no-markers", "--dialect=full", "-b.", "--root=.",
+                                    *arguments, status=status)
+
+    def capture_plainly(self, *arguments, status=0):
+        """Runs in the test's directory, with little memory and a small stack."""
+        result = subprocess.run([COVFOLD, "capture", *arguments], cwd=self.here, text=True,
+                                capture_output=True, preexec_fn=limit_resources)
+        self.assertEqual(result.returncode, status, result.stderr)
+        return result

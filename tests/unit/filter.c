@@ -1,0 +1,153 @@
+#include "base/buffer.h"
+#include "filter/markers.h"
+#include "filter/pattern.h"
+#include "filter/substitution.h"
+#include "suites.h"
+
+static const struct {
+	const char *pattern;
+	const char *path;
+	bool matches;
+} patterns[] = {
+	{ "a.c", "/x/data.cpp", true },
+	{ "a.c", "/x/abc", false },
+	{ "/usr/*", "/opt/usr/include/a.h", true },
+	{ "*/test/*.cc", "/p/test/deep/a.cc", true },
+	{ "*/test/*.cc", "/p/a.cc/test/b.h", false },
+	{ "/?.c", "/\xc3\xa9.c", true },
+	{ "/?.c", "/ab.c", false },
+	{ "[ab].c", "/a.c", false },
+	{ "[ab].c", "/[ab].c", true },
+	{ "aab", "aaab", true },
+	{ "*", "", true },
+	{ "*a*a*a*a*a*a*a*a*a*a*a*a*b", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa",
+	  false },
+};
+
+START_TEST(patterns_match_anywhere)
+{
+	ck_assert_int_eq(pattern_matches(patterns[_i].pattern, span_of(patterns[_i].path)),
+			 patterns[_i].matches);
+}
+END_TEST
+
+/* Each result is what Perl makes of "/src/lib/src/a.c". */
+static const char *const substitutions[][2] = {
+	{ "s#/src/#/#", "/lib/src/a.c" },
+	{ "s#/SRC/#/x/#gi", "/x/lib/x/a.c" },
+	{ "s/\\/src\\//\\//g;", "/lib/a.c" },
+	{ "s|/(\\w+)/(\\w+)|/$2/${1}1|", "/lib/src1/src/a.c" },
+	{ "s{/(\\w{3})} {<\\1>}", "<src>/lib/src/a.c" },
+	{ "s,lib,[$&],", "/src/[lib]/src/a.c" },
+	{ "s#(?<top>src)#\\U$+{top}\\Ey#", "/SRCy/lib/src/a.c" },
+	{ "s#(x)?lib#$1\\$\\\\#", "/src/$\\/src/a.c" },
+	{ "s'lib'$1'", "/src/$1/src/a.c" },
+	{ "s! l i b !x!x", "/src/x/src/a.c" },
+	{ "s#^.*/##", "a.c" },
+	{ "s#.#$&$&$&$&#g", "////ssssrrrrcccc////lllliiiibbbb////ssssrrrrcccc////aaaa....cccc" },
+	{ "s#nothing#x#", "/src/lib/src/a.c" },
+};
+
+START_TEST(substitutions_do_as_perl_does)
+{
+	struct arena arena = { 0 };
+	struct error error = { 0 };
+	struct span path = SPAN("/src/lib/src/a.c");
+	struct substitution *const substitution = substitution_new(substitutions[_i][0], &error);
+
+	ck_assert_msg(substitution, "%s", error.text);
+	ck_assert_int_ne(substitution_apply(substitution, &path, &arena), SUBSTITUTION_GAVE_UP);
+	assert_text(path, substitutions[_i][1]);
+	substitution_free(substitution);
+	arena_free(&arena);
+}
+END_TEST
+
+static const char *const bad_substitutions[][2] = {
+	{ "", "expected the form" },
+	{ "tr/a/b/", "expected the form" },
+	{ "s/a/b", "expected the form" },
+	{ "s{a}", "expected the form" },
+	{ "s/a/b\\/", "expected the form" },
+	{ "s/a/b/e", "the flag 'e'" },
+	{ "s/a/b/; unlink", "unexpected" },
+	{ "s/(a/b/", "missing closing parenthesis" },
+	{ "s//b/", "the pattern is empty" },
+	{ "s/(a)/$2/", "no group '2'" },
+	{ "s/a/$ENV{HOME}/", "Perl variables" },
+	{ "s/a/C:\\dir/", "'\\d' is not supported" },
+};
+
+START_TEST(bad_substitutions_are_explained)
+{
+	struct error error;
+
+	ck_assert_ptr_null(substitution_new(bad_substitutions[_i][0], &error));
+	ck_assert_int_eq(error.kind, PROBLEM_USAGE);
+	ck_assert_msg(strstr(error.text, bad_substitutions[_i][1]), "%s", error.text);
+}
+END_TEST
+
+#define LINE "LCOV_EXCL_LINE"
+#define START "LCOV_EXCL_START"
+#define STOP "LCOV_EXCL_STOP"
+
+static const struct {
+	const char *text;
+	const char *kept; /* of the lines 1 to 5 */
+	size_t problems;
+} markings[] = {
+	{ "", "12345", 0 },
+	{ LINE "\n\n\n\n/*" LINE, "234", 0 },
+	{ "\n" START "\n" LINE "\n" STOP "\n", "145", 0 },
+	{ START "\n" STOP " " LINE "\n" START "\n" STOP, "45", 0 },
+	{ "x" LINE "\n" LINE "_\n\"" LINE "\"\nLCOV_EXCL_\nlcov_excl_line", "1245", 0 },
+	{ "LCOV_EXCL_BR_LINE\nLCOV_EXCL_EXCEPTION_BR_LINE", "12345", 0 },
+	{ "\n\n" START, "12", 1 },
+	{ STOP, "12345", 1 },
+	{ START "\n" START "\n" STOP "\n" STOP, "345", 2 },
+	{ "\n" START " " STOP "\n\n" STOP, "145", 0 },
+};
+
+START_TEST(markers_remove_lines)
+{
+	struct line lines[] = { { 0, 1 }, { 0, 2 }, { 0, 3 }, { 0, 4 }, { 0, 5 } };
+	struct source source = { .lines = lines, .line_count = COUNT_OF(lines) };
+	problem_list problems = { 0 };
+	struct buffer kept = { 0 };
+
+	markers_apply(&source, span_of(markings[_i].text), "a.c", &problems);
+	for (size_t i = 0; i < source.line_count; i++)
+		buffer_add_decimal(&kept, lines[i].number);
+	assert_text(buffer_span(&kept), markings[_i].kept);
+	ck_assert_uint_eq(problems.count, markings[_i].problems);
+	buffer_free(&kept);
+	problems_free(&problems);
+}
+END_TEST
+
+START_TEST(branch_markers_remove_conditions_too)
+{
+	struct branch senses[2] = { 0 };
+	struct branch_block groups[3];
+	struct source source = { .blocks[BLOCK_CONDITIONS] = { groups, COUNT_OF(groups) } };
+	problem_list problems = { 0 };
+
+	for (uint32_t i = 0; i < COUNT_OF(groups); i++)
+		groups[i] =
+			(struct branch_block){ senses, SPAN(""), 2, i + 1, 0, BLOCK_CONDITIONS };
+	markers_apply(&source, SPAN("LCOV_EXCL_BR_LINE\nLCOV_EXCL_EXCEPTION_BR_LINE\n" LINE), "a.c",
+		      &problems);
+	ck_assert_uint_eq(source.blocks[BLOCK_CONDITIONS].count, 1);
+	ck_assert_uint_eq(groups[0].line, 2);
+}
+END_TEST
+
+void add_filter_tests(TCase *tests)
+{
+	tcase_add_loop_test(tests, patterns_match_anywhere, 0, COUNT_OF(patterns));
+	tcase_add_loop_test(tests, substitutions_do_as_perl_does, 0, COUNT_OF(substitutions));
+	tcase_add_loop_test(tests, bad_substitutions_are_explained, 0, COUNT_OF(bad_substitutions));
+	tcase_add_loop_test(tests, markers_remove_lines, 0, COUNT_OF(markings));
+	tcase_add_test(tests, branch_markers_remove_conditions_too);
+}

@@ -1,0 +1,76 @@
+/* What is printed: the totals, progress, and names in a tracefile. */
+#include "engine/progress.h"
+#include "report/summary.h"
+#include "suites.h"
+#include "tracefile/writer.h"
+
+static const struct {
+	struct ratio ratio;
+	const char *text;
+} rates[] = {
+	{ { 0, 0 }, "no data found\n" },
+	{ { 1, 1 }, "100.0% (1 of 1 line)\n" },
+	{ { 0, 2 }, "0.0% (0 of 2 lines)\n" },
+	{ { 1, 16 }, "6.2% (1 of 16 lines)\n" },
+	{ { 3, 16 }, "18.8% (3 of 16 lines)\n" },
+	{ { 1, 100000 }, "0.1% (1 of 100000 lines)\n" },
+	{ { 99999, 100000 }, "99.9% (99999 of 100000 lines)\n" },
+};
+
+START_TEST(rates_are_rounded_as_by_lcov)
+{
+	const struct span head =
+		SPAN("Summary coverage rate:\n  source files: 3\n  lines.......: ");
+	struct buffer text = { 0 };
+
+	summary_write(&(struct totals){ .sources = 3, .lines = rates[_i].ratio },
+		      &(struct summary_rows){ 0 }, &text);
+	ck_assert(span_starts_with(buffer_span(&text), head));
+	assert_text(span_after(buffer_span(&text), head.size), rates[_i].text);
+	buffer_free(&text);
+}
+END_TEST
+
+START_TEST(a_name_cannot_start_a_record)
+{
+	struct function function = { .name = SPAN("f\nDA:9,9"), .start_line = 1 };
+	const struct source source = { .key.path = SPAN("a\n.c"),
+				       .functions = &function,
+				       .function_count = 1 };
+	struct buffer text = { 0 };
+
+	tracefile_write(&source, &(struct tracefile_style){ DIALECT_2_0, true }, &text);
+	assert_text(buffer_span(&text),
+		    "TN:\nSF:a?.c\nFN:1,f?DA:9,9\nFNDA:0,f?DA:9,9\nFNF:1\nFNH:0\n"
+		    "LF:0\nLH:0\nend_of_record\n");
+	buffer_free(&text);
+}
+END_TEST
+
+START_TEST(progress_shows_a_falling_rate)
+{
+	const struct progress_sample other_pass = { .start = 80, .time = 99, .done = 5000 };
+	const struct progress_sample earlier = { .start = 100, .time = 108, .done = 990 };
+	struct progress_sample now = { .start = 100,
+				       .time = 110,
+				       .done = 1000,
+				       .total = 4000,
+				       .done_weight = 200,
+				       .total_weight = 300 };
+
+	ck_assert_double_eq_tol(progress_rates(&now, &earlier).overall, 100, 1e-9);
+	ck_assert_double_eq_tol(progress_rates(&now, &earlier).latest, 5, 1e-9);
+	ck_assert_double_eq_tol(progress_rates(&now, &earlier).left, 5, 1e-9);
+	ck_assert_double_eq_tol(progress_rates(&now, &other_pass).latest, 100, 1e-9);
+	now.done = now.done_weight = 0;
+	ck_assert_double_eq(progress_rates(&now, &earlier).latest, 0);
+	ck_assert_double_lt(progress_rates(&now, &earlier).left, 0);
+}
+END_TEST
+
+void add_output_tests(TCase *tests)
+{
+	tcase_add_loop_test(tests, rates_are_rounded_as_by_lcov, 0, COUNT_OF(rates));
+	tcase_add_test(tests, a_name_cannot_start_a_record);
+	tcase_add_test(tests, progress_shows_a_falling_rate);
+}
