@@ -47,9 +47,13 @@ def install(directory):
 def comparable(text, unchecked):
     """The records of a tracefile, but for the branches that gcov gave no figures for."""
     incomplete = {path for path, _ in unchecked}
-    return [f"{path}: {record}" for path, record in tracefile.sections(text)
-            if not (record.startswith(("BRF", "BRH")) and path in incomplete)
-            and not (record.startswith("BRDA") and (path, int(record[5:].split(",")[0])) in unchecked)]
+
+    def is_known(path, record):
+        if record.startswith("BRDA:"):
+            return (path, int(record[5:].split(",")[0])) not in unchecked
+        return not (record.startswith(("BRF:", "BRH:")) and path in incomplete)
+
+    return [": ".join(pair) for pair in tracefile.sections(text) if is_known(*pair)]
 
 
 def compare(covfold, compiler, directory, notes, real):

@@ -85,7 +85,8 @@ class Compilers(Case):
         objects = self.here / "project" / "objects" / "deep"
         shutil.copytree(fixture("clang-14"), objects)
         (self.here / "project" / "fixture.cc").touch()
-        self.assertIn(f"SF:{self.here}/project/fixture.cc\n", self.capture_plainly("project").stdout)
+        text = self.capture_plainly("project").stdout
+        self.assertIn(f"SF:{self.here}/project/fixture.cc\n", text)
 
     def test_mcdc_without_conditions_warns(self):
         self.assertIn("-fcondition-coverage", self.capture(*EVERYTHING, fixture("gcc-12")).stderr)

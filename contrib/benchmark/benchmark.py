@@ -58,7 +58,7 @@ def peak_resident_bytes(pid: int) -> int:
 
 def children_of(pid: int) -> list[int]:
     try:
-        return [int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+        return list(map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
     except OSError:
         return []
 
@@ -99,7 +99,7 @@ def measure_tree(tree: Path, options: argparse.Namespace, scratch: Path) -> list
     for branches in (False, True):
         output = scratch / f"branches-{branches}.info"
         covfold = [options.covfold, "capture", f"-j{options.jobs}", "-o", str(output), str(tree)]
-        gcov = ["xargs", "-0", f"-P{options.jobs}", "-n1", options.gcov, "--json-format", "--stdout"]
+        gcov = ["xargs", "-0n1", f"-P{options.jobs}", options.gcov, "--json-format", "--stdout"]
         pairs.append((
             Command(covfold + ["--branch-coverage"] * branches, output=output),
             Command(gcov + ["-b"] * branches, write_list(scratch / "counts", counts))
