@@ -7,10 +7,11 @@ dist_doc_DATA = README
 EXTRA_DIST = bootstrap
 TESTS =
 
-AM_CPPFLAGS = -include config.h -I$(srcdir)/lib $(PCRE2_CFLAGS) $(ZLIB_CFLAGS) $(XXHASH_CFLAGS)
+AM_CPPFLAGS = -include config.h -I$(srcdir)/lib \
+	$(LIBMD_CFLAGS) $(PCRE2_CFLAGS) $(XXHASH_CFLAGS) $(ZLIB_CFLAGS)
 AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
 ARFLAGS = cr
-LDADD = lib/libcovfold.a $(PCRE2_LIBS) $(ZLIB_LIBS)
+LDADD = lib/libcovfold.a $(LIBMD_LIBS) $(PCRE2_LIBS) $(ZLIB_LIBS)
 
 include lib/Makemodule.am
 include src/Makemodule.am

@@ -38,6 +38,9 @@ AS_IF([test "$have_demangler" = yes],
 	[test "$with_demangler" = yes],
 	[AC_MSG_ERROR([--with-demangler needs libstdc++ (Debian: g++)])])
 
+PKG_CHECK_MODULES([LIBMD], [libmd], [have_libmd=yes], [have_libmd=no])
+AS_IF([test "$have_libmd" = yes], [AC_DEFINE([HAVE_LIBMD], [1], [Define if libmd gives MD5.])])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla"
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
@@ -46,4 +49,4 @@ AC_SUBST([WARNING_CFLAGS])
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
-AC_MSG_NOTICE([--demangle-cpp: $have_demangler; unit tests (check): $have_check])
+AC_MSG_NOTICE([--demangle-cpp: $have_demangler; --checksum (libmd): $have_libmd; unit tests (check): $have_check])

@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "engine/pool.h"
 #include "spelling.h"
+#include "tracefile/fields.h"
 
 struct parser {
 	char *const *next;
@@ -52,6 +53,23 @@ static bool set_workers(const struct option_spec *spec, const char *value, uint3
 	return true;
 }
 
+static bool set_number(const struct option_spec *spec, const char *value, uint32_t *field,
+		       struct error *error)
+{
+	return (field_number(span_of(value), field) && *field > 0) ||
+	       fail_as(error, PROBLEM_USAGE, "--%s needs a number from 1 up, not '%s'", spec->name,
+		       value);
+}
+
+static bool set_shard(const struct option_spec *spec, const char *value, struct shard *field,
+		      struct error *error)
+{
+	return shard_parse(span_of(value), field) ||
+	       fail_as(error, PROBLEM_USAGE,
+		       "--%s needs K/N, with K from 1 to N and N at most %d, not '%s'", spec->name,
+		       MOST_SHARDS, value);
+}
+
 static bool set_text(const struct option_spec *spec, const char *value, void *field,
 		     struct error *error)
 {
@@ -92,6 +110,10 @@ static bool apply_value(struct parser *parser, const struct option_spec *spec, c
 		return set_choice(spec, value, field, parser->error);
 	if (spec->type == OPTION_WORKERS)
 		return set_workers(spec, value, field, parser->error);
+	if (spec->type == OPTION_NUMBER)
+		return set_number(spec, value, field, parser->error);
+	if (spec->type == OPTION_SHARD)
+		return set_shard(spec, value, field, parser->error);
 	return set_text(spec, value, field, parser->error);
 }
 

@@ -21,6 +21,13 @@ struct command {
 	enum status (*run)(const struct settings *settings);
 };
 
+#define TRACEFILE_HELP                                                                 \
+	"A TRACEFILE is a file (plain or gzip), a directory of .info files, a glob,\n" \
+	"@LIST for the names in LIST, or - for standard input."
+
 extern const struct command capture_command;
+extern const struct command list_command;
+extern const struct command merge_command;
+extern const struct command summary_command;
 
 #endif

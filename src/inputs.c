@@ -51,13 +51,13 @@ static void report_empty_operands(const struct inputs *inputs, struct runner *ru
 			     "no .gcda or .gcno files");
 }
 
-bool inputs_find(struct inputs *inputs, struct runner *runner, const struct path_rules *rules)
+bool inputs_find(struct inputs *inputs, struct runner *runner)
 {
-	struct rewriter rewriter = { rules, &runner->problems };
+	struct rewriter rewriter = { runner->rules, &runner->problems };
 	const struct pairing_request request = {
 		.inputs = &inputs->operands.files,
 		.build_notes = &inputs->build_directories.files,
-		.build_directories = &runner->settings->places.build_directories,
+
 		.working_directory = span_of(runner->working_directory),
 		.scope = scope_of(runner->settings),
 		.rewrite = rewrite_notes_path,

@@ -14,7 +14,7 @@ struct inputs {
 };
 
 /* Fills the plan. Operands that hold nothing and counts without notes become problems. */
-bool inputs_find(struct inputs *inputs, struct runner *runner, const struct path_rules *rules);
+bool inputs_find(struct inputs *inputs, struct runner *runner);
 
 /* How many files met each fate, and with -v which. */
 void inputs_print_audit(const struct inputs *inputs, const struct runner *runner);

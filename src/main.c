@@ -11,7 +11,8 @@
 #include "signals.h"
 #include "spelling.h"
 
-static const struct command *const commands[] = { &capture_command };
+static const struct command *const commands[] = { &capture_command, &merge_command,
+						  &summary_command, &list_command };
 
 /* NULL, with the error set, if there is none of that name. */
 static const struct command *find_command(const char *name, struct error *error)

@@ -6,7 +6,7 @@
 #include "base/buffer.h"
 #include "base/number.h"
 
-enum { EXAMPLES = 3 };
+enum { EXAMPLES = 3, ERRORS_PER_FILE = 10 };
 
 static const char *command_name;
 
@@ -99,6 +99,23 @@ static void print_warning(const struct problem *problems, size_t count, bool ver
 		message_print("  and %zu more; -v lists them", count - shown);
 }
 
+/* Every file is named, but one that is wrong throughout does not fill the screen. */
+static void print_errors(const struct problem *problems, size_t count, bool verbose)
+{
+	const char *const class = problem_text(problems->kind)->classes[0];
+
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		const char *const file = problems[first].file;
+
+		for (; end < count && strcmp(problems[end].file, file) == 0; end++)
+			if (verbose || !*file || end - first < ERRORS_PER_FILE)
+				print_problem("error:", &problems[end], class);
+		if (!verbose && *file && end - first > ERRORS_PER_FILE)
+			message_print("error: %s: %zu more like these; -v lists them", file,
+				      end - first - ERRORS_PER_FILE);
+	}
+}
+
 static void report_kind(const struct problem *problems, size_t count, enum severity severity,
 			bool verbose)
 {
@@ -108,8 +125,8 @@ static void report_kind(const struct problem *problems, size_t count, enum sever
 		return;
 	if (severity == SEVERITY_WARNING)
 		print_warning(problems, count, verbose);
-	for (size_t i = 0; severity == SEVERITY_ERROR && i < count; i++)
-		print_problem("error:", &problems[i], text->classes[0]);
+	else
+		print_errors(problems, count, verbose);
 	if (text->cure)
 		message_print("note: %s", text->cure);
 }

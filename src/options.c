@@ -1,6 +1,6 @@
 #include "options.h"
 
-#include "tracefile/writer.h"
+#include "report/list.h"
 
 #define FIELD(member) offsetof(struct settings, member)
 #define HEADING(commands, text)                                              \
@@ -8,7 +8,9 @@
 		commands, 0, NULL, OPTION_HEADING, 0, NULL, text, NULL, NULL \
 	}
 
-#define ALL_COMMANDS FOR_CAPTURE
+#define WRITERS (FOR_CAPTURE | FOR_MERGE)
+#define READERS (FOR_MERGE | FOR_SUMMARY | FOR_LIST)
+#define ALL_COMMANDS (FOR_CAPTURE | READERS)
 
 static const char *const progress_modes[] = {
 	[PROGRESS_AUTO] = "auto",
@@ -17,33 +19,70 @@ static const char *const progress_modes[] = {
 	NULL,
 };
 
+static const char *const list_orders[] = {
+	[LIST_BY_PATH] = "path",
+	[LIST_BY_RATE] = "rate",
+	[LIST_BY_MISSED] = "missed",
+	NULL,
+};
+
 // clang-format off
 const struct option_spec option_table[] = {
-	HEADING(FOR_CAPTURE, "Output"),
-	{ FOR_CAPTURE, 'o', "output-file", OPTION_TEXT, FIELD(output), "FILE",
+	HEADING(WRITERS, "Output"),
+	{ WRITERS, 'o', "output-file", OPTION_TEXT, FIELD(output), "FILE",
 	  .help = "write the tracefile to FILE, compressed if it ends in .gz; - is standard output",
 	  .alias = "output" },
 	{ FOR_CAPTURE, 0, "dialect", OPTION_CHOICE, FIELD(dialect), "NAME",
 	  .help = "portable (the default: every reader takes it), 2.0, or full (lcov 2.5's)",
 	  .choices = dialect_names },
+	{ FOR_MERGE, 0, "dialect", OPTION_CHOICE, FIELD(dialect), "NAME",
+	  .help = "portable, 2.0 or full (default: the richest among the inputs)",
+	  .choices = dialect_names },
 	{ FOR_CAPTURE, 't', "test-name", OPTION_NAME, FIELD(test_name), "NAME",
 	  .help = "file the data under this test name" },
-	{ FOR_CAPTURE, 0, "demangle-cpp", OPTION_SET, FIELD(demangle),
+	{ WRITERS, 0, "demangle-cpp", OPTION_SET, FIELD(demangle),
 	  .help = "write C++ function names as in the source" },
+	{ FOR_CAPTURE, 0, "checksum", OPTION_SET, FIELD(checksums),
+	  .help = "add a checksum of each line, so that a merge notices a changed source" },
+	{ FOR_CAPTURE, 0, "shard", OPTION_SHARD, FIELD(shard), "K/N",
+	  .help = "take share K of N of the objects, and write a fragment for merge" },
 
-	HEADING(FOR_CAPTURE, "What to record"),
+	HEADING(FOR_LIST, "The table"),
+	{ FOR_LIST, 0, "sort", OPTION_CHOICE, FIELD(order), "KEY",
+	  .help = "path (the default), rate (lowest first) or missed (most lines first)",
+	  .choices = list_orders },
+	{ FOR_LIST, 0, "by-directory", OPTION_SET, FIELD(by_directory),
+	  .help = "give one row to each directory" },
+	{ FOR_LIST, 0, "depth", OPTION_NUMBER, FIELD(depth), "N",
+	  .help = "the same, rolled up to N levels below the directory that holds all sources" },
+
+	HEADING(READERS, "Combining"),
+	{ READERS, 0, "forget-test-names", OPTION_SET, FIELD(forget_tests),
+	  .help = "add up the data of all tests" },
+	{ READERS, 0, "intersect", OPTION_LIST, FIELD(intersect), "TRACEFILE",
+	  .help = "keep only the points that TRACEFILE has too, and add its counts" },
+	{ READERS, 0, "subtract", OPTION_LIST, FIELD(subtract), "TRACEFILE",
+	  .help = "drop the points that TRACEFILE has, hit or not" },
+
+	HEADING(ALL_COMMANDS, "Kinds of coverage"),
 	{ FOR_CAPTURE, 0, "branch-coverage", OPTION_SET, FIELD(branches),
 	  .help = "record branches" },
-	{ FOR_CAPTURE, 0, "no-branch-coverage", OPTION_CLEAR, FIELD(branches),
-	  .help = "do not (the default)" },
-	{ FOR_CAPTURE, 0, "function-coverage", OPTION_CLEAR, FIELD(no_functions),
-	  .help = "record functions (the default)" },
-	{ FOR_CAPTURE, 0, "no-function-coverage", OPTION_SET, FIELD(no_functions),
-	  .help = "do not" },
 	{ FOR_CAPTURE, 0, "mcdc-coverage", OPTION_SET, FIELD(conditions),
 	  .help = "record MC/DC from GCC's -fcondition-coverage, in the full dialect" },
+	{ READERS, 0, "branch-coverage", OPTION_SET, FIELD(branches),
+	  .help = "show the totals of branches even if there are none" },
+	{ READERS, 0, "mcdc-coverage", OPTION_SET, FIELD(conditions),
+	  .help = "likewise for MC/DC" },
+	{ ALL_COMMANDS, 0, "function-coverage", OPTION_SET, FIELD(functions),
+	  .help = "keep functions (the default)" },
+	{ ALL_COMMANDS, 0, "no-function-coverage", OPTION_SET, FIELD(no_functions),
+	  .help = "leave out functions" },
+	{ ALL_COMMANDS, 0, "no-branch-coverage", OPTION_SET, FIELD(no_branches),
+	  .help = "leave out branches" },
+	{ ALL_COMMANDS, 0, "no-mcdc-coverage", OPTION_SET, FIELD(no_conditions),
+	  .help = "leave out MC/DC" },
 	{ FOR_CAPTURE, 0, "no-markers", OPTION_SET, FIELD(no_markers),
-	  .help = "ignore LCOV_EXCL_* markers, and read no source file" },
+	  .help = "ignore LCOV_EXCL_* markers" },
 
 	HEADING(FOR_CAPTURE, "Finding data"),
 	{ FOR_CAPTURE, 0, "all", OPTION_SET, FIELD(all),
@@ -57,22 +96,22 @@ const struct option_spec option_table[] = {
 	{ FOR_CAPTURE, 0, "no-recursion", OPTION_SET, FIELD(no_recursion),
 	  .help = "leave out the subdirectories of each PATH" },
 
-	HEADING(FOR_CAPTURE, "Source paths"),
+	HEADING(ALL_COMMANDS, "Source paths"),
 	{ FOR_CAPTURE, 'b', "base-directory", OPTION_TEXT, FIELD(places.base_directory), "DIR",
 	  .help = "resolve relative names against DIR, not the compile directory" },
-	{ FOR_CAPTURE, 0, "substitute", OPTION_LIST, FIELD(paths.substitutions), "s#A#B#",
+	{ ALL_COMMANDS, 0, "substitute", OPTION_LIST, FIELD(paths.substitutions), "s#A#B#",
 	  .help = "rewrite paths with a Perl substitution" },
-	{ FOR_CAPTURE, 0, "source-directory", OPTION_LIST, FIELD(places.source_directories), "DIR",
+	{ ALL_COMMANDS, 0, "source-directory", OPTION_LIST, FIELD(places.source_directories), "DIR",
 	  .help = "look in DIR for missing sources that have relative names" },
-	{ FOR_CAPTURE, 0, "include", OPTION_LIST, FIELD(paths.includes), "PATTERN",
+	{ ALL_COMMANDS, 0, "include", OPTION_LIST, FIELD(paths.includes), "PATTERN",
 	  .help = "keep only the sources that match; * and ? are wildcards" },
-	{ FOR_CAPTURE, 0, "exclude", OPTION_LIST, FIELD(paths.excludes), "PATTERN",
+	{ ALL_COMMANDS, 0, "exclude", OPTION_LIST, FIELD(paths.excludes), "PATTERN",
 	  .help = "drop the sources that match" },
 	{ FOR_CAPTURE, 0, "no-external", OPTION_SET, FIELD(places.no_external),
 	  .help = "drop the sources outside every directory on the command line" },
 	{ FOR_CAPTURE, 0, "external", OPTION_CLEAR, FIELD(places.no_external),
 	  .help = "keep them (the default)" },
-	{ FOR_CAPTURE, 0, "root", OPTION_TEXT, FIELD(paths.root), "DIR",
+	{ ALL_COMMANDS, 0, "root", OPTION_TEXT, FIELD(paths.root), "DIR",
 	  .help = "write the paths below DIR relative to it" },
 
 	HEADING(ALL_COMMANDS, "Running"),
@@ -92,7 +131,7 @@ const struct option_spec option_table[] = {
 	  .help = "show progress always, never, or auto (the default: in long runs)",
 	  .choices = progress_modes },
 	{ ALL_COMMANDS, 'q', "quiet", OPTION_COUNT, FIELD(quiet),
-	  .help = "print no progress and no totals; twice, no warnings either" },
+	  .help = "print only results and problems; twice, no warnings either" },
 	{ ALL_COMMANDS, 'v', "verbose", OPTION_COUNT, FIELD(verbose),
 	  .help = "list every input, and every case of each warning" },
 	{ ALL_COMMANDS, 'h', "help", OPTION_SET, FIELD(help),

@@ -5,7 +5,7 @@
 #include "settings.h"
 
 /* One bit a command. */
-enum command_bit { FOR_CAPTURE = 1 << 0 };
+enum command_bit { FOR_CAPTURE = 1, FOR_MERGE = 2, FOR_SUMMARY = 4, FOR_LIST = 8 };
 
 /* What an option does to its field. */
 enum option_type {
@@ -18,6 +18,8 @@ enum option_type {
 	OPTION_LIST,    /* string_list, one item each time it is given */
 	OPTION_CHOICE,  /* int32_t: an index into `choices` */
 	OPTION_WHEN,    /* the same, but only after `=`; alone, it means the second choice */
+	OPTION_NUMBER,  /* uint32_t, not 0 */
+	OPTION_SHARD,   /* struct shard */
 	OPTION_WORKERS, /* uint32_t; as in lcov, the number may be left out */
 };
 

@@ -31,8 +31,8 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 	},
 	[PROBLEM_NEGATIVE_COUNT] = {
 		{ "negative" },
-		"file has negative counts, which were taken as 0",
-		"files have negative counts, which were taken as 0",
+		"place has negative counts, which were taken as 0",
+"places have negative counts, which were taken as 0",
 		"if threads race on the counters, compile with -fprofile-update=atomic; "
 		"fork and setjmp cause this too",
 	},
@@ -51,8 +51,8 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 	},
 	[PROBLEM_NO_SOURCE] = {
 		{ "source" },
-		"source file cannot be read, so its LCOV_EXCL markers do not apply",
-		"source files cannot be read, so their LCOV_EXCL markers do not apply",
+		"source file cannot be read, so it has no LCOV_EXCL markers or checksums",
+"source files cannot be read, so they have no LCOV_EXCL markers or checksums",
 		"its counts are kept; --substitute, --base-directory or --source-directory can say "
 		"where it is, and --no-markers needs no source",
 	},
@@ -67,6 +67,12 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		"option had no effect",
 		"options had no effect",
 		"patterns and substitutions see absolute paths; quote them against the shell",
+	},
+	[PROBLEM_SHARDS_MISSING] = {
+		{ "missing" },
+		"set of fragments is incomplete",
+		"sets of fragments are incomplete",
+		"the totals are partial, and a merge gives another fragment; merge it with the rest",
 	},
 	[PROBLEM_UNREADABLE] = {
 		{ "path", "missing", "gcov", "utility" },
@@ -108,12 +114,44 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		"formats before GCC 4.8's are not read; "
 		"give a clang older than 11 the flags -Xclang -coverage-version=408*",
 	},
+	[PROBLEM_TRACEFILE_CUT] = {
+		{ "corrupt", "format" },
+		"section is cut off and was left out",
+		"sections are cut off and were left out",
+		"the tracefile is truncated: its writer was killed or ran out of disk, "
+		"or a copy broke off; make it again",
+	},
+	[PROBLEM_TRACEFILE_FORMAT] = {
+		{ "format", "corrupt" },
+		"section is malformed and was left out",
+		"sections are malformed and were left out",
+		"the input is damaged, or its writer does not keep to lcov's format",
+	},
+	[PROBLEM_TRACEFILE_EMPTY] = {
+		{ "empty" },
+		"input holds no data",
+		"inputs hold no data",
+		"the step that should have written it may have failed; "
+		"if an empty one is to be expected, use --ignore-errors empty",
+	},
+	[PROBLEM_REVISIONS] = {
+		{ "version", "mismatch" },
+		"source differs between the inputs, and was merged all the same",
+		"sources differ between the inputs, and were merged all the same",
+		"the inputs come from different revisions, so their line numbers do not agree; "
+		"capture them from one",
+	},
+	[PROBLEM_SHARDS_NEEDED] = {
+		{ "missing" },
+		"set of fragments is incomplete",
+		"sets of fragments are incomplete",
+		"--intersect and --subtract need all the fragments of each side",
+	},
 	[PROBLEM_NO_DATA] = {
 		{ "empty" },
-		"capture found nothing",
-		"captures found nothing",
-		"compile and link with --coverage, then run the program; "
-		"--all and --initial take objects that never ran",
+		"run found nothing",
+		"runs found nothing",
+		"coverage data comes from running a program that was built with --coverage",
 	},
 };
 

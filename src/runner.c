@@ -1,10 +1,13 @@
 #include "runner.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/number.h"
 #include "engine/process.h"
+#include "filter/functions.h"
 #include "messages.h"
 #include "signals.h"
 
@@ -21,24 +24,46 @@ static void out_of_memory(void *context)
 	_exit(STATUS_SYSTEM);
 }
 
-bool runner_open(struct runner *runner, const struct settings *settings)
+static void check_source_directories(const string_list *directories, problem_list *problems)
 {
-	*runner = (struct runner){ .settings = settings, .output.fd = -1 };
+	for (size_t i = 0; i < directories->count; i++) {
+		struct file_identity identity;
+
+		if (file_identify(AT_FDCWD, directories->items[i], &identity) != FILE_DIRECTORY)
+			problems_add(
+				problems, PROBLEM_UNUSED, "", 0,
+				"--source-directory '%s' is unused: there is no such directory",
+				directories->items[i]);
+	}
+}
+
+bool runner_open(struct runner *runner, const struct settings *settings, bool writes)
+{
+	*runner = (struct runner){ .settings = settings, .writes = writes, .output.fd = -1 };
 	memory_set_handler(out_of_memory, runner);
 	if (!policy_init(&runner->policy, settings, &runner->error))
 		return false;
-	if (!settings->output && isatty(STDOUT_FILENO))
+	if (settings->demangle && !functions_can_demangle())
+		return fail_as(
+			&runner->error, PROBLEM_USAGE,
+			"--demangle-cpp needs libstdc++, and this covfold was built without it");
+	if (writes && !settings->output && isatty(STDOUT_FILENO))
 		return fail_as(
 			&runner->error, PROBLEM_USAGE,
 			"name the tracefile with -o FILE, or ask for it on the terminal with -o -");
 	/* $PWD if it is right, links and all, because that is what compilers record. */
 	runner->working_directory = get_current_dir_name();
-	return runner->working_directory ||
-	       fail_system(&runner->error, "cannot find the working directory");
+	if (!runner->working_directory)
+		return fail_system(&runner->error, "cannot find the working directory");
+	check_source_directories(&settings->places.source_directories, &runner->problems);
+	runner->rules = path_rules_new(&settings->paths, span_of(runner->working_directory),
+				       &runner->error);
+	return runner->rules != NULL;
 }
 
-static const char *temporary_directory(const struct settings *settings)
+const char *runner_temporary_directory(const struct runner *runner)
 {
+	const struct settings *const settings = runner->settings;
 	const char *const from_environment = getenv("TMPDIR");
 
 	if (settings->temporary_directory)
@@ -53,7 +78,7 @@ bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
 	const uint32_t workers = settings->workers ? settings->workers : processors_available();
 	struct pipeline_options options = {
 		.pool.workers = (uint32_t)smaller_of(workers, MOST_WORKERS),
-		.pool.temporary_directory = temporary_directory(settings),
+		.pool.temporary_directory = runner_temporary_directory(runner),
 		.pool.problems = &runner->problems,
 		.pool.stop = &signal_received,
 		.stages = *stages,
@@ -67,7 +92,8 @@ bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
 		options.pool.watch = meter_watch;
 		options.pool.watcher = &runner->meter;
 	}
-	if (!output_open(&runner->output, settings->output ? settings->output : "-",
+	if (runner->writes &&
+	    !output_open(&runner->output, settings->output ? settings->output : "-",
 			 &runner->error))
 		return false;
 	runner->pipeline = pipeline_start(&options, &runner->error);
@@ -81,14 +107,37 @@ bool runner_may_go_on(const struct runner *runner)
 	return status == STATUS_OK || (status == STATUS_BAD_INPUT && runner->settings->keep_going);
 }
 
-bool runner_write(struct runner *runner)
+static bool has_lost_data(const problem_list *problems)
+{
+	for (size_t i = 0; i < problems->count; i++)
+		if (problem_loses_data(problems->items[i].kind))
+			return true;
+	return false;
+}
+
+bool runner_no_data(struct runner *runner, const char *cause)
+{
+	const string_list *const operands = &runner->settings->operands;
+
+	if (has_lost_data(&runner->problems))
+		cause = "no sound input is left";
+	else if (path_rules_dropped_any(runner->rules))
+		cause = "every source is excluded";
+	problems_add(&runner->problems, PROBLEM_NO_DATA,
+		     operands->count == 1 ? operands->items[0] : "", 0, "no coverage data: %s",
+		     cause);
+	return runner->policy.severity[PROBLEM_NO_DATA] != SEVERITY_ERROR;
+}
+
+bool runner_write(struct runner *runner, struct span head)
 {
 	const bool gzip = span_ends_with(span_of(runner->output.name), SPAN(".gz"));
 
 	if (runner->output.is_stream) /* it may be the same terminal */
 		meter_clear(&runner->meter);
-	runner->written = pipeline_emit(runner->pipeline, &runner->output, gzip, &runner->error) &&
-			  !signal_received && output_commit(&runner->output, &runner->error);
+	runner->written =
+		pipeline_emit(runner->pipeline, head, &runner->output, gzip, &runner->error) &&
+		!signal_received && output_commit(&runner->output, &runner->error);
 	return runner->written;
 }
 
@@ -113,7 +162,8 @@ enum status runner_report(struct runner *runner)
 	messages_report(&runner->problems, &runner->policy, runner->settings->verbose > 0);
 	if (failed)
 		return message_fatal(&runner->error);
-	if (status == STATUS_BAD_INPUT && !runner->written && !runner->settings->keep_going)
+	if (status == STATUS_BAD_INPUT && runner->writes && !runner->written &&
+	    !runner->settings->keep_going)
 		message_print("note: nothing was written to %s; --keep-going writes what is sound",
 			      runner->output.name);
 	return status;
@@ -124,8 +174,6 @@ void runner_print_totals(const struct runner *runner, const struct totals *total
 {
 	struct buffer text = { 0 };
 
-	if (runner->settings->quiet)
-		return;
 	summary_write(totals, rows, &text);
 	fwrite(text.data, 1, text.size, runner->output.is_standard ? stderr : stdout);
 	buffer_free(&text);
@@ -136,6 +184,7 @@ void runner_close(struct runner *runner)
 	stop_workers(runner);
 	output_close(&runner->output);
 	problems_free(&runner->problems);
+	path_rules_free(runner->rules);
 	free(runner->working_directory);
 	memory_set_handler(NULL, NULL);
 }

@@ -15,17 +15,22 @@
 struct runner {
 	const struct settings *settings;
 	char *working_directory;
+	struct path_rules *rules;
 	struct policy policy;
 	problem_list problems;
 	struct error error; /* for every call that can fail; its text is empty until one does */
 	struct meter meter;
+	bool writes;
 	struct output output;
 	bool written;
 	struct pipeline *pipeline;
 };
 
-/* Checks the settings that all commands share. */
-bool runner_open(struct runner *runner, const struct settings *settings);
+/* Checks the settings that all commands share. `writes` says whether there is a tracefile to write.
+ */
+bool runner_open(struct runner *runner, const struct settings *settings, bool writes);
+
+const char *runner_temporary_directory(const struct runner *runner);
 
 /* Opens the output, so that an unwritable one is known before the work, and starts the pool. */
 bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
@@ -34,8 +39,13 @@ bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
 /* False if there have been errors, and the user did not ask to keep going. */
 bool runner_may_go_on(const struct runner *runner);
 
-/* Writes the reduced sources, and puts the file in place. */
-bool runner_write(struct runner *runner);
+/* Reports that there is no data, for `cause` unless lost or excluded data explains it better.
+ * Gives true only if the user tolerates that: not even --keep-going replaces a file with nothing.
+ */
+bool runner_no_data(struct runner *runner, const char *cause);
+
+/* Writes `head` and the reduced sources, and puts the file in place. */
+bool runner_write(struct runner *runner, struct span head);
 
 /* Stops the workers, prints the problems and gives the exit status. */
 enum status runner_report(struct runner *runner);

@@ -6,6 +6,7 @@
 
 #include "filter/locator.h"
 #include "filter/path_rules.h"
+#include "tracefile/fragment.h"
 
 enum progress_mode { PROGRESS_AUTO, PROGRESS_ALWAYS, PROGRESS_NEVER };
 
@@ -22,11 +23,17 @@ struct settings {
 	bool initial;
 	bool follow;
 	bool no_recursion;
+	struct shard shard;
+	string_list intersect;
+	string_list subtract;
 
-	/* Coverage */
+	/* Coverage. As in lcov, a --no- form wins wherever it stands. */
+	bool functions;
 	bool no_functions;
 	bool branches;
+	bool no_branches;
 	bool conditions;
+	bool no_conditions;
 	bool no_markers;
 
 	/* Paths */
@@ -38,6 +45,13 @@ struct settings {
 	const char *test_name;
 	int32_t dialect; /* an enum dialect, or UNCHOSEN */
 	bool demangle;
+	bool checksums;
+	bool forget_tests;
+
+	/* The list */
+	int32_t order; /* an enum list_order */
+	bool by_directory;
+	uint32_t depth;
 
 	/* Running */
 	uint32_t workers; /* 0 for all the processors */

@@ -8,7 +8,11 @@ export LC_ALL
 unset GCOV_PREFIX GCOV_PREFIX_STRIP
 
 here=$(cd "$(mktemp -d)" && pwd -P)
-trap 'cd / && chmod -R u+rwx "$here" && rm -rf "$here"' EXIT
+remove_here() {
+	cd / && chmod -R u+rwx "$here" && rm -rf "$here"
+}
+trap remove_here EXIT
+trap 'exit 1' HUP INT TERM
 cd "$here"
 set -x
 
@@ -84,6 +88,18 @@ expect_status() {
 # capture ARGUMENT...: writes out.info, and must succeed.
 capture() {
 	expect_status 0 covfold capture -o out.info "$@"
+}
+
+# merge ARGUMENT...: likewise.
+merge() {
+	expect_status 0 covfold merge -o out.info "$@"
+}
+
+# section SOURCE RECORD...: prints one section of a tracefile.
+section() {
+	echo "SF:$1"
+	shift
+	printf '%s\n' "$@" end_of_record
 }
 
 # expect_text FILE: it holds exactly what standard input does.

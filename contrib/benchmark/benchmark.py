@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time covfold capture against gcov alone and against cat, and measure its memory.
+"""Time covfold capture against gcov alone and cat, or merge against grcov, and measure memory.
 
 Every figure is a ratio of medians from one run of this script, with a warm cache. The commands
 take turns, so that a slow spell of the machine hits them all. docs/benchmarks.md has the method.
@@ -7,6 +7,7 @@ take turns, so that a slow spell of the machine hits them all. docs/benchmarks.m
 import argparse
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -18,6 +19,10 @@ from typing import Optional
 
 MEGABYTE = 1 << 20
 SAMPLE_SECONDS = 0.002
+MERGE_SIZES = (23, 230)
+CAPTURE_HEADINGS = ["Tree", "Capture", "covfold", "gcov alone", "cat", "gcov / covfold",
+                    "covfold / cat", "Peak memory"]
+MERGE_HEADINGS = ["Tracefiles", "covfold", "For each", "grcov", "grcov / covfold", "Peak memory"]
 
 
 @dataclass
@@ -75,6 +80,12 @@ def peak_memory(command: Command) -> list[int]:
     return list(peaks.values())
 
 
+def take_turns(commands: list[Command], runs: int) -> None:
+    for _ in range(1 + runs):
+        for command in commands:
+            command.measure()
+
+
 def write_list(path: Path, files: list[Path]) -> Path:
     path.write_bytes(b"".join(bytes(file) + b"\0" for file in files))
     return path
@@ -88,7 +99,7 @@ def check_output(output: Path, branches: bool) -> None:
         sys.exit(f"benchmark: {output} does not hold the coverage that was asked for")
 
 
-def measure_tree(tree: Path, options: argparse.Namespace, scratch: Path) -> list[list[str]]:
+def measure_capture(tree: Path, options: argparse.Namespace, scratch: Path) -> list[list[str]]:
     counts = sorted(tree.resolve().rglob("*.gcda"))
     if not counts:
         sys.exit(f"benchmark: no .gcda files below {tree}")
@@ -105,9 +116,7 @@ def measure_tree(tree: Path, options: argparse.Namespace, scratch: Path) -> list
             Command(gcov + ["-b"] * branches, write_list(scratch / "counts", counts))
             if len(counts) <= options.gcov_limit else None))
 
-    for _ in range(1 + options.runs):
-        for command in [cat, *(each for pair in pairs for each in pair if each)]:
-            command.measure()
+    take_turns([cat, *(each for pair in pairs for each in pair if each)], options.runs)
 
     rows = []
     for branches, (ours, theirs) in zip((False, True), pairs):
@@ -127,6 +136,36 @@ def measure_tree(tree: Path, options: argparse.Namespace, scratch: Path) -> list
     return rows
 
 
+def measure_merge(tree: Path, options: argparse.Namespace, scratch: Path) -> list[list[str]]:
+    """Merges copies of the tree's tracefile, with branches. grcov gets only the smaller set."""
+    inputs = [str(scratch / f"{number}.info") for number in range(max(MERGE_SIZES))]
+    subprocess.run([options.covfold, "capture", "-qq", "--branch-coverage", "-o", inputs[0], tree],
+                   check=True)
+    for name in inputs[1:]:
+        shutil.copyfile(inputs[0], name)
+    os.sync()
+
+    def merger(name: str, words: list[str], count: int) -> Command:
+        return Command([*words, "-o", str(scratch / name), *inputs[:count]], output=scratch / name)
+
+    ours = [merger(f"ours-{count}", [options.covfold, "merge", f"-j{options.jobs}"], count)
+            for count in MERGE_SIZES]
+    grcov = merger("theirs", [options.grcov, "--threads", str(options.jobs), "--branch", "-tlcov"],
+                   MERGE_SIZES[0])
+    take_turns([*ours, grcov], options.runs)
+    for command in [*ours, grcov]:
+        assert command.output
+        check_output(command.output, branches=True)
+    return [[
+        f"{count} of {tree.name} ({count * os.path.getsize(inputs[0]) / MEGABYTE:,.0f} MB)",
+        f"{command.median:.3f} s",
+        f"{1000 * command.median / count:.1f} ms",
+        f"{grcov.median:.2f} s" if command is ours[0] else "-",
+        f"{grcov.median / command.median:.1f}" if command is ours[0] else "-",
+        f"{sum(peak_memory(command)) / MEGABYTE:.0f} MB",
+    ] for count, command in zip(MERGE_SIZES, ours)]
+
+
 def print_table(rows: list[list[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows)]
     for row in [rows[0], ["-" * width for width in widths], *rows[1:]]:
@@ -139,7 +178,9 @@ def main() -> None:
                         help="a directory with .gcda and .gcno files below it")
     parser.add_argument("--covfold", default="build/covfold")
     parser.add_argument("--gcov", default="gcov", help="the one that matches the trees' compiler")
-    parser.add_argument("--jobs", type=int, default=2, help="for covfold and for gcov alike")
+    parser.add_argument("--merge", action="store_true", help="measure merge, not capture")
+    parser.add_argument("--grcov", default="grcov")
+    parser.add_argument("--jobs", type=int, default=2, help="for covfold and the others alike")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--gcov-limit", type=int, default=5000, metavar="PAIRS",
                         help="leave gcov out on larger trees, where it takes minutes")
@@ -147,11 +188,11 @@ def main() -> None:
     if options.runs < 1:
         parser.error("--runs must be at least 1")
 
-    rows = [["Tree", "Capture", "covfold", "gcov alone", "cat", "gcov / covfold", "covfold / cat",
-             "Peak memory"]]
+    rows = [MERGE_HEADINGS if options.merge else CAPTURE_HEADINGS]
+    measure = measure_merge if options.merge else measure_capture
     with tempfile.TemporaryDirectory() as scratch:
         for tree in options.trees:
-            rows += measure_tree(tree, options, Path(scratch))
+            rows += measure(tree, options, Path(scratch))
     print_table(rows)
 
 

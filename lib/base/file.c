@@ -95,6 +95,20 @@ bool file_read(const char *path, struct buffer *buffer, struct error *error)
 	return !cause || fail_as(error, PROBLEM_UNREADABLE, "%s", cause);
 }
 
+bool file_read_some(int fd, struct buffer *buffer, size_t limit)
+{
+	while (limit > 0) {
+		const size_t room = smaller_of(limit, 64 * KIB);
+		const ssize_t size = read(fd, buffer_reserve(buffer, room), room);
+
+		if (size <= 0)
+			return size == 0;
+		buffer->size += (size_t)size;
+		limit -= (size_t)size;
+	}
+	return true;
+}
+
 /* Accounts for one read or write. Gives false if it was a failure. */
 static bool advance(ssize_t result, size_t *done)
 {

@@ -26,6 +26,7 @@ struct file_entry {
 	uint32_t root;             /* which of the scanned roots led to it */
 	uint32_t head_size;        /* 0 unless heads were asked for */
 	char head[FILE_HEAD_SIZE]; /* the first bytes */
+	uint32_t below;            /* where, in the path, the way down from that root begins */
 	bool named;                /* it was itself a root, not found below one */
 };
 
@@ -50,6 +51,10 @@ void file_read_head(int directory, const char *name, struct file_entry *entry);
 /* Replaces the contents of `buffer` with the regular file at `path`, read to its end whatever
  * size it reports. The error is PROBLEM_UNREADABLE, and gives the cause without the path. */
 bool file_read(const char *path, struct buffer *buffer, struct error *error);
+
+/* Appends all that is left to read of `fd`, which may be a pipe, but at most `limit` bytes.
+ * Fails with errno set, also when a signal is caught. */
+bool file_read_some(int fd, struct buffer *buffer, size_t limit);
 
 /* These transfer every byte, or fail with errno set. */
 bool file_read_at(int fd, void *to, size_t size, uint64_t offset);

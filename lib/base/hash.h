@@ -1,4 +1,5 @@
-/* Hashes for tables and shards. No output depends on their values. */
+/* Hashes. hash_bytes() is XXH3 and must stay so: it decides which --shard takes an object, and
+ * machines with different releases have to agree. No output depends on the others. */
 #ifndef COVFOLD_BASE_HASH_H
 #define COVFOLD_BASE_HASH_H
 

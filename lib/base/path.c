@@ -32,15 +32,12 @@ static void go_up(struct builder *path)
 static void walk(struct builder *path, struct span rest)
 {
 	while (rest.size > 0) {
-		const char *const slash = memchr(rest.data, '/', rest.size);
-		const struct span component =
-			slash ? span_first(rest, (size_t)(slash - rest.data)) : rest;
+		const struct span component = span_cut(&rest, '/');
 
 		if (span_equal(component, SPAN("..")))
 			go_up(path);
 		else if (component.size > 0 && !span_equal(component, SPAN(".")))
 			append_component(path, component);
-		rest = span_after(rest, component.size + (slash ? 1 : 0));
 	}
 }
 

@@ -52,13 +52,48 @@ static inline int span_compare(struct span a, struct span b)
 
 static inline bool span_starts_with(struct span span, struct span prefix)
 {
-	return span_equal(span_first(span, prefix.size), prefix);
+	return span.size >= prefix.size &&
+	       (prefix.size == 0 || memcmp(span.data, prefix.data, prefix.size) == 0);
 }
 
 static inline bool span_ends_with(struct span span, struct span suffix)
 {
 	return span.size >= suffix.size &&
 	       span_equal(span_after(span, span.size - suffix.size), suffix);
+}
+
+static inline bool is_blank(char c)
+{
+	return c == ' ' || c == '\t' || c == '\r';
+}
+
+static inline struct span span_trim(struct span span)
+{
+	while (span.size > 0 && is_blank(span.data[span.size - 1]))
+		span.size--;
+	while (span.size > 0 && is_blank(span.data[0]))
+		span = span_after(span, 1);
+	return span;
+}
+
+/* Takes off *rest what comes before the first `separator`, and the separator; or else all. */
+static inline struct span span_cut(struct span *rest, char separator)
+{
+	const char *const found = rest->size ? memchr(rest->data, separator, rest->size) : NULL;
+	const struct span first = found ? span_first(*rest, (size_t)(found - rest->data)) : *rest;
+
+	*rest = span_after(*rest, first.size + (found != NULL));
+	return first;
+}
+
+/* Takes `prefix` off *rest, if it is there. */
+static inline bool span_skip(struct span *rest, struct span prefix)
+{
+	const bool found = span_starts_with(*rest, prefix);
+
+	if (found)
+		*rest = span_after(*rest, prefix.size);
+	return found;
 }
 
 /* The first occurrence of `part`, which is not empty, or NULL. */

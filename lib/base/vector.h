@@ -42,12 +42,16 @@ static inline void *vector_grow(void *items, size_t *capacity, size_t needed, si
 	return memory_resize(items, *capacity, item_size);
 }
 
-/* qsort, but `items` may be NULL when there are none. */
+/* qsort, but quick for what is sorted already, and `items` may be NULL when there are none. */
 static inline void sort_array(void *items, size_t count, size_t size,
 			      int (*compare)(const void *, const void *))
 {
-	if (count > 1)
-		qsort(items, count, size, compare);
+	for (size_t i = 1; i < count; i++) {
+		if (compare((char *)items + (i - 1) * size, (char *)items + i * size) > 0) {
+			qsort(items, count, size, compare);
+			return;
+		}
+	}
 }
 
 #endif

@@ -15,6 +15,9 @@
 /* Deflate, no name, no time, the fastest level, Unix. */
 static const unsigned char gzip_header[] = { 0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 4, 3 };
 
+/* An extent with this spool lies in the head, which is the pass's `shared`. */
+#define IN_HEAD UINT64_MAX
+
 /* A task is this and then the extents of the chunk. */
 struct chunk {
 	uint64_t offset;
@@ -29,10 +32,10 @@ struct deflated_chunk {
 };
 
 /* There is always one chunk, even for no text. */
-static void cut_into_chunks(const extent_list *text, struct task_list *tasks)
+static void cut_into_chunks(struct span head, const extent_list *text, struct task_list *tasks)
 {
-	struct extent rest = { 0 };
-	uint64_t total = 0;
+	struct extent rest = { IN_HEAD, 0, head.size };
+	uint64_t total = head.size;
 	size_t next = 0;
 
 	for (size_t i = 0; i < text->count; i++)
@@ -57,8 +60,8 @@ static void cut_into_chunks(const extent_list *text, struct task_list *tasks)
 	}
 }
 
-static bool read_chunk(const struct spools *spools, struct span task, struct chunk *chunk,
-		       struct buffer *text, struct error *error)
+static bool read_chunk(const struct spools *spools, struct span head, struct span task,
+		       struct chunk *chunk, struct buffer *text, struct error *error)
 {
 	struct cursor cursor = cursor_over(task);
 
@@ -68,7 +71,9 @@ static bool read_chunk(const struct spools *spools, struct span task, struct chu
 		struct extent extent;
 
 		cursor_copy_object(&cursor, extent);
-		if (!spools_read(spools, extent, text, error))
+		if (extent.spool == IN_HEAD)
+			buffer_add(text, span_first(span_after(head, extent.offset), extent.size));
+		else if (!spools_read(spools, extent, text, error))
 			return false;
 	}
 	return true;
@@ -79,7 +84,8 @@ static bool place_chunk(struct worker *worker, void *context, struct span task, 
 	const struct output *const output = context;
 	struct chunk chunk;
 
-	if (!read_chunk(worker->spool.spools, task, &chunk, &worker->scratch, error))
+	if (!read_chunk(worker->spool.spools, worker->shared, task, &chunk, &worker->scratch,
+			error))
 		return false;
 	return file_write_at(output->fd, buffer_span(&worker->scratch), chunk.offset) ||
 	       fail_system(error, "cannot write %s", output->name);
@@ -111,7 +117,7 @@ static bool deflate_chunk(struct worker *worker, void *context, struct span task
 	struct chunk chunk;
 
 	(void)context;
-	if (!read_chunk(spool->spools, task, &chunk, &worker->scratch, error))
+	if (!read_chunk(spool->spools, worker->shared, task, &chunk, &worker->scratch, error))
 		return false;
 	if (chunk.offset == 0)
 		buffer_add_object(&spool->pending, gzip_header);
@@ -133,8 +139,8 @@ static void receive_deflated(void *receiver, struct span message)
 	chunks[chunk.offset / CHUNK_SIZE] = chunk;
 }
 
-static bool stream_chunks(struct pool *pool, const struct task_list *tasks, struct output *output,
-			  struct error *error)
+static bool stream_chunks(struct pool *pool, struct span head, const struct task_list *tasks,
+			  struct output *output, struct error *error)
 {
 	struct cursor descriptions = cursor_over(buffer_span(&tasks->descriptions));
 	struct buffer text = { 0 };
@@ -146,26 +152,27 @@ static bool stream_chunks(struct pool *pool, const struct task_list *tasks, stru
 			cursor_take(&descriptions, tasks->tasks.items[i].end - start);
 		struct chunk chunk;
 
-		ok = read_chunk(pool_spools(pool), task, &chunk, &text, error) &&
+		ok = read_chunk(pool_spools(pool), head, task, &chunk, &text, error) &&
 		     output_write(output, buffer_span(&text), pool_options(pool)->stop, error);
 	}
 	buffer_free(&text);
 	return ok;
 }
 
-static bool emit_plain(struct pool *pool, const extent_list *text, struct output *output,
-		       struct error *error)
+static bool emit_plain(struct pool *pool, struct span head, const extent_list *text,
+		       struct output *output, struct error *error)
 {
 	const struct pass pass = {
 		.job = { .run = place_chunk, .context = output },
+		.shared = head,
 		.activity = "writing",
 		.noun = "chunks",
 	};
 	struct task_list tasks = { 0 };
 
-	cut_into_chunks(text, &tasks);
+	cut_into_chunks(head, text, &tasks);
 
-	const bool ok = output->is_stream ? stream_chunks(pool, &tasks, output, error)
+	const bool ok = output->is_stream ? stream_chunks(pool, head, &tasks, output, error)
 					  : pool_run(pool, &pass, &tasks, error);
 
 	tasks_free(&tasks);
@@ -191,7 +198,7 @@ static bool write_gzip(struct pool *pool, const struct deflated_chunk *chunks, s
 		trailer[4 + i] = (unsigned char)(size >> 8 * i);
 	}
 
-	const bool ok = emit_plain(pool, &deflated, output, error);
+	const bool ok = emit_plain(pool, SPAN(""), &deflated, output, error);
 
 	vector_free(&deflated);
 	if (ok && !output->is_stream && lseek(output->fd, 0, SEEK_END) < 0)
@@ -199,16 +206,17 @@ static bool write_gzip(struct pool *pool, const struct deflated_chunk *chunks, s
 	return ok && output_write(output, SPAN_OF_OBJECT(trailer), NULL, error);
 }
 
-static bool emit_gzip(struct pool *pool, const extent_list *text, struct output *output,
-		      struct error *error)
+static bool emit_gzip(struct pool *pool, struct span head, const extent_list *text,
+		      struct output *output, struct error *error)
 {
 	struct task_list tasks = { 0 };
 
-	cut_into_chunks(text, &tasks);
+	cut_into_chunks(head, text, &tasks);
 
 	struct deflated_chunk *const chunks = memory_new(tasks.tasks.count, sizeof(*chunks));
 	const struct pass pass = {
 		.job.run = deflate_chunk,
+		.shared = head,
 		.activity = "compressing",
 		.noun = "chunks",
 		.receive = receive_deflated,
@@ -222,8 +230,9 @@ static bool emit_gzip(struct pool *pool, const extent_list *text, struct output 
 	return ok;
 }
 
-bool emit(struct pool *pool, const extent_list *text, struct output *output, bool gzip,
-	  struct error *error)
+bool emit(struct pool *pool, struct span head, const extent_list *text, struct output *output,
+	  bool gzip, struct error *error)
 {
-	return gzip ? emit_gzip(pool, text, output, error) : emit_plain(pool, text, output, error);
+	return gzip ? emit_gzip(pool, head, text, output, error)
+		    : emit_plain(pool, head, text, output, error);
 }

@@ -10,8 +10,9 @@
 #include "base/output.h"
 #include "engine/pool.h"
 
-/* `output` must have been opened before the pool started. It is not committed. */
-bool emit(struct pool *pool, const extent_list *text, struct output *output, bool gzip,
-	  struct error *error);
+/* Writes `head` and then `text`. `output` must have been opened before the pool started. It is not
+ * committed. */
+bool emit(struct pool *pool, struct span head, const extent_list *text, struct output *output,
+	  bool gzip, struct error *error);
 
 #endif

@@ -21,6 +21,7 @@ struct block_header {
 	uint32_t line;
 	uint32_t rank;
 	uint32_t count;
+	uint32_t letters;
 };
 
 enum branch_bits {
@@ -113,7 +114,8 @@ static void fold_function(struct cursor *cursor, struct coverage *coverage)
 
 static void encode_block(const struct branch_block *block, struct buffer *out)
 {
-	const struct block_header header = { block->line, block->rank, block->count };
+	const struct block_header header = { block->line, block->rank, block->count,
+					     block->letters };
 
 	buffer_add_object(out, header);
 	add_text(out, block->labels);
@@ -161,30 +163,54 @@ static void fold_block(struct cursor *cursor, enum block_type type, branch_list 
 		.line = header.line,
 		.rank = header.rank,
 		.type = type,
+		.letters = header.letters,
 	};
 
 	coverage_add_block(coverage, &block);
+}
+
+static void encode_fingerprint(const struct fingerprint *fingerprint, struct buffer *out)
+{
+	buffer_add_object(out, fingerprint->line);
+	add_text(out, fingerprint->least.text);
+	add_u32(out, fingerprint->least.input);
+	add_text(out, fingerprint->greatest.text);
+	add_u32(out, fingerprint->greatest.input);
+}
+
+static void fold_fingerprint(struct cursor *cursor, struct coverage *coverage)
+{
+	struct fingerprint fingerprint;
+
+	cursor_copy_object(cursor, fingerprint.line);
+	fingerprint.least.text = take_text(cursor);
+	fingerprint.least.input = cursor_u32(cursor);
+	fingerprint.greatest.text = take_text(cursor);
+	fingerprint.greatest.input = cursor_u32(cursor);
+	coverage_add_fingerprint(coverage, &fingerprint);
 }
 
 void piece_encode(const struct coverage *coverage, struct buffer *out)
 {
 	const void *item;
 
-	add_u32(out, coverage->pages.count);
-	for (uint32_t i = 0; (item = table_next(&coverage->pages, &i));)
+	add_u32(out, coverage->pages.table.count);
+	for (item = NULL; (item = trail_next(&coverage->pages, item));)
 		encode_page(item, out);
-	add_u32(out, coverage->functions.count);
-	for (uint32_t i = 0; (item = table_next(&coverage->functions, &i));)
+	add_u32(out, coverage->functions.table.count);
+	for (item = NULL; (item = trail_next(&coverage->functions, item));)
 		encode_function(item, out);
 	for (enum block_type type = 0; type < BLOCK_TYPES; type++) {
-		add_u32(out, coverage->blocks[type].count);
-		for (uint32_t i = 0; (item = table_next(&coverage->blocks[type], &i));)
+		add_u32(out, coverage->blocks[type].table.count);
+		for (item = NULL; (item = trail_next(&coverage->blocks[type], item));)
 			encode_block(item, out);
 	}
+	add_u32(out, coverage->fingerprints.table.count);
+	for (item = NULL; (item = trail_next(&coverage->fingerprints, item));)
+		encode_fingerprint(item, out);
 }
 
-/* Reads how many items follow, and makes room for them. They come in the order of their hashes,
- * which would pile them up in a table that was still small. */
+/* Reads how many items follow, and makes room for them. */
 static uint32_t expect_items(struct cursor *cursor, struct table *table, struct arena *arena)
 {
 	const uint32_t claimed = cursor_u32(cursor);
@@ -202,14 +228,18 @@ bool piece_fold(struct span piece, struct coverage *coverage)
 	struct cursor cursor = cursor_over(piece);
 	branch_list branches = { 0 };
 
-	for (uint32_t left = expect_items(&cursor, &coverage->pages, arena); left > 0; left--)
+	for (uint32_t left = expect_items(&cursor, &coverage->pages.table, arena); left > 0; left--)
 		fold_page(&cursor, coverage);
-	for (uint32_t left = expect_items(&cursor, &coverage->functions, arena); left > 0; left--)
+	for (uint32_t left = expect_items(&cursor, &coverage->functions.table, arena); left > 0;
+	     left--)
 		fold_function(&cursor, coverage);
 	for (enum block_type type = 0; type < BLOCK_TYPES; type++)
-		for (uint32_t left = expect_items(&cursor, &coverage->blocks[type], arena);
+		for (uint32_t left = expect_items(&cursor, &coverage->blocks[type].table, arena);
 		     left > 0; left--)
 			fold_block(&cursor, type, &branches, coverage);
+	for (uint32_t left = expect_items(&cursor, &coverage->fingerprints.table, arena); left > 0;
+	     left--)
+		fold_fingerprint(&cursor, coverage);
 	vector_free(&branches);
 	return !cursor.failed && cursor.left == 0;
 }

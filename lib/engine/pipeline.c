@@ -1,23 +1,27 @@
 #include "engine/pipeline.h"
 
 #include "engine/emit.h"
-#include "engine/piece.h"
+
 #include "engine/run.h"
 #include "engine/worker.h"
 
 /* Enough for stealing to even out shards of unequal size. */
 enum { FEWEST_SHARDS = 64, SHARDS_PER_WORKER = 8 };
 
-/* A message from the reduce pass is this and then the key. */
+/* A message from the reduce pass is this and then the path. */
 struct finished_source {
 	struct extent text;
 	struct totals totals;
 };
 
 struct index_entry {
-	struct source_key key;
-	struct extent text;
+	struct span path;
+	struct finished_source finished;
 };
+
+/* The first byte of a message from the fold pass. */
+#define SEGMENT SPAN("S")
+#define REPLY SPAN("R")
 
 struct pipeline {
 	struct pipeline_options options;
@@ -30,6 +34,7 @@ struct pipeline {
 
 	/* The coordinator's */
 	struct pool *pool;
+	const struct reply_handler *replies;
 	segment_list segments;
 	VECTOR(struct index_entry) index;
 	struct arena index_arena;
@@ -59,8 +64,11 @@ static bool fold_unit(struct worker *worker, void *context, struct span unit, st
 {
 	struct pipeline *const pipeline = context;
 	const struct pipeline_stages *const stages = &pipeline->options.stages;
+	const struct stage stage = { stages->context, worker->shared, &worker->problems };
 
-	stages->read(stages->context, worker->shared, unit, &pipeline->fold, &worker->problems);
+	stages->read(&stage, unit, &pipeline->fold, &worker->scratch);
+	if (worker->scratch.size > 0)
+		worker_send(worker, REPLY, buffer_span(&worker->scratch));
 	return fold_memory(&pipeline->fold) <= pipeline->options.table_budget ||
 	       worker_commit(worker, error);
 }
@@ -73,21 +81,24 @@ static bool spill(struct worker *worker, void *context, struct error *error)
 		run_write(&pipeline->fold, pipeline->shard_count, &worker->spool, &segments, error);
 
 	for (size_t i = 0; i < segments.count; i++)
-		worker_send(worker, SPAN_OF_OBJECT(segments.items[i]), SPAN(""));
+		worker_send(worker, SEGMENT, SPAN_OF_OBJECT(segments.items[i]));
 	vector_free(&segments);
 	fold_clear(&pipeline->fold);
 	return ok;
 }
 
-static void receive_segment(void *receiver, struct span message)
+static void receive_from_fold(void *receiver, struct span message)
 {
 	struct pipeline *const pipeline = receiver;
 
-	memcpy(vector_push(&pipeline->segments), message.data, sizeof(struct segment));
+	if (span_skip(&message, SEGMENT))
+		memcpy(vector_push(&pipeline->segments), message.data, sizeof(struct segment));
+	else if (span_skip(&message, REPLY))
+		pipeline->replies->receive(pipeline->replies->receiver, message);
 }
 
 bool pipeline_fold(struct pipeline *pipeline, const struct task_list *units, struct span shared,
-		   struct error *error)
+		   const struct reply_handler *replies, struct error *error)
 {
 	const struct pass pass = {
 		.job = { .run = fold_unit, .seal = spill, .context = pipeline },
@@ -95,30 +106,32 @@ bool pipeline_fold(struct pipeline *pipeline, const struct task_list *units, str
 		.activity = "reading",
 		.noun = pipeline->options.unit_noun,
 		.tasks_are_files = true,
-		.receive = receive_segment,
+		.receive = receive_from_fold,
 		.receiver = pipeline,
 	};
 
+	pipeline->replies = replies;
 	return pool_run(pipeline->pool, &pass, units, error);
 }
 
-static bool finish_source(struct worker *worker, const struct pipeline_stages *stages,
-			  const struct coverage *coverage, struct error *error)
+static bool reduce_group(struct worker *worker, const struct pipeline_stages *stages,
+			 struct source_group *group, struct error *error)
 {
+	const struct stage stage = { stages->context, worker->shared, &worker->problems };
 	const uint64_t start = spool_position(&worker->spool);
-	struct source source = coverage_to_source(coverage);
 
-	stages->finish(stages->context, &source, coverage->arena, &worker->problems);
-	if (source_is_empty(&source))
+	stages->finish(&stage, group);
+	group_drop_empty(group);
+	if (group->count == 0)
 		return true;
-	stages->format(stages->context, &source, &worker->spool.pending);
+	for (size_t i = 0; stages->format && i < group->count; i++)
+		stages->format(&stage, &group->sources[i], &worker->spool.pending);
 
+	const struct source sum = group_sum(group);
 	const struct finished_source finished = { spool_since(&worker->spool, start),
-						  source_totals(&source) };
+						  source_totals(&sum) };
 
-	worker->scratch.size = 0;
-	key_encode(&source.key, &worker->scratch);
-	worker_send(worker, SPAN_OF_OBJECT(finished), buffer_span(&worker->scratch));
+	worker_send(worker, SPAN_OF_OBJECT(finished), sum.key.path);
 	return spool_drain(&worker->spool, error);
 }
 
@@ -131,12 +144,11 @@ static bool reduce_shard(struct worker *worker, void *context, struct span task,
 	if (!shard_open(&pipeline->shard, spools, task, error))
 		return false;
 	while (shard_has_more(&pipeline->shard)) {
+		struct source_group group;
+
 		arena_reset(&pipeline->source_arena);
-
-		const struct coverage *const coverage =
-			shard_next(&pipeline->shard, spools, &pipeline->source_arena, error);
-
-		if (!coverage || !finish_source(worker, &pipeline->options.stages, coverage, error))
+		if (!shard_next(&pipeline->shard, spools, &pipeline->source_arena, &group, error) ||
+		    !reduce_group(worker, &pipeline->options.stages, &group, error))
 			return false;
 	}
 	return true;
@@ -145,13 +157,18 @@ static bool reduce_shard(struct worker *worker, void *context, struct span task,
 static void receive_source(void *receiver, struct span message)
 {
 	struct pipeline *const pipeline = receiver;
-	struct finished_source finished;
-	struct cursor key = cursor_over(
-		arena_copy(&pipeline->index_arena, span_after(message, sizeof(finished))));
+	struct index_entry *const entry = vector_push(&pipeline->index);
 
-	memcpy(&finished, message.data, sizeof(finished));
-	*vector_push(&pipeline->index) = (struct index_entry){ key_decode(&key), finished.text };
-	totals_add(&pipeline->totals, &finished.totals);
+	memcpy(&entry->finished, message.data, sizeof(entry->finished));
+	entry->path =
+		arena_copy(&pipeline->index_arena, span_after(message, sizeof(entry->finished)));
+	totals_add(&pipeline->totals, &entry->finished.totals);
+}
+
+static int compare_index_entries(const void *left, const void *right)
+{
+	return span_compare(((const struct index_entry *)left)->path,
+			    ((const struct index_entry *)right)->path);
 }
 
 static int compare_segments(const void *left, const void *right)
@@ -175,10 +192,12 @@ static void make_shard_tasks(segment_list *segments, struct task_list *tasks)
 	}
 }
 
-bool pipeline_reduce(struct pipeline *pipeline, struct totals *totals, struct error *error)
+bool pipeline_reduce(struct pipeline *pipeline, struct span shared, struct totals *totals,
+		     struct error *error)
 {
 	const struct pass pass = {
 		.job = { .run = reduce_shard, .context = pipeline },
+		.shared = shared,
 		.activity = "merging",
 		.noun = "shards",
 		.receive = receive_source,
@@ -191,25 +210,29 @@ bool pipeline_reduce(struct pipeline *pipeline, struct totals *totals, struct er
 	const bool ok = pool_run(pipeline->pool, &pass, &shards, error);
 
 	tasks_free(&shards);
+	vector_sort(&pipeline->index, compare_index_entries);
 	*totals = pipeline->totals;
 	return ok;
 }
 
-static int compare_index_entries(const void *left, const void *right)
+void pipeline_list(const struct pipeline *pipeline, source_totals_list *list)
 {
-	return source_key_compare(&((const struct index_entry *)left)->key,
-				  &((const struct index_entry *)right)->key);
+	for (size_t i = 0; i < pipeline->index.count; i++) {
+		const struct index_entry *const entry = &pipeline->index.items[i];
+
+		*vector_push(list) = (struct source_totals){ entry->path, entry->finished.totals };
+	}
 }
 
-bool pipeline_emit(struct pipeline *pipeline, struct output *output, bool gzip, struct error *error)
+bool pipeline_emit(struct pipeline *pipeline, struct span head, struct output *output, bool gzip,
+		   struct error *error)
 {
 	extent_list text = { 0 };
 
-	vector_sort(&pipeline->index, compare_index_entries);
 	for (size_t i = 0; i < pipeline->index.count; i++)
-		*vector_push(&text) = pipeline->index.items[i].text;
+		*vector_push(&text) = pipeline->index.items[i].finished.text;
 
-	const bool ok = emit(pipeline->pool, &text, output, gzip, error);
+	const bool ok = emit(pipeline->pool, head, &text, output, gzip, error);
 
 	vector_free(&text);
 	return ok;

@@ -9,22 +9,34 @@
 #include "base/output.h"
 #include "engine/pool.h"
 #include "model/fold.h"
+#include "model/group.h"
+
+/* What a stage has to work with. */
+struct stage {
+	void *context;      /* the worker's own copy, as it was at pipeline_start() */
+	struct span shared; /* as given to pipeline_fold() or pipeline_reduce() */
+	problem_list *problems;
+};
 
 struct pipeline_stages {
-	/* Each worker has its own copy of this, as it was at pipeline_start(). */
 	void *context;
 
-	/* Adds one unit to the worker's table. `shared` is as given to pipeline_fold(). */
-	void (*read)(void *context, struct span shared, struct span unit, struct fold *fold,
-		     problem_list *problems);
+	/* Adds one unit to the worker's table. It may append a reply for the coordinator. */
+	void (*read)(const struct stage *stage, struct span unit, struct fold *fold,
+		     struct buffer *reply);
 
-	/* Called once for each source, with all of its data. It may edit the source, using
-	 * `arena`. A source that is left with no record is dropped. */
-	void (*finish)(void *context, struct source *source, struct arena *arena,
-		       problem_list *problems);
+	/* Called once for each path, with all of its data, to edit as it likes. Sources that are
+	 * left with no record are dropped. */
+	void (*finish)(const struct stage *stage, struct source_group *group);
 
-	/* Appends the source's part of the output. */
-	void (*format)(void *context, const struct source *source, struct buffer *out);
+	/* Appends the source's part of the output. NULL if only totals are wanted. */
+	void (*format)(const struct stage *stage, const struct source *source, struct buffer *out);
+};
+
+/* Gets each reply exactly once, in no particular order. */
+struct reply_handler {
+	void (*receive)(void *receiver, struct span reply);
+	void *receiver;
 };
 
 struct pipeline_options {
@@ -40,15 +52,20 @@ struct pipeline *pipeline_start(const struct pipeline_options *options, struct e
 /* For passes of the command's own, such as a scan. */
 struct pool *pipeline_pool(const struct pipeline *pipeline);
 
-/* Reads the units into runs. Each description begins with a path and a NUL. */
+/* Reads the units into runs. Each description begins with a path and a NUL. `replies` may be
+ * NULL if there are none. */
 bool pipeline_fold(struct pipeline *pipeline, const struct task_list *units, struct span shared,
-		   struct error *error);
+		   const struct reply_handler *replies, struct error *error);
 
 /* Folds the runs, then finishes and formats each source. */
-bool pipeline_reduce(struct pipeline *pipeline, struct totals *totals, struct error *error);
+bool pipeline_reduce(struct pipeline *pipeline, struct span shared, struct totals *totals,
+		     struct error *error);
 
-/* Writes the sources in the order of their keys. `output` is as for emit(). */
-bool pipeline_emit(struct pipeline *pipeline, struct output *output, bool gzip,
+/* After the reduce: the totals of each source, by path. The paths live as long as the pipeline. */
+void pipeline_list(const struct pipeline *pipeline, source_totals_list *list);
+
+/* Writes `head`, then the sources in the order of their keys. `output` is as for emit(). */
+bool pipeline_emit(struct pipeline *pipeline, struct span head, struct output *output, bool gzip,
 		   struct error *error);
 
 /* Stops the pool and frees the pipeline, which may be NULL. */

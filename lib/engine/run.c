@@ -117,18 +117,36 @@ static bool fold_next_piece(struct shard_reader *reader, const struct spools *sp
 	return piece_fold(buffer_span(&reader->bytes), coverage) || fail_damaged(spools, error);
 }
 
-struct coverage *shard_next(struct shard_reader *reader, const struct spools *spools,
-			    struct arena *arena, struct error *error)
+static bool fold_next_key(struct shard_reader *reader, const struct spools *spools,
+			  struct arena *arena, struct source *source, struct error *error)
 {
 	const struct listed_piece *const first = &reader->pieces.items[reader->next];
 	struct coverage *const coverage = coverage_new(arena, &first->key);
 
 	do {
 		if (!fold_next_piece(reader, spools, coverage, error))
-			return NULL;
+			return false;
 	} while (shard_has_more(reader) &&
 		 compare_pieces(first, &reader->pieces.items[reader->next]) == 0);
-	return coverage;
+	*source = coverage_to_source(coverage);
+	return true;
+}
+
+bool shard_next(struct shard_reader *reader, const struct spools *spools, struct arena *arena,
+		struct source_group *group, struct error *error)
+{
+	const struct listed_piece *const pieces = reader->pieces.items;
+	size_t end = reader->next + 1;
+
+	while (end < reader->pieces.count &&
+	       span_equal(pieces[end].key.path, pieces[reader->next].key.path))
+		end++;
+	*group = (struct source_group){ arena_array(arena, struct source, end - reader->next), 0,
+					arena };
+	while (reader->next < end)
+		if (!fold_next_key(reader, spools, arena, &group->sources[group->count++], error))
+			return false;
+	return true;
 }
 
 void shard_reader_free(struct shard_reader *reader)

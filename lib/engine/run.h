@@ -8,6 +8,7 @@
 
 #include "engine/spool.h"
 #include "model/fold.h"
+#include "model/group.h"
 
 struct segment {
 	struct extent directory;
@@ -38,9 +39,9 @@ static inline bool shard_has_more(const struct shard_reader *reader)
 	return reader->next < reader->pieces.count;
 }
 
-/* Folds all the pieces of the next source, in `arena`. NULL on failure. */
-struct coverage *shard_next(struct shard_reader *reader, const struct spools *spools,
-			    struct arena *arena, struct error *error);
+/* Folds all the pieces of the next path, in `arena`. */
+bool shard_next(struct shard_reader *reader, const struct spools *spools, struct arena *arena,
+		struct source_group *group, struct error *error);
 
 void shard_reader_free(struct shard_reader *reader);
 

@@ -76,8 +76,11 @@ static bool examine(const struct scan_rules *rules, int directory, const struct 
 }
 
 /* Gives false, with errno set, if the listing broke off. */
-static bool list_entries(struct worker *worker, DIR *directory, struct span path, uint32_t root)
+static bool list_entries(struct worker *worker, DIR *directory, struct span path,
+			 struct cursor *task)
 {
+	const uint32_t root = cursor_u32(task);
+	const uint32_t below = cursor_u32(task); /* 0 if this is the root */
 	struct buffer *const name = &worker->scratch;
 	struct scan_rules rules;
 
@@ -97,6 +100,7 @@ static bool list_entries(struct worker *worker, DIR *directory, struct span path
 			return errno == 0;
 		memset(&finding, 0, sizeof(finding));
 		finding.entry.root = root;
+		finding.entry.below = below ? below : (uint32_t)prefix;
 		if (!examine(&rules, dirfd(directory), entry, &finding))
 			continue;
 		name->size = prefix;
@@ -114,7 +118,7 @@ static bool read_directory(struct worker *worker, void *context, struct span tas
 
 	(void)context;
 	(void)error;
-	if (!directory || !list_entries(worker, directory, span_of(path), cursor_u32(&cursor)))
+	if (!directory || !list_entries(worker, directory, span_of(path), &cursor))
 		problems_add(&worker->problems, PROBLEM_UNREADABLE, path, 0, "%s", strerror(errno));
 	if (directory)
 		closedir(directory);
@@ -203,6 +207,7 @@ static void make_tasks(struct walk *walk, struct task_list *tasks)
 			*vector_push(&walk->scan->links) = directory->path;
 		buffer_add_string(&tasks->descriptions, directory->path);
 		buffer_add_object(&tasks->descriptions, directory->root);
+		buffer_add_object(&tasks->descriptions, directory->below);
 		tasks_end(tasks, 0);
 	}
 	level->count = 0;

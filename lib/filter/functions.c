@@ -65,7 +65,9 @@ void functions_demangle(struct source *source, struct arena *arena)
 	source_sort_functions(source);
 }
 
-void functions_unite_namesakes(struct source *source, struct arena *arena, problem_list *problems)
+/* Gives the functions by name. */
+static struct table unite_namesakes(struct source *source, struct arena *arena,
+				    problem_list *problems)
 {
 	struct table by_name = { 0 };
 	size_t kept = 0;
@@ -83,17 +85,16 @@ void functions_unite_namesakes(struct source *source, struct arena *arena, probl
 			continue;
 		}
 		first->count = add_saturating(first->count, function.count);
-		if (first->start_line == function.start_line)
-			first->end_line = (uint32_t)larger_of(first->end_line, function.end_line);
-		else
+		if (first->start_line != function.start_line)
 			problems_add(problems, PROBLEM_FUNCTION_LINES, source->key.path.data,
 				     first->start_line, "'%.*s' also starts on line %" PRIu32,
 				     SHORT_NAME(first), function.start_line);
 	}
 	source->function_count = kept;
+	return by_name;
 }
 
-void functions_agree_on_ends(struct source *source, problem_list *problems)
+static void agree_on_ends(struct source *source, problem_list *problems)
 {
 	for (size_t first = 0, end; first < source->function_count; first = end) {
 		uint32_t smallest = UINT32_MAX;
@@ -117,4 +118,41 @@ void functions_agree_on_ends(struct source *source, problem_list *problems)
 				     " and %" PRIu32,
 				     smallest, largest);
 	}
+}
+
+/* Moves each function of `source` to where the one of its name stands in `by_name`. */
+static void follow(struct source *source, const struct table *by_name, struct arena *arena,
+		   problem_list *problems)
+{
+	for (size_t i = 0; i < source->function_count; i++) {
+		struct function *const function = &source->functions[i];
+		const struct function *const leader =
+			table_find(by_name, function->name_hash, table_match_span, &function->name);
+
+		function->start_line = leader->start_line;
+		function->end_line = leader->end_line;
+	}
+	source_sort_functions(source);
+	unite_namesakes(source, arena, problems);
+}
+
+void functions_settle(struct source_group *group, bool whole, problem_list *problems)
+{
+	for (size_t i = 0; i < group->count; i++)
+		agree_on_ends(&group->sources[i], problems);
+	if (!whole)
+		return;
+	if (group->count == 1) {
+		unite_namesakes(group->sources, group->arena, problems);
+		return;
+	}
+
+	struct source sum = group_sum(group);
+
+	agree_on_ends(&sum, problems);
+
+	const struct table by_name = unite_namesakes(&sum, group->arena, problems);
+
+	for (size_t i = 0; i < group->count; i++)
+		follow(&group->sources[i], &by_name, group->arena, problems);
 }

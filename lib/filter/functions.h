@@ -5,18 +5,18 @@
 
 #include "base/arena.h"
 #include "base/problem.h"
-#include "model/source.h"
+#include "model/group.h"
 
 /* Whether the program was built with a demangler. */
 bool functions_can_demangle(void);
 
-/* Names may become equal, so functions_unite_namesakes() must follow. */
+/* Names may become equal, so functions_settle() must follow. */
 void functions_demangle(struct source *source, struct arena *arena);
 
-/* Functions with one name become one, at the smallest start line. */
-void functions_unite_namesakes(struct source *source, struct arena *arena, problem_list *problems);
-
-/* A tracefile has one end line for all that start on a line. The largest is taken. */
-void functions_agree_on_ends(struct source *source, problem_list *problems);
+/* A tracefile has one end line for all functions that start on a line: the largest is taken.
+ * And it has one start line for a name: functions with one name become one, at the smallest.
+ * The second does not commute with adding, so a fragment leaves it out (`whole` is false).
+ * All tests and sides of the group end up in agreement. */
+void functions_settle(struct source_group *group, bool whole, problem_list *problems);
 
 #endif

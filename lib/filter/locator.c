@@ -39,6 +39,7 @@ struct locator {
 	struct table texts;    /* interned spans */
 	struct table existing; /* by path; the value is empty if it does not exist */
 	struct table paths;    /* struct known_path */
+	struct table renamed;  /* struct memo */
 };
 
 struct known_path {
@@ -284,7 +285,6 @@ static struct span resolve(struct locator *locator, const struct scope *scope, s
 			   problem_list *problems)
 {
 	struct arena *const scratch = &locator->scratch;
-	const span_list *const sources = &locator->source_directories;
 	struct span path = full_name(locator, scope, name);
 	const bool substituted = path_rules_substitute(locator->rules, &path, scratch, problems);
 	struct span rest;
@@ -294,17 +294,8 @@ static struct span resolve(struct locator *locator, const struct scope *scope, s
 		if (!substituted)
 			path_rules_substitute(locator->rules, &path, scratch, problems);
 	}
-	if (path.size == 0) {
-		problems_add(problems, PROBLEM_USAGE, "", 0,
-			     "--substitute leaves nothing of the name %.*s", SPAN_ARGS(name));
-		return path;
-	}
-	path = path_is_absolute(path) ? path_normalize(scratch, path) : arena_copy(scratch, path);
 
-	rest = path_is_absolute(path) ? relative_part(name) : path;
-	if (sources->count > 0 && rest.size > 0 && !file_exists(path.data))
-		search(locator, sources->items, sources->count, rest, &path);
-	return path;
+	return path_is_absolute(path) ? path_normalize(scratch, path) : path;
 }
 
 static bool is_external(struct locator *locator, struct span path)
@@ -336,15 +327,38 @@ static struct span on_one_line(struct locator *locator, struct span path, proble
 	return result;
 }
 
-static struct span final_path(struct locator *locator, const struct scope *scope, struct span name,
-			      problem_list *problems)
+/* The last steps, for the `path` that the substitutions have made of `name`. */
+static struct span settle(struct locator *locator, struct span name, struct span path,
+			  problem_list *problems)
 {
-	const struct span path = resolve(locator, scope, name, problems);
+	const span_list *const sources = &locator->source_directories;
+	const struct span relative = path_is_absolute(path) ? relative_part(name) : path;
 
-	if (path.size == 0 || !path_rules_keep(locator->rules, path) || is_external(locator, path))
+	if (path.size == 0) {
+		problems_add(problems, PROBLEM_USAGE, "", 0,
+			     "--substitute leaves nothing of the name %.*s", SPAN_ARGS(name));
+		return path;
+	}
+	if (sources->count > 0 && relative.size > 0 && !exists(locator, path))
+		search(locator, sources->items, sources->count, relative, &path);
+	if (!path_rules_keep(locator->rules, path) || is_external(locator, path))
 		return SPAN("");
 	return on_one_line(locator, path_rules_shorten(locator->rules, path, &locator->scratch),
 			   problems);
+}
+
+struct span locator_rename(struct locator *locator, struct span name, problem_list *problems)
+{
+	bool is_new;
+	struct memo *const memo = enter_memo(locator, &locator->renamed, name, &is_new);
+	struct span path = name;
+
+	if (is_new) {
+		arena_reset(&locator->scratch);
+		path_rules_substitute(locator->rules, &path, &locator->scratch, problems);
+		memo->value = settle(locator, name, path, problems);
+	}
+	return memo->value;
 }
 
 static bool same_name(const void *item, const void *key)
@@ -375,10 +389,11 @@ void locator_find(struct locator *locator, const char *notes, struct span direct
 
 		if (!known) {
 			known = *place = arena_array(&locator->arena, struct known_path, 1);
-			*known = (struct known_path){
-				key.scope, arena_copy(&locator->arena, key.name),
-				final_path(locator, &scope, key.name, problems)
-			};
+			*known = key;
+			known->name = arena_copy(&locator->arena, key.name);
+			known->path =
+				settle(locator, key.name,
+				       resolve(locator, &scope, key.name, problems), problems);
 		}
 		paths[i] = known->path;
 	}

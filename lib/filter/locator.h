@@ -32,4 +32,7 @@ void locator_find(struct locator *locator, const char *notes, struct span direct
 		  const struct span *names, size_t count, struct span *paths,
 		  problem_list *problems);
 
+/* The same for a name in a tracefile, which is neither made absolute nor normalized. */
+struct span locator_rename(struct locator *locator, struct span name, problem_list *problems);
+
 #endif

@@ -115,17 +115,6 @@ static void scan_line(struct scanner *scanner, struct span rest, uint32_t number
 		end_line(scanner, family, number);
 }
 
-/* Takes the first line off *rest. */
-static struct span take_line(struct span *rest)
-{
-	const char *const end = memchr(rest->data, '\n', rest->size);
-	const struct span line =
-		span_first(*rest, end ? (size_t)(end + 1 - rest->data) : rest->size);
-
-	*rest = span_after(*rest, line.size);
-	return line;
-}
-
 /* Lines are counted only up to the last marker, and most files have none. */
 static void scan(struct scanner *scanner, struct span rest)
 {
@@ -135,7 +124,7 @@ static void scan(struct scanner *scanner, struct span rest)
 		struct span line;
 
 		do {
-			line = take_line(&rest);
+			line = span_cut(&rest, '\n');
 			number++;
 		} while (rest.data <= marker);
 		scan_line(scanner, line, number);

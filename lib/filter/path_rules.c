@@ -12,7 +12,8 @@ enum rule_type { RULE_SUBSTITUTE, RULE_INCLUDE, RULE_EXCLUDE, RULE_TYPES };
 struct rule_list {
 	const char *option;
 	const string_list *texts;
-	atomic_bool *used; /* in shared memory */
+	atomic_bool
+		*used; /* in shared memory; one more, after the excludes, says if any was dropped */
 };
 
 struct path_rules {
@@ -122,8 +123,19 @@ bool path_rules_keep(const struct path_rules *rules, struct span path)
 {
 	const struct rule_list *const includes = &rules->lists[RULE_INCLUDE];
 	const bool included = includes->texts->count == 0 || any_matches(includes, path);
+	const struct rule_list *const excludes = &rules->lists[RULE_EXCLUDE];
+	const bool kept = !any_matches(excludes, path) && included;
 
-	return !any_matches(&rules->lists[RULE_EXCLUDE], path) && included;
+	if (!kept)
+		mark_used(excludes, excludes->texts->count);
+	return kept;
+}
+
+bool path_rules_dropped_any(const struct path_rules *rules)
+{
+	const struct rule_list *const excludes = &rules->lists[RULE_EXCLUDE];
+
+	return atomic_load(&excludes->used[excludes->texts->count]);
 }
 
 struct span path_rules_shorten(const struct path_rules *rules, struct span path,

@@ -35,6 +35,9 @@ struct span path_rules_shorten(const struct path_rules *rules, struct span path,
 const char *path_rules_file_of(const struct path_rules *rules, struct span path,
 			       struct arena *arena);
 
+/* Whether path_rules_keep() has ever said no. */
+bool path_rules_dropped_any(const struct path_rules *rules);
+
 void path_rules_report_unused(const struct path_rules *rules, problem_list *problems);
 
 #endif

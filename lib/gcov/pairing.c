@@ -110,13 +110,12 @@ static struct notes_file *add_notes(struct pairing *pairing, const struct file_e
 static void add_build_notes(struct pairing *pairing, const struct file_entry *file)
 {
 	struct notes_file *const notes = add_notes(pairing, file);
-	const char *const directory = pairing->request->build_directories->items[file->root];
+
 	struct suffix_entry entry = {
 		.stem = notes->stem, .file = file, .depth = 1, .owner = notes
 	};
-	const char *below = file->path + strlen(directory);
 
-	for (below += *below == '/'; *below; below++)
+	for (const char *below = file->path + file->below; *below; below++)
 		entry.depth += *below == '/';
 	*vector_push(&pairing->build_notes) = entry;
 }
@@ -236,6 +235,8 @@ static void add_unit(struct plan *plan, const struct notes_file *notes)
 		.counts = arena_array(&plan->arena, const char *, notes->counts_count),
 		.counts_count = notes->counts_count,
 		.bytes = notes->file->identity.size,
+		.key = notes->file->below ? notes->file->path + notes->file->below
+					  : path_name(span_of(notes->file->path)).data,
 	};
 	size_t place = unit.counts_count;
 
@@ -312,6 +313,16 @@ void pairing_plan(const struct pairing_request *request, struct plan *plan, prob
 	vector_free(&pairing.notes);
 	vector_free(&pairing.build_notes);
 	vector_free(&pairing.orphans);
+}
+
+void plan_keep_shard(struct plan *plan, uint32_t index, uint32_t count)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < plan->units.count; i++)
+		if (hash_bytes(span_of(plan->units.items[i].key)) % count == index - 1)
+			plan->units.items[kept++] = plan->units.items[i];
+	plan->units.count = kept;
 }
 
 void plan_free(struct plan *plan)

@@ -28,7 +28,7 @@ struct pairing_request {
 	/* Both are sorted by path. If there are build directories, both have their heads read. */
 	const file_list *inputs;
 	const file_list *build_notes; /* each with the index of its directory as its root */
-	const string_list *build_directories;
+
 	struct span working_directory;
 	enum pairing_scope scope;
 
@@ -46,6 +46,9 @@ struct plan {
 
 /* Counts files that find no notes are added to `problems`. */
 void pairing_plan(const struct pairing_request *request, struct plan *plan, problem_list *problems);
+
+/* Keeps the units of shard `index`, from 1 to `count`. A unit's shard depends only on its key. */
+void plan_keep_shard(struct plan *plan, uint32_t index, uint32_t count);
 
 void plan_free(struct plan *plan);
 

@@ -14,7 +14,8 @@ struct unit {
 	const char *notes;
 	const char **counts;
 	size_t counts_count;
-	uint64_t bytes; /* of all its files */
+	uint64_t bytes;  /* of all its files */
+	const char *key; /* the notes' path below their operand or build directory */
 };
 
 /* The source files that one notes file names. */

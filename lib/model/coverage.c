@@ -14,97 +14,191 @@ struct coverage *coverage_new(struct arena *arena, const struct source_key *key)
 	return coverage;
 }
 
-struct line_page *coverage_page(struct coverage *coverage, uint32_t first)
+/* It stands just before its item. */
+struct trail_mark {
+	struct trail_mark *next;
+};
+
+/* The item after the latest one, if it has `key`. */
+static inline void *trail_guess(struct trail *trail, table_match *match, const void *key)
 {
-	void **const place =
-		table_enter(&coverage->pages, coverage->arena, hash_number(first), NULL, NULL);
+	struct trail_mark *const next =
+		trail->latest && trail->latest->next ? trail->latest->next : trail->first;
 
-	if (!*place) {
-		struct line_page *const page = arena_zeroed(coverage->arena, struct line_page, 1);
-
-		page->first = first;
-		*place = page;
-	}
-	coverage->latest_page = *place;
-	return *place;
+	if (!next || !match(next + 1, key))
+		return NULL;
+	trail->latest = next;
+	return next + 1;
 }
 
-static bool same_function(const void *item, const void *key)
+/* The item with `key`; or NULL, and then *fresh is a new item of `size` bytes to fill in. */
+static inline void *trail_enter(struct trail *trail, struct arena *arena, uint64_t hash,
+				table_match *match, const void *key, size_t size, void **fresh)
+{
+	void **const place = table_enter(&trail->table, arena, hash, match, key);
+
+	if (*place) {
+		trail->latest = (struct trail_mark *)*place - 1;
+		return *place;
+	}
+
+	struct trail_mark *const mark = arena_alloc(arena, sizeof(*mark) + size);
+
+	mark->next = NULL;
+	*(trail->newest ? &trail->newest->next : &trail->first) = mark;
+	trail->latest = trail->newest = mark;
+	*fresh = *place = mark + 1;
+	return NULL;
+}
+
+static inline bool same_page(const void *item, const void *key)
+{
+	return ((const struct line_page *)item)->first == *(const uint32_t *)key;
+}
+
+struct line_page *coverage_page(struct coverage *coverage, uint32_t first)
+{
+	struct line_page *page = trail_guess(&coverage->pages, same_page, &first);
+	void *fresh = NULL;
+
+	if (!page)
+		page = trail_enter(&coverage->pages, coverage->arena, hash_number(first), NULL,
+				   NULL, sizeof(*page), &fresh);
+	if (!page) {
+		page = fresh;
+		*page = (struct line_page){ .first = first };
+	}
+	coverage->latest_page = page;
+	return page;
+}
+
+static inline bool same_function(const void *item, const void *key)
 {
 	const struct function *const a = item;
 	const struct function *const b = key;
 
-	return a->start_line == b->start_line && span_equal(a->name, b->name);
+	return a->name_hash == b->name_hash && a->start_line == b->start_line &&
+	       span_equal(a->name, b->name);
 }
 
 void coverage_add_function(struct coverage *coverage, const struct function *function)
 {
-	const uint64_t hash = hash_combine(function->name_hash, function->start_line);
-	void **const place =
-		table_enter(&coverage->functions, coverage->arena, hash, same_function, function);
-	struct function *sum = *place;
+	struct function *sum = trail_guess(&coverage->functions, same_function, function);
+	void *fresh = NULL;
 
+	if (!sum)
+		sum = trail_enter(&coverage->functions, coverage->arena,
+				  hash_combine(function->name_hash, function->start_line),
+				  same_function, function, sizeof(*sum), &fresh);
 	if (sum) {
 		sum->count = add_saturating(sum->count, function->count);
 		if (function->end_line > sum->end_line)
 			sum->end_line = function->end_line;
 		return;
 	}
-	sum = *place = arena_array(coverage->arena, struct function, 1);
+	sum = fresh;
 	*sum = *function;
 	sum->name = arena_copy(coverage->arena, function->name);
 }
 
-static bool same_block(const void *item, const void *key)
+static inline bool same_block(const void *item, const void *key)
 {
 	const struct branch_block *const a = item;
 	const struct branch_block *const b = key;
 
-	return a->line == b->line && a->rank == b->rank &&
+	return a->line == b->line && a->rank == b->rank && a->letters == b->letters &&
 	       branch_block_compare_signatures(a, b) == 0;
 }
 
-static struct branch_block *copy_block(struct arena *arena, const struct branch_block *block)
+static void copy_block(struct branch_block *copy, const struct branch_block *block,
+		       struct arena *arena)
 {
-	struct branch_block *const copy = arena_array(arena, struct branch_block, 1);
-
 	*copy = *block;
 	copy->branches = arena_array(arena, struct branch, block->count);
 	memcpy(copy->branches, block->branches, block->count * sizeof(struct branch));
 	copy->labels = block->labels.size ? arena_copy(arena, block->labels) : SPAN("");
-	return copy;
 }
 
 void coverage_add_block(struct coverage *coverage, const struct branch_block *block)
 {
-	const uint64_t hash = hash_combine(branch_block_hash(block), block->rank);
-	void **const place = table_enter(&coverage->blocks[block->type], coverage->arena, hash,
-					 same_block, block);
-	struct branch_block *const sum = *place;
+	struct trail *const blocks = &coverage->blocks[block->type];
+	struct branch_block *sum = trail_guess(blocks, same_block, block);
+	void *fresh = NULL;
 
+	if (!sum)
+		sum = trail_enter(blocks, coverage->arena,
+				  hash_combine(branch_block_hash(block), block->rank), same_block,
+				  block, sizeof(*sum), &fresh);
 	if (!sum) {
-		*place = copy_block(coverage->arena, block);
+		copy_block(fresh, block, coverage->arena);
 		return;
 	}
-	for (uint32_t i = 0; i < block->count; i++) {
-		struct branch *const branch = &sum->branches[i];
-
-		branch->taken = add_saturating(branch->taken, block->branches[i].taken);
-		branch->evaluated |= block->branches[i].evaluated;
-		branch->excluded |= block->branches[i].excluded;
-	}
+	for (uint32_t i = 0; i < block->count; i++)
+		branch_add(&sum->branches[i], &block->branches[i]);
 	if (span_compare(block->labels, sum->labels) < 0)
 		sum->labels = arena_copy(coverage->arena, block->labels);
 }
 
-/* The items of `table`, each of `size` bytes, side by side. */
-static void *gather(const struct table *table, struct arena *arena, size_t size)
+/* `direction` is -1 to keep the lesser claim, or 1 to keep the greater. */
+static void keep_extreme(struct claim *kept, struct claim offered, int direction,
+			 struct arena *arena)
 {
-	char *const array = arena_alloc(arena, table->count * size);
-	uint32_t position = 0;
+	const int order = span_compare(offered.text, kept->text);
 
-	for (size_t i = 0; i < table->count; i++)
-		memcpy(array + i * size, table_next(table, &position), size);
+	if (order == 0)
+		kept->input = (uint32_t)smaller_of(kept->input, offered.input);
+	else if ((order > 0) == (direction > 0))
+		*kept = (struct claim){ arena_copy(arena, offered.text), offered.input };
+}
+
+void coverage_add_fingerprint(struct coverage *coverage, const struct fingerprint *fingerprint)
+{
+	struct arena *const arena = coverage->arena;
+	void *fresh = NULL;
+	struct fingerprint *kept =
+		trail_enter(&coverage->fingerprints, arena, hash_number(fingerprint->line), NULL,
+			    NULL, sizeof(*kept), &fresh);
+
+	if (!kept) {
+		const struct claim first = { arena_copy(arena, fingerprint->least.text),
+					     fingerprint->least.input };
+
+		kept = fresh;
+		*kept = (struct fingerprint){ fingerprint->line, first, first };
+	}
+	keep_extreme(&kept->least, fingerprint->least, -1, arena);
+	keep_extreme(&kept->greatest, fingerprint->greatest, 1, arena);
+}
+
+void coverage_add_source(struct coverage *coverage, const struct source *source)
+{
+	for (size_t i = 0; i < source->line_count; i++)
+		coverage_add_line(coverage, source->lines[i].number, source->lines[i].count);
+	for (size_t i = 0; i < source->function_count; i++)
+		coverage_add_function(coverage, &source->functions[i]);
+	for (enum block_type type = 0; type < BLOCK_TYPES; type++)
+		for (size_t i = 0; i < source->blocks[type].count; i++)
+			coverage_add_block(coverage, &source->blocks[type].items[i]);
+	for (size_t i = 0; i < source->fingerprint_count; i++)
+		coverage_add_fingerprint(coverage, &source->fingerprints[i]);
+}
+
+const void *trail_next(const struct trail *trail, const void *item)
+{
+	const struct trail_mark *const mark =
+		item ? ((const struct trail_mark *)item - 1)->next : trail->first;
+
+	return mark ? mark + 1 : NULL;
+}
+
+/* The items of `trail`, each of `size` bytes, side by side. */
+static void *gather(const struct trail *trail, struct arena *arena, size_t size)
+{
+	char *const array = arena_alloc(arena, trail->table.count * size);
+	char *end = array;
+
+	for (const void *item = NULL; (item = trail_next(trail, item)); end += size)
+		memcpy(end, item, size);
 	return array;
 }
 
@@ -118,14 +212,13 @@ static int compare_pages(const void *left, const void *right)
 
 static void gather_lines(const struct coverage *coverage, struct source *source)
 {
-	const size_t page_count = coverage->pages.count;
+	const size_t page_count = coverage->pages.table.count;
 	const struct line_page **const pages =
 		arena_array(coverage->arena, const struct line_page *, page_count);
-	uint32_t position = 0;
 	size_t line_count = 0;
 
 	for (size_t i = 0; i < page_count; i++) {
-		pages[i] = table_next(&coverage->pages, &position);
+		pages[i] = trail_next(&coverage->pages, i > 0 ? pages[i - 1] : NULL);
 		line_count += (size_t)__builtin_popcount(pages[i]->present);
 	}
 	sort_array(pages, page_count, sizeof(const struct line_page *), compare_pages);
@@ -143,22 +236,33 @@ static void gather_lines(const struct coverage *coverage, struct source *source)
 	}
 }
 
+static int compare_fingerprints(const void *left, const void *right)
+{
+	return compare_numbers(((const struct fingerprint *)left)->line,
+			       ((const struct fingerprint *)right)->line);
+}
+
 struct source coverage_to_source(const struct coverage *coverage)
 {
 	struct source source = {
 		.key = coverage->key,
 		.functions = gather(&coverage->functions, coverage->arena, sizeof(struct function)),
-		.function_count = coverage->functions.count,
+		.function_count = coverage->functions.table.count,
+		.fingerprints = gather(&coverage->fingerprints, coverage->arena,
+				       sizeof(struct fingerprint)),
+		.fingerprint_count = coverage->fingerprints.table.count,
 	};
 
 	gather_lines(coverage, &source);
 	source_sort_functions(&source);
+	sort_array(source.fingerprints, source.fingerprint_count, sizeof(struct fingerprint),
+		   compare_fingerprints);
 	for (enum block_type type = 0; type < BLOCK_TYPES; type++) {
-		const struct table *const table = &coverage->blocks[type];
+		const struct trail *const trail = &coverage->blocks[type];
 		struct block_list *const blocks = &source.blocks[type];
 
-		blocks->items = gather(table, coverage->arena, sizeof(struct branch_block));
-		blocks->count = table->count;
+		blocks->items = gather(trail, coverage->arena, sizeof(struct branch_block));
+		blocks->count = trail->table.count;
 		block_list_sort(blocks);
 	}
 	return source;

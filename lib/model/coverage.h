@@ -21,14 +21,27 @@ struct line_page {
 	uint64_t counts[LINES_PER_PAGE];
 };
 
+/* Inputs mostly list a source's records in the same order. So each item remembers which came
+ * after it the first time, and that one is tried before the table: it lies next in memory too. */
+struct trail {
+	struct table table;
+	struct trail_mark *first;
+	struct trail_mark *latest; /* the item that was added to last */
+	struct trail_mark *newest;
+};
+
 struct coverage {
 	struct source_key key;
 	struct arena *arena;
 	struct line_page *latest_page;
-	struct table pages;               /* struct line_page */
-	struct table functions;           /* struct function, by start line and name */
-	struct table blocks[BLOCK_TYPES]; /* struct branch_block, by line, signature and rank */
+	struct trail pages;               /* struct line_page */
+	struct trail functions;           /* struct function, by start line and name */
+	struct trail blocks[BLOCK_TYPES]; /* struct branch_block, by all that sorts them */
+	struct trail fingerprints;
 };
+
+/* The items in the order of their arrival. Begin with NULL; NULL follows the last. */
+const void *trail_next(const struct trail *trail, const void *item);
 
 struct coverage *coverage_new(struct arena *arena, const struct source_key *key);
 
@@ -50,9 +63,13 @@ static inline void coverage_add_line(struct coverage *coverage, uint32_t line, u
 /* Counts add up, and the largest end line wins. */
 void coverage_add_function(struct coverage *coverage, const struct function *function);
 
-/* Branches add up by position. One is evaluated, or excluded, if it is so in any input. The
- * smallest list of labels wins. */
+/* Branches add up by position. The smallest list of labels wins. */
 void coverage_add_block(struct coverage *coverage, const struct branch_block *block);
+
+/* Keeps the least and the greatest claim, each from the first input that made it. */
+void coverage_add_fingerprint(struct coverage *coverage, const struct fingerprint *fingerprint);
+
+void coverage_add_source(struct coverage *coverage, const struct source *source);
 
 /* The sorted form. It lives in the coverage's arena and shares its names and branches, so
  * nothing more may be added. */

@@ -13,16 +13,6 @@ int source_key_compare(const struct source_key *a, const struct source_key *b)
 	return order ? order : compare_numbers(a->side, b->side);
 }
 
-int branch_block_compare_signatures(const struct branch_block *a, const struct branch_block *b)
-{
-	if (a->count != b->count)
-		return compare_numbers(a->count, b->count);
-	for (uint32_t i = 0; i < a->count; i++)
-		if (a->branches[i].kind != b->branches[i].kind)
-			return compare_numbers(a->branches[i].kind, b->branches[i].kind);
-	return 0;
-}
-
 uint64_t branch_block_hash(const struct branch_block *block)
 {
 	uint64_t signature = 0;
@@ -32,7 +22,7 @@ uint64_t branch_block_hash(const struct branch_block *block)
 	return hash_combine(hash_number(block->line), signature);
 }
 
-static int compare_functions(const void *left, const void *right)
+int compare_functions(const void *left, const void *right)
 {
 	const struct function *const a = left;
 	const struct function *const b = right;
@@ -48,7 +38,7 @@ void source_sort_functions(struct source *source)
 		   compare_functions);
 }
 
-static int compare_blocks(const void *left, const void *right)
+int compare_blocks(const void *left, const void *right)
 {
 	const struct branch_block *const a = left;
 	const struct branch_block *const b = right;
@@ -56,8 +46,10 @@ static int compare_blocks(const void *left, const void *right)
 	if (a->line != b->line)
 		return compare_numbers(a->line, b->line);
 
-	const int order = branch_block_compare_signatures(a, b);
+	int order = branch_block_compare_signatures(a, b);
 
+	if (order == 0)
+		order = compare_numbers(a->letters, b->letters);
 	return order ? order : compare_numbers(a->rank, b->rank);
 }
 

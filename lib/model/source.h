@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "base/number.h"
 #include "base/span.h"
 
 /* Data on different sides is never added up. */
@@ -41,7 +42,18 @@ struct branch {
 	bool excluded;  /* lcov's "U": kept in the full dialect, never counted */
 };
 
+/* A branch is evaluated, or excluded, if it is so in any input. */
+static inline void branch_add(struct branch *sum, const struct branch *more)
+{
+	sum->taken = add_saturating(sum->taken, more->taken);
+	sum->evaluated |= more->evaluated;
+	sum->excluded |= more->excluded;
+}
+
 enum block_type { BLOCK_BRANCHES, BLOCK_CONDITIONS, BLOCK_TYPES };
+
+/* Which kinds the source of a block could tell from BRANCH_PLAIN. */
+enum letters { LETTERS_ALL, LETTERS_EXCEPTION, LETTERS_NONE };
 
 /* The branches that one instance of the code has on one line. The kinds of the branches, in
  * order, are the block's signature.
@@ -55,11 +67,27 @@ struct branch_block {
 	uint32_t line;
 	uint32_t rank; /* among the blocks of this line with this signature */
 	enum block_type type;
+	enum letters letters; /* blocks that differ in this stay apart until they are finished */
 };
 
 struct block_list {
-	struct branch_block *items; /* by line, size, signature, then rank */
+	struct branch_block *items; /* by line, size, signature, letters, then rank */
 	size_t count;
+};
+
+/* What one input says a line's checksum, or the source's version, is. */
+struct claim {
+	struct span text;
+	uint32_t input;
+};
+
+#define FINGERPRINT_OF_VERSION (UINT64_C(1) << 32)
+
+/* The inputs come from one revision of the source only if the two extremes agree. */
+struct fingerprint {
+	uint64_t line; /* or FINGERPRINT_OF_VERSION */
+	struct claim least;
+	struct claim greatest;
 };
 
 struct source {
@@ -69,6 +97,8 @@ struct source {
 	struct function *functions; /* by start line, then name */
 	size_t function_count;
 	struct block_list blocks[BLOCK_TYPES];
+	struct fingerprint *fingerprints; /* by line */
+	size_t fingerprint_count;
 };
 
 struct ratio {
@@ -88,10 +118,23 @@ struct totals {
 int source_key_compare(const struct source_key *a, const struct source_key *b);
 
 /* Orders by size, then by the kinds of the branches. */
-int branch_block_compare_signatures(const struct branch_block *a, const struct branch_block *b);
+static inline int branch_block_compare_signatures(const struct branch_block *a,
+						  const struct branch_block *b)
+{
+	if (a->count != b->count)
+		return compare_numbers(a->count, b->count);
+	for (uint32_t i = 0; i < a->count; i++)
+		if (a->branches[i].kind != b->branches[i].kind)
+			return compare_numbers(a->branches[i].kind, b->branches[i].kind);
+	return 0;
+}
 
 /* Equal for blocks with the same line and signature. */
 uint64_t branch_block_hash(const struct branch_block *block);
+
+/* The order of a block_list, and that of a source's functions, for qsort() and bsearch(). */
+int compare_blocks(const void *left, const void *right);
+int compare_functions(const void *left, const void *right);
 
 void source_sort_functions(struct source *source);
 void block_list_sort(struct block_list *blocks);

@@ -2,8 +2,7 @@
 
 #include <inttypes.h>
 
-/* Rounding to one decimal must never hide the only hit, or the only miss. */
-static double percentage(struct ratio ratio)
+double summary_rate(struct ratio ratio)
 {
 	const double exact = (double)ratio.hit * 100 / (double)ratio.found;
 
@@ -20,7 +19,7 @@ static void write_row(struct buffer *out, const char *one, const char *many, str
 	if (ratio.found == 0)
 		buffer_printf(out, "no data found\n");
 	else
-		buffer_printf(out, "%.1f%% (%" PRIu64 " of %" PRIu64 " %s)\n", percentage(ratio),
+		buffer_printf(out, "%.1f%% (%" PRIu64 " of %" PRIu64 " %s)\n", summary_rate(ratio),
 			      ratio.hit, ratio.found, ratio.found == 1 ? one : many);
 }
 

@@ -12,6 +12,9 @@ struct summary_rows {
 	bool conditions;
 };
 
+/* In percent. Rounded to one decimal, it never hides the only hit or the only miss. */
+double summary_rate(struct ratio ratio);
+
 void summary_write(const struct totals *totals, const struct summary_rows *rows,
 		   struct buffer *out);
 

@@ -1,11 +1,5 @@
 #include "tracefile/writer.h"
 
-const char *const dialect_names[DIALECTS + 1] = {
-	[DIALECT_PORTABLE] = "portable",
-	[DIALECT_2_0] = "2.0",
-	[DIALECT_FULL] = "full",
-};
-
 static inline void add_field(struct buffer *out, uint64_t number, char end)
 {
 	buffer_add_decimal(out, number);
@@ -85,24 +79,27 @@ static struct ratio write_leaders(const struct source *source, struct buffer *ou
 /* The next of `labels`, or `position` if there are none. */
 static inline void add_label(struct buffer *out, struct span *labels, uint32_t position, char end)
 {
-	const char *const newline = labels->size ? memchr(labels->data, '\n', labels->size) : NULL;
-
-	if (!newline) {
+	if (labels->size == 0) {
 		add_field(out, position, end);
 		return;
 	}
-
-	const size_t size = (size_t)(newline - labels->data);
-
-	buffer_add(out, span_first(*labels, size));
+	buffer_add(out, span_cut(labels, '\n'));
 	buffer_add_char(out, end);
-	*labels = span_after(*labels, size + 1);
+}
+
+static bool are_numbers(struct span labels)
+{
+	for (size_t i = 0; i < labels.size; i++)
+		if (labels.data[i] != '\n' && (labels.data[i] < '0' || labels.data[i] > '9'))
+			return false;
+	return true;
 }
 
 static void write_block(const struct branch_block *block, uint32_t number, enum dialect dialect,
 			struct buffer *out)
 {
-	struct span labels = dialect == DIALECT_FULL ? block->labels : SPAN("");
+	struct span labels =
+		dialect == DIALECT_FULL || are_numbers(block->labels) ? block->labels : SPAN("");
 
 	for (uint32_t i = 0; i < block->count; i++) {
 		const struct branch *const branch = &block->branches[i];
@@ -159,10 +156,33 @@ static void write_conditions(const struct branch_block *group, struct buffer *ou
 
 static void write_lines(const struct source *source, struct buffer *out)
 {
+	size_t next = 0;
+
 	for (size_t i = 0; i < source->line_count; i++) {
+		const struct line *const line = &source->lines[i];
+
+		while (next < source->fingerprint_count &&
+		       source->fingerprints[next].line < line->number)
+			next++;
+
+		const bool has_checksum = next < source->fingerprint_count &&
+					  source->fingerprints[next].line == line->number;
+
 		buffer_add(out, SPAN("DA:"));
-		add_field(out, source->lines[i].number, ',');
-		add_field(out, source->lines[i].count, '\n');
+		add_field(out, line->number, ',');
+		add_field(out, line->count, has_checksum ? ',' : '\n');
+		if (has_checksum)
+			add_name(out, source->fingerprints[next].least.text);
+	}
+}
+
+static void write_version(const struct source *source, struct buffer *out)
+{
+	const size_t count = source->fingerprint_count;
+
+	if (count > 0 && source->fingerprints[count - 1].line == FINGERPRINT_OF_VERSION) {
+		buffer_add(out, SPAN("VER:"));
+		add_name(out, source->fingerprints[count - 1].least.text);
 	}
 }
 
@@ -176,6 +196,8 @@ void tracefile_write(const struct source *source, const struct tracefile_style *
 	add_name(out, source->key.test);
 	buffer_add(out, SPAN("SF:"));
 	add_name(out, source->key.path);
+	if (style->dialect >= DIALECT_2_0)
+		write_version(source, out);
 
 	if (style->functions && style->dialect == DIALECT_FULL) {
 		add_totals(out, SPAN("FN"), write_leaders(source, out));

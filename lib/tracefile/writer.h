@@ -5,22 +5,18 @@
 
 #include "base/buffer.h"
 #include "model/source.h"
-
-/* From the poorest to the richest. */
-enum dialect {
-	DIALECT_PORTABLE, /* every reader takes it */
-	DIALECT_2_0,      /* adds end lines and the `e` letter */
-	DIALECT_FULL,     /* lcov 2.5's, losing nothing */
-	DIALECTS
-};
-
-/* As the user names them, and then NULL. */
-extern const char *const dialect_names[DIALECTS + 1];
+#include "tracefile/dialect.h"
 
 struct tracefile_style {
 	enum dialect dialect;
 	bool functions; /* if so, their totals are written even where there are none */
 };
+
+static inline void style_enrich(struct tracefile_style *style, const struct tracefile_style *other)
+{
+	style->dialect = richer_dialect(style->dialect, other->dialect);
+	style->functions |= other->functions;
+}
 
 /* Functions that start on one line must agree on their end line. */
 void tracefile_write(const struct source *source, const struct tracefile_style *style,

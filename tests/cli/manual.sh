@@ -3,7 +3,9 @@
 # shellcheck source=tests/lib.sh
 . "${top_srcdir:?}/tests/lib.sh"
 
-covfold capture --help | sed -nE 's/^  (-., |    )(--[a-z-]+).*/\2/p' | sort >from-help
+for command in capture merge summary list; do
+	covfold $command --help | sed -nE 's/^  (-., |    )(--[a-z-]+).*/\2/p'
+done | sort -u >from-help
 sed -n '/^\.SH OPTIONS/,/^\.SH [^O]/{/^\.TP/{n;p;}}' "$top_srcdir/man/covfold.1" |
 	sed 's/\\-/-/g' | grep -oE -e '--[a-z-]+' | sort >from-manual
 [ "$(wc -l <from-help)" -gt 20 ]

@@ -27,6 +27,12 @@ expect_usage 'needs a number' capture --parallel=many .
 expect_usage "class 'sorce'; did you mean 'source'" capture --ignore-errors unused,sorce .
 expect_usage "--substitute 's#a#b': expected the form" capture --substitute 's#a#b' .
 expect_usage 'needs --dialect full' capture --mcdc-coverage --dialect portable .
+expect_usage "needs K/N, with K from 1 to N .* not '0/4'" capture --shard 0/4 .
+expect_usage 'needs K/N' capture --shard 5/4 .
+expect_usage 'name a tracefile' merge -o out.info
+expect_usage 'cannot be combined' merge --intersect a --subtract b c
+expect_usage 'needs a number from 1 up' list --depth 0 a
+expect_usage "unknown option '--all'" summary --all a
 [ ! -e out.info ]
 
 expect_status 3 covfold capture -o out.info -- --all

@@ -1,5 +1,6 @@
 #include "../support/fixtures.h"
 #include "targets.h"
+#include "tracefile/decoder.h"
 
 /* Whose header begins like `bytes`, past the magic word; or else the first. */
 static const struct fixture *partner_of(struct span bytes)
@@ -31,4 +32,23 @@ void fuzz_notes(struct span bytes)
 void fuzz_counts(struct span bytes)
 {
 	require_all_or_nothing(capture_bytes(buffer_span(&partner_of(bytes)->notes), &bytes));
+}
+
+/* A sound file is the same in parts as whole, and what is written of it can be read again. */
+void fuzz_tracefile(struct span bytes)
+{
+	struct buffer whole = { 0 };
+	struct buffer other = { 0 };
+	const bool sound = merge_bytes(bytes, 0, &whole) == 0;
+
+	if (decoder_is_plain(bytes)) {
+		merge_bytes(bytes, 7 + bytes.size / 3, &other);
+		if (sound && !span_equal(buffer_span(&whole), buffer_span(&other)))
+			abort();
+	}
+	if (sound && span_starts_with(buffer_span(&whole), SPAN("TN:")) &&
+	    merge_bytes(buffer_span(&whole), 0, &other) > 0)
+		abort();
+	buffer_free(&whole);
+	buffer_free(&other);
 }

@@ -9,6 +9,9 @@
 void fuzz_notes(struct span bytes);
 void fuzz_counts(struct span bytes);
 
+/* The bytes are a tracefile, plain or not. */
+void fuzz_tracefile(struct span bytes);
+
 /* The bytes choose a flow graph, its lines, and a run through it. */
 void fuzz_solver(struct span bytes);
 

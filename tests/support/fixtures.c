@@ -6,8 +6,10 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "filter/letters.h"
 #include "gcov/unit.h"
-#include "tracefile/writer.h"
+#include "tracefile/reader.h"
+#include "tracefile/survey.h"
 
 static void require(bool condition, const char *what)
 {
@@ -46,6 +48,7 @@ const struct fixture *fixtures_load(size_t *count)
 			fixtures[i].directory = found.gl_pathv[i];
 			read_part(found.gl_pathv[i], "fixture.gcno", &fixtures[i].notes);
 			read_part(found.gl_pathv[i], "fixture.gcda", &fixtures[i].counts);
+			read_part(found.gl_pathv[i], "expected.info", &fixtures[i].tracefile);
 		}
 	}
 	*count = found.gl_pathc;
@@ -71,16 +74,27 @@ static void keep_names(void *context, const struct unit_sources *sources, struct
 		paths[i] = sources->names[i];
 }
 
-static void write_fold(const struct fold *fold, struct buffer *out)
+static int compare_sources(const void *left, const void *right)
 {
+	return source_key_compare(&((const struct source *)left)->key,
+				  &((const struct source *)right)->key);
+}
+
+static void write_fold(struct fold *fold, struct buffer *out)
+{
+	VECTOR(struct source) sources = { 0 };
 	const struct coverage *coverage;
 
 	out->size = 0;
-	for (uint32_t i = 0; (coverage = table_next(&fold->sources, &i));) {
-		const struct source source = coverage_to_source(coverage);
-
-		tracefile_write(&source, &(struct tracefile_style){ DIALECT_FULL, true }, out);
+	for (uint32_t i = 0; (coverage = table_next(&fold->sources, &i));)
+		*vector_push(&sources) = coverage_to_source(coverage);
+	vector_sort(&sources, compare_sources);
+	for (size_t i = 0; i < sources.count; i++) {
+		letters_pair(&(struct source_group){ &sources.items[i], 1, &fold->arena });
+		tracefile_write(&sources.items[i], &(struct tracefile_style){ DIALECT_FULL, true },
+				out);
 	}
+	vector_free(&sources);
 }
 
 const struct outcome *capture_bytes(struct span notes, const struct span *counts)
@@ -112,4 +126,60 @@ const struct outcome *capture_bytes(struct span notes, const struct span *counts
 	if (counts)
 		close(counts_fd);
 	return &outcome;
+}
+
+static struct span keep_name(void *context, struct span name, problem_list *problems)
+{
+	(void)context;
+	(void)problems;
+	return name;
+}
+
+static size_t write_problems(problem_list *problems, struct buffer *out)
+{
+	size_t losses = 0;
+
+	problems_sort(problems);
+	for (size_t i = 0; i < problems->count; i++) {
+		buffer_printf(out, "#%u: %s\n", (unsigned)problems->items[i].line,
+			      problems->items[i].text);
+		losses += problem_loses_data(problems->items[i].kind);
+	}
+	problems_free(problems);
+	return losses;
+}
+
+size_t merge_bytes(struct span bytes, size_t part_size, struct buffer *out)
+{
+	static struct tracefile_reader reader = {
+		.options = { .kinds = { true, true, true }, .rename = keep_name },
+	};
+	struct buffer path = { 0 };
+	struct buffer test = { 0 };
+	struct fold fold = { 0 };
+	problem_list problems = { 0 };
+	const int fd = add_memory_file(bytes, &path);
+	struct tracefile_unit unit = { .part.place = { path.data, fd, 0, bytes.size } };
+
+	for (; unit.part.end != UINT64_MAX; unit.part.start = unit.part.end) {
+		const bool is_last = part_size == 0 || unit.part.start + part_size >= bytes.size;
+		struct tracefile_facts facts = { 0 };
+		struct buffer last_test = { 0 };
+
+		unit.part.end = is_last ? UINT64_MAX : unit.part.start + part_size;
+		unit.test = buffer_span(&test);
+		tracefile_fold(&reader, &unit, &fold, &facts, &problems);
+		if (!is_last && survey_last_test(&unit.part, &last_test)) {
+			test.size = 0;
+			buffer_add(&test, buffer_span(&last_test));
+		}
+		buffer_free(&last_test);
+		vector_free(&facts.shards);
+	}
+	write_fold(&fold, out);
+	fold_clear(&fold);
+	buffer_free(&path);
+	buffer_free(&test);
+	close(fd);
+	return write_problems(&problems, out);
 }

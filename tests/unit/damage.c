@@ -122,7 +122,7 @@ START_TEST(counts_that_end_in_a_hole_are_damaged)
 }
 END_TEST
 
-static void mutate(struct span original, struct buffer *mutant, uint64_t *seed)
+void mutate(struct span original, struct buffer *mutant, uint64_t *seed)
 {
 	static const uint32_t words[] = {
 		0, 1, 2, 0xff, INT32_MAX, 0x80000000, UINT32_MAX, TAG_ARCS

@@ -134,8 +134,8 @@ START_TEST(branch_markers_remove_conditions_too)
 	problem_list problems = { 0 };
 
 	for (uint32_t i = 0; i < COUNT_OF(groups); i++)
-		groups[i] =
-			(struct branch_block){ senses, SPAN(""), 2, i + 1, 0, BLOCK_CONDITIONS };
+		groups[i] = (struct branch_block){ senses, SPAN(""),         2,          i + 1,
+						   0,      BLOCK_CONDITIONS, LETTERS_ALL };
 	markers_apply(&source, SPAN("LCOV_EXCL_BR_LINE\nLCOV_EXCL_EXCEPTION_BR_LINE\n" LINE), "a.c",
 		      &problems);
 	ck_assert_uint_eq(source.blocks[BLOCK_CONDITIONS].count, 1);

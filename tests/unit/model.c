@@ -20,7 +20,8 @@ static void add_block(struct coverage *coverage, const char *kinds, const char *
 {
 	static const char letters[] = "bef";
 	struct branch branches[4];
-	struct branch_block block = { branches, span_of(labels), 0, 5, rank, BLOCK_BRANCHES };
+	struct branch_block block = { branches, span_of(labels), 0,          5,
+				      rank,     BLOCK_BRANCHES,  LETTERS_ALL };
 
 	for (; kinds[block.count]; block.count++) {
 		const char state = states[block.count];

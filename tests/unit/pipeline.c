@@ -16,27 +16,32 @@ struct hazards {
 	atomic_bool in_finish;
 };
 
-static void read_unit(void *context, struct span shared, struct span unit, struct fold *fold,
-		      problem_list *problems)
+static void read_unit(const struct stage *stage, struct span unit, struct fold *fold,
+		      struct buffer *reply)
 {
-	struct hazards *const hazards = context;
+	struct hazards *const hazards = stage->context;
 	const uint64_t number = strtoul(unit.data, NULL, 10);
 
-	coverage_add_line(fold_enter(fold, &(struct source_key){ .path = shared }), 1, number);
+	coverage_add_line(fold_enter(fold, &(struct source_key){ .path = stage->shared }), 1,
+			  number);
 	coverage_add_line(fold_enter(fold, &(struct source_key){ .path = span_of(unit.data) }), 1,
 			  1);
-	problems_add(problems, PROBLEM_NAME, unit.data, 0, "seen");
+	problems_add(stage->problems, PROBLEM_NAME, unit.data, 0, "seen");
+	buffer_add_char(reply, 'x');
 	if (number == UNITS / 3 && atomic_exchange(&hazards->in_read, false))
 		raise(SIGKILL);
 }
 
-static void finish(void *context, struct source *source, struct arena *arena,
-		   problem_list *problems)
+static void count_reply(void *receiver, struct span reply)
 {
-	struct hazards *const hazards = context;
+	*(size_t *)receiver += reply.size;
+}
 
-	(void)arena;
-	(void)problems;
+static void finish(const struct stage *stage, struct source_group *group)
+{
+	struct hazards *const hazards = stage->context;
+	struct source *const source = group->sources;
+
 	if (span_equal(source->key.path, SPAN("000")))
 		source->line_count = 0;
 	if (span_equal(source->key.path, SPAN("common")) &&
@@ -44,9 +49,9 @@ static void finish(void *context, struct source *source, struct arena *arena,
 		raise(SIGKILL);
 }
 
-static void format(void *context, const struct source *source, struct buffer *out)
+static void format(const struct stage *stage, const struct source *source, struct buffer *out)
 {
-	(void)context;
+	(void)stage;
 	buffer_printf(out, "%s=%" PRIu64 " ", source->key.path.data, source->lines[0].count);
 }
 
@@ -65,6 +70,7 @@ static void run_pipeline(const struct pipeline_options *options, const char *pat
 	struct task_list units = { 0 };
 	struct error error = { 0 };
 	struct output output;
+	size_t replies = 0;
 
 	for (unsigned i = 0; i < UNITS; i++) {
 		buffer_printf(&units.descriptions, "%03u%c", i, '\0');
@@ -74,11 +80,15 @@ static void run_pipeline(const struct pipeline_options *options, const char *pat
 
 	struct pipeline *const pipeline = pipeline_start(options, &error);
 
-	ck_assert_msg(pipeline && pipeline_fold(pipeline, &units, SPAN("common"), &error) &&
-			      pipeline_reduce(pipeline, totals, &error) &&
-			      pipeline_emit(pipeline, &output, false, &error) &&
+	ck_assert_msg(pipeline &&
+			      pipeline_fold(pipeline, &units, SPAN("common"),
+					    &(struct reply_handler){ count_reply, &replies },
+					    &error) &&
+			      pipeline_reduce(pipeline, SPAN(""), totals, &error) &&
+			      pipeline_emit(pipeline, SPAN("head "), &output, false, &error) &&
 			      output_commit(&output, &error),
 		      "%s", error.text);
+	ck_assert_uint_eq(replies, UNITS);
 	pipeline_stop(pipeline);
 	output_close(&output);
 	tasks_free(&units);
@@ -107,6 +117,7 @@ START_TEST(workers_spills_and_deaths_leave_no_trace)
 	ck_assert(file_read(path.data, &actual, &error));
 	unlink(path.data);
 
+	buffer_add(&expected, SPAN("head "));
 	for (unsigned i = 1; i < UNITS; i++)
 		buffer_printf(&expected, "%03u=1 ", i);
 	buffer_printf(&expected, "common=%d ", UNITS * (UNITS - 1) / 2);

@@ -1,0 +1,14 @@
+/* Pairs the branch blocks of inputs that had no kind letters with those of inputs that had.
+ *
+ * A poorer dialect writes a line's blocks in the same order, only with less said about them. So
+ * the n-th block of a signature goes to the n-th richer block that could have been written so.
+ * One that finds no partner stays a block of its own. */
+#ifndef COVFOLD_FILTER_LETTERS_H
+#define COVFOLD_FILTER_LETTERS_H
+
+#include "model/group.h"
+
+/* Afterwards, equal blocks of different tests and sides have equal keys. */
+void letters_pair(struct source_group *group);
+
+#endif

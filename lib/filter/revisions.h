@@ -1,0 +1,18 @@
+/* Line checksums and source versions, which show whether inputs describe the same text. */
+#ifndef COVFOLD_FILTER_REVISIONS_H
+#define COVFOLD_FILTER_REVISIONS_H
+
+#include "base/problem.h"
+#include "model/group.h"
+
+/* Whether the program was built with MD5. */
+bool revisions_can_checksum(void);
+
+/* Gives each line of `source` that `text` has the checksum that lcov would. */
+void revisions_add_checksums(struct source *source, struct span text, struct arena *arena);
+
+/* Reports the first disagreement, naming both inputs, and gives false if there is one. */
+bool revisions_agree(const struct source_group *group, const string_list *input_names,
+		     problem_list *problems);
+
+#endif

@@ -1,0 +1,35 @@
+#include "model/group.h"
+
+#include "model/coverage.h"
+
+/* Of every side, if `side` is NULL. */
+static struct source add_up(const struct source_group *group, const enum side *side)
+{
+	struct coverage *const sum = coverage_new(
+		group->arena, &(struct source_key){ .path = group->sources->key.path });
+
+	for (size_t i = 0; i < group->count; i++)
+		if (!side || group->sources[i].key.side == *side)
+			coverage_add_source(sum, &group->sources[i]);
+	return coverage_to_source(sum);
+}
+
+struct source group_sum(const struct source_group *group)
+{
+	return group->count == 1 ? group->sources[0] : add_up(group, NULL);
+}
+
+struct source group_sum_of_side(const struct source_group *group, enum side side)
+{
+	return add_up(group, &side);
+}
+
+void group_drop_empty(struct source_group *group)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < group->count; i++)
+		if (!source_is_empty(&group->sources[i]))
+			group->sources[kept++] = group->sources[i];
+	group->count = kept;
+}

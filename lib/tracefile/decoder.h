@@ -1,0 +1,27 @@
+/* The text of a file, a little at a time. gzip and UTF-16 are told by content and undone. */
+#ifndef COVFOLD_TRACEFILE_DECODER_H
+#define COVFOLD_TRACEFILE_DECODER_H
+
+#include "base/buffer.h"
+#include "base/problem.h"
+
+/* Where a tracefile's bytes are. */
+struct input_place {
+	const char *path; /* or only a name for messages, if `fd` is not -1 */
+	int64_t fd;       /* of a file that holds a copy of what came through a pipe */
+	uint64_t offset;  /* of the copy in that file */
+	uint64_t size;    /* of the copy; UINT64_MAX for all of the file at `path` */
+};
+
+/* Whether a file that begins so is plain text, and can therefore be read from any offset. */
+bool decoder_is_plain(struct span first_bytes);
+
+/* `start` must be 0 unless the file is plain. NULL on failure. Errors do not name the file. */
+struct decoder *decoder_open(const struct input_place *place, uint64_t start, struct error *error);
+
+/* Appends some text, or sets *ended. */
+bool decoder_read(struct decoder *decoder, struct buffer *text, bool *ended, struct error *error);
+
+void decoder_close(struct decoder *decoder);
+
+#endif

@@ -1,0 +1,434 @@
+#include "tracefile/records.h"
+
+#include <ctype.h>
+
+#include "base/hash.h"
+#include "tracefile/fields.h"
+
+#define SHOWN(text) SPAN_ARGS(span_first(span_trim(text), 40))
+
+/* A record's value, while its fields are taken off. Failure is sticky, and the first one counts. */
+struct fields {
+	struct record_parser *parser;
+	struct span rest;
+	struct error *error;
+	bool failed;
+};
+
+static void reject(struct fields *fields, const char *what, struct span text, const char *why)
+{
+	if (!fields->failed)
+		error_set(fields->error, PROBLEM_TRACEFILE_FORMAT, "the %s '%.*s' %s", what,
+			  SHOWN(text), why);
+	fields->failed = true;
+}
+
+static struct span next_field(struct fields *fields)
+{
+	return span_trim(span_cut(&fields->rest, ','));
+}
+
+static uint32_t number_in(struct fields *fields, struct span text, const char *what)
+{
+	uint32_t number;
+
+	if (!field_number(text, &number))
+		reject(fields, what, text, "is not a whole number below 2^32");
+	return number;
+}
+
+static uint32_t next_number(struct fields *fields, const char *what)
+{
+	return number_in(fields, next_field(fields), what);
+}
+
+static uint64_t count_in(struct fields *fields, struct span text)
+{
+	struct record_parser *const parser = fields->parser;
+	uint64_t count = 0;
+	const enum count_form form = field_count(text, &count);
+
+	if (form == COUNT_BAD)
+		reject(fields, "count", text, "is not a number");
+	if (form == COUNT_NEGATIVE && parser->negatives++ == 0)
+		parser->first_negative = parser->place;
+	return count;
+}
+
+/* All the rest, commas and all. */
+static struct span name_in(struct fields *fields)
+{
+	const struct span name = span_trim(fields->rest);
+
+	if (name.size == 0)
+		reject(fields, "function's name", name, "is empty");
+	return name;
+}
+
+static struct span keep(const struct fields *fields, struct span text)
+{
+	return arena_copy(&fields->parser->section->arena, text);
+}
+
+static void needs(const struct fields *fields, enum dialect dialect)
+{
+	fields->parser->dialect = richer_dialect(fields->parser->dialect, dialect);
+}
+
+static void add_fingerprint(const struct fields *fields, uint64_t line, struct span text)
+{
+	if (text.size == 0)
+		return;
+
+	const struct claim claim = { keep(fields, text), fields->parser->input };
+
+	*vector_push(&fields->parser->section->fingerprints) =
+		(struct fingerprint){ line, claim, claim };
+}
+
+/* DA:line,count[,checksum] */
+static void parse_line(struct fields *fields)
+{
+	struct line line;
+
+	line.number = next_number(fields, "line number");
+	line.count = count_in(fields, next_field(fields));
+	*vector_push(&fields->parser->section->lines) = line;
+	add_fingerprint(fields, line.number, next_field(fields));
+}
+
+/* VER:text */
+static void parse_version(struct fields *fields)
+{
+	add_fingerprint(fields, FINGERPRINT_OF_VERSION, span_trim(fields->rest));
+	needs(fields, DIALECT_2_0);
+}
+
+static inline void add_function(struct record_parser *parser, struct function function)
+{
+	parser->has_old_functions = true;
+	if (!parser->kinds.functions)
+		return;
+	function.name_hash = hash_bytes(function.name);
+	function.name = arena_copy(&parser->section->arena, function.name);
+	*vector_push(&parser->section->functions) = function;
+}
+
+/* FN:start[,end],name */
+static void parse_function(struct fields *fields)
+{
+	struct function function = { .start_line = next_number(fields, "line number") };
+	struct span after_end = fields->rest;
+	uint32_t end_line;
+
+	if (field_number(span_cut(&after_end, ','), &end_line) && after_end.size > 0) {
+		function.end_line = end_line;
+		fields->rest = after_end;
+		needs(fields, DIALECT_2_0);
+	}
+	function.name = name_in(fields);
+	add_function(fields->parser, function);
+}
+
+static void add_call(const struct fields *fields, struct call_record call)
+{
+	call.name = keep(fields, call.name);
+	call.place = fields->parser->place;
+	if (fields->parser->kinds.functions)
+		*vector_push(&fields->parser->section->calls) = call;
+}
+
+/* FNDA:count,name */
+static void parse_calls(struct fields *fields)
+{
+	struct call_record call = { .count = count_in(fields, next_field(fields)) };
+
+	call.name = name_in(fields);
+	add_call(fields, call);
+}
+
+/* FNL:index,start[,end] */
+static void parse_leader(struct fields *fields)
+{
+	struct leader_record leader = { .index = next_number(fields, "index") };
+
+	leader.start_line = next_number(fields, "line number");
+	if (span_trim(fields->rest).size > 0)
+		leader.end_line = number_in(fields, fields->rest, "end line");
+	*vector_push(&fields->parser->section->leaders) = leader;
+	needs(fields, DIALECT_FULL);
+}
+
+/* FNA:index,count,name */
+static void parse_alias(struct fields *fields)
+{
+	struct call_record call = { .leader = next_number(fields, "index"), .is_alias = true };
+
+	call.count = count_in(fields, next_field(fields));
+	call.name = name_in(fields);
+	add_call(fields, call);
+}
+
+static inline void add_branch(struct record_parser *parser, const struct branch_record *record)
+{
+	parser->has_letter_e |= record->branch.kind == BRANCH_EXCEPTION;
+	parser->has_letter_f |=
+		record->branch.kind == BRANCH_FALLTHROUGH || record->branch.excluded;
+	if (parser->kinds.branches)
+		*vector_push(&parser->section->records[BLOCK_BRANCHES]) = *record;
+}
+
+/* BRDA:line,[e|f][U]block,label,taken; the label may hold commas */
+static void parse_branch(struct fields *fields)
+{
+	struct branch_record record = { .line = next_number(fields, "line number") };
+	struct span block = next_field(fields);
+	const struct span rest = fields->rest;
+	const char *const comma = rest.size ? memrchr(rest.data, ',', rest.size) : NULL;
+	const struct span label =
+		span_trim(span_first(rest, comma ? (size_t)(comma - rest.data) : 0));
+	uint32_t position;
+
+	if (span_skip(&block, SPAN("e")))
+		record.branch.kind = BRANCH_EXCEPTION;
+	else if (span_skip(&block, SPAN("f")))
+		record.branch.kind = BRANCH_FALLTHROUGH;
+	record.branch.excluded = span_skip(&block, SPAN("U"));
+	record.block = number_in(fields, block, "block");
+	if (!comma || label.size == 0) {
+		reject(fields, "end of the BRDA record", rest, "is not a branch and a count");
+		return;
+	}
+
+	const struct span taken = span_trim(span_after(rest, (size_t)(comma + 1 - rest.data)));
+
+	record.branch.evaluated = !span_equal(taken, SPAN("-"));
+	if (record.branch.evaluated)
+		record.branch.taken = count_in(fields, taken);
+	if (field_number(label, &position)) {
+		record.position = position;
+	} else {
+		record.label = keep(fields, label);
+		needs(fields, DIALECT_FULL);
+	}
+	add_branch(fields->parser, &record);
+}
+
+/* BA:line,state, from Bazel: 0 is not evaluated, 1 not taken, 2 taken */
+static void parse_bazel_branch(struct fields *fields)
+{
+	const branch_records *const earlier = &fields->parser->section->records[BLOCK_BRANCHES];
+	struct branch_record record = { .line = next_number(fields, "line number") };
+	const uint32_t state = number_in(fields, fields->rest, "state");
+
+	if (state > 2)
+		reject(fields, "state", fields->rest, "is not 0, 1 or 2");
+	record.branch = (struct branch){ .taken = state == 2, .evaluated = state > 0 };
+	if (earlier->count > 0 && earlier->items[earlier->count - 1].line == record.line)
+		record.position = earlier->items[earlier->count - 1].position + 1;
+	add_branch(fields->parser, &record);
+}
+
+/* MCDC:line,[U]terms,t|f,count,index,text */
+static void parse_condition(struct fields *fields)
+{
+	struct branch_record record = { .line = next_number(fields, "line number") };
+	struct span terms = next_field(fields);
+	const struct span sense = next_field(fields);
+
+	record.branch.excluded = span_skip(&terms, SPAN("U"));
+	record.block = number_in(fields, terms, "number of terms");
+	if (!span_equal(sense, SPAN("t")) && !span_equal(sense, SPAN("f")))
+		reject(fields, "sense", sense, "is neither t nor f");
+	record.branch.evaluated = true;
+	record.branch.taken = count_in(fields, next_field(fields));
+
+	const struct span index_text = next_field(fields);
+	const uint32_t index = number_in(fields, index_text, "index");
+
+	if (index >= record.block)
+		reject(fields, "index", index_text, "is beyond the number of terms");
+	record.position = 2 * (uint64_t)index + span_equal(sense, SPAN("f"));
+	if (!span_equal(span_trim(fields->rest), index_text))
+		record.label = keep(fields, span_trim(fields->rest));
+	if (fields->parser->kinds.conditions)
+		*vector_push(&fields->parser->section->records[BLOCK_CONDITIONS]) = record;
+	needs(fields, DIALECT_FULL);
+}
+
+typedef void value_parser(struct fields *fields);
+
+/* NULL for a tag that is not one of data. */
+static value_parser *parser_of(struct span tag)
+{
+	static const struct {
+		char tag[5];
+		uint8_t size;
+		value_parser *parse;
+	} parsers[] = {
+		{ "FN", 2, parse_function },    { "FNDA", 4, parse_calls },
+		{ "FNA", 3, parse_alias },      { "FNL", 3, parse_leader },
+		{ "DA", 2, parse_line },        { "BRDA", 4, parse_branch },
+		{ "MCDC", 4, parse_condition }, { "BA", 2, parse_bazel_branch },
+		{ "VER", 3, parse_version },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(parsers); i++)
+		if (span_equal(tag, (struct span){ parsers[i].tag, parsers[i].size }))
+			return parsers[i].parse;
+	return NULL;
+}
+
+bool record_holds_data(struct span tag, struct span value)
+{
+	static const char *const totals[] = {
+		"LF", "LH", "FNF", "FNH", "BRF", "BRH", "MCF", "MCH"
+	};
+	uint64_t unused;
+
+	if (parser_of(tag))
+		return true;
+	for (size_t i = 0; i < COUNT_OF(totals); i++)
+		if (span_starts_with(tag, span_of(totals[i])) &&
+		    !memchr(value.data, ',', value.size))
+			return false;
+	/* A short tag with one number cannot say where anything was hit. */
+	for (size_t i = 0; i < tag.size; i++)
+		if (!isalpha((unsigned char)tag.data[i]))
+			return true;
+	return tag.size < 2 || tag.size > 5 || field_count(value, &unused) == COUNT_BAD;
+}
+
+bool records_parse(struct record_parser *parser, struct span tag, struct span value,
+		   struct error *error)
+{
+	struct fields fields = { parser, value, error, false };
+	value_parser *const parse = parser_of(tag);
+
+	if (parse)
+		parse(&fields);
+	else
+		reject(&fields, "record", tag, "is of no known kind");
+	return !fields.failed;
+}
+
+/* The quick way. Each of these gives NULL for anything unusual, and passes a NULL on. None goes
+ * past a newline, or past the NUL after a last line that lacks one. */
+
+static inline const char *plain_number(const char *at, uint64_t *number)
+{
+	const char *const start = at;
+
+	*number = 0;
+	if (!at)
+		return NULL;
+	for (unsigned digit; (digit = (unsigned)(*at - '0')) <= 9; at++)
+		*number = *number * 10 + digit;
+	return at > start && at - start <= 9 ? at : NULL;
+}
+
+static inline const char *plain_field(const char *at, uint64_t *number)
+{
+	at = plain_number(at, number);
+	return at && *at == ',' ? at + 1 : NULL;
+}
+
+static inline const char *plain_newline(const char *at)
+{
+	if (!at)
+		return NULL;
+	at += *at == '\r';
+	return *at == '\n' ? at + 1 : NULL;
+}
+
+static inline const char *plain_line(struct record_parser *parser, const char *at)
+{
+	uint64_t number;
+	uint64_t count;
+
+	at = plain_newline(plain_number(plain_field(at, &number), &count));
+	if (at)
+		*vector_push(&parser->section->lines) = (struct line){ count, (uint32_t)number };
+	return at;
+}
+
+static inline const char *plain_branch(struct record_parser *parser, const char *at)
+{
+	struct branch_record record = { 0 };
+	uint64_t line;
+	uint64_t block;
+
+	at = plain_field(at, &line);
+	if (at && (*at == 'e' || *at == 'f'))
+		record.branch.kind = *at++ == 'e' ? BRANCH_EXCEPTION : BRANCH_FALLTHROUGH;
+	at = plain_field(plain_field(at, &block), &record.position);
+	record.branch.evaluated = !at || *at != '-';
+	at = plain_newline(record.branch.evaluated ? plain_number(at, &record.branch.taken)
+						   : at + 1);
+	record.line = (uint32_t)line;
+	record.block = (uint32_t)block;
+	if (at)
+		add_branch(parser, &record);
+	return at;
+}
+
+/* One with no end line, and nothing to trim. */
+static inline const char *plain_function(struct record_parser *parser, const char *at,
+					 const char *end)
+{
+	uint64_t line;
+
+	at = plain_field(at, &line);
+
+	const char *const newline = at && *at > '9' ? memchr(at, '\n', (size_t)(end - at)) : NULL;
+
+	if (!newline || is_blank(newline[-1]))
+		return NULL;
+	add_function(parser, (struct function){ .name = { at, (size_t)(newline - at) },
+						.start_line = (uint32_t)line });
+	return newline + 1;
+}
+
+/* One that is for the next function, in the order of the FN records. */
+static inline const char *plain_calls(struct record_parser *parser, const char *at, const char *end)
+{
+	uint64_t count;
+
+	at = plain_field(at, &count);
+	if (!at || parser->next_function == parser->section->functions.count)
+		return NULL;
+
+	struct function *const function = &parser->section->functions.items[parser->next_function];
+
+	if (!span_starts_with((struct span){ at, (size_t)(end - at) }, function->name))
+		return NULL;
+	at = plain_newline(at + function->name.size);
+	if (at) {
+		function->count = add_saturating(function->count, count);
+		parser->next_function++;
+	}
+	return at;
+}
+
+void records_parse_plain(struct record_parser *parser, struct span *lines)
+{
+	const char *const end = lines->data + lines->size;
+	struct span rest = *lines;
+
+	for (;; parser->place++) {
+		const char *next = NULL;
+
+		if (span_starts_with(rest, SPAN("DA:")))
+			next = plain_line(parser, rest.data + strlen("DA:"));
+		else if (span_starts_with(rest, SPAN("BRDA:")))
+			next = plain_branch(parser, rest.data + strlen("BRDA:"));
+		else if (span_starts_with(rest, SPAN("FN:")))
+			next = plain_function(parser, rest.data + strlen("FN:"), end);
+		else if (span_starts_with(rest, SPAN("FNDA:")))
+			next = plain_calls(parser, rest.data + strlen("FNDA:"), end);
+		if (!next)
+			break;
+		rest = span_after(rest, (size_t)(next - rest.data));
+	}
+	*lines = rest;
+}

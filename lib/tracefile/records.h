@@ -1,0 +1,45 @@
+/* The records inside a section, as every lcov and many other tools write them. */
+#ifndef COVFOLD_TRACEFILE_RECORDS_H
+#define COVFOLD_TRACEFILE_RECORDS_H
+
+#include "tracefile/dialect.h"
+#include "tracefile/section.h"
+
+/* The kinds of coverage to keep. The records of the others are checked and then dropped. */
+struct kinds {
+	bool functions;
+	bool branches;
+	bool conditions;
+};
+
+/* Set the first three for each section, and zero the rest. */
+struct record_parser {
+	struct section *section;
+	uint32_t input;
+	struct kinds kinds;
+
+	uint64_t place; /* the line of the tracefile; the caller keeps it up to date */
+
+	/* What the section has shown so far */
+	enum dialect dialect;
+	bool has_old_functions; /* FN, which no writer of the `f` letter uses */
+	bool has_letter_e;
+	bool has_letter_f; /* or U, which came with it */
+	uint64_t negatives;
+	uint64_t first_negative; /* its place */
+	size_t next_function;    /* the likeliest owner of the next FNDA */
+};
+
+/* Takes the plainest DA, BRDA, FN and FNDA lines, nearly all there are, off the front of *lines,
+ * and counts them in `place`. The byte after *lines must be readable. */
+void records_parse_plain(struct record_parser *parser, struct span *lines);
+
+/* Whether a record with this tag and value holds data, and so belongs in a section. Totals do
+ * not: they are always worked out anew, so wrong and misspelt ones do no harm. */
+bool record_holds_data(struct span tag, struct span value);
+
+/* Parses any record that holds data. */
+bool records_parse(struct record_parser *parser, struct span tag, struct span value,
+		   struct error *error);
+
+#endif

@@ -1,0 +1,56 @@
+/* One section of a tracefile, held until its end_of_record shows that it is whole.
+ * Records may come in any order, and repeated ones add up. Zero it to begin. */
+#ifndef COVFOLD_TRACEFILE_SECTION_H
+#define COVFOLD_TRACEFILE_SECTION_H
+
+#include "base/problem.h"
+#include "model/coverage.h"
+
+/* An FNDA or FNA record that has not found its FN or FNL yet. */
+struct call_record {
+	struct span name;
+	uint64_t count;
+	uint32_t leader; /* only for FNA */
+	bool is_alias;
+	uint64_t place; /* the line of the tracefile */
+};
+
+struct leader_record {
+	uint32_t index;
+	uint32_t start_line;
+	uint32_t end_line;
+};
+
+/* A BRDA or MCDC record. */
+struct branch_record {
+	struct branch branch;
+	struct span label; /* empty if it is just a number, which is then `position` */
+	uint64_t position; /* for MCDC: twice the index of the term, and 1 more for false */
+	uint32_t line;
+	uint32_t block; /* for MCDC: the number of terms */
+};
+
+typedef VECTOR(struct branch_record) branch_records;
+
+struct section {
+	struct arena arena; /* for all texts */
+	VECTOR(struct line) lines;
+	VECTOR(struct fingerprint) fingerprints;
+	VECTOR(struct function) functions;
+	VECTOR(struct call_record) calls;
+	VECTOR(struct leader_record) leaders;
+	branch_records records[BLOCK_TYPES];
+
+	VECTOR(struct branch_block) blocks; /* made by section_close() */
+};
+
+void section_clear(struct section *section);
+void section_free(struct section *section);
+
+/* Joins the records that belong together. On failure, *place may be set to the line at fault. */
+bool section_close(struct section *section, uint64_t *place, struct error *error);
+
+/* `letters` is what the input can say of the kinds of its branches. */
+void section_fold(const struct section *section, enum letters letters, struct coverage *coverage);
+
+#endif

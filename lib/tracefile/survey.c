@@ -1,0 +1,170 @@
+#include "tracefile/survey.h"
+
+#include "base/number.h"
+#include "tracefile/fragment.h"
+
+#define BYTE_ORDER_MARK SPAN("\xef\xbb\xbf")
+
+struct span survey_split(struct span *line)
+{
+	do
+		*line = span_trim(*line);
+	while (span_skip(line, BYTE_ORDER_MARK));
+	if (span_skip(line, END_OF_RECORD))
+		return END_OF_RECORD;
+	if (span_starts_with(*line, SPAN("#")))
+		return span_first(*line, 1);
+	return span_trim(span_cut(line, ':'));
+}
+
+/* Calls `look` with each window of the part, until it gives false. */
+static bool walk(const struct input_part *part, bool (*look)(void *context, struct span lines),
+		 void *context, struct error *error)
+{
+	struct buffer text = { 0 };
+	struct window window;
+	struct span lines;
+	bool ok = window_open(&window, part, &text, error);
+
+	while (ok && (ok = window_next(&window, &lines, error)) && lines.size > 0 &&
+	       look(context, lines))
+		continue;
+	window_close(&window);
+	buffer_free(&text);
+	return ok;
+}
+
+static bool walk_all(const struct input_place *place,
+		     bool (*look)(void *context, struct span lines), void *context,
+		     struct error *error)
+{
+	return walk(&(struct input_part){ *place, 0, UINT64_MAX }, look, context, error);
+}
+
+/* Takes off *lines all up to and including the next line that holds `part`, and gives that line. */
+static struct span next_line_with(struct span *lines, struct span part)
+{
+	const char *const found = span_find(*lines, part);
+
+	if (!found)
+		return *lines = SPAN("");
+
+	const char *const before = memrchr(lines->data, '\n', (size_t)(found - lines->data));
+
+	*lines = span_after(*lines, before ? (size_t)(before + 1 - lines->data) : 0);
+	return span_cut(lines, '\n');
+}
+
+struct test_search {
+	struct buffer *name;
+	size_t start;
+	bool found;
+};
+
+static bool look_for_tests(void *context, struct span lines)
+{
+	struct test_search *const search = context;
+
+	while (lines.size > 0) {
+		struct span line = next_line_with(&lines, SPAN("TN"));
+		struct span tag;
+
+		do
+			tag = survey_split(&line);
+		while (span_equal(tag, END_OF_RECORD));
+		if (span_equal(tag, SPAN("TN"))) {
+			search->name->size = search->start;
+			buffer_add(search->name, line);
+			search->found = true;
+		}
+	}
+	return true;
+}
+
+bool survey_last_test(const struct input_part *part, struct buffer *name)
+{
+	struct test_search search = { name, name->size, false };
+	struct error unused;
+
+	walk(part, look_for_tests, &search, &unused);
+	return search.found;
+}
+
+struct letter_search {
+	uint64_t left; /* of the bytes to look at */
+	enum letters letters;
+};
+
+static bool has_branch_with(struct span lines, struct span comma_and_letter)
+{
+	while (lines.size > 0) {
+		struct span line = next_line_with(&lines, comma_and_letter);
+
+		if (!span_equal(survey_split(&line), SPAN("BRDA")))
+			continue;
+		span_cut(&line, ',');
+		if (span_starts_with(span_trim(line), span_after(comma_and_letter, 1)))
+			return true;
+	}
+	return false;
+}
+
+static bool look_for_letters(void *context, struct span lines)
+{
+	struct letter_search *const search = context;
+
+	lines = span_first(lines, search->left);
+	search->left -= lines.size;
+	if (span_starts_with(lines, FRAGMENT_COMMENT) || has_branch_with(lines, SPAN(",f")))
+		search->letters = LETTERS_ALL;
+	else if (has_branch_with(lines, SPAN(",e")))
+		search->letters = LETTERS_EXCEPTION;
+	return search->left > 0 && search->letters != LETTERS_ALL;
+}
+
+enum letters survey_letters(const struct input_place *place)
+{
+	struct letter_search search = { 256 * KIB, LETTERS_NONE };
+	struct error unused;
+
+	walk_all(place, look_for_letters, &search, &unused);
+	return search.letters;
+}
+
+struct line_count {
+	uint64_t left; /* of the bytes to look at */
+	uint64_t lines;
+};
+
+static bool count_lines(void *context, struct span lines)
+{
+	struct line_count *const count = context;
+
+	lines = span_first(lines, count->left);
+	count->left -= lines.size;
+	for (size_t i = 0; i < lines.size; i++)
+		count->lines += lines.data[i] == '\n';
+	return count->left > 0;
+}
+
+uint64_t survey_lines_before(const struct input_place *place, uint64_t offset)
+{
+	struct line_count count = { offset, 0 };
+	struct error unused;
+
+	if (offset > 0)
+		walk_all(place, count_lines, &count, &unused);
+	return count.lines;
+}
+
+static bool go_on(void *context, struct span lines)
+{
+	(void)context;
+	(void)lines;
+	return true;
+}
+
+bool survey_decodes(const struct input_place *place, struct error *error)
+{
+	return walk_all(place, go_on, NULL, error);
+}

@@ -1,0 +1,27 @@
+/* Quick looks at a tracefile, for what one section or one part of it cannot know by itself.
+ * They report nothing: whatever is wrong with the file, reading it will say. */
+#ifndef COVFOLD_TRACEFILE_SURVEY_H
+#define COVFOLD_TRACEFILE_SURVEY_H
+
+#include "model/source.h"
+#include "tracefile/window.h"
+
+/* Splits a line into the tag and the value of its record, without blanks or a byte order mark.
+ * For end_of_record, the tag is that word and the value is the rest of the line, where cat may
+ * have put the first record of a file that followed one with no final newline. */
+struct span survey_split(struct span *line);
+
+/* Appends the value of the part's last TN record, which holds for the next part too. Gives false
+ * if there is none. */
+bool survey_last_test(const struct input_part *part, struct buffer *name);
+
+/* The letters that the first 256 KiB of the file shows its writer to use. */
+enum letters survey_letters(const struct input_place *place);
+
+/* How many lines end before `offset`. */
+uint64_t survey_lines_before(const struct input_place *place, uint64_t offset);
+
+/* Whether all of the file can be decoded. */
+bool survey_decodes(const struct input_place *place, struct error *error);
+
+#endif

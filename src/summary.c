@@ -1,0 +1,23 @@
+/* covfold summary: the totals of tracefiles. */
+#include "reading.h"
+
+static enum status run_summary(const struct settings *settings)
+{
+	struct reading reading;
+	const bool done = reading_run(&reading, settings, false);
+	const enum status status = runner_report(&reading.runner);
+
+	if (done)
+		runner_print_totals(&reading.runner, &reading.totals, &reading.rows);
+	reading_close(&reading);
+	return status;
+}
+
+const struct command summary_command = {
+	.name = "summary",
+	.bit = FOR_SUMMARY,
+	.operands = "TRACEFILE...",
+	.summary = "print the totals of tracefiles",
+	.description = "Print the totals of the tracefiles, added up.\n" TRACEFILE_HELP,
+	.run = run_summary,
+};
