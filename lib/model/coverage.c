@@ -31,9 +31,9 @@ static inline void *trail_guess(struct trail *trail, table_match *match, const v
 	return next + 1;
 }
 
-/* The item with `key`; or NULL, and then *fresh is a new item of `size` bytes to fill in. */
+/* The item with `key`. If *is_new is set, it is `size` bytes that are still to be filled in. */
 static inline void *trail_enter(struct trail *trail, struct arena *arena, uint64_t hash,
-				table_match *match, const void *key, size_t size, void **fresh)
+				table_match *match, const void *key, size_t size, bool *is_new)
 {
 	void **const place = table_enter(&trail->table, arena, hash, match, key);
 
@@ -47,8 +47,8 @@ static inline void *trail_enter(struct trail *trail, struct arena *arena, uint64
 	mark->next = NULL;
 	*(trail->newest ? &trail->newest->next : &trail->first) = mark;
 	trail->latest = trail->newest = mark;
-	*fresh = *place = mark + 1;
-	return NULL;
+	*is_new = true;
+	return *place = mark + 1;
 }
 
 static inline bool same_page(const void *item, const void *key)
@@ -59,15 +59,13 @@ static inline bool same_page(const void *item, const void *key)
 struct line_page *coverage_page(struct coverage *coverage, uint32_t first)
 {
 	struct line_page *page = trail_guess(&coverage->pages, same_page, &first);
-	void *fresh = NULL;
+	bool is_new = false;
 
 	if (!page)
 		page = trail_enter(&coverage->pages, coverage->arena, hash_number(first), NULL,
-				   NULL, sizeof(*page), &fresh);
-	if (!page) {
-		page = fresh;
+				   NULL, sizeof(*page), &is_new);
+	if (is_new)
 		*page = (struct line_page){ .first = first };
-	}
 	coverage->latest_page = page;
 	return page;
 }
@@ -84,19 +82,18 @@ static inline bool same_function(const void *item, const void *key)
 void coverage_add_function(struct coverage *coverage, const struct function *function)
 {
 	struct function *sum = trail_guess(&coverage->functions, same_function, function);
-	void *fresh = NULL;
+	bool is_new = false;
 
 	if (!sum)
 		sum = trail_enter(&coverage->functions, coverage->arena,
 				  hash_combine(function->name_hash, function->start_line),
-				  same_function, function, sizeof(*sum), &fresh);
-	if (sum) {
+				  same_function, function, sizeof(*sum), &is_new);
+	if (!is_new) {
 		sum->count = add_saturating(sum->count, function->count);
 		if (function->end_line > sum->end_line)
 			sum->end_line = function->end_line;
 		return;
 	}
-	sum = fresh;
 	*sum = *function;
 	sum->name = arena_copy(coverage->arena, function->name);
 }
@@ -123,14 +120,14 @@ void coverage_add_block(struct coverage *coverage, const struct branch_block *bl
 {
 	struct trail *const blocks = &coverage->blocks[block->type];
 	struct branch_block *sum = trail_guess(blocks, same_block, block);
-	void *fresh = NULL;
+	bool is_new = false;
 
 	if (!sum)
 		sum = trail_enter(blocks, coverage->arena,
 				  hash_combine(branch_block_hash(block), block->rank), same_block,
-				  block, sizeof(*sum), &fresh);
-	if (!sum) {
-		copy_block(fresh, block, coverage->arena);
+				  block, sizeof(*sum), &is_new);
+	if (is_new) {
+		copy_block(sum, block, coverage->arena);
 		return;
 	}
 	for (uint32_t i = 0; i < block->count; i++)
@@ -154,16 +151,15 @@ static void keep_extreme(struct claim *kept, struct claim offered, int direction
 void coverage_add_fingerprint(struct coverage *coverage, const struct fingerprint *fingerprint)
 {
 	struct arena *const arena = coverage->arena;
-	void *fresh = NULL;
+	bool is_new = false;
 	struct fingerprint *kept =
 		trail_enter(&coverage->fingerprints, arena, hash_number(fingerprint->line), NULL,
-			    NULL, sizeof(*kept), &fresh);
+			    NULL, sizeof(*kept), &is_new);
 
-	if (!kept) {
+	if (is_new) {
 		const struct claim first = { arena_copy(arena, fingerprint->least.text),
 					     fingerprint->least.input };
 
-		kept = fresh;
 		*kept = (struct fingerprint){ fingerprint->line, first, first };
 	}
 	keep_extreme(&kept->least, fingerprint->least, -1, arena);

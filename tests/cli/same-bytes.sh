@@ -4,11 +4,11 @@
 . "${top_srcdir:?}/tests/lib.sh"
 
 # Enough text for several chunks, and a header that every object adds to.
-echo 'static inline int shared(int x) { return x > 0 ? x : -x; }' >shared.h
+echo 'static inline int shared(int x) { return x > 0 ? x : -x; }' >common.h
 for n in 1 2 3 4 5 6; do
 	mkdir "part$n"
 	{
-		echo '#include "../shared.h"'
+		echo '#include "../common.h"'
 		seq -f "int a_long_name_that_fills_the_tracefile_quickly_${n}_%g(int x) { return x ? shared(x) : 0; }" 1500
 		echo "int main(void) { return shared($n) - $n; }"
 	} >"part$n/app.c"
@@ -27,7 +27,7 @@ for workers in 2 3 16; do
 	covfold capture --parallel=$workers --branch-coverage -o many.info.gz .
 	cmp many.info.gz one.info.gz
 done
-expect_records DA shared.h 1,6
+expect_records DA common.h 1,6
 
 # To standard output the totals make way, with -o - or with no -o.
 expect_status 0 covfold capture -j2 --branch-coverage -o - .
