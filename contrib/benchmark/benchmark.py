@@ -143,7 +143,7 @@ def measure_merge(tree: Path, options: argparse.Namespace, scratch: Path) -> lis
                    check=True)
     for name in inputs[1:]:
         shutil.copyfile(inputs[0], name)
-    os.sync()
+    os.sync()  # so that writing the copies back does not run beside the timings
 
     def merger(name: str, words: list[str], count: int) -> Command:
         return Command([*words, "-o", str(scratch / name), *inputs[:count]], output=scratch / name)

@@ -14,6 +14,12 @@ benchmark() {
 expect_status 0 benchmark --covfold "$COVFOLD" .
 [ "$(grep -Ec '\(1 pairs, 0 MB\) .* [0-9.]+ s .* [0-9]+ MB +\|$' stdout)" = 2 ]
 
+# covfold stands in for grcov, as it takes the same inputs.
+printf '#!/bin/sh\nshift 4\nexec "%s" merge "$@"\n' "$COVFOLD" >peer
+chmod +x peer
+expect_status 0 benchmark --covfold "$COVFOLD" --grcov ./peer --merge .
+[ "$(grep -Ec '^\| 230? of .* [0-9.]+ ms .* [0-9]+ MB +\|$' stdout)" = 2 ]
+
 # shellcheck disable=SC2016
 printf '#!/bin/sh\necho TN: >"$4"\n' >idle
 chmod +x idle
