@@ -1,5 +1,7 @@
 #include "arguments.h"
 
+#include <strings.h>
+
 #include "base/buffer.h"
 #include "engine/pool.h"
 #include "spelling.h"
@@ -61,6 +63,23 @@ static bool set_number(const struct option_spec *spec, const char *value, uint32
 		       value);
 }
 
+static bool set_memory(const struct option_spec *spec, const char *value, uint64_t *field,
+		       struct error *error)
+{
+	const size_t digits = strspn(value, "0123456789");
+	const char *const unit = value + digits;
+	const bool is_giga = strcasecmp(unit, "G") == 0 || strcasecmp(unit, "GB") == 0;
+	uint32_t number;
+
+	if (!field_number((struct span){ value, digits }, &number) ||
+	    !(is_giga || !*unit || strcasecmp(unit, "M") == 0 || strcasecmp(unit, "MB") == 0))
+		return fail_as(error, PROBLEM_USAGE,
+			       "--%s needs a number of megabytes, such as 512 or 4G, not '%s'",
+			       spec->name, value);
+	*field = (uint64_t)number * MIB * (is_giga ? KIB : 1);
+	return true;
+}
+
 static bool set_shard(const struct option_spec *spec, const char *value, struct shard *field,
 		      struct error *error)
 {
@@ -112,6 +131,8 @@ static bool apply_value(struct parser *parser, const struct option_spec *spec, c
 		return set_workers(spec, value, field, parser->error);
 	if (spec->type == OPTION_NUMBER)
 		return set_number(spec, value, field, parser->error);
+	if (spec->type == OPTION_MEMORY)
+		return set_memory(spec, value, field, parser->error);
 	if (spec->type == OPTION_SHARD)
 		return set_shard(spec, value, field, parser->error);
 	return set_text(spec, value, field, parser->error);

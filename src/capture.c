@@ -58,6 +58,15 @@ static void format(const struct stage *stage, const struct source *source, struc
 	tracefile_write(source, &((const struct stages *)stage->context)->style, out);
 }
 
+static void release_stages(void *context)
+{
+	struct stages *const stages = context;
+
+	locator_forget(stages->locator);
+	unit_reader_free(&stages->reader);
+	finisher_free(&stages->finisher);
+}
+
 static bool check_settings(const struct capture *capture, struct error *error)
 {
 	const struct settings *const settings = capture->runner.settings;
@@ -143,7 +152,9 @@ static bool prepare(struct capture *capture)
 	stages->style = style_of(capture);
 	if (stages->finisher.fragment)
 		stages->style.dialect = DIALECT_FULL;
-	return runner_start(runner, &(struct pipeline_stages){ stages, read_unit, finish, format },
+	return runner_start(runner,
+			    &(struct pipeline_stages){ stages, read_unit, finish, format,
+						       release_stages, NULL },
 			    "objects");
 }
 
@@ -159,8 +170,10 @@ static bool fold_units(struct capture *capture)
 	if (shard.count > 0)
 		plan_keep_shard(&inputs->plan, shard.index, shard.count);
 	for (size_t i = 0; i < inputs->plan.units.count; i++) {
-		unit_encode(&inputs->plan.units.items[i], &tasks.descriptions);
-		tasks_end(&tasks, inputs->plan.units.items[i].bytes);
+		const struct unit *const unit = &inputs->plan.units.items[i];
+
+		unit_encode(unit, &tasks.descriptions);
+		tasks_end_needing(&tasks, unit_bytes(unit), unit_need(unit));
 	}
 	for (size_t i = 0; i < inputs->operands.links.count; i++)
 		buffer_add_string(&links, inputs->operands.links.items[i]);
@@ -237,8 +250,6 @@ static void release(struct capture *capture)
 	locator_free(capture->stages.locator);
 	runner_close(&capture->runner);
 	inputs_free(&capture->inputs);
-	unit_reader_free(&capture->stages.reader);
-	finisher_free(&capture->stages.finisher);
 	arena_free(&capture->arena);
 }
 

@@ -5,7 +5,20 @@
 
 #include "reading.h"
 
-static void make_table(const struct reading *reading, struct buffer *table)
+struct listing {
+	source_totals_list sources;
+	struct arena paths;
+};
+
+static void add_source(void *visitor, const struct index_entry *entry)
+{
+	struct listing *const listing = visitor;
+
+	*vector_push(&listing->sources) =
+		(struct source_totals){ arena_copy(&listing->paths, entry->path), entry->totals };
+}
+
+static void make_table(struct reading *reading, struct buffer *table)
 {
 	const struct settings *const settings = reading->runner.settings;
 	const struct list_options options = {
@@ -14,11 +27,12 @@ static void make_table(const struct reading *reading, struct buffer *table)
 		.by_directory = settings->by_directory || settings->depth > 0,
 		.depth = settings->depth,
 	};
-	source_totals_list sources = { 0 };
+	struct listing listing = { 0 };
 
-	pipeline_list(reading->runner.pipeline, &sources);
-	list_write(&sources, &options, table);
-	vector_free(&sources);
+	if (pipeline_walk(reading->runner.pipeline, add_source, &listing, &reading->runner.error))
+		list_write(&listing.sources, &options, table);
+	vector_free(&listing.sources);
+	arena_free(&listing.paths);
 }
 
 static enum status run_list(const struct settings *settings)

@@ -10,6 +10,7 @@
 #include "signals.h"
 
 #define STANDARD_INPUT "standard input"
+#define SPOOL_STEP (256 * KIB)
 
 struct finder {
 	struct tracefile_inputs *inputs;
@@ -17,24 +18,15 @@ struct finder {
 	enum side side;
 };
 
-bool operands_open(struct tracefile_inputs *inputs, struct runner *runner)
-{
-	const char *const directory = runner_temporary_directory(runner);
-
-	*inputs = (struct tracefile_inputs){ .spool = file_open_temporary(directory) };
-	return inputs->spool >= 0 ||
-	       fail_system(&runner->error, "cannot create a temporary file in %s", directory);
-}
-
 static void add_input(const struct finder *finder, struct input_place place, uint64_t size)
 {
 	place.path = arena_copy(&finder->inputs->arena, span_of(place.path)).data;
 	*vector_push(&finder->inputs->list) = (struct tracefile_input){ place, size, finder->side };
 }
 
-static void add_file(const struct finder *finder, const char *path, uint64_t size)
+static void add_file(const struct finder *finder, const char *path, struct file_state found)
 {
-	add_input(finder, (struct input_place){ path, -1, 0, UINT64_MAX }, size);
+	add_input(finder, (struct input_place){ path, -1, 0, UINT64_MAX, found }, found.size);
 }
 
 /* Notes errno against an input. Gives false only if the cause was a signal, which ends the run. */
@@ -51,25 +43,25 @@ static int open_stream(const char *path)
 	return strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
 }
 
-static bool spool(const struct finder *finder, int fd, const char *name, struct buffer *bytes)
+static bool spool(const struct finder *finder, int fd, const char *name)
 {
-	struct tracefile_inputs *const inputs = finder->inputs;
-	const uint64_t start = inputs->spooled;
+	struct spool *const own = pool_spool(pipeline_pool(finder->runner->pipeline));
+	const uint64_t start = spool_position(own);
 
-	do {
-		bytes->size = 0;
-		if (signal_received || !file_read_some(fd, bytes, MIB))
+	for (bool more = true; more;) {
+		if (signal_received || !file_read_some(fd, &own->pending, SPOOL_STEP))
 			return unreadable(finder, name);
-		if (!file_write_at(inputs->spool, buffer_span(bytes), inputs->spooled))
-			return fail_system(&finder->runner->error,
-					   "cannot write a temporary file in %s",
-					   runner_temporary_directory(finder->runner));
-		inputs->spooled += bytes->size;
-	} while (bytes->size == MIB);
+		more = own->pending.size >= SPOOL_STEP;
+		if (!spool_flush(own, &finder->runner->error))
+			return false;
+	}
 
-	const uint64_t size = inputs->spooled - start;
+	const struct extent copy = spool_since(own, start);
 
-	add_input(finder, (struct input_place){ name, inputs->spool, start, size }, size);
+	add_input(finder,
+		  (struct input_place){
+			  name, own->spools->files.items[own->id], start, copy.size, { 0 } },
+		  copy.size);
 	return true;
 }
 
@@ -77,14 +69,12 @@ static bool add_stream(const struct finder *finder, const char *path)
 {
 	const char *const name = strcmp(path, "-") == 0 ? STANDARD_INPUT : path;
 	const int fd = open_stream(path);
-	struct buffer bytes = { 0 };
 
 	if (fd < 0)
 		return unreadable(finder, name);
 
-	const bool ok = spool(finder, fd, name, &bytes);
+	const bool ok = spool(finder, fd, name);
 
-	buffer_free(&bytes);
 	close(fd);
 	return ok;
 }
@@ -100,7 +90,7 @@ static bool add_directory(const struct finder *finder, const char *path)
 		scan_run(&scan, pipeline_pool(runner->pipeline), &roots, &rules, &runner->error);
 
 	for (size_t i = 0; i < scan.files.count; i++)
-		add_file(finder, scan.files.items[i].path, scan.files.items[i].identity.size);
+		add_file(finder, scan.files.items[i].path, scan.files.items[i].identity.state);
 	if (ok && scan.files.count == 0)
 		problems_add(&runner->problems, PROBLEM_TRACEFILE_EMPTY, path, 0,
 			     "the directory holds no .info or .info.gz file");
@@ -119,7 +109,7 @@ static bool add_path(const struct finder *finder, const char *path)
 	/* A worker has other descriptors, and so another /dev/fd. */
 	if (!S_ISREG(status.st_mode) || span_starts_with(span_of(path), SPAN("/dev/fd/")))
 		return add_stream(finder, path);
-	add_file(finder, path, (uint64_t)status.st_size);
+	add_file(finder, path, file_state_of(&status));
 	return true;
 }
 
@@ -151,7 +141,7 @@ static bool add_listed(const struct finder *finder, const char *path, struct spa
 {
 	const size_t before = finder->inputs->list.count + finder->runner->problems.count;
 
-	span_skip(&text, SPAN("\xef\xbb\xbf"));
+	span_skip(&text, BYTE_ORDER_MARK);
 	while (text.size > 0) {
 		const struct span line = span_trim(span_cut(&text, '\n'));
 
@@ -194,10 +184,8 @@ bool operands_add(struct tracefile_inputs *inputs, const string_list *operands, 
 	return ok;
 }
 
-void operands_close(struct tracefile_inputs *inputs)
+void operands_free(struct tracefile_inputs *inputs)
 {
-	if (inputs->spool >= 0)
-		close(inputs->spool);
 	vector_free(&inputs->list);
 	arena_free(&inputs->arena);
 }

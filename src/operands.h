@@ -12,22 +12,17 @@ struct tracefile_input {
 	enum side side;
 };
 
+/* Zero it to begin. */
 struct tracefile_inputs {
 	VECTOR(struct tracefile_input) list;
 	struct arena arena;
-	int spool; /* holds what came through pipes, so that workers can read it, and read it again
-		    */
-	uint64_t spooled;
 };
 
-/* Call this before the pool starts, so that the workers have the spool. Call operands_close()
- * even if it fails. */
-bool operands_open(struct tracefile_inputs *inputs, struct runner *runner);
-
-/* Adds what the operands stand for. One that stands for nothing becomes a problem. */
+/* Adds what the operands stand for. One that stands for nothing becomes a problem. What comes
+ * through a pipe is copied to the coordinator's spool, so that it can be read again. */
 bool operands_add(struct tracefile_inputs *inputs, const string_list *operands, enum side side,
 		  struct runner *runner);
 
-void operands_close(struct tracefile_inputs *inputs);
+void operands_free(struct tracefile_inputs *inputs);
 
 #endif

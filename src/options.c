@@ -117,6 +117,8 @@ const struct option_spec option_table[] = {
 	HEADING(ALL_COMMANDS, "Running"),
 	{ ALL_COMMANDS, 'j', "parallel", OPTION_WORKERS, FIELD(workers), "N",
 	  .help = "use N worker processes (default, and 0: one for each processor)" },
+	{ ALL_COMMANDS, 0, "memory", OPTION_MEMORY, FIELD(memory), "MB",
+	  .help = "keep all processes together within MB megabytes (default, and 0: what is available)" },
 	{ ALL_COMMANDS, 0, "tempdir", OPTION_TEXT, FIELD(temporary_directory), "DIR",
 	  .help = "keep temporary files in DIR (default: $TMPDIR, or /tmp)" },
 

@@ -19,6 +19,7 @@ enum option_type {
 	OPTION_CHOICE,  /* int32_t: an index into `choices` */
 	OPTION_WHEN,    /* the same, but only after `=`; alone, it means the second choice */
 	OPTION_NUMBER,  /* uint32_t, not 0 */
+	OPTION_MEMORY,  /* uint64_t: bytes, given in megabytes */
 	OPTION_SHARD,   /* struct shard */
 	OPTION_WORKERS, /* uint32_t; as in lcov, the number may be left out */
 };

@@ -1,8 +1,5 @@
 #include "parts.h"
 
-#include <fcntl.h>
-
-#include "base/file.h"
 #include "engine/worker.h"
 #include "tracefile/reader.h"
 #include "tracefile/survey.h"
@@ -23,17 +20,6 @@ struct cutter {
 	struct arena arena;
 };
 
-static bool can_cut(const struct input_place *place)
-{
-	struct file_entry file = { 0 };
-
-	if (place->fd < 0)
-		file_read_head(AT_FDCWD, place->path, &file);
-	else if (file_read_at((int)place->fd, file.head, sizeof(file.head), place->offset))
-		file.head_size = sizeof(file.head);
-	return file.head_size > 0 && decoder_is_plain((struct span){ file.head, file.head_size });
-}
-
 static uint64_t part_size(const struct tracefile_inputs *inputs, uint32_t workers)
 {
 	uint64_t total = 0;
@@ -47,8 +33,9 @@ static uint64_t part_size(const struct tracefile_inputs *inputs, uint32_t worker
 static void cut(struct cutter *cutter, const struct tracefile_input *input, uint32_t number,
 		uint64_t size)
 {
-	const uint64_t count =
-		input->size >= 2 * size && can_cut(&input->place) ? input->size / size : 1;
+	const uint64_t count = input->size >= 2 * size && decoder_finds_plain(&input->place)
+				       ? input->size / size
+				       : 1;
 	const uint64_t step = input->size / count;
 
 	for (uint64_t i = 0; i < count; i++) {

@@ -9,7 +9,7 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		{ "fork", "parallel" },
 		"limit left the run with fewer workers",
 		"limits left the run with fewer workers",
-		"the result is the same; raise the limit (see ulimit -a) or lower -j",
+		"the result is the same; raise the limit (see --memory and ulimit -a) or lower -j",
 	},
 	[PROBLEM_WORKER_LOST] = {
 		{ "child", "parallel" },
@@ -79,6 +79,12 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		"input cannot be read and was left out",
 		"inputs cannot be read and were left out",
 		"check the path and its permissions",
+	},
+	[PROBLEM_CHANGED] = {
+		{ "corrupt", "gcov" },
+		"input changed during the run",
+		"inputs changed during the run",
+		"wait until the builds, tests or copies that write them have ended",
 	},
 	[PROBLEM_ORPHANED] = {
 		{ "path", "missing" },

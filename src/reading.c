@@ -100,6 +100,22 @@ static void format(const struct stage *stage, const struct source *source, struc
 	tracefile_write(source, &orders.style, out);
 }
 
+static void release_stages(void *context)
+{
+	struct reading *const reading = context;
+
+	locator_forget(reading->locator);
+	tracefile_reader_free(&reading->reader);
+	finisher_free(&reading->finisher);
+}
+
+static uint64_t appraise(struct span encoded)
+{
+	const struct tracefile_unit unit = tracefile_unit_decode(encoded);
+
+	return tracefile_need(&unit);
+}
+
 static enum set_operation operation_of(const struct settings *settings)
 {
 	if (settings->intersect.count > 0)
@@ -138,10 +154,10 @@ static bool prepare(struct reading *reading, bool writes)
 		.keep_clashes = severity[PROBLEM_REVISIONS] != SEVERITY_ERROR,
 		.operation = operation_of(settings),
 	};
-	return operands_open(&reading->inputs, runner) &&
-	       runner_start(runner,
+	return runner_start(runner,
 			    &(struct pipeline_stages){ reading, read_part, finish,
-						       writes ? format : NULL },
+						       writes ? format : NULL, release_stages,
+						       appraise },
 			    "parts");
 }
 
@@ -202,7 +218,7 @@ static bool fold_inputs(struct reading *reading, struct buffer *shared)
 	tasks_free(&tasks);
 	for (size_t side = 0; side < COUNT_OF(findings.shards); side++)
 		vector_free(&findings.shards[side]);
-	free(findings.by_input);
+	memory_free(findings.by_input);
 	return ok;
 }
 
@@ -234,7 +250,7 @@ bool reading_run(struct reading *reading, const struct settings *settings, bool 
 	struct tracefile_inputs *const inputs = &reading->inputs;
 	struct buffer shared = { 0 };
 
-	*reading = (struct reading){ .inputs.spool = -1 };
+	*reading = (struct reading){ 0 };
 
 	const bool ok = runner_open(runner, settings, writes) && prepare(reading, writes) &&
 			operands_add(inputs, &settings->operands, SIDE_MAIN, runner) &&
@@ -253,8 +269,6 @@ void reading_close(struct reading *reading)
 {
 	locator_free(reading->locator);
 	runner_close(&reading->runner);
-	operands_close(&reading->inputs);
-	tracefile_reader_free(&reading->reader);
-	finisher_free(&reading->finisher);
+	operands_free(&reading->inputs);
 	buffer_free(&reading->comments);
 }

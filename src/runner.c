@@ -6,21 +6,27 @@
 
 #include "base/file.h"
 #include "base/number.h"
-#include "engine/process.h"
 #include "filter/functions.h"
 #include "messages.h"
+#include "resources.h"
 #include "signals.h"
 
 /* Beyond this, a table's misses in the cache and its fresh pages cost more than spilling does. */
 #define TABLE_BUDGET (64 * MIB)
 
-static void out_of_memory(void *context)
+static void out_of_memory(void *context, size_t wanted)
 {
 	struct runner *const runner = context;
 
 	meter_clear(&runner->meter);
-	fputs("covfold: error: out of memory\n", stderr);
 	output_close(&runner->output);
+	if (runner->pipeline)
+		pool_explain_shortage(pipeline_pool(runner->pipeline), wanted, &runner->error);
+	else
+		error_set(&runner->error, PROBLEM_SYSTEM, "out of memory");
+	message_fatal(&runner->error);
+	if (runner->pipeline)
+		pool_stop(pipeline_pool(runner->pipeline));
 	_exit(STATUS_SYSTEM);
 }
 
@@ -61,24 +67,11 @@ bool runner_open(struct runner *runner, const struct settings *settings, bool wr
 	return runner->rules != NULL;
 }
 
-const char *runner_temporary_directory(const struct runner *runner)
-{
-	const struct settings *const settings = runner->settings;
-	const char *const from_environment = getenv("TMPDIR");
-
-	if (settings->temporary_directory)
-		return settings->temporary_directory;
-	return from_environment && *from_environment ? from_environment : "/tmp";
-}
-
 bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
 		  const char *unit_noun)
 {
 	const struct settings *const settings = runner->settings;
-	const uint32_t workers = settings->workers ? settings->workers : processors_available();
 	struct pipeline_options options = {
-		.pool.workers = (uint32_t)smaller_of(workers, MOST_WORKERS),
-		.pool.temporary_directory = runner_temporary_directory(runner),
 		.pool.problems = &runner->problems,
 		.pool.stop = &signal_received,
 		.stages = *stages,
@@ -86,6 +79,8 @@ bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
 		.table_budget = TABLE_BUDGET,
 	};
 
+	if (!resources_choose(settings, &options.pool, &runner->error))
+		return false;
 	if (settings->progress == PROGRESS_ALWAYS ||
 	    (settings->progress == PROGRESS_AUTO && !settings->quiet)) {
 		runner->meter = meter_start(settings->progress);
@@ -97,6 +92,8 @@ bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
 			 &runner->error))
 		return false;
 	runner->pipeline = pipeline_start(&options, &runner->error);
+	if (runner->pipeline && settings->verbose)
+		resources_print(pool_options(pipeline_pool(runner->pipeline)));
 	return runner->pipeline != NULL;
 }
 
@@ -137,7 +134,8 @@ bool runner_write(struct runner *runner, struct span head)
 		meter_clear(&runner->meter);
 	runner->written =
 		pipeline_emit(runner->pipeline, head, &runner->output, gzip, &runner->error) &&
-		!signal_received && output_commit(&runner->output, &runner->error);
+		pool_finish(pipeline_pool(runner->pipeline), &runner->error) && !signal_received &&
+		output_commit(&runner->output, &runner->error);
 	return runner->written;
 }
 

@@ -30,8 +30,6 @@ struct runner {
  */
 bool runner_open(struct runner *runner, const struct settings *settings, bool writes);
 
-const char *runner_temporary_directory(const struct runner *runner);
-
 /* Opens the output, so that an unwritable one is known before the work, and starts the pool. */
 bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
 		  const char *unit_noun);

@@ -55,6 +55,7 @@ struct settings {
 
 	/* Running */
 	uint32_t workers; /* 0 for all the processors */
+	uint64_t memory;  /* bytes; 0 for what the system allows */
 	const char *temporary_directory;
 
 	/* Messages */

@@ -6,97 +6,24 @@ take turns, so that a slow spell of the machine hits them all. docs/benchmarks.m
 """
 import argparse
 import os
-import re
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Optional
 
-MEGABYTE = 1 << 20
-SAMPLE_SECONDS = 0.002
+from measure import MEGABYTE, Command, check_output, peak_memory, print_table, take_turns
+
 MERGE_SIZES = (23, 230)
 CAPTURE_HEADINGS = ["Tree", "Capture", "covfold", "gcov alone", "cat", "gcov / covfold",
                     "covfold / cat", "Peak memory"]
 MERGE_HEADINGS = ["Tracefiles", "covfold", "For each", "grcov", "grcov / covfold", "Peak memory"]
 
 
-@dataclass
-class Command:
-    words: list[str]
-    operands: Optional[Path] = None  # a list of files for xargs
-    output: Optional[Path] = None
-    seconds: list[float] = field(default_factory=list)
-
-    def start(self) -> "subprocess.Popen[bytes]":
-        with open(self.operands or os.devnull, "rb") as stdin:
-            return subprocess.Popen(self.words, stdin=stdin, stdout=subprocess.DEVNULL,
-                                    stderr=subprocess.DEVNULL)
-
-    def finish(self, process: "subprocess.Popen[bytes]") -> None:
-        if process.wait() != 0:
-            sys.exit(f"benchmark: exit status {process.returncode} from {' '.join(self.words)}")
-
-    def measure(self) -> None:
-        if self.output:
-            self.output.unlink(missing_ok=True)  # freeing the old file is not the command's work
-        began = time.perf_counter()
-        self.finish(self.start())
-        self.seconds.append(time.perf_counter() - began)
-
-    @property
-    def median(self) -> float:
-        return statistics.median(self.seconds[1:])  # the first round warms the cache
-
-
-def peak_resident_bytes(pid: int) -> int:
-    try:
-        match = re.search(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{pid}/status").read_text())
-    except OSError:
-        return 0
-    return int(match[1]) * 1024 if match else 0
-
-
-def children_of(pid: int) -> list[int]:
-    try:
-        return list(map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
-    except OSError:
-        return []
-
-
-def peak_memory(command: Command) -> list[int]:
-    """The high-water mark of each of the command's processes, from a run that is not timed."""
-    process = command.start()
-    peaks: dict[int, int] = {}
-    while process.poll() is None:
-        for pid in [process.pid, *children_of(process.pid)]:
-            peaks[pid] = max(peaks.get(pid, 0), peak_resident_bytes(pid))
-        time.sleep(SAMPLE_SECONDS)
-    command.finish(process)
-    return list(peaks.values())
-
-
-def take_turns(commands: list[Command], runs: int) -> None:
-    for _ in range(1 + runs):
-        for command in commands:
-            command.measure()
-
-
 def write_list(path: Path, files: list[Path]) -> Path:
     path.write_bytes(b"".join(bytes(file) + b"\0" for file in files))
     return path
-
-
-def check_output(output: Path, branches: bool) -> None:
-    """A fast run counts only if it did the work."""
-    with output.open("rb") as file:
-        tags = {line.partition(b":")[0] for line in file}
-    if not {b"DA", b"FNDA"} <= tags or (b"BRDA" in tags) != branches:
-        sys.exit(f"benchmark: {output} does not hold the coverage that was asked for")
 
 
 def measure_capture(tree: Path, options: argparse.Namespace, scratch: Path) -> list[list[str]]:
@@ -164,12 +91,6 @@ def measure_merge(tree: Path, options: argparse.Namespace, scratch: Path) -> lis
         f"{grcov.median / command.median:.1f}" if command is ours[0] else "-",
         f"{sum(peak_memory(command)) / MEGABYTE:.0f} MB",
     ] for count, command in zip(MERGE_SIZES, ours)]
-
-
-def print_table(rows: list[list[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    for row in [rows[0], ["-" * width for width in widths], *rows[1:]]:
-        print("| " + " | ".join(cell.ljust(width) for cell, width in zip(row, widths)) + " |")
 
 
 def main() -> None:

@@ -31,7 +31,7 @@ static void link_chunk(struct arena *arena, struct arena_chunk *chunk, size_t si
 
 static void release_chunk(struct arena_chunk *chunk)
 {
-	free(chunk);
+	memory_free(chunk);
 }
 
 void *arena_alloc_slowly(struct arena *arena, size_t size)
@@ -49,8 +49,9 @@ void arena_reset(struct arena *arena)
 
 #else
 
-/* Small jobs stay in one small chunk. The others get whole huge pages. */
+/* Small jobs stay in one small chunk. The others get whole huge pages, unless memory is short. */
 #define FIRST_CHUNK (256 * KIB)
+#define SMALL_STEP (64 * KIB)
 #define HUGE_PAGE (2 * MIB)
 #define LARGEST_STEP (16 * MIB)
 
@@ -67,10 +68,11 @@ static void rewind_chunk(struct arena *arena)
 
 static void add_chunk(struct arena *arena, size_t size)
 {
-	if (!arena->chunk && size <= FIRST_CHUNK)
-		size = FIRST_CHUNK;
-	else
-		size = (size + HUGE_PAGE - 1) & ~(HUGE_PAGE - 1);
+	size_t step = arena->chunk || size > FIRST_CHUNK ? HUGE_PAGE : FIRST_CHUNK;
+
+	if (memory_left() / 16 < step)
+		step = SMALL_STEP;
+	size = (size + step - 1) & ~(step - 1);
 	link_chunk(arena, memory_map_private(size), size);
 	rewind_chunk(arena);
 }
@@ -78,7 +80,7 @@ static void add_chunk(struct arena *arena, size_t size)
 void *arena_alloc_slowly(struct arena *arena, size_t size)
 {
 	const size_t rounded = (size + 7) & ~(size_t)7;
-	const size_t step = smaller_of(arena->mapped, LARGEST_STEP);
+	const size_t step = smaller_of(memory_growth(arena->mapped), LARGEST_STEP);
 
 	add_chunk(arena, larger_of(sizeof(struct arena_chunk) + rounded, step));
 	arena->next += rounded;
@@ -94,6 +96,8 @@ void arena_reset(struct arena *arena)
 		return;
 	if (arena->chunk->previous) {
 		arena_free(arena);
+		if (mapped > memory_left() / 2) /* too much to hold on to */
+			return;
 		add_chunk(arena, mapped);
 	}
 	rewind_chunk(arena);

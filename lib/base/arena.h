@@ -39,7 +39,8 @@ static inline void *arena_zalloc(struct arena *arena, size_t size)
 /* A copy of `span`, followed by a NUL that its size does not include. */
 struct span arena_copy(struct arena *arena, struct span span);
 
-/* Ends every allocation, but keeps enough memory to serve the same ones again. */
+/* Ends every allocation, but keeps enough memory to serve the same ones again, if it can be
+ * spared. */
 void arena_reset(struct arena *arena);
 
 /* Ends every allocation and gives the memory back to the system. */

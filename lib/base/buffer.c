@@ -8,13 +8,14 @@
 
 void buffer_grow(struct buffer *buffer, size_t extra)
 {
-	buffer->capacity = larger_of(buffer->size + extra + 1, 2 * buffer->capacity + 256);
+	buffer->capacity = larger_of(buffer->size + extra + 1,
+				     buffer->capacity + memory_growth(buffer->capacity) + 256);
 	buffer->data = memory_resize(buffer->data, buffer->capacity, 1);
 }
 
 void buffer_free(struct buffer *buffer)
 {
-	free(buffer->data);
+	memory_free(buffer->data);
 	*buffer = (struct buffer){ 0 };
 }
 

@@ -2,7 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
+#include <linux/magic.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "base/hash.h"
@@ -10,6 +13,13 @@
 
 /* O_NONBLOCK keeps a FIFO from holding up the open. */
 #define OPEN_INPUT (O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)
+
+struct file_state file_state_of(const struct stat *status)
+{
+	return (struct file_state){ (uint64_t)status->st_size,
+				    (uint64_t)status->st_mtim.tv_sec * 1000000000U +
+					    (uint64_t)status->st_mtim.tv_nsec };
+}
 
 enum file_type file_identify(int directory, const char *name, struct file_identity *identity)
 {
@@ -22,9 +32,7 @@ enum file_type file_identify(int directory, const char *name, struct file_identi
 	identity->inode = status.st_ino;
 	if (S_ISDIR(status.st_mode))
 		return FILE_DIRECTORY;
-	identity->size = (uint64_t)status.st_size;
-	identity->modified =
-		(uint64_t)status.st_mtim.tv_sec * 1000000000U + (uint64_t)status.st_mtim.tv_nsec;
+	identity->state = file_state_of(&status);
 	return FILE_OTHER;
 }
 
@@ -41,6 +49,14 @@ bool file_identity_match(const void *item, const void *key)
 bool file_exists(const char *path)
 {
 	return access(path, F_OK) == 0;
+}
+
+bool file_system_is_memory(const char *directory)
+{
+	struct statfs status;
+
+	return statfs(directory, &status) == 0 &&
+	       (status.f_type == TMPFS_MAGIC || (uint32_t)status.f_type == RAMFS_MAGIC);
 }
 
 void file_read_head(int directory, const char *name, struct file_entry *entry)
@@ -81,7 +97,27 @@ static const char *read_to_end(int fd, struct buffer *buffer)
 	return "the file is 2 GiB or larger";
 }
 
-bool file_read(const char *path, struct buffer *buffer, struct error *error)
+bool file_check_unchanged(int fd, struct file_state found, struct error *error)
+{
+	struct stat status;
+
+	/* The kernel's own files have no size, and their times mean nothing. */
+	if (found.size == 0 || fstat(fd, &status) != 0)
+		return true;
+
+	const struct file_state now = file_state_of(&status);
+
+	if (now.size != found.size)
+		return fail_as(error, PROBLEM_CHANGED,
+			       "the file changed during the run, from %" PRIu64
+			       " bytes to %" PRIu64,
+			       found.size, now.size);
+	return now.modified == found.modified ||
+	       fail_as(error, PROBLEM_CHANGED, "the file changed during the run");
+}
+
+bool file_read_unchanged(const char *path, struct file_state found, struct buffer *buffer,
+			 struct error *error)
 {
 	const int fd = open(path, OPEN_INPUT);
 
@@ -90,9 +126,16 @@ bool file_read(const char *path, struct buffer *buffer, struct error *error)
 		return fail_as(error, PROBLEM_UNREADABLE, "%s", strerror(errno));
 
 	const char *const cause = read_to_end(fd, buffer);
+	const bool ok = cause ? fail_as(error, PROBLEM_UNREADABLE, "%s", cause)
+			      : file_check_unchanged(fd, found, error);
 
 	close(fd);
-	return !cause || fail_as(error, PROBLEM_UNREADABLE, "%s", cause);
+	return ok;
+}
+
+bool file_read(const char *path, struct buffer *buffer, struct error *error)
+{
+	return file_read_unchanged(path, (struct file_state){ 0 }, buffer, error);
 }
 
 bool file_read_some(int fd, struct buffer *buffer, size_t limit)

@@ -3,17 +3,25 @@
 #define COVFOLD_BASE_FILE_H
 
 #include <stdint.h>
+#include <sys/stat.h>
 
 #include "base/buffer.h"
 #include "base/problem.h"
+
+/* What changes when a file is written. Both are 0 for a directory, and where nothing is known. */
+struct file_state {
+	uint64_t size;
+	uint64_t modified; /* nanoseconds */
+};
+
+struct file_state file_state_of(const struct stat *status);
 
 /* Equal for two paths to one file. Some network and user-space file systems repeat inode
  * numbers, so the size and time take part too. */
 struct file_identity {
 	uint64_t device;
 	uint64_t inode;
-	uint64_t size;
-	uint64_t modified; /* nanoseconds; 0 for a directory, as is the size */
+	struct file_state state;
 };
 
 enum file_type { FILE_MISSING, FILE_DIRECTORY, FILE_OTHER };
@@ -42,6 +50,9 @@ bool file_identity_match(const void *item, const void *key);
 
 bool file_exists(const char *path);
 
+/* Whether what is written below `directory` is held in memory, as on a tmpfs. */
+bool file_system_is_memory(const char *directory);
+
 /* Fills entry->head as far as the file allows. */
 void file_read_head(int directory, const char *name, struct file_entry *entry);
 
@@ -51,6 +62,13 @@ void file_read_head(int directory, const char *name, struct file_entry *entry);
 /* Replaces the contents of `buffer` with the regular file at `path`, read to its end whatever
  * size it reports. The error is PROBLEM_UNREADABLE, and gives the cause without the path. */
 bool file_read(const char *path, struct buffer *buffer, struct error *error);
+
+/* The same, but fails with PROBLEM_CHANGED unless the file is still as it was `found`. */
+bool file_read_unchanged(const char *path, struct file_state found, struct buffer *buffer,
+			 struct error *error);
+
+/* That check alone, for an open file. */
+bool file_check_unchanged(int fd, struct file_state found, struct error *error);
 
 /* Appends all that is left to read of `fd`, which may be a pipe, but at most `limit` bytes.
  * Fails with errno set, also when a signal is caught. */

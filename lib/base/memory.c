@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -8,6 +9,8 @@
 
 static memory_handler *exhausted_handler;
 static void *exhausted_context;
+static size_t in_use;
+static size_t limit = SIZE_MAX;
 
 void memory_set_handler(memory_handler *handler, void *context)
 {
@@ -15,47 +18,127 @@ void memory_set_handler(memory_handler *handler, void *context)
 	exhausted_context = context;
 }
 
-void memory_exhausted(void)
+static _Noreturn void refuse(size_t size)
 {
-	if (exhausted_handler)
-		exhausted_handler(exhausted_context);
+	memory_handler *const handler = exhausted_handler;
+
+	exhausted_handler = NULL; /* it may allocate, and fail again */
+	limit = SIZE_MAX;
+	if (handler)
+		handler(exhausted_context, size < SIZE_MAX - in_use ? in_use + size : SIZE_MAX);
 	abort();
 }
 
-static void *checked(void *memory)
+void memory_exhausted(void)
 {
-	if (!memory)
-		memory_exhausted();
-	return memory;
+	refuse(0);
+}
+
+void memory_allow(size_t size)
+{
+	limit = size < SIZE_MAX - in_use ? in_use + size : SIZE_MAX;
+#ifdef M_MMAP_THRESHOLD
+	/* Left to itself, glibc raises these as it goes, and then keeps what is freed. */
+	mallopt(M_MMAP_THRESHOLD, 256 * KIB);
+	mallopt(M_TRIM_THRESHOLD, 512 * KIB);
+#endif
+}
+
+size_t memory_in_use(void)
+{
+	return in_use;
+}
+
+size_t memory_left(void)
+{
+	return limit > in_use ? limit - in_use : 0;
+}
+
+void memory_charge(size_t size)
+{
+	if (size > memory_left())
+		refuse(size);
+	in_use += size;
+}
+
+void memory_refund(size_t size)
+{
+	in_use -= size;
+}
+
+size_t memory_growth(size_t size)
+{
+	return larger_of(smaller_of(size, memory_left() / 8), size / 32);
+}
+
+/* With the word that malloc keeps before each block. */
+static size_t footprint(void *memory)
+{
+	return memory ? malloc_usable_size(memory) + sizeof(size_t) : 0;
+}
+
+/* The size of an array, which may take the place of `old_size` bytes. */
+static size_t admit(size_t count, size_t size, size_t old_size)
+{
+	size_t bytes;
+
+	if (__builtin_mul_overflow(count, size, &bytes))
+		refuse(SIZE_MAX);
+	if (bytes > old_size && bytes - old_size > memory_left())
+		refuse(bytes - old_size);
+	return bytes ? bytes : 1;
 }
 
 void *memory_new(size_t count, size_t size)
 {
-	return checked(calloc(count ? count : 1, size));
+	const size_t bytes = admit(count, size, 0);
+	void *const memory = calloc(1, bytes);
+
+	if (!memory)
+		refuse(bytes);
+	in_use += footprint(memory);
+	return memory;
 }
 
 void *memory_resize(void *old, size_t count, size_t size)
 {
-	return checked(reallocarray(old, count ? count : 1, size));
+	const size_t old_size = footprint(old);
+	const size_t bytes = admit(count, size, old_size);
+	void *const memory = realloc(old, bytes);
+
+	if (!memory)
+		refuse(bytes);
+	in_use += footprint(memory) - old_size;
+	return memory;
 }
 
 char *memory_strdup(const char *text)
 {
-	return checked(strdup(text));
+	const size_t size = strlen(text) + 1;
+
+	return memcpy(memory_resize(NULL, size, 1), text, size);
+}
+
+void memory_free(void *memory)
+{
+	in_use -= footprint(memory);
+	free(memory);
 }
 
 static void *map(size_t size, int sharing)
 {
-	void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, sharing | MAP_ANONYMOUS, -1, 0);
+	void *const pages = mmap(NULL, admit(size, 1, 0), PROT_READ | PROT_WRITE,
+				 sharing | MAP_ANONYMOUS, -1, 0);
 
 	if (pages == MAP_FAILED)
-		memory_exhausted();
+		refuse(size);
+	in_use += size;
 	return pages;
 }
 
 void *memory_map_private(size_t size)
 {
-	void *pages = map(size, MAP_PRIVATE);
+	void *const pages = map(size, MAP_PRIVATE);
 
 	if (size >= 2 * MIB)
 		(void)madvise(pages, size, MADV_HUGEPAGE); /* only a hint */
@@ -69,6 +152,8 @@ void *memory_map_shared(size_t size)
 
 void memory_unmap(void *pages, size_t size)
 {
-	if (pages)
-		munmap(pages, size);
+	if (!pages)
+		return;
+	munmap(pages, size);
+	in_use -= size;
 }

@@ -2,6 +2,7 @@
 #ifndef COVFOLD_BASE_NUMBER_H
 #define COVFOLD_BASE_NUMBER_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #define KIB ((size_t)1 << 10)
@@ -19,6 +20,11 @@ static inline uint64_t add_saturating(uint64_t a, uint64_t b)
 	return a + b < a ? UINT64_MAX : a + b;
 }
 
+static inline uint64_t subtract_saturating(uint64_t a, uint64_t b)
+{
+	return a > b ? a - b : 0;
+}
+
 static inline uint64_t smaller_of(uint64_t a, uint64_t b)
 {
 	return a < b ? a : b;
@@ -27,6 +33,12 @@ static inline uint64_t smaller_of(uint64_t a, uint64_t b)
 static inline uint64_t larger_of(uint64_t a, uint64_t b)
 {
 	return a > b ? a : b;
+}
+
+/* Rounded up. */
+static inline uint64_t in_megabytes(uint64_t bytes)
+{
+	return bytes / MIB + (bytes % MIB != 0);
 }
 
 /* The ending of an English plural. */

@@ -44,7 +44,7 @@ static char *follow_links(const char *path)
 
 		char *const next = beside(target, text);
 
-		free(target);
+		memory_free(target);
 		target = next;
 	}
 	return target;
@@ -72,7 +72,7 @@ static bool give_name(struct output *output)
 			output->temporary = path;
 			return true;
 		}
-		free(path);
+		memory_free(path);
 		if (errno != EEXIST)
 			break;
 	}
@@ -86,7 +86,7 @@ static bool open_replacement(struct output *output, const char *path)
 		char *const directory = beside(output->target, ".");
 
 		output->fd = open(directory, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-		free(directory);
+		memory_free(directory);
 	}
 	return output->fd >= 0 || give_name(output);
 }
@@ -154,7 +154,7 @@ bool output_commit(struct output *output, struct error *error)
 	output->fd = -1;
 	if (closed != 0 || (output->temporary && rename(output->temporary, output->target) != 0))
 		return cannot_write(output, error);
-	free(output->temporary);
+	memory_free(output->temporary);
 	output->temporary = NULL;
 	return true;
 }
@@ -165,8 +165,8 @@ void output_close(struct output *output)
 		close(output->fd);
 	if (output->temporary)
 		unlink(output->temporary);
-	free(output->temporary);
-	free(output->target);
+	memory_free(output->temporary);
+	memory_free(output->target);
 	output->fd = -1;
 	output->temporary = output->target = NULL;
 }

@@ -43,8 +43,8 @@ void problems_add(problem_list *problems, enum problem_kind kind, const char *fi
 
 static void release(const struct problem *problem)
 {
-	free(problem->file);
-	free(problem->text);
+	memory_free(problem->file);
+	memory_free(problem->text);
 }
 
 static int compare_problems(const void *left, const void *right)

@@ -17,6 +17,8 @@ struct span {
 /* The two arguments of a "%.*s" conversion. */
 #define SPAN_ARGS(span) (int)(span).size, (span).data ? (span).data : ""
 
+#define BYTE_ORDER_MARK SPAN("\xef\xbb\xbf")
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 static inline struct span span_of(const char *text)
@@ -65,6 +67,11 @@ static inline bool span_ends_with(struct span span, struct span suffix)
 static inline bool is_blank(char c)
 {
 	return c == ' ' || c == '\t' || c == '\r';
+}
+
+static inline bool is_digit(char c)
+{
+	return c >= '0' && c <= '9';
 }
 
 static inline struct span span_trim(struct span span)

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/number.h"
 #include "base/span.h"
 
 #define VECTOR(type)             \
@@ -29,8 +30,9 @@
 #define vector_sort(vector, compare) \
 	sort_array((vector)->items, (vector)->count, sizeof((vector)->items[0]), compare)
 
-#define vector_free(vector) \
-	(free((vector)->items), (vector)->items = NULL, (vector)->count = (vector)->capacity = 0)
+#define vector_free(vector)                                    \
+	(memory_free((vector)->items), (vector)->items = NULL, \
+	 (vector)->count = (vector)->capacity = 0)
 
 /* Borrowed strings, such as the values of a repeated option. */
 typedef VECTOR(const char *) string_list;
@@ -38,7 +40,8 @@ typedef VECTOR(struct span) span_list;
 
 static inline void *vector_grow(void *items, size_t *capacity, size_t needed, size_t item_size)
 {
-	*capacity = needed > 2 * *capacity + 16 ? needed : 2 * *capacity + 16;
+	*capacity = larger_of(needed,
+			      *capacity + memory_growth(*capacity * item_size) / item_size + 16);
 	return memory_resize(items, *capacity, item_size);
 }
 
@@ -48,7 +51,13 @@ static inline void sort_array(void *items, size_t count, size_t size,
 {
 	for (size_t i = 1; i < count; i++) {
 		if (compare((char *)items + (i - 1) * size, (char *)items + i * size) > 0) {
+			/* glibc sorts through a copy, or through pointers if the items are large.
+			 */
+			const size_t copy = count * smaller_of(size, 32);
+
+			memory_charge(copy);
 			qsort(items, count, size, compare);
+			memory_refund(copy);
 			return;
 		}
 	}

@@ -16,6 +16,7 @@ enum { OUTSIZE_FRACTION = 32 };
 /* The file holds this, the ledger, the tasks, the order, `shared` and the descriptions. */
 struct header {
 	struct job job;
+	struct terms terms;
 	uint64_t task_count;
 	uint64_t shared_size;
 };
@@ -43,13 +44,27 @@ bool board_open(struct board *board, uint32_t seat_count, struct error *error)
 		.fd = memfd_create("covfold-board", MFD_CLOEXEC),
 	};
 	for (uint32_t i = 0; i < seat_count; i++)
-		atomic_store(&board->seats[i].running, NO_TASK);
+		board_release(board, i);
 	return board->fd >= 0 || fail_system(error, "cannot create shared memory");
+}
+
+static void end_view(struct board *board)
+{
+	if (board->mapping)
+		munmap(board->mapping, board->mapping_size);
+	board->mapping = NULL;
+	board->mapping_size = board->task_count = 0;
+}
+
+void board_clear(struct board *board)
+{
+	end_view(board);
+	(void)!ftruncate(board->fd, 0); /* it only saves memory, and board_post() does it again */
 }
 
 void board_close(struct board *board)
 {
-	memory_unmap(board->mapping, board->mapping_size);
+	end_view(board);
 	memory_unmap(board->seats, board->seat_count * sizeof(struct seat));
 	if (board->fd >= 0)
 		close(board->fd);
@@ -58,7 +73,9 @@ void board_close(struct board *board)
 bool board_post(struct board *board, const struct pass *pass, const struct task_list *list,
 		struct error *error)
 {
-	const struct header header = { pass->job, list->tasks.count, pass->shared.size };
+	const struct header header = {
+		pass->job, { 0, UINT64_MAX }, list->tasks.count, pass->shared.size
+	};
 	const struct span tasks = { (const char *)list->tasks.items,
 				    list->tasks.count * sizeof(struct task) };
 	const uint64_t descriptions_offset = shared_offset(&header) + pass->shared.size;
@@ -78,19 +95,19 @@ bool board_view(struct board *board, struct error *error)
 	struct stat status;
 	char *bytes = MAP_FAILED;
 
-	memory_unmap(board->mapping, board->mapping_size);
-	board->mapping = NULL;
+	end_view(board);
 	if (fstat(board->fd, &status) == 0)
 		bytes = mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED,
 			     board->fd, 0);
 	if (bytes == MAP_FAILED)
 		return fail_system(error, "cannot map shared memory");
 
-	const struct header *const header = (const void *)bytes;
+	struct header *const header = (void *)bytes;
 
 	board->mapping = bytes;
 	board->mapping_size = (size_t)status.st_size;
 	board->job = header->job;
+	board->terms = &header->terms;
 	board->task_count = (uint32_t)header->task_count;
 	board->ledger = (void *)(bytes + sizeof(*header));
 	board->tasks = (const void *)(bytes + tasks_offset(header));
@@ -112,6 +129,20 @@ enum task_state board_state(const struct board *board, uint32_t task)
 	return atomic_load(&seat->committed) > entry >> SEAT_BITS ? TASK_COMMITTED : TASK_TAKEN;
 }
 
+bool board_is_done(const struct board *board)
+{
+	for (uint32_t task = 0; task < board->task_count; task++)
+		if (board_state(board, task) != TASK_COMMITTED)
+			return false;
+	return true;
+}
+
+static bool is_due(const struct board *board, uint32_t task)
+{
+	return board->tasks[task].weight < atomic_load(&board->terms->too_heavy) &&
+	       board_state(board, task) == TASK_PENDING;
+}
+
 struct span board_description(const struct board *board, uint32_t task)
 {
 	const uint64_t start = task > 0 ? board->tasks[task - 1].end : 0;
@@ -126,6 +157,8 @@ void board_release(struct board *board, uint32_t seat)
 		    board_state(board, task) == TASK_TAKEN)
 			atomic_store(&board->ledger[task], 0);
 	atomic_store(&board->seats[seat].running, NO_TASK);
+	atomic_store(&board->seats[seat].parting, PARTING_NONE);
+	board->seats[seat].latest = NO_TASK;
 }
 
 static bool steal(struct board *board, struct deque *thief)
@@ -149,17 +182,28 @@ static bool steal(struct board *board, struct deque *thief)
 	}
 }
 
-bool board_take(struct board *board, uint32_t seat, uint32_t *task)
+bool board_draw(struct board *board, uint32_t seat, uint32_t *task)
 {
-	struct seat *const own = &board->seats[seat];
+	struct deque *const own = &board->seats[seat].deque;
 	uint32_t place;
 
-	while (!deque_pop(&own->deque, &place))
-		if (!steal(board, &own->deque))
-			return false;
-	*task = board->order[place];
-	atomic_store(&board->ledger[*task], atomic_load(&own->committed) << SEAT_BITS | (seat + 1));
+	do {
+		while (!deque_pop(own, &place))
+			if (!steal(board, own))
+				return false;
+		*task = board->order[place];
+	} while (!is_due(board, *task));
 	return true;
+}
+
+void board_take(struct board *board, uint32_t seat, uint32_t task)
+{
+	struct seat *const own = &board->seats[seat];
+
+	atomic_store(&board->ledger[task], atomic_load(&own->committed) << SEAT_BITS | (seat + 1));
+	own->latest = task;
+	own->need = board->tasks[task].need;
+	own->subject[0] = '\0';
 }
 
 struct card {
@@ -185,14 +229,14 @@ static uint64_t sort_out_pending(const struct board *board, uint32_t hands, card
 	uint64_t total = 0;
 
 	for (uint32_t task = 0; task < board->task_count; task++)
-		if (board_state(board, task) == TASK_PENDING)
+		if (is_due(board, task))
 			total += board->tasks[task].weight + 1;
 	for (uint32_t task = 0; task < board->task_count; task++) {
 		const struct card card = { board->tasks[task].weight + 1, task };
 		card_list *const pile =
 			card.weight > total / hands / OUTSIZE_FRACTION ? outsize : ordinary;
 
-		if (board_state(board, task) == TASK_PENDING)
+		if (is_due(board, task))
 			*vector_push(pile) = card;
 	}
 	vector_sort(outsize, heaviest_first);

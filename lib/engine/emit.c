@@ -15,9 +15,6 @@
 /* Deflate, no name, no time, the fastest level, Unix. */
 static const unsigned char gzip_header[] = { 0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 4, 3 };
 
-/* An extent with this spool lies in the head, which is the pass's `shared`. */
-#define IN_HEAD UINT64_MAX
-
 /* A task is this and then the extents of the chunk. */
 struct chunk {
 	uint64_t offset;
@@ -31,37 +28,68 @@ struct deflated_chunk {
 	uint64_t checksum;
 };
 
+/* Cuts text into chunks, a wave of tasks at a time, so that no list of all extents is needed. */
+struct cutter {
+	const struct text *text;
+	struct extent rest; /* of the current extent */
+	uint64_t offset;    /* of the next chunk */
+	uint64_t total;
+	struct task_list wave;
+};
+
 /* There is always one chunk, even for no text. */
-static void cut_into_chunks(struct span head, const extent_list *text, struct task_list *tasks)
+static bool has_chunks(const struct cutter *cutter)
 {
-	struct extent rest = { IN_HEAD, 0, head.size };
-	uint64_t total = head.size;
-	size_t next = 0;
-
-	for (size_t i = 0; i < text->count; i++)
-		total += text->items[i].size;
-	for (uint64_t offset = 0; offset == 0 || offset < total; offset += CHUNK_SIZE) {
-		const struct chunk chunk = { offset, offset + CHUNK_SIZE >= total };
-
-		buffer_add_object(&tasks->descriptions, chunk);
-		for (uint64_t room = smaller_of(CHUNK_SIZE, total - offset); room > 0;) {
-			if (rest.size == 0)
-				rest = text->items[next++];
-
-			const struct extent part = { rest.spool, rest.offset,
-						     smaller_of(rest.size, room) };
-
-			buffer_add_object(&tasks->descriptions, part);
-			rest.offset += part.size;
-			rest.size -= part.size;
-			room -= part.size;
-		}
-		tasks_end(tasks, 0);
-	}
+	return cutter->offset == 0 || cutter->offset < cutter->total;
 }
 
-static bool read_chunk(const struct spools *spools, struct span head, struct span task,
-		       struct chunk *chunk, struct buffer *text, struct error *error)
+static bool cut_chunk(struct cutter *cutter, struct error *error)
+{
+	const struct chunk chunk = { cutter->offset, cutter->offset + CHUNK_SIZE >= cutter->total };
+	struct extent *const rest = &cutter->rest;
+
+	buffer_add_object(&cutter->wave.descriptions, chunk);
+	for (uint64_t room = smaller_of(CHUNK_SIZE, cutter->total - chunk.offset); room > 0;) {
+		if (rest->size == 0 && !cutter->text->next(cutter->text->context, rest, error))
+			return false;
+
+		const struct extent part = { rest->spool, rest->offset,
+					     smaller_of(rest->size, room) };
+
+		buffer_add_object(&cutter->wave.descriptions, part);
+		rest->offset += part.size;
+		rest->size -= part.size;
+		room -= part.size;
+	}
+	tasks_end(&cutter->wave, 0);
+	cutter->offset += CHUNK_SIZE;
+	return true;
+}
+
+/* A wave has one chunk, and more while their descriptions take less than `limit`. */
+static bool cut_wave(struct cutter *cutter, size_t limit, struct error *error)
+{
+	cutter->wave.descriptions.size = cutter->wave.tasks.count = 0;
+	do {
+		if (!cut_chunk(cutter, error))
+			return false;
+	} while (has_chunks(cutter) && cutter->wave.descriptions.size < limit);
+	return true;
+}
+
+static bool run_waves(struct pool *pool, const struct pass *pass, struct cutter *cutter,
+		      struct error *error)
+{
+	const size_t limit = smaller_of(memory_left() / 32, 4 * MIB);
+	bool ok = true;
+
+	while (ok && has_chunks(cutter))
+		ok = cut_wave(cutter, limit, error) && pool_run(pool, pass, &cutter->wave, error);
+	return ok;
+}
+
+static bool read_chunk(const struct spools *spools, struct span task, struct chunk *chunk,
+		       struct buffer *text, struct error *error)
 {
 	struct cursor cursor = cursor_over(task);
 
@@ -71,9 +99,7 @@ static bool read_chunk(const struct spools *spools, struct span head, struct spa
 		struct extent extent;
 
 		cursor_copy_object(&cursor, extent);
-		if (extent.spool == IN_HEAD)
-			buffer_add(text, span_first(span_after(head, extent.offset), extent.size));
-		else if (!spools_read(spools, extent, text, error))
+		if (!spools_read(spools, extent, text, error))
 			return false;
 	}
 	return true;
@@ -84,8 +110,7 @@ static bool place_chunk(struct worker *worker, void *context, struct span task, 
 	const struct output *const output = context;
 	struct chunk chunk;
 
-	if (!read_chunk(worker->spool.spools, worker->shared, task, &chunk, &worker->scratch,
-			error))
+	if (!read_chunk(worker->spool.spools, task, &chunk, &worker->scratch, error))
 		return false;
 	return file_write_at(output->fd, buffer_span(&worker->scratch), chunk.offset) ||
 	       fail_system(error, "cannot write %s", output->name);
@@ -117,7 +142,7 @@ static bool deflate_chunk(struct worker *worker, void *context, struct span task
 	struct chunk chunk;
 
 	(void)context;
-	if (!read_chunk(spool->spools, worker->shared, task, &chunk, &worker->scratch, error))
+	if (!read_chunk(spool->spools, task, &chunk, &worker->scratch, error))
 		return false;
 	if (chunk.offset == 0)
 		buffer_add_object(&spool->pending, gzip_header);
@@ -139,56 +164,54 @@ static void receive_deflated(void *receiver, struct span message)
 	chunks[chunk.offset / CHUNK_SIZE] = chunk;
 }
 
-static bool stream_chunks(struct pool *pool, struct span head, const struct task_list *tasks,
-			  struct output *output, struct error *error)
+static bool stream_chunks(struct pool *pool, struct cutter *cutter, struct output *output,
+			  struct error *error)
 {
-	struct cursor descriptions = cursor_over(buffer_span(&tasks->descriptions));
 	struct buffer text = { 0 };
-	uint64_t start = 0;
+	struct chunk chunk;
 	bool ok = true;
 
-	for (size_t i = 0; ok && i < tasks->tasks.count; start = tasks->tasks.items[i++].end) {
-		const struct span task =
-			cursor_take(&descriptions, tasks->tasks.items[i].end - start);
-		struct chunk chunk;
-
-		ok = read_chunk(pool_spools(pool), head, task, &chunk, &text, error) &&
+	while (ok && has_chunks(cutter))
+		ok = cut_wave(cutter, 0, error) &&
+		     read_chunk(pool_spools(pool), buffer_span(&cutter->wave.descriptions), &chunk,
+				&text, error) &&
 		     output_write(output, buffer_span(&text), pool_options(pool)->stop, error);
-	}
 	buffer_free(&text);
 	return ok;
 }
 
-static bool emit_plain(struct pool *pool, struct span head, const extent_list *text,
-		       struct output *output, struct error *error)
+static bool emit_plain(struct pool *pool, struct cutter *cutter, struct output *output,
+		       struct error *error)
 {
 	const struct pass pass = {
 		.job = { .run = place_chunk, .context = output },
-		.shared = head,
 		.activity = "writing",
 		.noun = "chunks",
 	};
-	struct task_list tasks = { 0 };
 
-	cut_into_chunks(head, text, &tasks);
+	return output->is_stream ? stream_chunks(pool, cutter, output, error)
+				 : run_waves(pool, &pass, cutter, error);
+}
 
-	const bool ok = output->is_stream ? stream_chunks(pool, head, &tasks, output, error)
-					  : pool_run(pool, &pass, &tasks, error);
+static bool next_deflated(void *context, struct extent *extent, struct error *error)
+{
+	const struct deflated_chunk **const next = context;
 
-	tasks_free(&tasks);
-	return ok;
+	(void)error;
+	*extent = (*next)++->extent;
+	return true;
 }
 
 static bool write_gzip(struct pool *pool, const struct deflated_chunk *chunks, size_t count,
 		       struct output *output, struct error *error)
 {
-	extent_list deflated = { 0 };
+	struct text deflated = { .next = next_deflated, .context = &chunks };
 	uLong checksum = 0;
 	uint64_t size = 0;
 	unsigned char trailer[8];
 
 	for (size_t i = 0; i < count; i++) {
-		*vector_push(&deflated) = chunks[i].extent;
+		deflated.size += chunks[i].extent.size;
 		checksum =
 			crc32_combine(checksum, (uLong)chunks[i].checksum, (z_off_t)chunks[i].size);
 		size += chunks[i].size;
@@ -198,41 +221,43 @@ static bool write_gzip(struct pool *pool, const struct deflated_chunk *chunks, s
 		trailer[4 + i] = (unsigned char)(size >> 8 * i);
 	}
 
-	const bool ok = emit_plain(pool, SPAN(""), &deflated, output, error);
+	struct cutter cutter = { .text = &deflated, .total = deflated.size };
+	const bool ok = emit_plain(pool, &cutter, output, error);
 
-	vector_free(&deflated);
+	tasks_free(&cutter.wave);
 	if (ok && !output->is_stream && lseek(output->fd, 0, SEEK_END) < 0)
 		return fail_system(error, "cannot write %s", output->name);
 	return ok && output_write(output, SPAN_OF_OBJECT(trailer), NULL, error);
 }
 
-static bool emit_gzip(struct pool *pool, struct span head, const extent_list *text,
-		      struct output *output, struct error *error)
+static bool emit_gzip(struct pool *pool, struct cutter *cutter, struct output *output,
+		      struct error *error)
 {
-	struct task_list tasks = { 0 };
-
-	cut_into_chunks(head, text, &tasks);
-
-	struct deflated_chunk *const chunks = memory_new(tasks.tasks.count, sizeof(*chunks));
+	const size_t count = larger_of((cutter->total + CHUNK_SIZE - 1) / CHUNK_SIZE, 1);
+	struct deflated_chunk *const chunks = memory_new(count, sizeof(*chunks));
 	const struct pass pass = {
 		.job.run = deflate_chunk,
-		.shared = head,
 		.activity = "compressing",
 		.noun = "chunks",
 		.receive = receive_deflated,
 		.receiver = chunks,
 	};
-	const bool ok = pool_run(pool, &pass, &tasks, error) &&
-			write_gzip(pool, chunks, tasks.tasks.count, output, error);
+	const bool ok = run_waves(pool, &pass, cutter, error) &&
+			write_gzip(pool, chunks, count, output, error);
 
-	free(chunks);
-	tasks_free(&tasks);
+	memory_free(chunks);
 	return ok;
 }
 
-bool emit(struct pool *pool, struct span head, const extent_list *text, struct output *output,
+bool emit(struct pool *pool, struct span head, const struct text *text, struct output *output,
 	  bool gzip, struct error *error)
 {
-	return gzip ? emit_gzip(pool, head, text, output, error)
-		    : emit_plain(pool, head, text, output, error);
+	struct cutter cutter = { .text = text,
+				 .rest = spool_add(pool_spool(pool), head),
+				 .total = head.size + text->size };
+	const bool ok = spool_flush(pool_spool(pool), error) &&
+			(gzip ? emit_gzip : emit_plain)(pool, &cutter, output, error);
+
+	tasks_free(&cutter.wave);
+	return ok;
 }

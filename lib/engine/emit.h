@@ -10,9 +10,16 @@
 #include "base/output.h"
 #include "engine/pool.h"
 
+/* Text in the spools, an extent at a time. */
+struct text {
+	uint64_t size; /* of all the extents */
+	bool (*next)(void *context, struct extent *extent, struct error *error);
+	void *context;
+};
+
 /* Writes `head` and then `text`. `output` must have been opened before the pool started. It is not
  * committed. */
-bool emit(struct pool *pool, struct span head, const extent_list *text, struct output *output,
+bool emit(struct pool *pool, struct span head, const struct text *text, struct output *output,
 	  bool gzip, struct error *error);
 
 #endif

@@ -10,6 +10,7 @@ struct worker;
 struct task {
 	uint64_t end;    /* of its description, which begins where the one before ends */
 	uint64_t weight; /* an estimate of its cost */
+	uint64_t need;   /* a generous one of the memory that it takes; 0 if there is none */
 };
 
 /* Zero it to begin. Append a task's description to `descriptions`, then call tasks_end(). */
@@ -18,9 +19,14 @@ struct task_list {
 	VECTOR(struct task) tasks;
 };
 
+static inline void tasks_end_needing(struct task_list *list, uint64_t weight, uint64_t need)
+{
+	*vector_push(&list->tasks) = (struct task){ list->descriptions.size, weight, need };
+}
+
 static inline void tasks_end(struct task_list *list, uint64_t weight)
 {
-	*vector_push(&list->tasks) = (struct task){ list->descriptions.size, weight };
+	tasks_end_needing(list, weight, 0);
 }
 
 static inline void tasks_free(struct task_list *list)
@@ -37,8 +43,13 @@ struct job {
 	/* Called before each commit, to write out what `run` has held back. May be NULL. */
 	bool (*seal)(struct worker *worker, void *context, struct error *error);
 
-	/* Each worker has its own copy of what this points to, as it was when the pool started.
-	 * Anything newer must travel in the task or in the pass's `shared`. */
+	/* Called after a commit, when memory is short or the tasks have run out, to give back
+	 * what `run` keeps from one task to the next. May be NULL. */
+	void (*release)(void *context);
+
+	/* Each worker has its own copy of what this points to, as it was at some time since
+	 * the pool started. Anything newer than the start must travel in the task or in the pass's
+	 * `shared`. */
 	void *context;
 };
 
@@ -49,6 +60,9 @@ struct pass {
 	const char *activity; /* for progress and errors: "reading" */
 	const char *noun;     /* what a task is: "objects" */
 	bool tasks_are_files; /* each description begins with a path and a NUL */
+
+	/* Works out the need of a task that did not fit, for the message. May be NULL. */
+	uint64_t (*appraise)(struct span task);
 
 	/* Called in the coordinator, once all tasks are done, for each message that workers sent
 	 * and committed. The order means nothing. May be NULL if they send none. */

@@ -4,6 +4,9 @@
 
 /* Most counts are 0, so a count is stored only where a flag says that it is not. */
 
+/* A page of lines that never ran takes only its header here, and far more as records and text. */
+enum { NEED_PER_PAGE = 2048, NEED_PER_BYTE = 24 };
+
 struct page_header {
 	uint32_t first;
 	uint32_t present;
@@ -190,8 +193,9 @@ static void fold_fingerprint(struct cursor *cursor, struct coverage *coverage)
 	coverage_add_fingerprint(coverage, &fingerprint);
 }
 
-void piece_encode(const struct coverage *coverage, struct buffer *out)
+uint64_t piece_encode(const struct coverage *coverage, struct buffer *out)
 {
+	const size_t start = out->size;
 	const void *item;
 
 	add_u32(out, coverage->pages.table.count);
@@ -208,6 +212,8 @@ void piece_encode(const struct coverage *coverage, struct buffer *out)
 	add_u32(out, coverage->fingerprints.table.count);
 	for (item = NULL; (item = trail_next(&coverage->fingerprints, item));)
 		encode_fingerprint(item, out);
+	return (uint64_t)coverage->pages.table.count * NEED_PER_PAGE +
+	       (out->size - start) * (uint64_t)NEED_PER_BYTE;
 }
 
 /* Reads how many items follow, and makes room for them. */

@@ -7,7 +7,8 @@
 #include "base/cursor.h"
 #include "model/coverage.h"
 
-void piece_encode(const struct coverage *coverage, struct buffer *out);
+/* Gives a generous estimate of the memory that it takes to fold the piece again and format it. */
+uint64_t piece_encode(const struct coverage *coverage, struct buffer *out);
 
 /* Adds a piece to `coverage`. Fails if the bytes are not a whole piece. */
 bool piece_fold(struct span piece, struct coverage *coverage);

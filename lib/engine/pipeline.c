@@ -1,27 +1,31 @@
 #include "engine/pipeline.h"
 
+#include "base/cursor.h"
 #include "engine/emit.h"
-
-#include "engine/run.h"
+#include "engine/shard.h"
 #include "engine/worker.h"
 
 /* Enough for stealing to even out shards of unequal size. */
 enum { FEWEST_SHARDS = 64, SHARDS_PER_WORKER = 8 };
 
-/* A message from the reduce pass is this and then the path. */
-struct finished_source {
-	struct extent text;
+/* A message from the fold pass is this, and then a reply or the load of each shard. */
+struct fold_message {
+	struct extent run; /* its table of contents; empty for a reply */
+};
+
+/* The reduce pass's `shared` is the size of the list of runs, that list, and what the stages get.
+ * A task is this: */
+struct shard_task {
+	uint64_t shard;
+	uint64_t directory_bytes;
+};
+
+/* And a message is this, for one slice. */
+struct finished_slice {
+	struct extent chapter;
 	struct totals totals;
+	uint64_t text_size;
 };
-
-struct index_entry {
-	struct span path;
-	struct finished_source finished;
-};
-
-/* The first byte of a message from the fold pass. */
-#define SEGMENT SPAN("S")
-#define REPLY SPAN("R")
 
 struct pipeline {
 	struct pipeline_options options;
@@ -35,23 +39,34 @@ struct pipeline {
 	/* The coordinator's */
 	struct pool *pool;
 	const struct reply_handler *replies;
-	segment_list segments;
-	VECTOR(struct index_entry) index;
-	struct arena index_arena;
+	extent_list runs;
+	struct shard_load *loads; /* by shard */
+	extent_list chapters;
 	struct totals totals;
+	uint64_t text_size;
+};
+
+/* A unit that is being read. */
+struct folding {
+	struct pipeline *pipeline;
+	struct worker *worker;
+	struct error *error;
+	bool ok;
+	bool spilled;
 };
 
 struct pipeline *pipeline_start(const struct pipeline_options *options, struct error *error)
 {
 	struct pipeline *const pipeline = memory_new(1, sizeof(*pipeline));
+	const uint64_t workers = budget_workers(&options->pool.budget, 0, options->pool.workers);
 
 	pipeline->options = *options;
-	pipeline->shard_count = (uint32_t)larger_of(FEWEST_SHARDS, (uint64_t)options->pool.workers *
-									   SHARDS_PER_WORKER);
+	pipeline->shard_count = (uint32_t)larger_of(FEWEST_SHARDS, workers * SHARDS_PER_WORKER);
+	pipeline->loads = memory_new(pipeline->shard_count, sizeof(struct shard_load));
 	pipeline->pool = pool_start(&options->pool, error);
 	if (pipeline->pool)
 		return pipeline;
-	free(pipeline);
+	pipeline_stop(pipeline);
 	return NULL;
 }
 
@@ -60,52 +75,109 @@ struct pool *pipeline_pool(const struct pipeline *pipeline)
 	return pipeline->pool;
 }
 
-static bool fold_unit(struct worker *worker, void *context, struct span unit, struct error *error)
+static void release(void *context)
 {
 	struct pipeline *const pipeline = context;
 	const struct pipeline_stages *const stages = &pipeline->options.stages;
-	const struct stage stage = { stages->context, worker->shared, &worker->problems };
 
-	stages->read(&stage, unit, &pipeline->fold, &worker->scratch);
-	if (worker->scratch.size > 0)
-		worker_send(worker, REPLY, buffer_span(&worker->scratch));
-	return fold_memory(&pipeline->fold) <= pipeline->options.table_budget ||
-	       worker_commit(worker, error);
+	fold_clear(&pipeline->fold);
+	shard_reader_free(&pipeline->shard);
+	arena_free(&pipeline->source_arena);
+	if (stages->release)
+		stages->release(stages->context);
 }
 
 static bool spill(struct worker *worker, void *context, struct error *error)
 {
 	struct pipeline *const pipeline = context;
-	segment_list segments = { 0 };
-	const bool ok =
-		run_write(&pipeline->fold, pipeline->shard_count, &worker->spool, &segments, error);
+	struct fold_message message;
 
-	for (size_t i = 0; i < segments.count; i++)
-		worker_send(worker, SEGMENT, SPAN_OF_OBJECT(segments.items[i]));
-	vector_free(&segments);
+	if (pipeline->fold.sources.count == 0)
+		return true;
+
+	struct shard_load *const loads = memory_new(pipeline->shard_count, sizeof(*loads));
+	const bool ok = run_write(&pipeline->fold, pipeline->shard_count, &worker->spool,
+				  &message.run, loads, error);
+
 	fold_clear(&pipeline->fold);
+	worker_send(worker, SPAN_OF_OBJECT(message),
+		    (struct span){ (const char *)loads, pipeline->shard_count * sizeof(*loads) });
+	memory_free(loads);
 	return ok;
+}
+
+/* A table never takes more than it leaves, which is then enough to write it out. */
+static bool table_is_full(const struct pipeline *pipeline)
+{
+	return fold_memory(&pipeline->fold) >
+	       smaller_of(pipeline->options.table_budget, memory_left());
+}
+
+/* The run counts only with the commit at the end of the unit. */
+static bool pause_unit(void *owner)
+{
+	struct folding *const folding = owner;
+
+	folding->ok = worker_attend(folding->worker, folding->error);
+	if (folding->ok && table_is_full(folding->pipeline)) {
+		folding->ok = spill(folding->worker, folding->pipeline, folding->error);
+		folding->spilled = true;
+	}
+	return folding->ok;
+}
+
+static bool fold_unit(struct worker *worker, void *context, struct span unit, struct error *error)
+{
+	struct pipeline *const pipeline = context;
+	const struct pipeline_stages *const stages = &pipeline->options.stages;
+	const struct stage stage = { stages->context, worker->shared, &worker->problems };
+	const struct fold_message reply = { 0 };
+	struct folding folding = { pipeline, worker, error, true, false };
+
+	pipeline->fold.pause = pause_unit;
+	pipeline->fold.owner = &folding;
+	stages->read(&stage, unit, &pipeline->fold, &worker->scratch);
+	pipeline->fold.owner = NULL;
+	if (!folding.ok)
+		return false;
+	if (worker->scratch.size > 0)
+		worker_send(worker, SPAN_OF_OBJECT(reply), buffer_span(&worker->scratch));
+	return !(folding.spilled || table_is_full(pipeline)) || worker_commit(worker, error);
 }
 
 static void receive_from_fold(void *receiver, struct span message)
 {
 	struct pipeline *const pipeline = receiver;
 
-	if (span_skip(&message, SEGMENT))
-		memcpy(vector_push(&pipeline->segments), message.data, sizeof(struct segment));
-	else if (span_skip(&message, REPLY))
-		pipeline->replies->receive(pipeline->replies->receiver, message);
+	struct cursor cursor = cursor_over(message);
+	struct fold_message head;
+
+	cursor_copy_object(&cursor, head);
+	if (head.run.size == 0) {
+		pipeline->replies->receive(pipeline->replies->receiver,
+					   span_after(message, sizeof(head)));
+		return;
+	}
+	*vector_push(&pipeline->runs) = head.run;
+	for (uint32_t shard = 0; shard < pipeline->shard_count; shard++) {
+		struct shard_load load;
+
+		cursor_copy_object(&cursor, load);
+		pipeline->loads[shard].pieces += load.pieces;
+		pipeline->loads[shard].directories += load.directories;
+	}
 }
 
 bool pipeline_fold(struct pipeline *pipeline, const struct task_list *units, struct span shared,
 		   const struct reply_handler *replies, struct error *error)
 {
 	const struct pass pass = {
-		.job = { .run = fold_unit, .seal = spill, .context = pipeline },
+		.job = { .run = fold_unit, .seal = spill, .release = release, .context = pipeline },
 		.shared = shared,
 		.activity = "reading",
 		.noun = pipeline->options.unit_noun,
 		.tasks_are_files = true,
+		.appraise = pipeline->options.stages.appraise,
 		.receive = receive_from_fold,
 		.receiver = pipeline,
 	};
@@ -114,127 +186,163 @@ bool pipeline_fold(struct pipeline *pipeline, const struct task_list *units, str
 	return pool_run(pipeline->pool, &pass, units, error);
 }
 
-static bool reduce_group(struct worker *worker, const struct pipeline_stages *stages,
-			 struct source_group *group, struct error *error)
+/* The slice's chapter grows in the worker's scratch. */
+static void reduce_group(struct worker *worker, const struct pipeline_stages *stages,
+			 const struct stage *stage, struct source_group *group,
+			 struct finished_slice *slice)
 {
-	const struct stage stage = { stages->context, worker->shared, &worker->problems };
 	const uint64_t start = spool_position(&worker->spool);
 
-	stages->finish(&stage, group);
+	stages->finish(stage, group);
 	group_drop_empty(group);
 	if (group->count == 0)
-		return true;
+		return;
 	for (size_t i = 0; stages->format && i < group->count; i++)
-		stages->format(&stage, &group->sources[i], &worker->spool.pending);
+		stages->format(stage, &group->sources[i], &worker->spool.pending);
 
 	const struct source sum = group_sum(group);
-	const struct finished_source finished = { spool_since(&worker->spool, start),
-						  source_totals(&sum) };
+	const struct index_entry entry = { sum.key.path, source_totals(&sum),
+					   spool_since(&worker->spool, start) };
 
-	worker_send(worker, SPAN_OF_OBJECT(finished), sum.key.path);
-	return spool_drain(&worker->spool, error);
+	index_encode(&entry, &worker->scratch);
+	totals_add(&slice->totals, &entry.totals);
+	slice->text_size += entry.text.size;
 }
 
-static bool reduce_shard(struct worker *worker, void *context, struct span task,
+static bool reduce_slice(struct worker *worker, struct pipeline *pipeline, struct span shared,
 			 struct error *error)
 {
-	struct pipeline *const pipeline = context;
-	const struct spools *const spools = worker->spool.spools;
+	const struct pipeline_stages *const stages = &pipeline->options.stages;
+	const struct stage stage = { stages->context, shared, &worker->problems };
+	struct finished_slice slice = { 0 };
 
-	if (!shard_open(&pipeline->shard, spools, task, error))
-		return false;
+	worker->scratch.size = 0;
 	while (shard_has_more(&pipeline->shard)) {
 		struct source_group group;
+		uint64_t need;
+		const struct span path = shard_peek(&pipeline->shard, &need);
 
+		worker_begin(worker, path, need);
 		arena_reset(&pipeline->source_arena);
-		if (!shard_next(&pipeline->shard, spools, &pipeline->source_arena, &group, error) ||
-		    !reduce_group(worker, &pipeline->options.stages, &group, error))
+		if (!shard_next(&pipeline->shard, worker->spool.spools, &pipeline->source_arena,
+				&group, error))
+			return false;
+		reduce_group(worker, stages, &stage, &group, &slice);
+		if (!spool_drain(&worker->spool, error))
 			return false;
 	}
+	slice.chapter = spool_add(&worker->spool, buffer_span(&worker->scratch));
+	if (slice.chapter.size > 0)
+		worker_send(worker, SPAN_OF_OBJECT(slice), SPAN(""));
 	return true;
 }
 
-static void receive_source(void *receiver, struct span message)
+static bool reduce_shard(struct worker *worker, void *context, struct span description,
+			 struct error *error)
+{
+	struct pipeline *const pipeline = context;
+	struct cursor shared = cursor_over(worker->shared);
+	struct shard_task task;
+	size_t runs_size;
+
+	memcpy(&task, description.data, sizeof(task));
+	cursor_copy_object(&shared, runs_size);
+
+	const struct span runs = cursor_take(&shared, runs_size);
+	const struct span for_stages = cursor_take(&shared, shared.left);
+	struct shard_slice slice = { (uint32_t)task.shard, 0, shard_slices(task.directory_bytes) };
+
+	for (; slice.index < slice.count; slice.index++)
+		if (!shard_open(&pipeline->shard, worker->spool.spools, runs, slice, error) ||
+		    !reduce_slice(worker, pipeline, for_stages, error))
+			return false;
+	return worker_commit(worker, error);
+}
+
+static void receive_slice(void *receiver, struct span message)
 {
 	struct pipeline *const pipeline = receiver;
-	struct index_entry *const entry = vector_push(&pipeline->index);
+	struct finished_slice slice;
 
-	memcpy(&entry->finished, message.data, sizeof(entry->finished));
-	entry->path =
-		arena_copy(&pipeline->index_arena, span_after(message, sizeof(entry->finished)));
-	totals_add(&pipeline->totals, &entry->finished.totals);
-}
-
-static int compare_index_entries(const void *left, const void *right)
-{
-	return span_compare(((const struct index_entry *)left)->path,
-			    ((const struct index_entry *)right)->path);
-}
-
-static int compare_segments(const void *left, const void *right)
-{
-	return compare_numbers(((const struct segment *)left)->shard,
-			       ((const struct segment *)right)->shard);
-}
-
-static void make_shard_tasks(segment_list *segments, struct task_list *tasks)
-{
-	vector_sort(segments, compare_segments);
-	for (size_t i = 0; i < segments->count;) {
-		const uint64_t shard = segments->items[i].shard;
-		uint64_t size = 0;
-
-		for (; i < segments->count && segments->items[i].shard == shard; i++) {
-			buffer_add_object(&tasks->descriptions, segments->items[i].directory);
-			size += segments->items[i].size;
-		}
-		tasks_end(tasks, size);
-	}
+	memcpy(&slice, message.data, sizeof(slice));
+	*vector_push(&pipeline->chapters) = slice.chapter;
+	totals_add(&pipeline->totals, &slice.totals);
+	pipeline->text_size += slice.text_size;
 }
 
 bool pipeline_reduce(struct pipeline *pipeline, struct span shared, struct totals *totals,
 		     struct error *error)
 {
+	const struct span runs = { (const char *)pipeline->runs.items,
+				   pipeline->runs.count * sizeof(struct extent) };
+	struct task_list shards = { 0 };
+	struct buffer orders = { 0 };
+
+	buffer_add_object(&orders, runs.size);
+	buffer_add(&orders, runs);
+	buffer_add(&orders, shared);
+	for (uint32_t shard = 0; shard < pipeline->shard_count; shard++) {
+		const struct shard_task task = { shard, pipeline->loads[shard].directories };
+
+		if (task.directory_bytes == 0)
+			continue;
+		buffer_add_object(&shards.descriptions, task);
+		tasks_end(&shards, pipeline->loads[shard].pieces + task.directory_bytes);
+	}
+
 	const struct pass pass = {
-		.job = { .run = reduce_shard, .context = pipeline },
-		.shared = shared,
+		.job = { .run = reduce_shard, .release = release, .context = pipeline },
+		.shared = buffer_span(&orders),
 		.activity = "merging",
 		.noun = "shards",
-		.receive = receive_source,
+		.receive = receive_slice,
 		.receiver = pipeline,
 	};
-	struct task_list shards = { 0 };
-
-	make_shard_tasks(&pipeline->segments, &shards);
-
 	const bool ok = pool_run(pipeline->pool, &pass, &shards, error);
 
 	tasks_free(&shards);
-	vector_sort(&pipeline->index, compare_index_entries);
+	buffer_free(&orders);
 	*totals = pipeline->totals;
 	return ok;
 }
 
-void pipeline_list(const struct pipeline *pipeline, source_totals_list *list)
+bool pipeline_walk(const struct pipeline *pipeline,
+		   void (*visit)(void *visitor, const struct index_entry *entry), void *visitor,
+		   struct error *error)
 {
-	for (size_t i = 0; i < pipeline->index.count; i++) {
-		const struct index_entry *const entry = &pipeline->index.items[i];
+	const struct index_entry *entry;
+	struct index_walk walk;
+	bool ok = index_open(&walk, pool_spools(pipeline->pool), &pipeline->chapters, error);
 
-		*vector_push(list) = (struct source_totals){ entry->path, entry->finished.totals };
-	}
+	while (ok && (ok = index_next(&walk, &entry, error)) && entry)
+		visit(visitor, entry);
+	index_close(&walk);
+	return ok;
+}
+
+static bool next_text(void *context, struct extent *extent, struct error *error)
+{
+	struct index_walk *const walk = context;
+	const struct index_entry *entry;
+
+	if (!index_next(walk, &entry, error))
+		return false;
+	if (!entry)
+		return spools_fail_damaged(walk->spools, error);
+	*extent = entry->text;
+	return true;
 }
 
 bool pipeline_emit(struct pipeline *pipeline, struct span head, struct output *output, bool gzip,
 		   struct error *error)
 {
-	extent_list text = { 0 };
+	struct index_walk walk;
+	const struct text text = { pipeline->text_size, next_text, &walk };
+	const bool ok =
+		index_open(&walk, pool_spools(pipeline->pool), &pipeline->chapters, error) &&
+		emit(pipeline->pool, head, &text, output, gzip, error);
 
-	for (size_t i = 0; i < pipeline->index.count; i++)
-		*vector_push(&text) = pipeline->index.items[i].finished.text;
-
-	const bool ok = emit(pipeline->pool, head, &text, output, gzip, error);
-
-	vector_free(&text);
+	index_close(&walk);
 	return ok;
 }
 
@@ -243,11 +351,8 @@ void pipeline_stop(struct pipeline *pipeline)
 	if (!pipeline)
 		return;
 	pool_stop(pipeline->pool);
-	fold_clear(&pipeline->fold);
-	shard_reader_free(&pipeline->shard);
-	arena_free(&pipeline->source_arena);
-	vector_free(&pipeline->segments);
-	vector_free(&pipeline->index);
-	arena_free(&pipeline->index_arena);
-	free(pipeline);
+	vector_free(&pipeline->runs);
+	vector_free(&pipeline->chapters);
+	memory_free(pipeline->loads);
+	memory_free(pipeline);
 }

@@ -1,12 +1,13 @@
 /* The pipeline that every command runs: fold, spill, reduce, emit.
  *
  * A command supplies the stages, which know the file formats, and calls the passes in order,
- * looking at the problems in between. All stages run in the workers. The coordinator holds only
- * an index of the finished sources, and never coverage data. See docs/architecture.md. */
+ * looking at the problems in between. All stages run in the workers. The coordinator holds
+ * neither coverage data nor a list of the sources. See docs/architecture.md. */
 #ifndef COVFOLD_ENGINE_PIPELINE_H
 #define COVFOLD_ENGINE_PIPELINE_H
 
 #include "base/output.h"
+#include "engine/index.h"
 #include "engine/pool.h"
 #include "model/fold.h"
 #include "model/group.h"
@@ -31,6 +32,10 @@ struct pipeline_stages {
 
 	/* Appends the source's part of the output. NULL if only totals are wanted. */
 	void (*format)(const struct stage *stage, const struct source *source, struct buffer *out);
+
+	/* As in struct job and struct pass. Both may be NULL. */
+	void (*release)(void *context);
+	uint64_t (*appraise)(struct span unit);
 };
 
 /* Gets each reply exactly once, in no particular order. */
@@ -43,7 +48,7 @@ struct pipeline_options {
 	struct pool_options pool;
 	struct pipeline_stages stages;
 	const char *unit_noun; /* for progress: "objects" */
-	size_t table_budget;   /* a worker spills once its table takes more bytes than this */
+	size_t table_budget;   /* the most that a table may take, even with memory to spare */
 };
 
 /* Starts the pool; NULL on failure. */
@@ -61,8 +66,10 @@ bool pipeline_fold(struct pipeline *pipeline, const struct task_list *units, str
 bool pipeline_reduce(struct pipeline *pipeline, struct span shared, struct totals *totals,
 		     struct error *error);
 
-/* After the reduce: the totals of each source, by path. The paths live as long as the pipeline. */
-void pipeline_list(const struct pipeline *pipeline, source_totals_list *list);
+/* After the reduce: calls `visit` for each source, by path. */
+bool pipeline_walk(const struct pipeline *pipeline,
+		   void (*visit)(void *visitor, const struct index_entry *entry), void *visitor,
+		   struct error *error);
 
 /* Writes `head`, then the sources in the order of their keys. `output` is as for emit(). */
 bool pipeline_emit(struct pipeline *pipeline, struct span head, struct output *output, bool gzip,

@@ -3,13 +3,11 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <poll.h>
-#include <stdio.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/number.h"
+#include "engine/inquest.h"
 #include "engine/process.h"
 #include "engine/worker.h"
 
@@ -17,29 +15,33 @@ enum {
 	TICK_MILLISECONDS = 200,
 	FILES_PER_WORKER = 2, /* its spool and its socket */
 	OTHER_FILES = 24,
-	SPARE_LIVES = 16, /* deaths allowed in a pass, besides LIVES_PER_WORKER */
-	LIVES_PER_WORKER = 4,
 };
 
 struct pool {
 	struct pool_options options;
 	struct board board;
 	struct spools spools;
+	struct spool own_spool;
 	struct process *processes; /* by seat */
 	struct pollfd *polls;      /* by seat */
 	uint64_t *collected;       /* by seat: how far its messages have been received */
-	struct worker own_worker;  /* used only when there is no process */
+	uint32_t fewest_fed;       /* the lowest number of workers that the user was told of */
 	double next_tick;
 
 	/* The current pass */
 	const struct pass *pass;
 	double pass_start;
-	uint32_t deaths;
-	VECTOR(uint32_t) suspects; /* tasks that were running when a worker died */
+	struct inquest inquest;
+
+	/* The current round */
+	uint32_t crew[MOST_WORKERS]; /* seats with a process */
+	uint32_t crew_size;
+	bool works_itself;    /* the coordinator, as there is no crew */
+	uint64_t held_before; /* by the coordinator */
 };
 
 /* How many of the workers the limit on open files allows, after raising it if need be. */
-static uint32_t affordable_workers(uint32_t wanted)
+static uint32_t workers_within_file_limit(uint32_t wanted, problem_list *problems)
 {
 	const rlim_t needed = (rlim_t)wanted * FILES_PER_WORKER + OTHER_FILES;
 	struct rlimit limit;
@@ -50,10 +52,36 @@ static uint32_t affordable_workers(uint32_t wanted)
 	const struct rlimit raised = { smaller_of(needed, limit.rlim_max), limit.rlim_max };
 	const rlim_t files =
 		setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
+	const uint32_t count =
+		(uint32_t)larger_of(subtract_saturating(files, OTHER_FILES) / FILES_PER_WORKER, 1);
 
-	return files < OTHER_FILES + FILES_PER_WORKER
-		       ? 1
-		       : (uint32_t)((files - OTHER_FILES) / FILES_PER_WORKER);
+	if (count < wanted)
+		problems_add(problems, PROBLEM_FEWER_WORKERS, "", 0,
+			     "the limit on open files allows only %" PRIu32 " worker%s", count,
+			     plural(count));
+	return count;
+}
+
+/* The board counts twice, as the coordinator and the workers both map it. */
+static uint64_t held(const struct pool *pool)
+{
+	return memory_in_use() + 2 * (uint64_t)pool->board.mapping_size;
+}
+
+static uint32_t workers_within_budget(struct pool *pool, uint32_t wanted)
+{
+	const struct budget *const budget = &pool->options.budget;
+	const uint32_t count = budget_workers(budget, held(pool), wanted);
+
+	if (count < wanted && count < pool->fewest_fed) {
+		pool->fewest_fed = count;
+		problems_add(pool->options.problems, PROBLEM_FEWER_WORKERS, "", 0,
+			     "the memory budget of %" PRIu64 " MB (%s) allows only %" PRIu32
+			     " worker%s%s%s",
+			     budget->total / MIB, budget->origin, count, plural(count),
+			     pool->pass ? " while " : "", pool->pass ? pool->pass->activity : "");
+	}
+	return count;
 }
 
 static bool start_worker(struct pool *pool, uint32_t seat)
@@ -65,32 +93,49 @@ static bool start_worker(struct pool *pool, uint32_t seat)
 	return false;
 }
 
+/* Leaves `count` processes at most, and as many as the system gives. */
+static void muster(struct pool *pool, uint32_t count)
+{
+	bool can_fork = pool->board.seat_count > 1;
+
+	pool->crew_size = 0;
+	for (uint32_t seat = 0; seat < pool->board.seat_count; seat++) {
+		struct process *const process = &pool->processes[seat];
+
+		if (process->pid && pool->crew_size == count) {
+			process_dismiss(process);
+			process_reap(process);
+		} else if (!process->pid && pool->crew_size < count && can_fork) {
+			can_fork = start_worker(pool, seat);
+		}
+		if (process->pid)
+			pool->crew[pool->crew_size++] = seat;
+	}
+	memory_allow(budget_for_coordinator(&pool->options.budget, held(pool), pool->crew_size));
+}
+
 struct pool *pool_start(const struct pool_options *options, struct error *error)
 {
-	const uint32_t seats = affordable_workers(options->workers);
 	struct pool *const pool = memory_new(1, sizeof(*pool));
 
 	pool->options = *options;
-	pool->spools.directory = options->temporary_directory;
+	pool->fewest_fed = options->workers;
+
+	const uint32_t seats = workers_within_file_limit(
+		workers_within_budget(pool, options->workers), options->problems);
+
+	pool->options.workers = seats;
 	pool->processes = memory_new(seats, sizeof(struct process));
 	pool->polls = memory_new(seats, sizeof(struct pollfd));
 	pool->collected = memory_new(seats, sizeof(uint64_t));
-	if (seats < options->workers)
-		problems_add(options->problems, PROBLEM_FEWER_WORKERS, "", 0,
-			     "the limit on open files allows only %" PRIu32 " worker%s", seats,
-			     plural(seats));
-
-	bool ok = board_open(&pool->board, seats, error);
-
-	for (uint32_t seat = 0; ok && seat < seats; seat++)
-		ok = spools_add(&pool->spools, error);
-	if (!ok) {
+	pool->own_spool = (struct spool){ .spools = &pool->spools, .id = seats };
+	if (!board_open(&pool->board, seats, error) ||
+	    !spools_open(&pool->spools, options->temporary_directory, seats + 1,
+			 budget_for_spools(&options->budget), error)) {
 		pool_stop(pool);
 		return NULL;
 	}
-	for (uint32_t seat = 0; seats > 1 && seat < seats; seat++)
-		if (!start_worker(pool, seat))
-			break;
+	muster(pool, seats);
 	return pool;
 }
 
@@ -104,40 +149,25 @@ const struct spools *pool_spools(const struct pool *pool)
 	return &pool->spools;
 }
 
+struct spool *pool_spool(struct pool *pool)
+{
+	return &pool->own_spool;
+}
+
 static void report_progress(const struct pool *pool, double now)
 {
-	const struct board *const board = &pool->board;
 	struct progress_sample sample = {
 		.activity = pool->pass->activity,
 		.noun = pool->pass->noun,
 		.start = pool->pass_start,
 		.time = now,
-		.total = board->task_count,
-		.memory = process_memory(getpid()),
 	};
-	uint64_t running = 0;
-	uint64_t running_weight = 0;
 
-	/* Before the ledger is read, so that all of these are in it. */
-	for (uint32_t seat = 0; seat < board->seat_count; seat++) {
-		const uint32_t task = atomic_load(&board->seats[seat].running);
-
-		if (task != NO_TASK) {
-			running++;
-			running_weight += board->tasks[task].weight + 1;
-		}
+	progress_count(&sample, &pool->board);
+	sample.memory = process_memory(getpid());
+	for (uint32_t seat = 0; seat < pool->board.seat_count; seat++)
 		if (pool->processes[seat].pid)
 			sample.memory += process_memory(pool->processes[seat].pid);
-	}
-	for (uint32_t task = 0; task < board->task_count; task++) {
-		sample.total_weight += board->tasks[task].weight + 1;
-		if (board_state(board, task) != TASK_PENDING) {
-			sample.done++;
-			sample.done_weight += board->tasks[task].weight + 1;
-		}
-	}
-	sample.done -= running;
-	sample.done_weight -= running_weight;
 	pool->options.watch(pool->options.watcher, &sample);
 }
 
@@ -160,54 +190,39 @@ static bool attend(void *context, struct error *error)
 	return true;
 }
 
-static void describe_death(int status, char *text, size_t size)
+/* Puts off the task that did not fit, and all that are likely not to. */
+static bool put_off(struct pool *pool, uint32_t seat, struct error *error)
 {
-	if (WIFSIGNALED(status))
-		snprintf(text, size, "was killed by signal %d (%s)", WTERMSIG(status),
-			 strsignal(WTERMSIG(status)));
-	else
-		snprintf(text, size, "exited with status %d", WEXITSTATUS(status));
-}
+	const uint32_t task = pool->board.seats[seat].latest;
+	_Atomic uint64_t *const too_heavy = &pool->board.terms->too_heavy;
 
-/* Gives true if `task` had killed a worker before. */
-static bool accuse(struct pool *pool, uint32_t task)
-{
-	if (task == NO_TASK || board_state(&pool->board, task) == TASK_COMMITTED)
+	if (pool->crew_size == 1) {
+		memory_allow(SIZE_MAX);
+		inquest_too_large(&pool->inquest, seat, &pool->options.budget, pool->held_before,
+				  error);
 		return false;
-	for (size_t i = 0; i < pool->suspects.count; i++)
-		if (pool->suspects.items[i] == task)
-			return true;
-	*vector_push(&pool->suspects) = task;
-	return false;
+	}
+	atomic_store(too_heavy, task == NO_TASK ? 0
+						: smaller_of(atomic_load(too_heavy),
+							     pool->board.tasks[task].weight));
+	return true;
 }
 
 static bool replace_worker(struct pool *pool, uint32_t seat, struct error *error)
 {
 	const struct seat *const place = &pool->board.seats[seat];
-	const struct pass *const pass = pool->pass;
-	const long pid = (long)pool->processes[seat].pid;
-	char death[128];
+	const pid_t pid = pool->processes[seat].pid;
+	const int status = process_reap(&pool->processes[seat]);
+	const enum parting parting = atomic_load(&place->parting);
 
-	describe_death(process_reap(&pool->processes[seat]), death, sizeof(death));
-	if (atomic_load(&place->failed)) {
+	if (parting == PARTING_FAILED) {
 		*error = place->failure;
 		return false;
 	}
-
-	const uint32_t task = atomic_load(&place->running);
-
-	if (accuse(pool, task))
-		return fail_as(error, PROBLEM_SYSTEM, "two workers died %s %s; the second %s",
-			       pass->activity,
-			       pass->tasks_are_files ? board_description(&pool->board, task).data
-						     : "the same part of the output",
-			       death);
-	if (++pool->deaths > SPARE_LIVES + LIVES_PER_WORKER * pool->board.seat_count)
-		return fail_as(error, PROBLEM_SYSTEM, "workers keep dying while %s; the latest %s",
-			       pass->activity, death);
-
-	problems_add(pool->options.problems, PROBLEM_WORKER_LOST, "", 0,
-		     "worker process %ld %s while %s", pid, death, pass->activity);
+	if (!(parting == PARTING_OUTGROWN ? put_off(pool, seat, error)
+					  : inquest_death(&pool->inquest, seat, pid, status,
+							  pool->options.problems, error)))
+		return false;
 	board_release(&pool->board, seat);
 	if (start_worker(pool, seat))
 		process_begin_round(&pool->processes[seat]);
@@ -229,10 +244,12 @@ static bool watch_busy_workers(struct pool *pool)
 	return any;
 }
 
-static bool run_round(struct pool *pool, const uint32_t *seats, uint32_t count, struct error *error)
+static bool run_round(struct pool *pool, struct error *error)
 {
-	for (uint32_t i = 0; i < count; i++)
-		process_begin_round(&pool->processes[seats[i]]);
+	pool->board.terms->share =
+		budget_share(&pool->options.budget, pool->held_before, pool->crew_size);
+	for (uint32_t i = 0; i < pool->crew_size; i++)
+		process_begin_round(&pool->processes[pool->crew[i]]);
 	while (watch_busy_workers(pool)) {
 		if (poll(pool->polls, pool->board.seat_count, TICK_MILLISECONDS) < 0 &&
 		    errno != EINTR)
@@ -248,28 +265,52 @@ static bool run_round(struct pool *pool, const uint32_t *seats, uint32_t count, 
 	return true;
 }
 
-static bool run_round_alone(struct pool *pool, struct error *error)
+static bool run_round_itself(struct pool *pool, struct error *error)
 {
-	if (!pool->own_worker.board)
-		pool->own_worker = worker_for_seat(&pool->board, &pool->spools, 0);
-	return worker_drain(&pool->own_worker, attend, pool, error);
+	struct worker worker = worker_for_seat(&pool->board, &pool->spools, 0);
+
+	worker.attend = attend;
+	worker.attendant = pool;
+	pool->works_itself = true;
+
+	const bool ok = worker_drain(&worker, error);
+
+	pool->works_itself = false;
+	worker_release(&worker);
+	return ok;
 }
 
-/* One round is enough unless a worker dies. */
+/* One round is enough unless a worker dies or a task is put off. */
 static bool run_rounds(struct pool *pool, struct error *error)
 {
-	for (;;) {
-		uint32_t seats[MOST_WORKERS] = { 0 };
-		uint32_t count = 0;
+	static const uint32_t first_seat = 0;
+	struct board *const board = &pool->board;
 
-		for (uint32_t seat = 0; seat < pool->board.seat_count; seat++)
-			if (pool->processes[seat].pid)
-				seats[count++] = seat;
-		if (board_deal(&pool->board, seats, count ? count : 1) == 0)
-			return true;
-		if (!(count ? run_round(pool, seats, count, error) : run_round_alone(pool, error)))
+	for (uint32_t most = board->seat_count; !board_is_done(board);) {
+		muster(pool, workers_within_budget(pool, most));
+		pool->held_before = held(pool);
+
+		const uint32_t size = pool->crew_size;
+
+		if (board_deal(board, size ? pool->crew : &first_seat, size ? size : 1) == 0) {
+			most = (uint32_t)larger_of(size / 2, 1);
+			atomic_store(&board->terms->too_heavy, UINT64_MAX);
+		} else if (!(size ? run_round : run_round_itself)(pool, error)) {
 			return false;
+		}
 	}
+	return true;
+}
+
+static bool collect(struct pool *pool, struct error *error)
+{
+	for (uint32_t seat = 0; seat < pool->board.seat_count; seat++) {
+		if (!worker_collect(&pool->board, &pool->spools, seat, pool->collected[seat],
+				    pool->pass, pool->options.problems, error))
+			return false;
+		pool->collected[seat] = atomic_load(&pool->board.seats[seat].committed);
+	}
+	return true;
 }
 
 bool pool_run(struct pool *pool, const struct pass *pass, const struct task_list *tasks,
@@ -277,35 +318,56 @@ bool pool_run(struct pool *pool, const struct pass *pass, const struct task_list
 {
 	pool->pass = pass;
 	pool->pass_start = clock_seconds();
-	pool->deaths = 0;
-	pool->suspects.count = 0;
-	if (!board_post(&pool->board, pass, tasks, error) || !run_rounds(pool, error))
+	pool->inquest = (struct inquest){ .pass = pass, .board = &pool->board };
+
+	const bool ok = board_post(&pool->board, pass, tasks, error) && run_rounds(pool, error);
+
+	inquest_free(&pool->inquest);
+	if (!ok)
 		return false;
-	for (uint32_t seat = 0; seat < pool->board.seat_count; seat++) {
-		if (!worker_collect(&pool->board, &pool->spools, seat, pool->collected[seat], pass,
-				    pool->options.problems, error))
-			return false;
-		pool->collected[seat] = atomic_load(&pool->board.seats[seat].committed);
+	board_clear(&pool->board);
+	memory_allow(budget_for_coordinator(&pool->options.budget, held(pool), pool->crew_size));
+	return collect(pool, error);
+}
+
+void pool_explain_shortage(struct pool *pool, size_t wanted, struct error *error)
+{
+	const struct budget *const budget = &pool->options.budget;
+
+	if (!pool->works_itself) {
+		inquest_coordinator(budget, wanted, error);
+		return;
 	}
-	return true;
+	pool->board.seats[0].wanted = subtract_saturating(wanted, pool->held_before);
+	inquest_too_large(&pool->inquest, 0, budget, pool->held_before, error);
+}
+
+/* The last process to close a spool has to free its pages, so the workers go after that. */
+bool pool_finish(struct pool *pool, struct error *error)
+{
+	const bool ok = spools_close(&pool->spools, error);
+
+	for (uint32_t seat = 0; seat < pool->board.seat_count; seat++)
+		if (pool->processes[seat].pid)
+			process_dismiss(&pool->processes[seat]);
+	return ok;
 }
 
 void pool_stop(struct pool *pool)
 {
+	struct error unused;
+
 	if (!pool)
 		return;
-	for (uint32_t seat = 0; seat < pool->board.seat_count; seat++)
-		if (pool->processes[seat].pid)
-			process_dismiss(&pool->processes[seat]);
-	spools_close(&pool->spools);
+	pool_finish(pool, &unused);
 	for (uint32_t seat = 0; seat < pool->board.seat_count; seat++)
 		if (pool->processes[seat].pid)
 			process_reap(&pool->processes[seat]);
-	worker_free(&pool->own_worker);
 	board_close(&pool->board);
-	vector_free(&pool->suspects);
-	free(pool->processes);
-	free(pool->polls);
-	free(pool->collected);
-	free(pool);
+	buffer_free(&pool->own_spool.pending);
+	memory_free(pool->processes);
+	memory_free(pool->polls);
+	memory_free(pool->collected);
+	memory_free(pool);
+	memory_allow(SIZE_MAX);
 }

@@ -4,12 +4,17 @@
  * up whatever its jobs' contexts point to. With one worker there is no fork, and the coordinator
  * runs the tasks itself.
  *
- * A worker that dies is replaced, and what it had not committed is dealt out again. */
+ * A worker that dies is replaced, and what it had not committed is dealt out again.
+ *
+ * Each worker gets an equal share of the memory budget. One that outgrows its share exits. Its
+ * task, and all that weigh as much, then wait until the others are done, and run with half as
+ * many workers, down to one. */
 #ifndef COVFOLD_ENGINE_POOL_H
 #define COVFOLD_ENGINE_POOL_H
 
 #include <signal.h>
 
+#include "engine/budget.h"
 #include "engine/pass.h"
 #include "engine/progress.h"
 #include "engine/spool.h"
@@ -19,6 +24,7 @@ enum { MOST_WORKERS = 1024 };
 struct pool_options {
 	uint32_t workers; /* 1 to MOST_WORKERS */
 	const char *temporary_directory;
+	struct budget budget;
 	problem_list *problems; /* gets those of the workers and of the pool itself */
 
 	/* Once this is set, pool_run() fails with PROBLEM_INTERRUPTED. May be NULL. */
@@ -29,7 +35,8 @@ struct pool_options {
 	void *watcher;
 };
 
-/* NULL on failure. If the system will not give all the workers, there are fewer and a problem. */
+/* NULL on failure. If the system or the budget will not give all the workers, there are fewer and
+ * a problem. From here until pool_stop(), the coordinator's memory is limited too. */
 struct pool *pool_start(const struct pool_options *options, struct error *error);
 
 /* Returns when every task is committed and every message received. After a failure the pool
@@ -37,8 +44,19 @@ struct pool *pool_start(const struct pool_options *options, struct error *error)
 bool pool_run(struct pool *pool, const struct pass *pass, const struct task_list *tasks,
 	      struct error *error);
 
+/* For the coordinator's memory handler: says what did not fit. */
+void pool_explain_shortage(struct pool *pool, size_t wanted, struct error *error);
+
+/* With the number of workers that there are seats for. */
 const struct pool_options *pool_options(const struct pool *pool);
+
 const struct spools *pool_spools(const struct pool *pool);
+
+/* The coordinator's own spool. */
+struct spool *pool_spool(struct pool *pool);
+
+/* After the last pass: sends the workers away, without waiting, and closes the spools. */
+bool pool_finish(struct pool *pool, struct error *error);
 
 /* Ends the workers, waits for them and frees the pool, which may be NULL. */
 void pool_stop(struct pool *pool);

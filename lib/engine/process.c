@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -33,31 +32,40 @@ static bool receive_byte(int socket)
 	return result == 1;
 }
 
-static _Noreturn void give_up(struct seat *seat)
+/* A worker, as its own process sees it. */
+struct self {
+	struct seat *seat;
+	size_t inherited; /* memory, which it shares with the coordinator */
+};
+
+static _Noreturn void part(struct seat *seat, enum parting parting)
 {
-	atomic_store(&seat->failed, true);
+	atomic_store(&seat->parting, parting);
 	_exit(EXIT_FAILURE);
 }
 
-static void out_of_memory(void *context)
+static void outgrow(void *context, size_t wanted)
 {
-	struct seat *const seat = context;
+	const struct self *const self = context;
 
-	error_set(&seat->failure, PROBLEM_SYSTEM, "out of memory");
-	give_up(seat);
+	self->seat->wanted = subtract_saturating(wanted, self->inherited);
+	part(self->seat, PARTING_OUTGROWN);
 }
 
 static _Noreturn void serve(int socket, struct board *board, const struct spools *spools,
 			    uint32_t number)
 {
-	struct seat *const seat = &board->seats[number];
+	struct self self = { &board->seats[number], memory_in_use() };
 	struct worker worker = worker_for_seat(board, spools, number);
 
-	memory_set_handler(out_of_memory, seat);
+	memory_set_handler(outgrow, &self);
 	while (receive_byte(socket)) {
-		if (!board_view(board, &seat->failure) ||
-		    !worker_drain(&worker, NULL, NULL, &seat->failure))
-			give_up(seat);
+		if (!board_view(board, &self.seat->failure))
+			part(self.seat, PARTING_FAILED);
+		memory_allow(board->terms->share);
+		if (!worker_drain(&worker, &self.seat->failure))
+			part(self.seat, PARTING_FAILED);
+		worker_release(&worker);
 		send_byte(socket);
 	}
 	_exit(EXIT_SUCCESS);
@@ -155,16 +163,4 @@ uint64_t process_memory(pid_t pid)
 	const char *const resident = strchr(text, ' ');
 
 	return resident ? strtoull(resident, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
-}
-
-uint32_t processors_available(void)
-{
-	cpu_set_t allowed;
-
-	if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0)
-		return (uint32_t)CPU_COUNT(&allowed);
-
-	const long online = sysconf(_SC_NPROCESSORS_ONLN);
-
-	return online > 0 ? (uint32_t)online : 1;
 }

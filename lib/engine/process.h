@@ -1,8 +1,9 @@
 /* Worker processes, as the coordinator sees them.
  *
  * Each has a socket. A byte to the worker starts a round; a byte back says that it has run out
- * of tasks and committed; the end of the stream says that it is dead. A worker that fails leaves
- * the error on its seat and exits. No worker outlives the coordinator. */
+ * of tasks and committed; the end of the stream says that it is dead. A worker that fails, or
+ * outgrows its share of memory, says so on its seat and exits. No worker outlives the coordinator.
+ */
 #ifndef COVFOLD_ENGINE_PROCESS_H
 #define COVFOLD_ENGINE_PROCESS_H
 
@@ -34,8 +35,5 @@ int process_reap(struct process *process);
 
 /* The resident memory of a process, in bytes; 0 if it is not to be had. */
 uint64_t process_memory(pid_t pid);
-
-/* How many processors this process may run on. */
-uint32_t processors_available(void);
 
 #endif

@@ -1,5 +1,32 @@
 #include "engine/progress.h"
 
+void progress_count(struct progress_sample *sample, const struct board *board)
+{
+	uint64_t running = 0;
+	uint64_t running_weight = 0;
+
+	/* Before the ledger is read, so that all of these are in it. */
+	for (uint32_t seat = 0; seat < board->seat_count; seat++) {
+		const uint32_t task = atomic_load(&board->seats[seat].running);
+
+		if (task != NO_TASK) {
+			running++;
+			running_weight += board->tasks[task].weight + 1;
+		}
+	}
+	sample->total = board->task_count;
+	sample->done = sample->done_weight = sample->total_weight = 0;
+	for (uint32_t task = 0; task < board->task_count; task++) {
+		sample->total_weight += board->tasks[task].weight + 1;
+		if (board_state(board, task) != TASK_PENDING) {
+			sample->done++;
+			sample->done_weight += board->tasks[task].weight + 1;
+		}
+	}
+	sample->done -= running;
+	sample->done_weight -= running_weight;
+}
+
 /* A dead worker's tasks become undone again, so a count can fall. */
 static double rate(uint64_t before, uint64_t after, double seconds)
 {

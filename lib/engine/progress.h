@@ -2,7 +2,7 @@
 #ifndef COVFOLD_ENGINE_PROGRESS_H
 #define COVFOLD_ENGINE_PROGRESS_H
 
-#include <stdint.h>
+#include "engine/board.h"
 
 struct progress_sample {
 	const char *activity;
@@ -15,6 +15,9 @@ struct progress_sample {
 	uint64_t total_weight;
 	uint64_t memory; /* resident bytes, all processes together */
 };
+
+/* Fills in the counts and weights. */
+void progress_count(struct progress_sample *sample, const struct board *board);
 
 struct progress_rates {
 	double overall; /* tasks a second, since the pass began */

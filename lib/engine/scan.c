@@ -241,7 +241,7 @@ bool scan_run(struct scan *scan, struct pool *pool, const string_list *roots,
 	for (size_t i = 0; i < roots->count; i++)
 		if (walk.maybe_empty[i])
 			*vector_push(&scan->empty_roots) = roots->items[i];
-	free(walk.maybe_empty);
+	memory_free(walk.maybe_empty);
 	vector_free(&walk.directories);
 	vector_free(&walk.links);
 	return ok;

@@ -1,5 +1,6 @@
 #include "engine/spool.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -8,22 +9,35 @@
 /* Large enough to be worth a system call, and small enough to stay in the cache. */
 #define LARGE_WRITE (256 * KIB)
 
-bool spools_add(struct spools *spools, struct error *error)
+bool spools_open(struct spools *spools, const char *directory, uint32_t count, uint64_t limit,
+		 struct error *error)
 {
-	const int fd = file_open_temporary(spools->directory);
+	*spools = (struct spools){ .directory = directory,
+				   .limit = limit,
+				   .size = memory_map_shared(sizeof(*spools->size)) };
+	while (spools->files.count < count) {
+		const int fd = file_open_temporary(directory);
 
-	if (fd < 0)
-		return fail_system(error, "cannot create a temporary file in %s",
-				   spools->directory);
-	*vector_push(&spools->files) = fd;
+		if (fd < 0)
+			return fail_system(error, "cannot create a temporary file in %s",
+					   directory);
+		*vector_push(&spools->files) = fd;
+	}
 	return true;
 }
 
-void spools_close(struct spools *spools)
+bool spools_close(struct spools *spools, struct error *error)
 {
+	bool ok = true;
+
 	for (size_t i = 0; i < spools->files.count; i++)
-		close(spools->files.items[i]);
+		if (close(spools->files.items[i]) != 0)
+			ok = fail_system(error, "cannot write a temporary file in %s",
+					 spools->directory);
 	vector_free(&spools->files);
+	memory_unmap(spools->size, sizeof(*spools->size));
+	spools->size = NULL;
+	return ok;
 }
 
 bool spools_read(const struct spools *spools, struct extent extent, struct buffer *to,
@@ -36,14 +50,27 @@ bool spools_read(const struct spools *spools, struct extent extent, struct buffe
 	return true;
 }
 
+bool spools_fail_damaged(const struct spools *spools, struct error *error)
+{
+	return fail_as(error, PROBLEM_SYSTEM, "a temporary file in %s did not read back as written",
+		       spools->directory);
+}
+
 bool spool_flush(struct spool *spool, struct error *error)
 {
 	const struct spools *const spools = spool->spools;
+	const size_t size = spool->pending.size;
 
+	if (atomic_fetch_add(spools->size, size) + size > spools->limit)
+		return fail_as(error, PROBLEM_SYSTEM,
+			       "%s is held in memory, and the temporary files there need more than "
+			       "their half of the memory budget, %" PRIu64
+			       " MB; name a directory on a disk with --tempdir, or raise --memory",
+			       spools->directory, spools->limit / MIB);
 	if (!file_write_at(spools->files.items[spool->id], buffer_span(&spool->pending),
 			   spool->written))
 		return fail_system(error, "cannot write a temporary file in %s", spools->directory);
-	spool->written += spool->pending.size;
+	spool->written += size;
 	spool->pending.size = 0;
 	return true;
 }

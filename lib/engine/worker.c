@@ -2,6 +2,10 @@
 
 #include "base/cursor.h"
 
+/* A worker commits before its messages take more memory than this, here or in the coordinator. */
+#define MOST_MESSAGES (256 * KIB)
+#define MOST_PROBLEMS 1000
+
 enum message_type { MESSAGE_RESULT, MESSAGE_PROBLEM };
 
 struct message_header {
@@ -34,12 +38,26 @@ struct worker worker_for_seat(struct board *board, const struct spools *spools, 
 	};
 }
 
-void worker_free(struct worker *worker)
+void worker_release(struct worker *worker)
 {
+	const struct job *const job = &worker->board->job;
+
+	if (job->release)
+		job->release(job->context);
 	buffer_free(&worker->spool.pending);
 	buffer_free(&worker->scratch);
 	buffer_free(&worker->outbox);
 	problems_free(&worker->problems);
+}
+
+void worker_begin(struct worker *worker, struct span subject, uint64_t need)
+{
+	struct seat *const seat = seat_of(worker);
+
+	subject = span_first(subject, sizeof(seat->subject) - 1);
+	memcpy(seat->subject, subject.data, subject.size);
+	seat->subject[subject.size] = '\0';
+	seat->need = need;
 }
 
 void worker_send(struct worker *worker, struct span head, struct span tail)
@@ -103,15 +121,33 @@ bool worker_commit(struct worker *worker, struct error *error)
 	return true;
 }
 
-bool worker_drain(struct worker *worker, bool (*between)(void *context, struct error *error),
-		  void *context, struct error *error)
+/* A task that may need all of the share gets all of it, so that little is lost if that is still
+ * too little. */
+static bool make_room(struct worker *worker, uint64_t share, uint64_t need, struct error *error)
+{
+	if (memory_left() >= larger_of(need, share / 4) && worker->outbox.size < MOST_MESSAGES &&
+	    worker->problems.count < MOST_PROBLEMS)
+		return true;
+	if (worker->dirty && !worker_commit(worker, error))
+		return false;
+	if (memory_left() < larger_of(need, share / 2))
+		worker_release(worker);
+	return true;
+}
+
+bool worker_drain(struct worker *worker, struct error *error)
 {
 	struct board *const board = worker->board;
 	struct seat *const seat = seat_of(worker);
+	const uint64_t share = memory_left();
 	uint32_t task;
 
 	worker->shared = board->shared;
-	while (board_take(board, worker->spool.id, &task)) {
+	seat->latest = NO_TASK;
+	while (board_draw(board, worker->spool.id, &task)) {
+		if (!make_room(worker, share, board->tasks[task].need, error))
+			return false;
+		board_take(board, worker->spool.id, task);
 		atomic_store(&seat->running, task);
 		worker->dirty = true;
 		worker->scratch.size = 0;
@@ -119,7 +155,7 @@ bool worker_drain(struct worker *worker, bool (*between)(void *context, struct e
 				    error))
 			return false;
 		atomic_store(&seat->running, NO_TASK);
-		if (between && !between(context, error))
+		if (!worker_attend(worker, error))
 			return false;
 	}
 	return !worker->dirty || worker_commit(worker, error);

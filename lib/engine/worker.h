@@ -18,6 +18,10 @@ struct worker {
 	struct board *board;
 	struct buffer outbox;
 	bool dirty; /* there are tasks to commit */
+
+	/* Set if the worker is the coordinator itself, which has other duties too. */
+	bool (*attend)(void *attendant, struct error *error);
+	void *attendant;
 };
 
 /* Sends the coordinator one message, made of two parts. */
@@ -27,15 +31,26 @@ void worker_send(struct worker *worker, struct span head, struct span tail);
  * last step, and is then committed too. */
 bool worker_commit(struct worker *worker, struct error *error);
 
+/* A task that works on one thing after another names each, with a generous estimate of the memory
+ * that it needs, for the message if the worker dies there. */
+void worker_begin(struct worker *worker, struct span subject, uint64_t need);
+
+/* A long task calls this now and then. It fails if the run is to end. */
+static inline bool worker_attend(struct worker *worker, struct error *error)
+{
+	return !worker->attend || worker->attend(worker->attendant, error);
+}
+
 /* The rest is for the pool. */
 
 /* The worker of a seat goes on from where that seat's spool was last committed. */
 struct worker worker_for_seat(struct board *board, const struct spools *spools, uint32_t seat);
-void worker_free(struct worker *worker);
 
-/* Runs tasks until none is left. `between`, unless NULL, is called after each, and may fail. */
-bool worker_drain(struct worker *worker, bool (*between)(void *context, struct error *error),
-		  void *context, struct error *error);
+/* Gives back the memory of the worker and of its job. */
+void worker_release(struct worker *worker);
+
+/* Runs tasks until none is left, within what memory_left() gives it to begin with. */
+bool worker_drain(struct worker *worker, struct error *error);
 
 /* Hands over what the worker of `seat` has committed since its mark was at `since`. */
 bool worker_collect(const struct board *board, const struct spools *spools, uint32_t seat,

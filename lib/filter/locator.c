@@ -25,6 +25,15 @@ struct memo {
 	struct span value;
 };
 
+/* All that the locator has worked out, and could work out again. */
+struct cache {
+	struct arena arena;
+	struct table texts;    /* interned spans */
+	struct table existing; /* by path; the value is empty if it does not exist */
+	struct table paths;    /* struct known_path */
+	struct table renamed;  /* struct memo */
+};
+
 struct locator {
 	const struct path_rules *rules;
 	struct span working_directory;
@@ -34,12 +43,9 @@ struct locator {
 	bool no_external;
 	directory_set internal;
 
-	struct arena arena;
-	struct arena scratch;  /* for one call */
-	struct table texts;    /* interned spans */
-	struct table existing; /* by path; the value is empty if it does not exist */
-	struct table paths;    /* struct known_path */
-	struct table renamed;  /* struct memo */
+	struct arena arena;   /* for the above */
+	struct arena scratch; /* for one call */
+	struct cache cache;
 };
 
 struct known_path {
@@ -84,6 +90,20 @@ struct locator *locator_new(const struct locator_options *options, const struct 
 	return locator;
 }
 
+void locator_forget(struct locator *locator)
+{
+	arena_free(&locator->cache.arena);
+	arena_free(&locator->scratch);
+	locator->cache = (struct cache){ 0 };
+}
+
+static void begin_call(struct locator *locator)
+{
+	if (locator->cache.arena.mapped > memory_left() / 2)
+		locator_forget(locator);
+	arena_reset(&locator->scratch);
+}
+
 void locator_free(struct locator *locator)
 {
 	if (!locator)
@@ -91,9 +111,9 @@ void locator_free(struct locator *locator)
 	vector_free(&locator->build_directories);
 	vector_free(&locator->source_directories);
 	vector_free(&locator->internal);
+	locator_forget(locator);
 	arena_free(&locator->arena);
-	arena_free(&locator->scratch);
-	free(locator);
+	memory_free(locator);
 }
 
 /* Gives the memo under `key`; *is_new says whether its value is still to be set. */
@@ -101,13 +121,13 @@ static struct memo *enter_memo(struct locator *locator, struct table *table, str
 			       bool *is_new)
 {
 	void **const place =
-		table_enter(table, &locator->arena, hash_bytes(key), table_match_span, &key);
+		table_enter(table, &locator->cache.arena, hash_bytes(key), table_match_span, &key);
 
 	*is_new = !*place;
 	if (*is_new) {
-		struct memo *const memo = arena_zeroed(&locator->arena, struct memo, 1);
+		struct memo *const memo = arena_zeroed(&locator->cache.arena, struct memo, 1);
 
-		memo->key = arena_copy(&locator->arena, key);
+		memo->key = arena_copy(&locator->cache.arena, key);
 		*place = memo;
 	}
 	return *place;
@@ -117,13 +137,13 @@ static struct span intern(struct locator *locator, struct span text)
 {
 	bool is_new;
 
-	return enter_memo(locator, &locator->texts, text, &is_new)->key;
+	return enter_memo(locator, &locator->cache.texts, text, &is_new)->key;
 }
 
 static bool exists(struct locator *locator, struct span path)
 {
 	bool is_new;
-	struct memo *const memo = enter_memo(locator, &locator->existing, path, &is_new);
+	struct memo *const memo = enter_memo(locator, &locator->cache.existing, path, &is_new);
 
 	if (is_new && file_exists(memo->key.data))
 		memo->value = memo->key;
@@ -318,7 +338,7 @@ static struct span on_one_line(struct locator *locator, struct span path, proble
 			buffer_add_char(&text, path.data[i]);
 	}
 
-	const struct span result = arena_copy(&locator->arena, buffer_span(&text));
+	const struct span result = arena_copy(&locator->cache.arena, buffer_span(&text));
 
 	if (result.size > path.size)
 		problems_add(problems, PROBLEM_NAME, result.data, 0,
@@ -349,12 +369,13 @@ static struct span settle(struct locator *locator, struct span name, struct span
 
 struct span locator_rename(struct locator *locator, struct span name, problem_list *problems)
 {
+	begin_call(locator);
+
 	bool is_new;
-	struct memo *const memo = enter_memo(locator, &locator->renamed, name, &is_new);
+	struct memo *const memo = enter_memo(locator, &locator->cache.renamed, name, &is_new);
 	struct span path = name;
 
 	if (is_new) {
-		arena_reset(&locator->scratch);
 		path_rules_substitute(locator->rules, &path, &locator->scratch, problems);
 		memo->value = settle(locator, name, path, problems);
 	}
@@ -373,7 +394,7 @@ void locator_find(struct locator *locator, const char *notes, struct span direct
 		  const struct span *names, size_t count, struct span *paths,
 		  problem_list *problems)
 {
-	arena_reset(&locator->scratch);
+	begin_call(locator);
 
 	const struct scope scope = scope_of(locator, notes, directory, names, count);
 	const void *const scope_id = intern(locator, SPAN_OF_OBJECT(scope)).data;
@@ -383,14 +404,14 @@ void locator_find(struct locator *locator, const char *notes, struct span direct
 						names[i],
 						{ 0 } };
 		const uint64_t hash = hash_combine(hash_bytes(key.name), (uintptr_t)key.scope);
-		void **const place =
-			table_enter(&locator->paths, &locator->arena, hash, same_name, &key);
+		void **const place = table_enter(&locator->cache.paths, &locator->cache.arena, hash,
+						 same_name, &key);
 		struct known_path *known = *place;
 
 		if (!known) {
-			known = *place = arena_array(&locator->arena, struct known_path, 1);
+			known = *place = arena_array(&locator->cache.arena, struct known_path, 1);
 			*known = key;
-			known->name = arena_copy(&locator->arena, key.name);
+			known->name = arena_copy(&locator->cache.arena, key.name);
 			known->path =
 				settle(locator, key.name,
 				       resolve(locator, &scope, key.name, problems), problems);

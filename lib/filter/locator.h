@@ -2,7 +2,7 @@
  *
  * A name is made absolute, substituted, looked for if it is missing, kept or dropped, and made
  * relative to the root; "SOURCE PATHS" in the manual page has the rules. All of that happens once
- * for each spelling in each compile directory, and is remembered. */
+ * for each spelling in each compile directory, and is remembered while memory allows. */
 #ifndef COVFOLD_FILTER_LOCATOR_H
 #define COVFOLD_FILTER_LOCATOR_H
 
@@ -21,13 +21,16 @@ struct locator *locator_new(const struct locator_options *options, const struct 
 			    struct span working_directory);
 void locator_free(struct locator *locator);
 
+/* Gives back the memory of what it has remembered. */
+void locator_forget(struct locator *locator);
+
 /* Makes the sources below `directory` count as internal, as those below the directories in the
  * options do. Call it before the first locator_find(). */
 void locator_add_internal(struct locator *locator, const char *directory);
 
 /* Sets paths[i] for each of the `count` names in the notes file at `notes`, compiled in
  * `directory` (which may be empty). A path is empty if its source is dropped; otherwise it ends
- * in NUL and lives as long as the locator. */
+ * in NUL and lives until the next call. */
 void locator_find(struct locator *locator, const char *notes, struct span directory,
 		  const struct span *names, size_t count, struct span *paths,
 		  problem_list *problems);

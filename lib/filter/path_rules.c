@@ -81,7 +81,7 @@ void path_rules_free(struct path_rules *rules)
 	vector_free(&rules->substitutions);
 	vector_free(&rules->root);
 	arena_free(&rules->arena);
-	free(rules);
+	memory_free(rules);
 }
 
 bool path_rules_substitute(const struct path_rules *rules, struct span *path, struct arena *arena,

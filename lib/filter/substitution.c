@@ -284,5 +284,5 @@ void substitution_free(struct substitution *substitution)
 	pcre2_match_data_free(substitution->match);
 	pcre2_code_free(substitution->code);
 	buffer_free(&substitution->replacement);
-	free(substitution);
+	memory_free(substitution);
 }

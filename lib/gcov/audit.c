@@ -8,7 +8,7 @@ const char *verdict_name(enum verdict verdict)
 		[VERDICT_PAIRED] = "paired",         [VERDICT_NEVER_RUN] = "never run",
 		[VERDICT_STALE] = "stale",           [VERDICT_TRUNCATED] = "truncated",
 		[VERDICT_CORRUPT] = "corrupt",       [VERDICT_ORPHANED] = "orphaned",
-		[VERDICT_UNREADABLE] = "unreadable",
+		[VERDICT_UNREADABLE] = "unreadable", [VERDICT_CHANGED] = "changed",
 	};
 
 	return names[verdict];
@@ -24,6 +24,8 @@ static enum verdict verdict_of(enum problem_kind kind)
 		return VERDICT_TRUNCATED;
 	case PROBLEM_CORRUPT:
 		return VERDICT_CORRUPT;
+	case PROBLEM_CHANGED:
+		return VERDICT_CHANGED;
 	case PROBLEM_ORPHANED:
 		return VERDICT_ORPHANED;
 	case PROBLEM_UNREADABLE:
@@ -66,11 +68,11 @@ void audit_take(struct audit *audit, const struct plan *plan, const problem_list
 	for (size_t i = 0; i < plan->units.count; i++) {
 		const struct unit *const unit = &plan->units.items[i];
 
-		if (is_culprit(&culprits, unit->notes))
+		if (is_culprit(&culprits, unit->notes->path))
 			continue;
 		for (size_t k = 0; k < unit->counts_count; k++)
-			if (!is_culprit(&culprits, unit->counts[k]))
-				*vector_push(&audit->files[VERDICT_PAIRED]) = unit->counts[k];
+			if (!is_culprit(&culprits, unit->counts[k]->path))
+				*vector_push(&audit->files[VERDICT_PAIRED]) = unit->counts[k]->path;
 	}
 	for (size_t i = 0; i < plan->never_run.count; i++)
 		if (!is_culprit(&culprits, plan->never_run.items[i]))

@@ -2,7 +2,7 @@
 
 enum { NEWEST_KNOWN_MAJOR = 16 };
 
-static bool is_digit(uint32_t c)
+static bool is_numeral(uint32_t c)
 {
 	return c >= '0' && c <= '9';
 }
@@ -14,9 +14,9 @@ static void decode_version(uint32_t version, struct gcov_format *format)
 	const uint32_t second = version >> 16 & 0xff;
 	const uint32_t third = version >> 8 & 0xff;
 
-	if (!is_digit(second) || !is_digit(third))
+	if (!is_numeral(second) || !is_numeral(third))
 		return;
-	if (is_digit(first)) {
+	if (is_numeral(first)) {
 		format->major = first - '0';
 		format->minor = 10 * (second - '0') + (third - '0');
 	} else if (first >= 'A' && first <= 'Z') {

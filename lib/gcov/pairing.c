@@ -231,26 +231,24 @@ static void report_orphan(const struct orphan *orphan, problem_list *problems)
 static void add_unit(struct plan *plan, const struct notes_file *notes)
 {
 	struct unit unit = {
-		.notes = notes->file->path,
-		.counts = arena_array(&plan->arena, const char *, notes->counts_count),
+		.notes = notes->file,
+		.counts = arena_array(&plan->arena, const struct file_entry *, notes->counts_count),
 		.counts_count = notes->counts_count,
-		.bytes = notes->file->identity.size,
 		.key = notes->file->below ? notes->file->path + notes->file->below
 					  : path_name(span_of(notes->file->path)).data,
 	};
 	size_t place = unit.counts_count;
 
 	for (const struct counts_file *counts = notes->latest_counts; counts;
-	     counts = counts->previous) {
-		unit.counts[--place] = counts->file->path;
-		unit.bytes += counts->file->identity.size;
-	}
+	     counts = counts->previous)
+		unit.counts[--place] = counts->file;
 	*vector_push(&plan->units) = unit;
 }
 
 static int compare_units(const void *left, const void *right)
 {
-	return strcmp(((const struct unit *)left)->notes, ((const struct unit *)right)->notes);
+	return strcmp(((const struct unit *)left)->notes->path,
+		      ((const struct unit *)right)->notes->path);
 }
 
 static void make_units(struct pairing *pairing, struct plan *plan)

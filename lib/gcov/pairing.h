@@ -37,7 +37,7 @@ struct pairing_request {
 	void *rewrite_context;
 };
 
-/* Zero it to begin. It borrows the paths of the request's files. */
+/* Zero it to begin. It borrows the request's files. */
 struct plan {
 	struct arena arena;
 	VECTOR(struct unit) units; /* by path, as neighbours share headers */

@@ -2,14 +2,18 @@
 
 #include <inttypes.h>
 
-#include "base/file.h"
 #include "gcov/branches.h"
 #include "gcov/conditions.h"
+
+/* Bytes of memory for a byte of notes. Templates, with their long names, take 3 or 4. Short C
+ * functions with many lines and branches take the most. */
+enum { NOTES_EXPANSION = 16 };
 
 /* One unit on its way through the reader. */
 struct job {
 	struct unit_reader *reader;
 	const char *notes_path;
+	struct file_state notes_state;
 	problem_list *problems;
 	struct error error;
 	bool *wanted; /* by file */
@@ -22,11 +26,36 @@ struct job {
 	struct conditions conditions;
 };
 
+uint64_t unit_bytes(const struct unit *unit)
+{
+	uint64_t bytes = unit->notes->identity.state.size;
+
+	for (size_t i = 0; i < unit->counts_count; i++)
+		bytes += unit->counts[i]->identity.state.size;
+	return bytes;
+}
+
+uint64_t unit_need(const struct unit *unit)
+{
+	uint64_t largest = 0;
+
+	for (size_t i = 0; i < unit->counts_count; i++)
+		largest = larger_of(largest, unit->counts[i]->identity.state.size);
+	return NOTES_EXPANSION * smaller_of(unit->notes->identity.state.size, FILE_SIZE_LIMIT) +
+	       smaller_of(largest, FILE_SIZE_LIMIT);
+}
+
+static void encode_file(const struct file_entry *file, struct buffer *encoded)
+{
+	buffer_add_string(encoded, file->path);
+	buffer_add_object(encoded, file->identity.state);
+}
+
 void unit_encode(const struct unit *unit, struct buffer *encoded)
 {
-	buffer_add_string(encoded, unit->notes);
+	encode_file(unit->notes, encoded);
 	for (size_t i = 0; i < unit->counts_count; i++)
-		buffer_add_string(encoded, unit->counts[i]);
+		encode_file(unit->counts[i], encoded);
 }
 
 static bool read_notes(struct job *job)
@@ -34,7 +63,8 @@ static bool read_notes(struct job *job)
 	struct unit_reader *const reader = job->reader;
 	const struct gcov_format *const format = &reader->notes.format;
 
-	if (!file_read(job->notes_path, &reader->notes_bytes, &job->error) ||
+	if (!file_read_unchanged(job->notes_path, job->notes_state, &reader->notes_bytes,
+				 &job->error) ||
 	    !notes_read(&reader->notes, buffer_span(&reader->notes_bytes), &reader->arena,
 			&job->error))
 		return false;
@@ -145,13 +175,16 @@ static bool add_counts(struct job *job, const char *path)
 }
 
 /* Reports a bad counts file itself. Gives false only if the notes turn out to be bad. */
-static bool read_counts(struct job *job, const char *path)
+static bool read_counts(struct job *job, struct cursor *counts_files)
 {
+	const char *const path = cursor_string(counts_files);
 	struct unit_reader *const reader = job->reader;
 	struct error *const error = &job->error;
 	enum counts_result result = COUNTS_BAD;
+	struct file_state found;
 
-	if (file_read(path, &reader->counts_bytes, error))
+	cursor_copy_object(counts_files, found);
+	if (file_read_unchanged(path, found, &reader->counts_bytes, error))
 		result = counts_read(&reader->notes, buffer_span(&reader->counts_bytes),
 				     job->counts, error);
 	if (result != COUNTS_BAD)
@@ -165,7 +198,7 @@ static bool read_counts(struct job *job, const char *path)
 	return true;
 }
 
-static bool run(struct job *job, struct cursor *counts_paths)
+static bool run(struct job *job, struct cursor *counts_files)
 {
 	struct unit_reader *const reader = job->reader;
 
@@ -173,12 +206,12 @@ static bool run(struct job *job, struct cursor *counts_paths)
 		return false;
 	if (!locate_sources(job))
 		return true;
-	if (counts_paths->left == 0 && !start_object(job, NULL))
+	if (counts_files->left == 0 && !start_object(job, NULL))
 		return false;
 	job->counts =
 		arena_array(&reader->arena, struct function_counts, reader->notes.functions.count);
-	while (counts_paths->left > 0)
-		if (!read_counts(job, cursor_string(counts_paths)))
+	while (counts_files->left > 0)
+		if (!read_counts(job, counts_files))
 			return false;
 	fold_object(job);
 	return true;
@@ -187,16 +220,17 @@ static bool run(struct job *job, struct cursor *counts_paths)
 void unit_fold(struct unit_reader *reader, struct span encoded, struct fold *fold,
 	       problem_list *problems)
 {
-	struct cursor paths = cursor_over(encoded);
+	struct cursor files = cursor_over(encoded);
 	struct job job = {
 		.reader = reader,
-		.notes_path = cursor_string(&paths),
+		.notes_path = cursor_string(&files),
 		.problems = problems,
 		.target = { .fold = fold, .test = reader->options.test },
 	};
 
 	arena_reset(&reader->arena); /* the previous unit ends here, however it went */
-	if (!run(&job, &paths))
+	cursor_copy_object(&files, job.notes_state);
+	if (!run(&job, &files))
 		problems_add(problems, job.error.kind, job.notes_path, 0, "%s", job.error.text);
 }
 

@@ -6,15 +6,14 @@
 #ifndef COVFOLD_GCOV_UNIT_H
 #define COVFOLD_GCOV_UNIT_H
 
-#include "base/buffer.h"
+#include "base/file.h"
 #include "gcov/line_count.h"
 #include "model/fold.h"
 
 struct unit {
-	const char *notes;
-	const char **counts;
+	const struct file_entry *notes;
+	const struct file_entry **counts;
 	size_t counts_count;
-	uint64_t bytes;  /* of all its files */
 	const char *key; /* the notes' path below their operand or build directory */
 };
 
@@ -50,13 +49,21 @@ struct unit_reader {
 	struct line_counter counter;
 };
 
-/* Appends the form in which a unit travels to a worker: its paths, each ending in NUL. */
+/* The size of all its files. */
+uint64_t unit_bytes(const struct unit *unit);
+
+/* How much memory reading it takes at most, for anything that a compiler has been seen to emit. */
+uint64_t unit_need(const struct unit *unit);
+
+/* Appends the form in which a unit travels to a worker, which begins with the notes' path and a
+ * NUL. */
 void unit_encode(const struct unit *unit, struct buffer *encoded);
 
 /* Adds an encoded unit to `fold`, and whatever is wrong with it to `problems`. */
 void unit_fold(struct unit_reader *reader, struct span encoded, struct fold *fold,
 	       problem_list *problems);
 
+/* Gives the memory back. The reader can still be used. */
 void unit_reader_free(struct unit_reader *reader);
 
 #endif

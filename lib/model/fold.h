@@ -8,9 +8,19 @@
 struct fold {
 	struct arena arena;
 	struct table sources; /* struct coverage */
+
+	bool (*pause)(void *owner); /* may be NULL */
+	void *owner;
 };
 
-/* The coverage under `key`, made if need be. It lives until fold_clear(). */
+/* A reader of a long unit calls this whenever it holds no coverage, so that the table's owner can
+ * spill it. False means that the run is ending, and the reader may as well return. */
+static inline bool fold_pause(struct fold *fold)
+{
+	return !fold->pause || fold->pause(fold->owner);
+}
+
+/* The coverage under `key`, made if need be. It lives until fold_clear() or fold_pause(). */
 struct coverage *fold_enter(struct fold *fold, const struct source_key *key);
 
 static inline size_t fold_memory(const struct fold *fold)

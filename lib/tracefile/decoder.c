@@ -20,6 +20,7 @@
 struct decoder {
 	int fd;
 	bool owns_fd;
+	struct file_state found;
 	uint64_t offset;
 	uint64_t left;
 
@@ -44,6 +45,18 @@ bool decoder_is_plain(struct span first_bytes)
 	return !span_starts_with(first_bytes, GZIP_MAGIC) && !is_utf16(first_bytes);
 }
 
+bool decoder_finds_plain(const struct input_place *place)
+{
+	struct file_entry file = { 0 };
+
+	if (place->fd < 0)
+		file_read_head(AT_FDCWD, place->path, &file);
+	else if (file_read_at((int)place->fd, file.head, sizeof(file.head), place->offset))
+		file.head_size = sizeof(file.head);
+
+	return file.head_size > 0 && decoder_is_plain((struct span){ file.head, file.head_size });
+}
+
 struct decoder *decoder_open(const struct input_place *place, uint64_t start, struct error *error)
 {
 	const int fd = place->fd >= 0 ? (int)place->fd
@@ -59,6 +72,7 @@ struct decoder *decoder_open(const struct input_place *place, uint64_t start, st
 
 	decoder->fd = fd;
 	decoder->owns_fd = place->fd < 0;
+	decoder->found = place->found;
 	decoder->offset = place->offset + start;
 	decoder->left = place->size - start;
 	decoder->sniffed = start > 0;
@@ -80,6 +94,9 @@ static bool read_bytes(struct decoder *decoder, struct buffer *to, bool *ended, 
 	while (size < 0 && errno == EINTR);
 	if (size < 0)
 		return fail_as(error, PROBLEM_UNREADABLE, "%s", strerror(errno));
+	/* After every read, so that nothing from a newer file is ever folded. */
+	if (!file_check_unchanged(decoder->fd, decoder->found, error))
+		return false;
 	to->size += (size_t)size;
 	decoder->offset += (uint64_t)size;
 	decoder->left -= (uint64_t)size;
@@ -192,5 +209,5 @@ void decoder_close(struct decoder *decoder)
 		iconv_close(decoder->converter);
 	buffer_free(&decoder->packed);
 	buffer_free(&decoder->wide);
-	free(decoder);
+	memory_free(decoder);
 }

@@ -2,19 +2,22 @@
 #ifndef COVFOLD_TRACEFILE_DECODER_H
 #define COVFOLD_TRACEFILE_DECODER_H
 
-#include "base/buffer.h"
-#include "base/problem.h"
+#include "base/file.h"
 
 /* Where a tracefile's bytes are. */
 struct input_place {
-	const char *path; /* or only a name for messages, if `fd` is not -1 */
-	int64_t fd;       /* of a file that holds a copy of what came through a pipe */
-	uint64_t offset;  /* of the copy in that file */
-	uint64_t size;    /* of the copy; UINT64_MAX for all of the file at `path` */
+	const char *path;        /* or only a name for messages, if `fd` is not -1 */
+	int64_t fd;              /* of a file that holds a copy of what came through a pipe */
+	uint64_t offset;         /* of the copy in that file */
+	uint64_t size;           /* of the copy; UINT64_MAX for all of the file at `path` */
+	struct file_state found; /* of the file at `path`; reading fails once that has changed */
 };
 
 /* Whether a file that begins so is plain text, and can therefore be read from any offset. */
 bool decoder_is_plain(struct span first_bytes);
+
+/* The same for the file itself. False if it cannot be read. */
+bool decoder_finds_plain(const struct input_place *place);
 
 /* `start` must be 0 unless the file is plain. NULL on failure. Errors do not name the file. */
 struct decoder *decoder_open(const struct input_place *place, uint64_t start, struct error *error);

@@ -82,7 +82,7 @@ static uint32_t list_missing(const struct shard *shards, size_t count, struct bu
 		if (index > first)
 			buffer_printf(list, "%s%" PRIu32, index > first + 1 ? "-" : ", ", index);
 	}
-	free(times);
+	memory_free(times);
 	return most;
 }
 

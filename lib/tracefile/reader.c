@@ -5,11 +5,14 @@
 #include "base/cursor.h"
 #include "tracefile/survey.h"
 
+/* Bytes of memory for a byte of a section, from staging it to writing it out again. */
+enum { SECTION_EXPANSION = 16 };
+
 enum state {
 	BETWEEN_SECTIONS,
 	IN_SECTION,
 	SKIPPING, /* after an error, to the end of the section */
-	GIVEN_UP, /* it is no tracefile at all */
+	GIVEN_UP, /* it is no tracefile at all, or the run is ending */
 };
 
 /* One unit on its way through the reader. */
@@ -62,9 +65,10 @@ static void report(struct job *job, enum problem_kind kind, uint64_t place, cons
 {
 	const struct input_place *const input = &job->unit->part.place;
 
-	if (!job->knows_lines_before)
+	if (place && !job->knows_lines_before) {
 		job->lines_before = survey_lines_before(input, job->window.real_start);
-	job->knows_lines_before = true;
+		job->knows_lines_before = true;
+	}
 	job->saw_error |= problem_loses_data(kind);
 	problems_add(job->problems, kind, input->path,
 		     place ? (uint32_t)smaller_of(job->lines_before + place, UINT32_MAX) : 0, "%s",
@@ -254,9 +258,13 @@ static void read_line(struct job *job, struct span line)
 {
 	struct span tag;
 
-	for (; span_equal(tag = survey_split(&line), END_OF_RECORD); job->state = BETWEEN_SECTIONS)
+	while (span_equal(tag = survey_split(&line), END_OF_RECORD)) {
 		if (job->state == IN_SECTION)
 			fold_section(job);
+		job->state = fold_pause(job->fold) ? BETWEEN_SECTIONS : GIVEN_UP;
+		if (job->state == GIVEN_UP)
+			return;
+	}
 	if (span_equal(tag, SPAN("#"))) {
 		read_comment(job, line);
 		return;
@@ -296,8 +304,9 @@ static void read_part(struct job *job)
 	bool ok = window_open(&job->window, part, &job->reader->text, &job->error);
 	struct span lines;
 
-	if (!ok || (is_whole && job->reader->options.verify_first &&
-		    !survey_decodes(&part->place, &job->error))) {
+	if (!ok ||
+	    (is_whole && job->reader->options.verify_first && !decoder_finds_plain(&part->place) &&
+	     !survey_decodes(&part->place, &job->error))) {
 		report_error(job, 0);
 		return;
 	}
@@ -305,7 +314,7 @@ static void read_part(struct job *job)
 	       lines.size > 0)
 		read_window(job, lines);
 	if (!ok) {
-		report_error(job, job->parser.place);
+		report_error(job, job->error.kind == PROBLEM_CHANGED ? 0 : job->parser.place);
 	} else if (job->state == IN_SECTION) {
 		job->parser.place -= !job->in_last_line;
 		report_unclosed(job, "the file ends early,");
@@ -331,6 +340,11 @@ void tracefile_fold(struct tracefile_reader *reader, const struct tracefile_unit
 	set_test(&job, unit->test);
 	read_part(&job);
 	window_close(&job.window);
+}
+
+uint64_t tracefile_need(const struct tracefile_unit *unit)
+{
+	return SECTION_EXPANSION * survey_largest_section(&unit->part);
 }
 
 void tracefile_reader_free(struct tracefile_reader *reader)

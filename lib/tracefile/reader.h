@@ -52,6 +52,10 @@ struct tracefile_unit tracefile_unit_decode(struct span encoded);
 void tracefile_fold(struct tracefile_reader *reader, const struct tracefile_unit *unit,
 		    struct fold *fold, struct tracefile_facts *facts, problem_list *problems);
 
+/* A generous estimate of the memory that the unit takes. It reads all of the unit. */
+uint64_t tracefile_need(const struct tracefile_unit *unit);
+
+/* Gives the memory back. The reader can still be used. */
 void tracefile_reader_free(struct tracefile_reader *reader);
 
 #endif

@@ -3,8 +3,6 @@
 #include "base/number.h"
 #include "tracefile/fragment.h"
 
-#define BYTE_ORDER_MARK SPAN("\xef\xbb\xbf")
-
 struct span survey_split(struct span *line)
 {
 	do
@@ -155,6 +153,36 @@ uint64_t survey_lines_before(const struct input_place *place, uint64_t offset)
 	if (offset > 0)
 		walk_all(place, count_lines, &count, &unused);
 	return count.lines;
+}
+
+struct section_sizes {
+	uint64_t current;
+	uint64_t largest;
+};
+
+static bool measure_sections(void *context, struct span lines)
+{
+	struct section_sizes *const sizes = context;
+
+	while (lines.size > 0) {
+		const size_t before = lines.size;
+		const bool ended = next_line_with(&lines, END_OF_RECORD).size > 0;
+
+		sizes->current += before - lines.size;
+		sizes->largest = larger_of(sizes->largest, sizes->current);
+		if (ended)
+			sizes->current = 0;
+	}
+	return true;
+}
+
+uint64_t survey_largest_section(const struct input_part *part)
+{
+	struct section_sizes sizes = { 0 };
+	struct error unused;
+
+	walk(part, measure_sections, &sizes, &unused);
+	return sizes.largest;
 }
 
 static bool go_on(void *context, struct span lines)

@@ -21,6 +21,9 @@ enum letters survey_letters(const struct input_place *place);
 /* How many lines end before `offset`. */
 uint64_t survey_lines_before(const struct input_place *place, uint64_t offset);
 
+/* In bytes. */
+uint64_t survey_largest_section(const struct input_part *part);
+
 /* Whether all of the file can be decoded. */
 bool survey_decodes(const struct input_place *place, struct error *error);
 

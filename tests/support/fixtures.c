@@ -62,6 +62,7 @@ static int add_memory_file(struct span bytes, struct buffer *unit)
 
 	require(fd >= 0 && file_write_at(fd, bytes, 0), "cannot make a file in memory");
 	buffer_printf(unit, "/proc/self/fd/%d%c", fd, '\0');
+	buffer_add_object(unit, (struct file_state){ 0 });
 	return fd;
 }
 
@@ -159,7 +160,7 @@ size_t merge_bytes(struct span bytes, size_t part_size, struct buffer *out)
 	struct fold fold = { 0 };
 	problem_list problems = { 0 };
 	const int fd = add_memory_file(bytes, &path);
-	struct tracefile_unit unit = { .part.place = { path.data, fd, 0, bytes.size } };
+	struct tracefile_unit unit = { .part.place = { path.data, fd, 0, bytes.size, { 0 } } };
 
 	for (; unit.part.end != UINT64_MAX; unit.part.start = unit.part.end) {
 		const bool is_last = part_size == 0 || unit.part.start + part_size >= bytes.size;

@@ -80,3 +80,8 @@ class Object:
     def save(self, directory, name="made"):
         (directory / f"{name}.gcno").write_bytes(self.notes())
         (directory / f"{name}.gcda").write_bytes(self.counts())
+
+
+def listing(source, lines, calls):
+    """An object whose one block lists `lines` of `source`, each of which so ran `calls` times."""
+    return Object([(0, 2, calls), (2, 3, None), (3, 1, None)], {2: lines}, source)

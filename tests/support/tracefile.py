@@ -86,3 +86,11 @@ def counts(text, tag="DA"):
             fields = record.partition(":")[2].split(",", 2)
             result[path, int(fields[0]) if tag == "DA" else fields[2]] += int(fields[1])
     return dict(result)
+
+
+def of_lines(sources):
+    """A portable tracefile for {path: {line: count}}, in covfold's order."""
+    return "".join(
+        f"TN:\nSF:{path}\n" + "".join(f"DA:{line},{lines[line]}\n" for line in sorted(lines))
+        + f"LF:{len(lines)}\nLH:{sum(map(bool, lines.values()))}\nend_of_record\n"
+        for path, lines in sorted(sources.items()))

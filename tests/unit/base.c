@@ -142,7 +142,7 @@ START_TEST(a_file_that_reports_no_size_is_read_whole)
 	struct error error;
 
 	ck_assert_int_eq(file_identify(-1, "/proc/self/limits", &identity), FILE_OTHER);
-	ck_assert_uint_eq(identity.size, 0);
+	ck_assert_uint_eq(identity.state.size, 0);
 	ck_assert(file_read("/proc/self/limits", &bytes, &error));
 	ck_assert_ptr_nonnull(span_find(buffer_span(&bytes), SPAN("Max realtime timeout")));
 	ck_assert(!file_read("/proc/self", &bytes, &error));

@@ -101,6 +101,7 @@ START_TEST(workers_spills_and_deaths_leave_no_trace)
 	const struct pipeline_options options = {
 		.pool.workers = setups[_i].workers,
 		.pool.temporary_directory = temporary_directory(),
+		.pool.budget = NO_BUDGET,
 		.pool.problems = &problems,
 		.stages = { hazards, read_unit, finish, format },
 		.table_budget = setups[_i].table_budget,

@@ -74,6 +74,7 @@ static void number_tasks(struct task_list *tasks, const uint64_t *weights, uint3
 static bool run_trial(struct trial *trial, uint32_t workers)
 {
 	const struct pool_options options = { .workers = workers,
+					      .budget = NO_BUDGET,
 					      .problems = &trial->problems,
 					      .temporary_directory = temporary_directory() };
 	const struct pass pass = {
@@ -168,7 +169,9 @@ static uint32_t take(struct board *board, uint32_t seat)
 {
 	uint32_t task = NO_TASK;
 
-	board_take(board, seat, &task);
+	if (!board_draw(board, seat, &task))
+		return NO_TASK;
+	board_take(board, seat, task);
 	return task;
 }
 

@@ -1,0 +1,89 @@
+"""What the benchmarks share: running commands in turns, and watching their processes."""
+import os
+import re
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Optional
+
+MEGABYTE = 1 << 20
+SAMPLE_SECONDS = 0.002
+
+
+@dataclass
+class Command:
+    words: list[str]
+    operands: Optional[Path] = None  # a list of files for xargs
+    output: Optional[Path] = None
+    seconds: list[float] = field(default_factory=list)
+
+    def start(self) -> "subprocess.Popen[bytes]":
+        with open(self.operands or os.devnull, "rb") as stdin:
+            return subprocess.Popen(self.words, stdin=stdin, stdout=subprocess.DEVNULL,
+                                    stderr=subprocess.DEVNULL)
+
+    def finish(self, process: "subprocess.Popen[bytes]") -> None:
+        if process.wait() != 0:
+            sys.exit(f"benchmark: exit status {process.returncode} from {' '.join(self.words)}")
+
+    def measure(self) -> None:
+        if self.output:
+            self.output.unlink(missing_ok=True)  # freeing the old file is not the command's work
+        began = time.perf_counter()
+        self.finish(self.start())
+        self.seconds.append(time.perf_counter() - began)
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.seconds[1:])  # the first round warms the cache
+
+
+def proc_figure(pid: int, file: str, name: str) -> int:
+    """0 if the process has gone."""
+    try:
+        match = re.search(rf"{name}:\s*(\d+)", Path(f"/proc/{pid}/{file}").read_text())
+    except OSError:
+        return 0
+    return int(match[1]) if match else 0
+
+
+def children_of(pid: int) -> list[int]:
+    try:
+        return list(map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
+    except OSError:
+        return []
+
+
+def peak_memory(command: Command) -> list[int]:
+    """The high-water mark of each of the command's processes, from a run that is not timed."""
+    process = command.start()
+    peaks: dict[int, int] = {}
+    while process.poll() is None:
+        for pid in [process.pid, *children_of(process.pid)]:
+            peaks[pid] = max(peaks.get(pid, 0), 1024 * proc_figure(pid, "status", "VmHWM"))
+        time.sleep(SAMPLE_SECONDS)
+    command.finish(process)
+    return list(peaks.values())
+
+
+def take_turns(commands: list[Command], runs: int) -> None:
+    for _ in range(1 + runs):
+        for command in commands:
+            command.measure()
+
+
+def check_output(output: Path, branches: bool) -> None:
+    """A fast run counts only if it did the work."""
+    with output.open("rb") as file:
+        tags = {line.partition(b":")[0] for line in file}
+    if not {b"DA", b"FNDA"} <= tags or (b"BRDA" in tags) != branches:
+        sys.exit(f"benchmark: {output} does not hold the coverage that was asked for")
+
+
+def print_table(rows: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    for row in [rows[0], ["-" * width for width in widths], *rows[1:]]:
+        print("| " + " | ".join(cell.ljust(width) for cell, width in zip(row, widths)) + " |")

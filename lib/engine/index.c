@@ -1,0 +1,134 @@
+#include "engine/index.h"
+
+/* Followed by the path and a NUL. */
+struct stored_entry {
+	struct totals totals;
+	struct extent text;
+	uint64_t path_size;
+};
+
+struct chapter {
+	struct index_entry entry; /* its next, with the path in `bytes` */
+	struct extent unread;
+	struct buffer bytes;
+	size_t used;
+};
+
+void index_encode(const struct index_entry *entry, struct buffer *chapter)
+{
+	const struct stored_entry stored = { entry->totals, entry->text, entry->path.size };
+
+	buffer_add_object(chapter, stored);
+	buffer_add(chapter, entry->path);
+	buffer_add_char(chapter, '\0');
+}
+
+/* Sees to it that `size` bytes that are not yet used are in memory. */
+static bool provide(const struct index_walk *walk, struct chapter *chapter, uint64_t size,
+		    struct error *error)
+{
+	struct buffer *const bytes = &chapter->bytes;
+	struct extent more = chapter->unread;
+
+	if (bytes->size - chapter->used >= size)
+		return true;
+	bytes->size -= chapter->used;
+	if (bytes->size > 0)
+		memmove(bytes->data, bytes->data + chapter->used, bytes->size);
+	chapter->used = 0;
+	more.size = smaller_of(more.size, larger_of(size, walk->step) - bytes->size);
+	if (bytes->size + more.size < size)
+		return spools_fail_damaged(walk->spools, error);
+	chapter->unread.offset += more.size;
+	chapter->unread.size -= more.size;
+	return spools_read(walk->spools, more, bytes, error);
+}
+
+static bool read_entry(const struct index_walk *walk, struct chapter *chapter, struct error *error)
+{
+	struct stored_entry stored;
+
+	if (!provide(walk, chapter, sizeof(stored), error))
+		return false;
+	memcpy(&stored, chapter->bytes.data + chapter->used, sizeof(stored));
+	chapter->used += sizeof(stored);
+	if (!provide(walk, chapter, add_saturating(stored.path_size, 1), error))
+		return false;
+	chapter->entry =
+		(struct index_entry){ { chapter->bytes.data + chapter->used, stored.path_size },
+				      stored.totals,
+				      stored.text };
+	chapter->used += stored.path_size + 1;
+	return true;
+}
+
+static int compare_chapters(const void *left, const void *right)
+{
+	return span_compare(((const struct chapter *)left)->entry.path,
+			    ((const struct chapter *)right)->entry.path);
+}
+
+static void sink_top(struct index_walk *walk)
+{
+	struct chapter *const heap = walk->heap.items;
+	const struct chapter top = heap[0];
+	size_t place = 0;
+
+	for (size_t child; (child = 2 * place + 1) < walk->heap.count; place = child) {
+		if (child + 1 < walk->heap.count &&
+		    compare_chapters(&heap[child + 1], &heap[child]) < 0)
+			child++;
+		if (compare_chapters(&top, &heap[child]) <= 0)
+			break;
+		heap[place] = heap[child];
+	}
+	heap[place] = top;
+}
+
+bool index_open(struct index_walk *walk, const struct spools *spools, const extent_list *chapters,
+		struct error *error)
+{
+	*walk = (struct index_walk){
+		.spools = spools,
+		.step = smaller_of(memory_left() / 8 / (chapters->count + 1), 16 * KIB),
+	};
+	for (size_t i = 0; i < chapters->count; i++) {
+		struct chapter *const chapter = vector_push(&walk->heap);
+
+		*chapter = (struct chapter){ .unread = chapters->items[i] };
+		if (!read_entry(walk, chapter, error))
+			return false;
+	}
+	vector_sort(&walk->heap, compare_chapters);
+	return true;
+}
+
+static bool advance(struct index_walk *walk, struct error *error)
+{
+	struct chapter *const top = walk->heap.items;
+
+	if (top->unread.size == 0 && top->used == top->bytes.size) {
+		buffer_free(&top->bytes);
+		*top = walk->heap.items[--walk->heap.count];
+	} else if (!read_entry(walk, top, error)) {
+		return false;
+	}
+	sink_top(walk);
+	return true;
+}
+
+bool index_next(struct index_walk *walk, const struct index_entry **entry, struct error *error)
+{
+	if (walk->started && walk->heap.count > 0 && !advance(walk, error))
+		return false;
+	walk->started = true;
+	*entry = walk->heap.count > 0 ? &walk->heap.items[0].entry : NULL;
+	return true;
+}
+
+void index_close(struct index_walk *walk)
+{
+	for (size_t i = 0; i < walk->heap.count; i++)
+		buffer_free(&walk->heap.items[i].bytes);
+	vector_free(&walk->heap);
+}

@@ -1,0 +1,35 @@
+/* The index of the finished sources: the path of each, its totals, and where its text lies.
+ *
+ * It is never in memory whole. Each slice of a shard leaves a chapter in its spool, sorted by
+ * path, and a walk merges the chapters. */
+#ifndef COVFOLD_ENGINE_INDEX_H
+#define COVFOLD_ENGINE_INDEX_H
+
+#include "engine/spool.h"
+#include "model/source.h"
+
+struct index_entry {
+	struct span path;
+	struct totals totals;
+	struct extent text;
+};
+
+void index_encode(const struct index_entry *entry, struct buffer *chapter);
+
+struct index_walk {
+	const struct spools *spools;
+	VECTOR(struct chapter) heap; /* the one with the first path is on top */
+	size_t step;                 /* how much of a chapter is read at a time */
+	bool started;
+};
+
+/* No chapter may be empty. Call index_close() even if this fails. */
+bool index_open(struct index_walk *walk, const struct spools *spools, const extent_list *chapters,
+		struct error *error);
+
+/* Sets *entry to the next, which lasts until the call after, or to NULL at the end. */
+bool index_next(struct index_walk *walk, const struct index_entry **entry, struct error *error);
+
+void index_close(struct index_walk *walk);
+
+#endif

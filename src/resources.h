@@ -1,0 +1,14 @@
+/* How many workers a run gets, how much memory, and where its temporary files go. */
+#ifndef COVFOLD_SRC_RESOURCES_H
+#define COVFOLD_SRC_RESOURCES_H
+
+#include "engine/pool.h"
+#include "settings.h"
+
+/* Fills in those three, from the settings or else from what the system allows. */
+bool resources_choose(const struct settings *settings, struct pool_options *options,
+		      struct error *error);
+
+void resources_print(const struct pool_options *options);
+
+#endif
