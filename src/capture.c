@@ -8,6 +8,10 @@
 #include "inputs.h"
 #include "tracefile/writer.h"
 
+/* Most sources belong to a few neighbouring objects. Beyond this, a table's fresh pages and its
+ * misses in the cache cost more than spilling does. */
+#define TABLE_BUDGET (16 * MIB)
+
 /* What the workers need. Each gets its own copy when the pool starts. */
 struct stages {
 	struct locator *locator;
@@ -155,7 +159,7 @@ static bool prepare(struct capture *capture)
 	return runner_start(runner,
 			    &(struct pipeline_stages){ stages, read_unit, finish, format,
 						       release_stages, NULL },
-			    "objects");
+			    "objects", TABLE_BUDGET);
 }
 
 static bool fold_units(struct capture *capture)

@@ -3,6 +3,9 @@
 #include "base/cursor.h"
 #include "parts.h"
 
+/* Inputs mostly list the same sources, so a table that holds them all is never spilled again. */
+#define TABLE_BUDGET (64 * MIB)
+
 /* A worker's reply for a unit is this and then the shards. */
 struct reply {
 	struct tracefile_style style;
@@ -158,7 +161,7 @@ static bool prepare(struct reading *reading, bool writes)
 			    &(struct pipeline_stages){ reading, read_part, finish,
 						       writes ? format : NULL, release_stages,
 						       appraise },
-			    "parts");
+			    "parts", TABLE_BUDGET);
 }
 
 /* The richest of the inputs, each fragment standing for the capture that it is a part of. */

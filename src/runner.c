@@ -11,9 +11,6 @@
 #include "resources.h"
 #include "signals.h"
 
-/* Beyond this, a table's misses in the cache and its fresh pages cost more than spilling does. */
-#define TABLE_BUDGET (64 * MIB)
-
 static void out_of_memory(void *context, size_t wanted)
 {
 	struct runner *const runner = context;
@@ -68,7 +65,7 @@ bool runner_open(struct runner *runner, const struct settings *settings, bool wr
 }
 
 bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
-		  const char *unit_noun)
+		  const char *unit_noun, size_t table_budget)
 {
 	const struct settings *const settings = runner->settings;
 	struct pipeline_options options = {
@@ -76,7 +73,7 @@ bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
 		.pool.stop = &signal_received,
 		.stages = *stages,
 		.unit_noun = unit_noun,
-		.table_budget = TABLE_BUDGET,
+		.table_budget = table_budget,
 	};
 
 	if (!resources_choose(settings, &options.pool, &runner->error))

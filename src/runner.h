@@ -32,7 +32,7 @@ bool runner_open(struct runner *runner, const struct settings *settings, bool wr
 
 /* Opens the output, so that an unwritable one is known before the work, and starts the pool. */
 bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
-		  const char *unit_noun);
+		  const char *unit_noun, size_t table_budget);
 
 /* False if there have been errors, and the user did not ask to keep going. */
 bool runner_may_go_on(const struct runner *runner);

@@ -124,7 +124,7 @@ class Memory(Case):
         self.check(budget, "merge", "-j8", "tests.info", expected=expected)
 
     def test_temporary_files_in_memory_count(self):
-        if b"tmpfs" not in subprocess.run(["stat", "-fc%T", "/dev/shm"], capture_output=True).stdout:
+        if subprocess.getoutput("stat -fc%T /dev/shm") != "tmpfs":
             self.skipTest("/dev/shm is not a tmpfs")
         (self.here / "in.info").write_text(self.sparse_objects(100))  # 6 MB, and more as runs
         command = ["merge", "-j1", "--tempdir=/dev/shm", "-oout.info", "in.info"]
@@ -155,7 +155,8 @@ class Memory(Case):
         for value in ("-1", "1.5G", "much", "", "99999999999999999999"):
             self.assertIn("needs a number of megabytes",
                           self.covfold(*CAPTURE, f"--memory={value}", ".", status=2))
-        self.assertIn("--memory 3 is too small", self.covfold(*CAPTURE, "--memory=3", ".", status=2))
+        self.assertIn("--memory 3 is too small",
+                      self.covfold(*CAPTURE, "--memory=3", ".", status=2))
 
 
 if __name__ == "__main__":

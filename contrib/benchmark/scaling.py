@@ -77,7 +77,9 @@ def measure(options: argparse.Namespace, scratch: Path) -> list[list[str]]:
     one = capture("one", options.large, "-j1")
     tight = capture("tight", options.large, "-j2", f"--memory={options.memory}")
     many = capture("many", options.large, f"-j{MANY_WORKERS}")
-    take_turns([small, two, one, tight], options.runs)
+    twins = Command(["sh", "-c", '"$@" "$0.1" & "$@" "$0.2" && wait $! && rm "$0".[12]',
+                     str(scratch / "twin"), options.covfold, "capture", "-j1", options.large, "-o"])
+    take_turns([small, two, one, tight, twins], options.runs)
     runs = [observe(two) for _ in range(options.runs)]
     many.measure()
     check_output(scratch / "two.info", branches=False)
@@ -100,6 +102,8 @@ def measure(options: argparse.Namespace, scratch: Path) -> list[list[str]]:
         ["CPU time of the coordinator, and of the workers", f"{serial:.2f} s, {parallel:.1f} s"],
         ["The coordinator's share", f"{100 * serial / (serial + parallel):.1f}%"],
         ["Time with one worker / with two", f"{one.median / two.median:.2f}"],
+        ["What a second processor gives two unrelated runs",
+         f"{2 * one.median / twins.median:.2f}"],
         [f"Bytes with one worker, {MANY_WORKERS} workers and {budget}", "the same"],
     ]
 

@@ -94,7 +94,7 @@ void arena_reset(struct arena *arena)
 
 	if (!arena->chunk)
 		return;
-	if (arena->chunk->previous) {
+	if (arena->chunk->previous || mapped > memory_left()) {
 		arena_free(arena);
 		if (mapped > memory_left() / 2) /* too much to hold on to */
 			return;

@@ -36,6 +36,11 @@ static inline void *arena_zalloc(struct arena *arena, size_t size)
 #define arena_array(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (count)))
 #define arena_zeroed(arena, type, count) ((type *)arena_zalloc(arena, sizeof(type) * (count)))
 
+static inline size_t arena_used(const struct arena *arena)
+{
+	return arena->mapped - arena->left;
+}
+
 /* A copy of `span`, followed by a NUL that its size does not include. */
 struct span arena_copy(struct arena *arena, struct span span);
 

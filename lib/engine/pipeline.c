@@ -99,7 +99,7 @@ static bool spill(struct worker *worker, void *context, struct error *error)
 	const bool ok = run_write(&pipeline->fold, pipeline->shard_count, &worker->spool,
 				  &message.run, loads, error);
 
-	fold_clear(&pipeline->fold);
+	fold_reset(&pipeline->fold);
 	worker_send(worker, SPAN_OF_OBJECT(message),
 		    (struct span){ (const char *)loads, pipeline->shard_count * sizeof(*loads) });
 	memory_free(loads);

@@ -18,6 +18,12 @@ struct coverage *fold_enter(struct fold *fold, const struct source_key *key)
 	return *place;
 }
 
+void fold_reset(struct fold *fold)
+{
+	arena_reset(&fold->arena);
+	fold->sources = (struct table){ 0 };
+}
+
 void fold_clear(struct fold *fold)
 {
 	arena_free(&fold->arena);

@@ -25,10 +25,11 @@ struct coverage *fold_enter(struct fold *fold, const struct source_key *key);
 
 static inline size_t fold_memory(const struct fold *fold)
 {
-	return fold->arena.mapped;
+	return arena_used(&fold->arena);
 }
 
-/* Empties the table and gives its memory back to the system. */
+/* Both empty the table. The first keeps its memory, if that can be spared. */
+void fold_reset(struct fold *fold);
 void fold_clear(struct fold *fold);
 
 #endif
