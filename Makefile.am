@@ -7,7 +7,8 @@ dist_doc_DATA = README
 EXTRA_DIST = bootstrap
 TESTS =
 
-AM_CPPFLAGS = -include config.h -I$(srcdir)/lib \
+AM_CPPFLAGS = -include config.h -I$(srcdir)/lib -I$(srcdir)/src \
+	-DLINKS_DIRECTORY='"$(pkglibexecdir)"' \
 	$(LIBMD_CFLAGS) $(PCRE2_CFLAGS) $(XXHASH_CFLAGS) $(ZLIB_CFLAGS)
 AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
 ARFLAGS = cr

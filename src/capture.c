@@ -3,9 +3,8 @@
 #include <fcntl.h>
 
 #include "base/path.h"
-#include "filter/finish.h"
-#include "filter/revisions.h"
 #include "inputs.h"
+#include "thresholds.h"
 #include "tracefile/writer.h"
 
 /* Most sources belong to a few neighbouring objects. Beyond this, a table's fresh pages and its
@@ -71,22 +70,37 @@ static void release_stages(void *context)
 	finisher_free(&stages->finisher);
 }
 
+static bool check_shard(const struct runner *runner, struct error *error)
+{
+	struct buffer option = { 0 };
+
+	if (thresholds_are_set(runner->settings))
+		buffer_printf(&option, "a --fail-under threshold");
+
+	const bool ok = option.size == 0 && !filters_need_whole(&runner->filters, &option);
+
+	if (!ok)
+		error_set(error, PROBLEM_USAGE,
+			  "%s depends on the data of all shards, and cannot go with --shard; "
+			  "give it to the merge",
+			  buffer_string(&option));
+	buffer_free(&option);
+	return ok;
+}
+
 static bool check_settings(const struct capture *capture, struct error *error)
 {
 	const struct settings *const settings = capture->runner.settings;
 
 	if (settings->operands.count == 0)
 		return fail_as(error, PROBLEM_USAGE, "name a directory that holds .gcda files");
-	if (settings->checksums && !revisions_can_checksum())
-		return fail_as(error, PROBLEM_USAGE,
-			       "--checksum needs libmd, and this covfold was built without it");
 	if (capture->kinds.conditions && settings->dialect != UNCHOSEN &&
 	    settings->dialect != DIALECT_FULL)
 		return fail_as(
 			error, PROBLEM_USAGE,
 			"--mcdc-coverage needs --dialect full: the %s dialect has no MC/DC records",
 			dialect_names[settings->dialect]);
-	return true;
+	return settings->shard.count == 0 || check_shard(&capture->runner, error);
 }
 
 /* That of the whole capture, even if this is one shard of it. */
@@ -96,7 +110,8 @@ static struct tracefile_style style_of(const struct capture *capture)
 	const enum dialect usual = capture->kinds.conditions ? DIALECT_FULL : DIALECT_PORTABLE;
 
 	return (struct tracefile_style){ chosen == UNCHOSEN ? usual : (enum dialect)chosen,
-					 capture->kinds.functions };
+					 capture->kinds.functions,
+					 capture->runner.settings->filters.source_level };
 }
 
 static struct span test_name_of(struct capture *capture)
@@ -142,17 +157,16 @@ static bool prepare(struct capture *capture)
 		.functions = capture->kinds.functions,
 		.branches = capture->kinds.branches,
 		.conditions = capture->kinds.conditions,
+		.source_level = settings->filters.source_level,
+		.unexecuted_blocks = settings->unexecuted_blocks,
 		.test = test_name_of(capture),
 		.locate = locate,
 		.locate_context = stages->locator,
 	};
-	stages->finisher = (struct finisher){
-		.rules = runner->rules,
-		.demangle = settings->demangle,
-		.markers = !settings->no_markers,
-		.checksums = settings->checksums,
-		.fragment = settings->shard.count > 0,
-	};
+	stages->finisher = runner_finisher(runner);
+	stages->finisher.is_capture = true;
+	stages->finisher.fragment = settings->shard.count > 0;
+	stages->finisher.unite_instances = settings->filters.source_level;
 	stages->style = style_of(capture);
 	if (stages->finisher.fragment)
 		stages->style.dialect = DIALECT_FULL;
@@ -162,32 +176,27 @@ static bool prepare(struct capture *capture)
 			    "objects", TABLE_BUDGET);
 }
 
-static bool fold_units(struct capture *capture)
+static bool fold_units(struct capture *capture, const struct unit *units, size_t count,
+		       const string_list *links)
 {
-	struct inputs *const inputs = &capture->inputs;
 	struct runner *const runner = &capture->runner;
-	const struct shard shard = runner->settings->shard;
 	struct task_list tasks = { 0 };
-	struct buffer links = { 0 };
+	struct buffer shared = { 0 };
 
-	capture->found_units = inputs->plan.units.count > 0;
-	if (shard.count > 0)
-		plan_keep_shard(&inputs->plan, shard.index, shard.count);
-	for (size_t i = 0; i < inputs->plan.units.count; i++) {
-		const struct unit *const unit = &inputs->plan.units.items[i];
-
-		unit_encode(unit, &tasks.descriptions);
-		tasks_end_needing(&tasks, unit_bytes(unit), unit_need(unit));
+	for (size_t i = 0; i < count; i++) {
+		unit_encode(&units[i], &tasks.descriptions);
+		tasks_end_needing(&tasks, unit_bytes(&units[i]), unit_need(&units[i]));
 	}
-	for (size_t i = 0; i < inputs->operands.links.count; i++)
-		buffer_add_string(&links, inputs->operands.links.items[i]);
+	for (size_t i = 0; i < links->count; i++)
+		buffer_add_string(&shared, links->items[i]);
 
 	const bool ok =
-		pipeline_fold(runner->pipeline, &tasks, buffer_span(&links), NULL, &runner->error);
+		pipeline_fold(runner->pipeline, &tasks, buffer_span(&shared), NULL, &runner->error);
 
 	tasks_free(&tasks);
-	buffer_free(&links);
-	return ok;
+	buffer_free(&shared);
+	return ok && runner_may_go_on(runner) &&
+	       pipeline_reduce(runner->pipeline, SPAN(""), &capture->totals, &runner->error);
 }
 
 static const char *why_no_data(const struct capture *capture)
@@ -206,6 +215,14 @@ static const char *why_no_data(const struct capture *capture)
 	return "the objects hold no code, or markers exclude all of it";
 }
 
+static void report_idle_filter(struct runner *runner, enum filter_kind kind, bool has_data)
+{
+	if (filters_have(&runner->filters, kind) && !has_data)
+		problems_add(&runner->problems, PROBLEM_UNUSED, "", 0,
+			     "--filter %s is unused without --%s-coverage", filter_names[kind],
+			     filter_names[kind]);
+}
+
 /* Gives false if there is nothing to write. */
 static bool check_result(struct capture *capture)
 {
@@ -213,8 +230,12 @@ static bool check_result(struct capture *capture)
 
 	if (capture->found_units && capture->stages.finisher.fragment)
 		return true; /* the other shards may have it all */
-	if (capture->found_units)
-		path_rules_report_unused(runner->rules, &runner->problems);
+	if (capture->found_units) {
+		runner_report_unused(runner);
+		report_idle_filter(runner, FILTER_BRANCH,
+				   capture->kinds.branches || capture->kinds.conditions);
+		report_idle_filter(runner, FILTER_MCDC, capture->kinds.conditions);
+	}
 	if (capture->totals.sources == 0)
 		return runner_no_data(runner, why_no_data(capture));
 	if (capture->kinds.conditions && capture->totals.conditions.found == 0)
@@ -242,10 +263,16 @@ static bool write_tracefile(struct capture *capture)
 static bool run_passes(struct capture *capture)
 {
 	struct runner *const runner = &capture->runner;
+	struct plan *const plan = &capture->inputs.plan;
+	const struct shard shard = runner->settings->shard;
 
-	return inputs_find(&capture->inputs, runner) && fold_units(capture) &&
-	       runner_may_go_on(runner) &&
-	       pipeline_reduce(runner->pipeline, SPAN(""), &capture->totals, &runner->error) &&
+	if (!inputs_find(&capture->inputs, runner))
+		return false;
+	capture->found_units = plan->units.count > 0;
+	if (shard.count > 0)
+		plan_keep_shard(plan, shard.index, shard.count);
+	return fold_units(capture, plan->units.items, plan->units.count,
+			  &capture->inputs.operands.links) &&
 	       check_result(capture) && runner_may_go_on(runner) && write_tracefile(capture);
 }
 
@@ -257,21 +284,85 @@ static void release(struct capture *capture)
 	arena_free(&capture->arena);
 }
 
-static enum status run_capture(const struct settings *settings)
+static bool begin(struct capture *capture, const struct settings *settings)
 {
-	struct capture capture = {
+	*capture = (struct capture){
 		.kinds.functions = !settings->no_functions,
-		.kinds.branches = settings->branches && !settings->no_branches,
+		.kinds.branches = (settings->branches || settings->filters.source_level) &&
+				  !settings->no_branches,
 		.kinds.conditions = settings->conditions && !settings->no_conditions,
 	};
-	const bool done = runner_open(&capture.runner, settings, true) && prepare(&capture) &&
-			  run_passes(&capture);
+	return runner_open(&capture->runner, settings, TO_CAPTURE) && prepare(capture);
+}
+
+/* Writes FILE.info for one file of the inputs, unless none of its sources is wanted. */
+static enum status capture_one(const struct settings *common, const struct inputs *inputs,
+			       const struct unit *unit)
+{
+	struct settings settings = *common;
+	struct buffer name = { 0 };
+	struct capture capture;
+
+	buffer_printf(&name, "%s.info",
+		      unit->counts_count ? unit->counts[0]->path : unit->notes->path);
+	settings.output = buffer_string(&name);
+	settings.workers = 1;
+	if (begin(&capture, &settings) && fold_units(&capture, unit, 1, &inputs->operands.links) &&
+	    capture.totals.sources > 0 && runner_may_go_on(&capture.runner))
+		write_tracefile(&capture);
+
 	const enum status status = runner_report(&capture.runner);
 
-	if ((status == STATUS_OK || status == STATUS_BAD_INPUT) && !settings->quiet)
+	release(&capture);
+	buffer_free(&name);
+	return status;
+}
+
+/* geninfo's way without -o. A bad input spoils only its own tracefile. */
+static enum status capture_each(const struct settings *settings)
+{
+	struct settings for_scan = *settings;
+	struct capture all;
+
+	for_scan.output = "/dev/null";
+
+	const bool found = begin(&all, &for_scan) && inputs_find(&all.inputs, &all.runner);
+	const struct plan *const plan = &all.inputs.plan;
+
+	if (found && plan->units.count == 0)
+		runner_no_data(&all.runner, why_no_data(&all));
+	all.runner.writes = false;
+
+	enum status status = runner_report(&all.runner);
+
+	for (size_t i = 0; found && i < plan->units.count; i++) {
+		struct unit unit = plan->units.items[i];
+		const size_t count = unit.counts_count;
+
+		unit.counts_count = count > 0;
+		for (size_t k = 0; k<larger_of(count, 1); k++, unit.counts += count> 0)
+			if (status == STATUS_OK || status == STATUS_BAD_INPUT)
+				status = (enum status)larger_of(
+					status, capture_one(settings, &all.inputs, &unit));
+	}
+	release(&all);
+	return status;
+}
+
+static enum status run_capture(const struct settings *settings)
+{
+	if (settings->per_input)
+		return capture_each(settings);
+
+	struct capture capture;
+	const bool done = begin(&capture, settings) && run_passes(&capture);
+	enum status status = runner_report(&capture.runner);
+
+	if ((status == STATUS_OK || status == STATUS_BAD_INPUT) && !settings->quiet &&
+	    (!settings->persona || settings->verbose))
 		inputs_print_audit(&capture.inputs, &capture.runner);
-	if (done && !settings->quiet)
-		runner_print_totals(&capture.runner, &capture.totals, &capture.kinds);
+	if (done)
+		status = runner_conclude(&capture.runner, &capture.totals, &capture.kinds, status);
 	release(&capture);
 	return status;
 }

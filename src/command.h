@@ -4,9 +4,10 @@
 
 #include "options.h"
 
-/* Scripts depend on these numbers. 1 is kept for a failed coverage gate. */
+/* Scripts depend on these numbers. */
 enum status {
 	STATUS_OK = 0,
+	STATUS_GATE = 1, /* and nothing else went wrong */
 	STATUS_USAGE = 2,
 	STATUS_BAD_INPUT = 3,
 	STATUS_SYSTEM = 4,
@@ -29,5 +30,6 @@ extern const struct command capture_command;
 extern const struct command list_command;
 extern const struct command merge_command;
 extern const struct command summary_command;
+extern const struct command zero_command;
 
 #endif

@@ -12,7 +12,9 @@ void help_program(const struct command *const *commands, size_t count)
 	     "Commands:");
 	for (size_t i = 0; i < count; i++)
 		printf("  %-10s %s\n", commands[i]->name, commands[i]->summary);
-	puts("\n"
+	puts("  lcov       take lcov's own command line\n"
+	     "  geninfo    take geninfo's\n"
+	     "\n"
 	     "  -h, --help     print this help\n"
 	     "      --version  print the version\n"
 	     "\n"
@@ -60,5 +62,5 @@ void help_command(const struct command *command)
 		else
 			print_option(spec);
 	}
-	puts("\nExit status: 0 done, 2 bad usage, 3 bad input, 4 the system failed.");
+	puts("\nExit status: 0 done, 1 a gate failed, 2 bad usage, 3 bad input,\n4 the system failed.");
 }

@@ -30,9 +30,10 @@ static bool scan_all(struct inputs *inputs, struct runner *runner)
 	const struct settings *const settings = runner->settings;
 	const string_list *const build_directories = &settings->places.build_directories;
 	const bool read_heads = build_directories->count > 0;
-	const struct scan_rules for_operands = { both, !settings->no_recursion, settings->follow,
-						 read_heads };
-	const struct scan_rules for_notes = { notes_only, true, settings->follow, read_heads };
+	const struct scan_rules for_operands = { both, NULL, !settings->no_recursion,
+						 settings->follow, read_heads };
+	const struct scan_rules for_notes = { notes_only, NULL, true, settings->follow,
+					      read_heads };
 	struct pool *const pool = pipeline_pool(runner->pipeline);
 
 	return scan_run(&inputs->operands, pool, &settings->operands, &for_operands,

@@ -26,6 +26,9 @@ static void make_table(struct reading *reading, struct buffer *table)
 		.order = (enum list_order)settings->order,
 		.by_directory = settings->by_directory || settings->depth > 0,
 		.depth = settings->depth,
+		.as_lcov = settings->persona != NULL,
+		.width = settings->list_width,
+		.long_percent = settings->list_long_percent,
 	};
 	struct listing listing = { 0 };
 

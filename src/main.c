@@ -5,14 +5,16 @@
 #include <unistd.h>
 
 #include "arguments.h"
+#include "base/path.h"
 #include "command.h"
 #include "help.h"
+#include "lcov/front.h"
 #include "messages.h"
 #include "signals.h"
 #include "spelling.h"
 
 static const struct command *const commands[] = { &capture_command, &merge_command,
-						  &summary_command, &list_command };
+						  &summary_command, &list_command, &zero_command };
 
 /* NULL, with the error set, if there is none of that name. */
 static const struct command *find_command(const char *name, struct error *error)
@@ -30,6 +32,9 @@ static const struct command *find_command(const char *name, struct error *error)
 
 static enum status run_command(const char *name, char *const *arguments)
 {
+	if (front_has_persona(name))
+		return front_run(name, arguments);
+
 	struct settings settings = settings_default();
 	enum status status = STATUS_OK;
 	struct error error;
@@ -42,6 +47,8 @@ static enum status run_command(const char *name, char *const *arguments)
 		status = message_fatal(&error);
 	else if (settings.help)
 		help_command(command);
+	else if (!messages_open_log(settings.message_log, &error))
+		status = message_fatal(&error);
 	else
 		status = command->run(&settings);
 	settings_free(&settings);
@@ -90,7 +97,9 @@ int main(int argc, char **argv)
 	occupy_standard_descriptors();
 	signals_catch();
 
-	const enum status status = flush_standard_output(dispatch(argv + (argc > 0)));
+	const char *const name = path_name(span_of(argc > 0 ? argv[0] : "")).data;
+	const enum status status = flush_standard_output(messages_close_log(
+		front_has_persona(name) ? front_run(name, argv + 1) : dispatch(argv + (argc > 0))));
 
 	signals_raise_again();
 	return (int)status;

@@ -6,10 +6,10 @@ static enum status run_merge(const struct settings *settings)
 	struct reading reading;
 	const bool done = reading_run(&reading, settings, true) &&
 			  runner_write(&reading.runner, buffer_span(&reading.comments));
-	const enum status status = runner_report(&reading.runner);
+	enum status status = runner_report(&reading.runner);
 
-	if (done && !settings->quiet)
-		runner_print_totals(&reading.runner, &reading.totals, &reading.rows);
+	if (done)
+		status = runner_conclude(&reading.runner, &reading.totals, &reading.rows, status);
 	reading_close(&reading);
 	return status;
 }

@@ -83,7 +83,9 @@ static bool add_directory(const struct finder *finder, const char *path)
 {
 	static const char *const suffixes[] = { ".info", ".info.gz", NULL };
 	struct runner *const runner = finder->runner;
-	const struct scan_rules rules = { .suffixes = suffixes, .recursive = true };
+	const struct scan_rules rules = { .suffixes = suffixes,
+					  .pattern = runner->settings->info_pattern,
+					  .recursive = true };
 	const string_list roots = { &path, 1, 1 };
 	struct scan scan = { 0 };
 	const bool ok =
@@ -93,7 +95,8 @@ static bool add_directory(const struct finder *finder, const char *path)
 		add_file(finder, scan.files.items[i].path, scan.files.items[i].identity.state);
 	if (ok && scan.files.count == 0)
 		problems_add(&runner->problems, PROBLEM_TRACEFILE_EMPTY, path, 0,
-			     "the directory holds no .info or .info.gz file");
+			     "the directory holds no %s file",
+			     rules.pattern ? rules.pattern : ".info or .info.gz");
 	scan_free(&scan);
 	return ok;
 }

@@ -5,7 +5,7 @@
 #include "settings.h"
 
 /* One bit a command. */
-enum command_bit { FOR_CAPTURE = 1, FOR_MERGE = 2, FOR_SUMMARY = 4, FOR_LIST = 8 };
+enum command_bit { FOR_CAPTURE = 1, FOR_MERGE = 2, FOR_SUMMARY = 4, FOR_LIST = 8, FOR_ZERO = 16 };
 
 /* What an option does to its field. */
 enum option_type {
@@ -19,6 +19,9 @@ enum option_type {
 	OPTION_CHOICE,  /* int32_t: an index into `choices` */
 	OPTION_WHEN,    /* the same, but only after `=`; alone, it means the second choice */
 	OPTION_NUMBER,  /* uint32_t, not 0 */
+	OPTION_BITS,    /* uint32_t: a bit for each of `choices` in a list with commas */
+	OPTION_LARGE,   /* uint64_t */
+	OPTION_PERCENT, /* struct percent */
 	OPTION_MEMORY,  /* uint64_t: bytes, given in megabytes */
 	OPTION_SHARD,   /* struct shard */
 	OPTION_WORKERS, /* uint32_t; as in lcov, the number may be left out */
@@ -38,6 +41,9 @@ struct option_spec {
 
 /* Ends in an entry with no commands. */
 extern const struct option_spec option_table[];
+
+/* The option of one of the `commands` with this long name; NULL if there is none. */
+const struct option_spec *option_find(uint32_t commands, struct span name);
 
 struct settings settings_default(void);
 void settings_free(struct settings *settings);

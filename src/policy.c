@@ -51,16 +51,29 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 	},
 	[PROBLEM_NO_SOURCE] = {
 		{ "source" },
-		"source file cannot be read, so it has no LCOV_EXCL markers or checksums",
-"source files cannot be read, so they have no LCOV_EXCL markers or checksums",
+		"source file cannot be read, so it has no markers, filters or checksums",
+"source files cannot be read, so they have no markers, filters or checksums",
 		"its counts are kept; --substitute, --base-directory or --source-directory can say "
 		"where it is, and --no-markers needs no source",
 	},
 	[PROBLEM_MARKER] = {
 		{ "mismatch" },
-		"LCOV_EXCL marker does not pair up",
-		"LCOV_EXCL markers do not pair up",
+		"marker does not pair up",
+		"markers do not pair up",
 		"each START needs one STOP on a later line, and regions do not nest",
+	},
+	[PROBLEM_REACHED] = {
+		{ "unreachable" },
+		"line that is marked as unreachable has run",
+		"lines that are marked as unreachable have run",
+		"the code or its LCOV_UNREACHABLE marker is wrong; --strict makes this an error",
+	},
+	[PROBLEM_NO_LETTERS] = {
+		{ "unsupported" },
+		"source keeps its exception branches, as they are not marked",
+		"sources keep their exception branches, as they are not marked",
+		"give the filter to the capture, or capture with --dialect full "
+		"(for lcov's command line: --rc covfold_dialect=full)",
 	},
 	[PROBLEM_UNUSED] = {
 		{ "unused" },
@@ -73,6 +86,18 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		"set of fragments is incomplete",
 		"sets of fragments are incomplete",
 		"the totals are partial, and a merge gives another fragment; merge it with the rest",
+	},
+	[PROBLEM_LCOVRC_USAGE] = {
+		{ "usage" },
+		"setting was left out",
+		"settings were left out",
+		"the settings come from --rc, and from --config-file or else ~/.lcovrc",
+	},
+	[PROBLEM_LCOVRC_FORMAT] = {
+		{ "format" },
+		"line of an lcovrc was left out",
+		"lines of an lcovrc were left out",
+		"each line is KEY = VALUE, and # begins a comment",
 	},
 	[PROBLEM_UNREADABLE] = {
 		{ "path", "missing", "gcov", "utility" },
@@ -147,11 +172,17 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		"the inputs come from different revisions, so their line numbers do not agree; "
 		"capture them from one",
 	},
+	[PROBLEM_EXCESSIVE] = {
+		{ "excessive" },
+		"source has a count above the limit",
+		"sources have counts above the limit",
+		"such counts often come from threads that race; compile with -fprofile-update=atomic",
+	},
 	[PROBLEM_SHARDS_NEEDED] = {
 		{ "missing" },
 		"set of fragments is incomplete",
 		"sets of fragments are incomplete",
-		"--intersect and --subtract need all the fragments of each side",
+		"set operations, gates and filters that depend on counts need all the fragments",
 	},
 	[PROBLEM_NO_DATA] = {
 		{ "empty" },
@@ -161,14 +192,13 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 	},
 };
 
-/* All of lcov's, so that a list written for lcov is accepted as it is. */
-static const char *const known_classes[] = {
+const char *const known_classes[] = {
 	"annotate", "branch",     "callback",     "category",    "child",    "corrupt",
 	"count",    "deprecated", "empty",        "excessive",   "fork",     "format",
 	"gcov",     "graph",      "inconsistent", "internal",    "mismatch", "missing",
 	"negative", "package",    "parallel",     "parent",      "path",     "range",
 	"source",   "unmapped",   "unreachable",  "unsupported", "unused",   "usage",
-	"utility",  "version",
+	"utility",  "version",    NULL,
 };
 
 const struct problem_text *problem_text(enum problem_kind kind)
@@ -185,7 +215,7 @@ static bool check_class(struct span word, struct error *error)
 {
 	struct spelling spelling = { .typed = word };
 
-	for (size_t i = 0; i < COUNT_OF(known_classes); i++) {
+	for (size_t i = 0; known_classes[i]; i++) {
 		if (names_class(word, known_classes[i]))
 			return true;
 		spelling_offer(&spelling, known_classes[i]);
@@ -230,6 +260,7 @@ static enum severity severity_of(enum problem_kind kind, const struct settings *
 				 uint32_t mentions)
 {
 	const bool is_error = problem_ends_run(kind) || problem_loses_data(kind) ||
+			      problem_is_in_lcovrc(kind) ||
 			      (settings->strict && problem_concerns_input(kind));
 	const uint32_t weight = is_error ? SEVERITY_ERROR : SEVERITY_WARNING;
 	const enum severity severity = weight > mentions ? weight - mentions : SEVERITY_SILENT;

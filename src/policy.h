@@ -17,6 +17,9 @@ struct problem_text {
 
 const struct problem_text *problem_text(enum problem_kind kind);
 
+/* All of lcov's, so that a list written for lcov is accepted as it is; and then NULL. */
+extern const char *const known_classes[];
+
 struct policy {
 	enum severity severity[PROBLEM_KINDS];
 };

@@ -2,6 +2,7 @@
 
 #include "base/cursor.h"
 #include "parts.h"
+#include "thresholds.h"
 
 /* Inputs mostly list the same sources, so a table that holds them all is never spilled again. */
 #define TABLE_BUDGET (64 * MIB)
@@ -87,6 +88,7 @@ static void finish(const struct stage *stage, struct source_group *group)
 	const struct orders orders = orders_in(&shared);
 
 	finisher->fragment = orders.fragment;
+	finisher->unite_instances = orders.style.source_level;
 	finisher->drop_conditions = orders.style.dialect != DIALECT_FULL;
 	/* A later round of the pass may see `shared` at another address. */
 	if (finisher->input_names.count == 0 || finisher->input_names.items[0] != shared.at)
@@ -151,12 +153,8 @@ static bool prepare(struct reading *reading, bool writes)
 		.rename = rename_source,
 		.rename_context = reading->locator,
 	};
-	reading->finisher = (struct finisher){
-		.rules = runner->rules,
-		.demangle = settings->demangle,
-		.keep_clashes = severity[PROBLEM_REVISIONS] != SEVERITY_ERROR,
-		.operation = operation_of(settings),
-	};
+	reading->finisher = runner_finisher(runner);
+	reading->finisher.operation = operation_of(settings);
 	return runner_start(runner,
 			    &(struct pipeline_stages){ reading, read_part, finish,
 						       writes ? format : NULL, release_stages,
@@ -179,13 +177,25 @@ static struct tracefile_style style_of(const struct findings *findings,
 	return style;
 }
 
+/* These, on part of the data, give no part of the right result. */
+static bool needs_all_shards(const struct reading *reading)
+{
+	const struct runner *const runner = &reading->runner;
+	struct buffer option = { 0 };
+	const bool needs = reading->finisher.operation != SET_UNION ||
+			   thresholds_are_set(runner->settings) ||
+			   filters_need_whole(&runner->filters, &option);
+
+	buffer_free(&option);
+	return needs;
+}
+
 static struct orders make_orders(struct reading *reading, struct findings *findings)
 {
 	struct runner *const runner = &reading->runner;
 	struct orders orders = { style_of(findings, runner->settings), false };
 
-	/* A set operation on part of the data is no part of the right result. */
-	if (reading->finisher.operation != SET_UNION) {
+	if (needs_all_shards(reading)) {
 		for (size_t side = 0; side < COUNT_OF(findings->shards); side++)
 			shards_are_complete(&findings->shards[side], PROBLEM_SHARDS_NEEDED,
 					    &runner->problems);
@@ -193,7 +203,8 @@ static struct orders make_orders(struct reading *reading, struct findings *findi
 					&runner->problems)) {
 		fragment_write_comments(&findings->shards[SIDE_MAIN], &orders.style,
 					&reading->comments);
-		orders = (struct orders){ { DIALECT_FULL, orders.style.functions }, true };
+		orders.style.dialect = DIALECT_FULL;
+		orders.fragment = true;
 	}
 	return orders;
 }
@@ -240,7 +251,7 @@ static bool check_result(struct reading *reading)
 	};
 	if (reading->comments.size > 0) /* the other shards may have it all */
 		return true;
-	path_rules_report_unused(runner->rules, &runner->problems);
+	runner_report_unused(runner);
 	return totals->sources > 0 ||
 	       runner_no_data(runner, reading->finisher.operation == SET_UNION
 					      ? "the tracefiles have no records"
@@ -255,7 +266,8 @@ bool reading_run(struct reading *reading, const struct settings *settings, bool 
 
 	*reading = (struct reading){ 0 };
 
-	const bool ok = runner_open(runner, settings, writes) && prepare(reading, writes) &&
+	const bool ok = runner_open(runner, settings, writes ? TO_MERGE : TO_LOOK) &&
+			prepare(reading, writes) &&
 			operands_add(inputs, &settings->operands, SIDE_MAIN, runner) &&
 			operands_add(inputs, &settings->intersect, SIDE_OTHER, runner) &&
 			operands_add(inputs, &settings->subtract, SIDE_OTHER, runner) &&

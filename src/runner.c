@@ -6,10 +6,12 @@
 
 #include "base/file.h"
 #include "base/number.h"
-#include "filter/functions.h"
+#include "filter/demangle.h"
+#include "filter/revisions.h"
 #include "messages.h"
 #include "resources.h"
 #include "signals.h"
+#include "thresholds.h"
 
 static void out_of_memory(void *context, size_t wanted)
 {
@@ -40,16 +42,21 @@ static void check_source_directories(const string_list *directories, problem_lis
 	}
 }
 
-bool runner_open(struct runner *runner, const struct settings *settings, bool writes)
+bool runner_open(struct runner *runner, const struct settings *settings, enum purpose purpose)
 {
+	const bool writes = purpose != TO_LOOK;
+
 	*runner = (struct runner){ .settings = settings, .writes = writes, .output.fd = -1 };
 	memory_set_handler(out_of_memory, runner);
 	if (!policy_init(&runner->policy, settings, &runner->error))
 		return false;
-	if (settings->demangle && !functions_can_demangle())
+	if (settings->demangle && !demangler_is_there())
 		return fail_as(
 			&runner->error, PROBLEM_USAGE,
 			"--demangle-cpp needs libstdc++, and this covfold was built without it");
+	if (settings->checksums && !settings->no_checksums && !revisions_can_checksum())
+		return fail_as(&runner->error, PROBLEM_USAGE,
+			       "--checksum needs libmd, and this covfold was built without it");
 	if (writes && !settings->output && isatty(STDOUT_FILENO))
 		return fail_as(
 			&runner->error, PROBLEM_USAGE,
@@ -61,7 +68,24 @@ bool runner_open(struct runner *runner, const struct settings *settings, bool wr
 	check_source_directories(&settings->places.source_directories, &runner->problems);
 	runner->rules = path_rules_new(&settings->paths, span_of(runner->working_directory),
 				       &runner->error);
-	return runner->rules != NULL;
+	return runner->rules &&
+	       filters_open(&runner->filters, &settings->filters,
+			    purpose == TO_CAPTURE && !settings->no_markers, &runner->error);
+}
+
+struct finisher runner_finisher(const struct runner *runner)
+{
+	const struct settings *const settings = runner->settings;
+	const enum checksums wanted = settings->checksums ? CHECKSUMS_MADE : CHECKSUMS_KEPT;
+
+	return (struct finisher){
+		.rules = runner->rules,
+		.filters = &runner->filters,
+		.checksums = settings->no_checksums ? CHECKSUMS_DROPPED : wanted,
+		.demangle = settings->demangle,
+		.keep_clashes = runner->policy.severity[PROBLEM_REVISIONS] != SEVERITY_ERROR,
+		.count_excluded = settings->count_excluded,
+	};
 }
 
 bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
@@ -73,6 +97,7 @@ bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
 		.pool.stop = &signal_received,
 		.stages = *stages,
 		.unit_noun = unit_noun,
+		.ignore_case = settings->paths.ignore_case,
 		.table_budget = table_budget,
 	};
 
@@ -92,6 +117,12 @@ bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
 	if (runner->pipeline && settings->verbose)
 		resources_print(pool_options(pipeline_pool(runner->pipeline)));
 	return runner->pipeline != NULL;
+}
+
+void runner_report_unused(struct runner *runner)
+{
+	path_rules_report_unused(runner->rules, &runner->problems);
+	filters_report_unused(&runner->filters, &runner->problems);
 }
 
 bool runner_may_go_on(const struct runner *runner)
@@ -126,13 +157,20 @@ bool runner_no_data(struct runner *runner, const char *cause)
 bool runner_write(struct runner *runner, struct span head)
 {
 	const bool gzip = span_ends_with(span_of(runner->output.name), SPAN(".gz"));
+	const string_list *const comments = &runner->settings->comments;
+	struct buffer text = { 0 };
+
+	buffer_add(&text, head);
+	for (size_t i = 0; i < comments->count; i++)
+		tracefile_write_comment(span_of(comments->items[i]), &text);
 
 	if (runner->output.is_stream) /* it may be the same terminal */
 		meter_clear(&runner->meter);
-	runner->written =
-		pipeline_emit(runner->pipeline, head, &runner->output, gzip, &runner->error) &&
-		pool_finish(pipeline_pool(runner->pipeline), &runner->error) && !signal_received &&
-		output_commit(&runner->output, &runner->error);
+	runner->written = pipeline_emit(runner->pipeline, buffer_span(&text), &runner->output, gzip,
+					&runner->error) &&
+			  pool_finish(pipeline_pool(runner->pipeline), &runner->error) &&
+			  !signal_received && output_commit(&runner->output, &runner->error);
+	buffer_free(&text);
 	return runner->written;
 }
 
@@ -164,14 +202,22 @@ enum status runner_report(struct runner *runner)
 	return status;
 }
 
-void runner_print_totals(const struct runner *runner, const struct totals *totals,
-			 const struct summary_rows *rows)
+enum status runner_conclude(const struct runner *runner, const struct totals *totals,
+			    const struct summary_rows *rows, enum status status)
 {
+	const struct settings *const settings = runner->settings;
 	struct buffer text = { 0 };
 
-	summary_write(totals, rows, &text);
-	fwrite(text.data, 1, text.size, runner->output.is_standard ? stderr : stdout);
+	/* Totals are the result of `summary`, and so are not silenced, except by lcov's rules. */
+	if (!settings->quiet || (!runner->writes && !settings->persona))
+		summary_write(totals, rows, &text);
+
+	FILE *const stream = runner->output.is_standard ? stderr : stdout;
+
+	fputs(buffer_string(&text), stream);
 	buffer_free(&text);
+	return thresholds_hold(settings, totals, stream) || status != STATUS_OK ? status
+										: STATUS_GATE;
 }
 
 void runner_close(struct runner *runner)
@@ -180,6 +226,7 @@ void runner_close(struct runner *runner)
 	output_close(&runner->output);
 	problems_free(&runner->problems);
 	path_rules_free(runner->rules);
+	filters_free(&runner->filters);
 	free(runner->working_directory);
 	memory_set_handler(NULL, NULL);
 }

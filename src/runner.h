@@ -8,6 +8,7 @@
 
 #include "command.h"
 #include "engine/pipeline.h"
+#include "filter/finish.h"
 #include "meter.h"
 #include "policy.h"
 #include "report/summary.h"
@@ -16,6 +17,7 @@ struct runner {
 	const struct settings *settings;
 	char *working_directory;
 	struct path_rules *rules;
+	struct filters filters;
 	struct policy policy;
 	problem_list problems;
 	struct error error; /* for every call that can fail; its text is empty until one does */
@@ -26,13 +28,24 @@ struct runner {
 	struct pipeline *pipeline;
 };
 
-/* Checks the settings that all commands share. `writes` says whether there is a tracefile to write.
- */
-bool runner_open(struct runner *runner, const struct settings *settings, bool writes);
+enum purpose {
+	TO_CAPTURE,
+	TO_MERGE,
+	TO_LOOK, /* no tracefile is written */
+};
+
+/* Checks the settings that all commands share. */
+bool runner_open(struct runner *runner, const struct settings *settings, enum purpose purpose);
+
+/* With the settings that all commands share. */
+struct finisher runner_finisher(const struct runner *runner);
 
 /* Opens the output, so that an unwritable one is known before the work, and starts the pool. */
 bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
 		  const char *unit_noun, size_t table_budget);
+
+/* Warns of the patterns that matched nothing. */
+void runner_report_unused(struct runner *runner);
 
 /* False if there have been errors, and the user did not ask to keep going. */
 bool runner_may_go_on(const struct runner *runner);
@@ -42,15 +55,16 @@ bool runner_may_go_on(const struct runner *runner);
  */
 bool runner_no_data(struct runner *runner, const char *cause);
 
-/* Writes `head` and the reduced sources, and puts the file in place. */
+/* Writes `head`, the user's comments and the reduced sources, and puts the file in place. */
 bool runner_write(struct runner *runner, struct span head);
 
 /* Stops the workers, prints the problems and gives the exit status. */
 enum status runner_report(struct runner *runner);
 
-/* On standard output, unless the tracefile went there. */
-void runner_print_totals(const struct runner *runner, const struct totals *totals,
-			 const struct summary_rows *rows);
+/* After runner_report(), with its `status`, if there is a result: prints the totals, and holds them
+ * against the thresholds. Gives the final status. */
+enum status runner_conclude(const struct runner *runner, const struct totals *totals,
+			    const struct summary_rows *rows, enum status status);
 
 void runner_close(struct runner *runner);
 

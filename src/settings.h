@@ -4,8 +4,10 @@
 
 #include <stdint.h>
 
+#include "filter/filters.h"
 #include "filter/locator.h"
 #include "filter/path_rules.h"
+#include "gate/percent.h"
 #include "tracefile/fragment.h"
 
 enum progress_mode { PROGRESS_AUTO, PROGRESS_ALWAYS, PROGRESS_NEVER };
@@ -26,6 +28,7 @@ struct settings {
 	struct shard shard;
 	string_list intersect;
 	string_list subtract;
+	const char *info_pattern;
 
 	/* Coverage. As in lcov, a --no- form wins wherever it stands. */
 	bool functions;
@@ -34,7 +37,12 @@ struct settings {
 	bool no_branches;
 	bool conditions;
 	bool no_conditions;
+
+	/* Filters */
 	bool no_markers;
+	bool unexecuted_blocks;
+	bool count_excluded;
+	struct filter_options filters;
 
 	/* Paths */
 	struct path_options paths;
@@ -46,12 +54,17 @@ struct settings {
 	int32_t dialect; /* an enum dialect, or UNCHOSEN */
 	bool demangle;
 	bool checksums;
+	bool no_checksums;
+	string_list comments;
 	bool forget_tests;
 
 	/* The list */
 	int32_t order; /* an enum list_order */
 	bool by_directory;
 	uint32_t depth;
+
+	/* Gates */
+	struct percent fail_under[KINDS];
 
 	/* Running */
 	uint32_t workers; /* 0 for all the processors */
@@ -65,6 +78,13 @@ struct settings {
 	int32_t progress; /* an enum progress_mode */
 	uint32_t quiet;
 	uint32_t verbose;
+	const char *message_log;
+
+	/* Only lcov's command line sets these. */
+	const char *persona; /* "lcov" or "geninfo": the program whose layouts are kept */
+	bool per_input;      /* a tracefile beside each input */
+	uint32_t list_width; /* as in struct list_options */
+	uint32_t list_long_percent;
 };
 
 #endif

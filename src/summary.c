@@ -5,10 +5,10 @@ static enum status run_summary(const struct settings *settings)
 {
 	struct reading reading;
 	const bool done = reading_run(&reading, settings, false);
-	const enum status status = runner_report(&reading.runner);
+	enum status status = runner_report(&reading.runner);
 
 	if (done)
-		runner_print_totals(&reading.runner, &reading.totals, &reading.rows);
+		status = runner_conclude(&reading.runner, &reading.totals, &reading.rows, status);
 	reading_close(&reading);
 	return status;
 }

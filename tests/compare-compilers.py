@@ -61,7 +61,8 @@ def compare(covfold, compiler, directory, notes, real):
     report = oracle.expected(compiler, directory, notes, real)
     actual = subprocess.run(
         [covfold, "capture", "-qq", "-j1", "--branch-coverage", "--mcdc-coverage", "--no-markers",
-         "--root", ".", notes], cwd=directory, check=True, text=True, stdout=subprocess.PIPE).stdout
+         "--derive-end-lines=never", "--root", ".", notes],
+        cwd=directory, check=True, text=True, stdout=subprocess.PIPE).stdout
     want = comparable(tracefile.write(report.sources), report.unchecked)
     got = comparable(actual, report.unchecked)
     difference = [] if want == got else difflib.unified_diff(want, got, "gcov", "covfold", n=0,

@@ -116,7 +116,8 @@ class Merging(Case):
     def test_what_covfold_wrote_is_read_whole(self):
         for directory in FIXTURES:
             path = directory / "expected.info"
-            self.assertEqual(self.covfold("merge", path).stdout, path.read_bytes(), directory)
+            self.assertEqual(self.covfold("merge", "--derive-end-lines=never", path).stdout,
+                             path.read_bytes(), directory)
 
     def merge_in_random_groups(self, names, generator):
         while len(names) > 1:

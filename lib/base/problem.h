@@ -29,10 +29,16 @@ enum problem_kind {
 	PROBLEM_NAME,
 	PROBLEM_NO_SOURCE,
 	PROBLEM_MARKER,
+	PROBLEM_REACHED,
+	PROBLEM_NO_LETTERS,
 	PROBLEM_UNUSED,
 	PROBLEM_SHARDS_MISSING,
 
-	/* Lost data. */
+	/* Faults in an lcovrc, which stop the run unless the user tolerates them. */
+	PROBLEM_LCOVRC_USAGE,
+	PROBLEM_LCOVRC_FORMAT,
+
+	/* Lost data, and data that is not to be trusted. */
 	PROBLEM_UNREADABLE,
 	PROBLEM_CHANGED,
 	PROBLEM_ORPHANED,
@@ -44,6 +50,7 @@ enum problem_kind {
 	PROBLEM_TRACEFILE_FORMAT,
 	PROBLEM_TRACEFILE_EMPTY,
 	PROBLEM_REVISIONS,
+	PROBLEM_EXCESSIVE,
 	PROBLEM_SHARDS_NEEDED,
 	PROBLEM_NO_DATA,
 
@@ -63,6 +70,11 @@ static inline bool problem_concerns_input(enum problem_kind kind)
 static inline bool problem_loses_data(enum problem_kind kind)
 {
 	return kind >= PROBLEM_UNREADABLE;
+}
+
+static inline bool problem_is_in_lcovrc(enum problem_kind kind)
+{
+	return kind == PROBLEM_LCOVRC_USAGE || kind == PROBLEM_LCOVRC_FORMAT;
 }
 
 /* Why one call failed. */

@@ -74,6 +74,21 @@ static inline bool is_digit(char c)
 	return c >= '0' && c <= '9';
 }
 
+static inline char to_lower(char c)
+{
+	return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+/* As span_compare() would order the two in lower case. */
+static inline int span_compare_ignoring_case(struct span a, struct span b)
+{
+	for (size_t i = 0; i < a.size && i < b.size; i++)
+		if (to_lower(a.data[i]) != to_lower(b.data[i]))
+			return (unsigned char)to_lower(a.data[i]) -
+			       (unsigned char)to_lower(b.data[i]);
+	return (a.size > b.size) - (a.size < b.size);
+}
+
 static inline struct span span_trim(struct span span)
 {
 	while (span.size > 0 && is_blank(span.data[span.size - 1]))
@@ -107,6 +122,22 @@ static inline bool span_skip(struct span *rest, struct span prefix)
 static inline const char *span_find(struct span span, struct span part)
 {
 	return span.size ? memmem(span.data, span.size, part.data, part.size) : NULL;
+}
+
+/* The same, and several times as fast if the byte part[rare] is rare in the text: memchr() has
+ * vector code for every processor, and memmem() has none. */
+static inline const char *span_find_rare(struct span span, struct span part, size_t rare)
+{
+	for (size_t at = rare; at < span.size; at++) {
+		const char *const found = memchr(span.data + at, part.data[rare], span.size - at);
+
+		if (!found)
+			break;
+		at = (size_t)(found - span.data);
+		if (span_starts_with(span_after(span, at - rare), part))
+			return found - rare;
+	}
+	return NULL;
 }
 
 #endif

@@ -68,6 +68,12 @@ static int compare_chapters(const void *left, const void *right)
 			    ((const struct chapter *)right)->entry.path);
 }
 
+static int compare_chapters_ignoring_case(const void *left, const void *right)
+{
+	return span_compare_ignoring_case(((const struct chapter *)left)->entry.path,
+					  ((const struct chapter *)right)->entry.path);
+}
+
 static void sink_top(struct index_walk *walk)
 {
 	struct chapter *const heap = walk->heap.items;
@@ -76,9 +82,9 @@ static void sink_top(struct index_walk *walk)
 
 	for (size_t child; (child = 2 * place + 1) < walk->heap.count; place = child) {
 		if (child + 1 < walk->heap.count &&
-		    compare_chapters(&heap[child + 1], &heap[child]) < 0)
+		    walk->compare(&heap[child + 1], &heap[child]) < 0)
 			child++;
-		if (compare_chapters(&top, &heap[child]) <= 0)
+		if (walk->compare(&top, &heap[child]) <= 0)
 			break;
 		heap[place] = heap[child];
 	}
@@ -86,10 +92,11 @@ static void sink_top(struct index_walk *walk)
 }
 
 bool index_open(struct index_walk *walk, const struct spools *spools, const extent_list *chapters,
-		struct error *error)
+		bool ignore_case, struct error *error)
 {
 	*walk = (struct index_walk){
 		.spools = spools,
+		.compare = ignore_case ? compare_chapters_ignoring_case : compare_chapters,
 		.step = smaller_of(memory_left() / 8 / (chapters->count + 1), 16 * KIB),
 	};
 	for (size_t i = 0; i < chapters->count; i++) {
@@ -99,7 +106,7 @@ bool index_open(struct index_walk *walk, const struct spools *spools, const exte
 		if (!read_entry(walk, chapter, error))
 			return false;
 	}
-	vector_sort(&walk->heap, compare_chapters);
+	vector_sort(&walk->heap, walk->compare);
 	return true;
 }
 

@@ -20,12 +20,13 @@ struct index_walk {
 	const struct spools *spools;
 	VECTOR(struct chapter) heap; /* the one with the first path is on top */
 	size_t step;                 /* how much of a chapter is read at a time */
+	int (*compare)(const void *left, const void *right); /* of chapters */
 	bool started;
 };
 
 /* No chapter may be empty. Call index_close() even if this fails. */
 bool index_open(struct index_walk *walk, const struct spools *spools, const extent_list *chapters,
-		struct error *error);
+		bool ignore_case, struct error *error);
 
 /* Sets *entry to the next, which lasts until the call after, or to NULL at the end. */
 bool index_next(struct index_walk *walk, const struct index_entry **entry, struct error *error);

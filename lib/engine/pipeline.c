@@ -61,6 +61,7 @@ struct pipeline *pipeline_start(const struct pipeline_options *options, struct e
 	const uint64_t workers = budget_workers(&options->pool.budget, 0, options->pool.workers);
 
 	pipeline->options = *options;
+	pipeline->fold.ignore_case = options->ignore_case;
 	pipeline->shard_count = (uint32_t)larger_of(FEWEST_SHARDS, workers * SHARDS_PER_WORKER);
 	pipeline->loads = memory_new(pipeline->shard_count, sizeof(struct shard_load));
 	pipeline->pool = pool_start(&options->pool, error);
@@ -201,7 +202,7 @@ static void reduce_group(struct worker *worker, const struct pipeline_stages *st
 		stages->format(stage, &group->sources[i], &worker->spool.pending);
 
 	const struct source sum = group_sum(group);
-	const struct index_entry entry = { sum.key.path, source_totals(&sum),
+	const struct index_entry entry = { sum.key.path, group_totals(group, &sum),
 					   spool_since(&worker->spool, start) };
 
 	index_encode(&entry, &worker->scratch);
@@ -227,6 +228,8 @@ static bool reduce_slice(struct worker *worker, struct pipeline *pipeline, struc
 		if (!shard_next(&pipeline->shard, worker->spool.spools, &pipeline->source_arena,
 				&group, error))
 			return false;
+		if (pipeline->options.ignore_case)
+			group_restore_spelling(&group);
 		reduce_group(worker, stages, &stage, &group, &slice);
 		if (!spool_drain(&worker->spool, error))
 			return false;
@@ -306,13 +309,20 @@ bool pipeline_reduce(struct pipeline *pipeline, struct span shared, struct total
 	return ok;
 }
 
+static bool open_index(const struct pipeline *pipeline, struct index_walk *walk,
+		       struct error *error)
+{
+	return index_open(walk, pool_spools(pipeline->pool), &pipeline->chapters,
+			  pipeline->options.ignore_case, error);
+}
+
 bool pipeline_walk(const struct pipeline *pipeline,
 		   void (*visit)(void *visitor, const struct index_entry *entry), void *visitor,
 		   struct error *error)
 {
 	const struct index_entry *entry;
 	struct index_walk walk;
-	bool ok = index_open(&walk, pool_spools(pipeline->pool), &pipeline->chapters, error);
+	bool ok = open_index(pipeline, &walk, error);
 
 	while (ok && (ok = index_next(&walk, &entry, error)) && entry)
 		visit(visitor, entry);
@@ -338,9 +348,8 @@ bool pipeline_emit(struct pipeline *pipeline, struct span head, struct output *o
 {
 	struct index_walk walk;
 	const struct text text = { pipeline->text_size, next_text, &walk };
-	const bool ok =
-		index_open(&walk, pool_spools(pipeline->pool), &pipeline->chapters, error) &&
-		emit(pipeline->pool, head, &text, output, gzip, error);
+	const bool ok = open_index(pipeline, &walk, error) &&
+			emit(pipeline->pool, head, &text, output, gzip, error);
 
 	index_close(&walk);
 	return ok;

@@ -48,6 +48,7 @@ struct pipeline_options {
 	struct pool_options pool;
 	struct pipeline_stages stages;
 	const char *unit_noun; /* for progress: "objects" */
+	bool ignore_case;      /* paths that differ only in case are one source */
 	size_t table_budget;   /* the most that a table may take, even with memory to spare */
 };
 

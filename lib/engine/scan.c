@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <sys/stat.h>
 
 #include "base/cursor.h"
@@ -30,9 +31,12 @@ struct walk {
 	file_list links;
 };
 
-static bool has_suffix(const struct scan_rules *rules, const char *name)
+static bool is_wanted(const struct scan_rules *rules, const char *name)
 {
 	const struct span text = span_of(name);
+
+	if (rules->pattern)
+		return fnmatch(rules->pattern, name, 0) == 0;
 
 	for (const char *const *suffix = rules->suffixes; *suffix; suffix++)
 		if (span_ends_with(text, span_of(*suffix)))
@@ -58,7 +62,7 @@ static bool examine(const struct scan_rules *rules, int directory, const struct 
 	const unsigned char type = type_of(directory, entry);
 	const bool descends =
 		rules->recursive && (type == DT_DIR || (type == DT_LNK && rules->follow_links));
-	const bool wanted = type != DT_DIR && has_suffix(rules, name);
+	const bool wanted = type != DT_DIR && is_wanted(rules, name);
 
 	if ((!descends && !wanted) || strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
 		return false;
@@ -154,7 +158,7 @@ static void add_root(struct walk *walk, const char *path, uint32_t root,
 	} else if (type == FILE_DIRECTORY) {
 		*vector_push(&walk->directories) = entry;
 		walk->maybe_empty[root] = true;
-	} else if (has_suffix(rules, path)) {
+	} else if (is_wanted(rules, path)) {
 		if (rules->read_heads)
 			file_read_head(AT_FDCWD, path, &entry);
 		*vector_push(&walk->scan->files) = entry;

@@ -12,6 +12,7 @@
 
 struct scan_rules {
 	const char *const *suffixes; /* a static array that ends in NULL */
+	const char *pattern; /* for names, in place of the suffixes; NULL, or older than the pool */
 	bool recursive;
 	bool follow_links; /* to directories below the roots; a root is always followed */
 	bool read_heads;

@@ -135,8 +135,9 @@ bool shard_next(struct shard_reader *reader, const struct spools *spools, struct
 {
 	const size_t end = end_of_path(reader);
 
-	*group = (struct source_group){ arena_array(arena, struct source, end - reader->next), 0,
-					arena };
+	*group = (struct source_group){
+		.sources = arena_array(arena, struct source, end - reader->next), .arena = arena
+	};
 	while (reader->next < end)
 		if (!fold_next_key(reader, spools, arena, &group->sources[group->count++], error))
 			return false;

@@ -1,53 +1,191 @@
 #include "filter/finish.h"
 
+#include <unistd.h>
+
 #include "base/file.h"
+#include "base/path.h"
 #include "filter/functions.h"
 #include "filter/letters.h"
-#include "filter/markers.h"
 #include "filter/revisions.h"
+#include "filter/steps.h"
 
-static void use_text(struct finisher *finisher, struct source_group *group, problem_list *problems)
+#define MARKERS (FILTER_BIT(FILTER_REGION) | FILTER_BIT(FILTER_BRANCH_REGION))
+#define IDLE_LINES \
+	(FILTER_BIT(FILTER_BLANK) | FILTER_BIT(FILTER_BRACE) | FILTER_BIT(FILTER_INITIALIZER))
+
+/* The filters that read the text of any known language, and those that read only C's. */
+#define READ_ANY                                                              \
+	(MARKERS | FILTER_BIT(FILTER_RANGE) | FILTER_BIT(FILTER_OMIT_LINES) | \
+	 FILTER_BIT(FILTER_BLANK))
+#define READ_C                                                                                 \
+	(FILTER_BIT(FILTER_DIRECTIVE) | FILTER_BIT(FILTER_BRANCH) | FILTER_BIT(FILTER_BRACE) | \
+	 FILTER_BIT(FILTER_INITIALIZER) | FILTER_BIT(FILTER_TRIVIAL))
+
+/* These read no text, but lcov applies them only to known languages too. */
+#define KNOWN_ONLY \
+	(FILTER_BIT(FILTER_EXCEPTION) | FILTER_BIT(FILTER_ORPHAN) | FILTER_BIT(FILTER_MCDC))
+
+struct step {
+	uint32_t kinds; /* it runs if any of these is left */
+	void (*run)(const struct filtering *filtering);
+};
+
+/* These give the same result on each shard as on the whole. */
+static const struct step early_steps[] = {
+	{ FILTER_BIT(FILTER_SOURCE_LEVEL), filter_to_source_level },
+	{ MARKERS, filter_markers },
+	{ FILTER_BIT(FILTER_RANGE), filter_range },
+	{ FILTER_BIT(FILTER_OMIT_LINES), filter_omitted_lines },
+	{ FILTER_BIT(FILTER_DIRECTIVE), filter_directives },
+	{ FILTER_BIT(FILTER_BRANCH), filter_unconditional_branches },
+	{ FILTER_BIT(FILTER_EXCEPTION), filter_exceptions },
+	{ FILTER_BIT(FILTER_ORPHAN), filter_orphans },
+};
+
+static const struct step late_steps[] = {
+	{ FILTER_BIT(FILTER_ERASE_FUNCTIONS), filter_erased_functions },
+	{ FILTER_BIT(FILTER_TRIVIAL), filter_trivial_functions },
+	{ FILTER_BIT(FILTER_MCDC), filter_single_conditions },
+	{ IDLE_LINES, filter_idle_lines },
+	{ FILTER_BIT(FILTER_COUNT_LIMIT), check_counts },
+};
+
+static void run_steps(const struct step *steps, size_t count, const struct filtering *filtering)
 {
-	const struct span path = group->sources->key.path;
-	const bool markers = finisher->markers && markers_apply_to(path);
-	struct error error;
-
-	if (!markers && !finisher->checksums)
-		return;
-
-	const char *const file = path_rules_file_of(finisher->rules, path, group->arena);
-
-	if (!file_read(file, &finisher->text, &error)) {
-		problems_add(problems, PROBLEM_NO_SOURCE, file, 0, "%s", error.text);
-		return;
-	}
-	for (size_t i = 0; i < group->count; i++) {
-		if (markers)
-			markers_apply(&group->sources[i], buffer_span(&finisher->text), file,
-				      problems);
-		if (finisher->checksums)
-			revisions_add_checksums(&group->sources[i], buffer_span(&finisher->text),
-						group->arena);
-	}
+	for (size_t i = 0; i < count; i++)
+		if (steps[i].kinds & filtering->kinds)
+			steps[i].run(filtering);
 }
 
-/* Markers come before functions are moved, as they must in a shard. */
-void finish_group(struct finisher *finisher, struct source_group *group, problem_list *problems)
+static bool has_branches(const struct source_group *group)
 {
-	if (!revisions_agree(group, &finisher->input_names, problems) && !finisher->keep_clashes) {
-		group->count = 0;
-		return;
+	for (size_t i = 0; i < group->count; i++)
+		if (group->sources[i].blocks[BLOCK_BRANCHES].count > 0)
+			return true;
+	return false;
+}
+
+/* Reads the text if anything needs it, and leaves only the filters that suit the source. Gives
+ * false if the source is to be dropped for being missing. */
+static bool fetch_text(struct finisher *finisher, struct filtering *filtering,
+		       struct source_text *text)
+{
+	struct source_group *const group = filtering->group;
+	const struct span path = group->sources->key.path;
+	const enum language language = filters_language(finisher->filters, path);
+	const bool drops_missing = filters_have(finisher->filters, FILTER_MISSING);
+	struct error error;
+
+	if (language != LANGUAGE_C)
+		filtering->kinds &=
+			language == LANGUAGE_OTHER ? ~READ_C : ~(READ_C | READ_ANY | KNOWN_ONLY);
+	filtering->is_c = language == LANGUAGE_C;
+
+	const bool needs_text =
+		filtering->kinds & (READ_ANY | READ_C) || finisher->checksums == CHECKSUMS_MADE ||
+		(filters_have(finisher->filters, FILTER_SOURCE_LEVEL) && has_branches(group));
+
+	if (!needs_text && !drops_missing)
+		return true;
+	filtering->file = path_rules_file_of(finisher->rules, path, group->arena);
+	if (!needs_text)
+		return access(filtering->file, R_OK) == 0;
+	if (file_read(filtering->file, &finisher->text, &error)) {
+		*text = (struct source_text){ .bytes = buffer_span(&finisher->text),
+					      .arena = group->arena };
+		filtering->text = text;
+		return true;
 	}
-	for (size_t i = 0; i < group->count; i++) {
+	filtering->kinds &= ~(READ_ANY | READ_C);
+	if (!drops_missing)
+		problems_add(filtering->problems, PROBLEM_NO_SOURCE, filtering->file, 0, "%s",
+			     error.text);
+	return !drops_missing;
+}
+
+static void count_excluded(struct source *source)
+{
+	for (enum block_type type = 0; type < BLOCK_TYPES; type++)
+		for (size_t i = 0; i < source->blocks[type].count; i++)
+			for (uint32_t k = 0; k < source->blocks[type].items[i].count; k++)
+				source->blocks[type].items[i].branches[k].excluded = false;
+}
+
+/* Gives false if the inputs are of different revisions. */
+static bool prepare(const struct finisher *finisher, struct source_group *group,
+		    problem_list *problems)
+{
+	for (struct source *source = group->sources; source < group->sources + group->count;
+	     source++) {
+		if (finisher->checksums == CHECKSUMS_DROPPED)
+			revisions_drop_checksums(source);
 		if (finisher->demangle)
-			functions_demangle(&group->sources[i], group->arena);
+			functions_demangle(source, group->arena);
 		if (finisher->drop_conditions)
-			group->sources[i].blocks[BLOCK_CONDITIONS].count = 0;
+			source->blocks[BLOCK_CONDITIONS].count = 0;
 	}
 	letters_pair(group);
-	use_text(finisher, group, problems);
-	functions_settle(group, !finisher->fragment, problems);
+	for (size_t i = 0; finisher->count_excluded && i < group->count; i++)
+		count_excluded(&group->sources[i]);
+	return revisions_agree(group, &finisher->input_names, problems);
+}
+
+static void settle_functions(const struct finisher *finisher, const struct filtering *filtering)
+{
+	const enum end_lines mode = (enum end_lines)finisher->filters->options->end_lines;
+	const struct span extension = path_extension(filtering->group->sources->key.path);
+
+	functions_settle(filtering->group, !finisher->fragment, filtering->problems);
+	/* In Python, one function is too often defined inside another. */
+	if (!finisher->fragment &&
+	    (mode == END_LINES_ALWAYS ||
+	     (mode == END_LINES_AUTO && (filtering->is_c || token_among(extension, "java pl pm")))))
+		functions_derive_ends(filtering->group);
+}
+
+static bool add_checksums(const struct finisher *finisher, const struct filtering *filtering)
+{
+	bool agrees = true;
+
+	for (size_t i = 0; i < filtering->group->count; i++)
+		agrees &= revisions_add_checksums(&filtering->group->sources[i], filtering->text,
+						  &finisher->input_names, filtering->problems);
+	return agrees;
+}
+
+/* Gives false if the source is to be dropped. A capture settles its functions only after the early
+ * filters, because that is the order in which its shards and their merge would have to. */
+static bool finish(struct finisher *finisher, struct source_group *group, problem_list *problems)
+{
+	struct filtering filtering = { .filters = finisher->filters,
+				       .kinds = finisher->filters->kinds,
+				       .group = group,
+				       .problems = problems };
+	struct source_text text;
+
+	if ((!prepare(finisher, group, problems) && !finisher->keep_clashes) ||
+	    !fetch_text(finisher, &filtering, &text))
+		return false;
+	if (!finisher->is_capture)
+		settle_functions(finisher, &filtering);
+	run_steps(early_steps, COUNT_OF(early_steps), &filtering);
+	if (finisher->is_capture)
+		settle_functions(finisher, &filtering);
+	run_steps(late_steps, COUNT_OF(late_steps), &filtering);
+	if (finisher->unite_instances && !finisher->fragment)
+		functions_unite_instances(group, problems);
+	if (finisher->checksums == CHECKSUMS_MADE && filtering.text &&
+	    !add_checksums(finisher, &filtering) && !finisher->keep_clashes)
+		return false;
 	sets_apply(group, finisher->operation);
+	group->counts_leaders = filters_have(finisher->filters, FILTER_FUNCTION);
+	return true;
+}
+
+void finish_group(struct finisher *finisher, struct source_group *group, problem_list *problems)
+{
+	if (!finish(finisher, group, problems))
+		group->count = 0;
 }
 
 void finisher_free(struct finisher *finisher)

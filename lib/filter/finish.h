@@ -2,19 +2,23 @@
 #ifndef COVFOLD_FILTER_FINISH_H
 #define COVFOLD_FILTER_FINISH_H
 
-#include "base/buffer.h"
+#include "filter/filters.h"
 #include "filter/path_rules.h"
 #include "filter/sets.h"
 
+enum checksums { CHECKSUMS_KEPT, CHECKSUMS_DROPPED, CHECKSUMS_MADE };
+
 struct finisher {
 	const struct path_rules *rules;
+	const struct filters *filters;
+	enum checksums checksums;
+	bool is_capture;
+	bool fragment; /* more data will be added later, so leave out what would not commute */
 	bool demangle;
-	bool markers;
-	bool checksums;
-	bool fragment;     /* more data will be added later, so leave out what would not commute */
-	bool keep_clashes; /* of revisions, with the least claim; or else such a source is dropped
-			    */
+	bool unite_instances;
+	bool keep_clashes; /* of revisions; or else such a source is dropped */
 	bool drop_conditions;
+	bool count_excluded; /* take lcov's U off every branch */
 	enum set_operation operation;
 	string_list input_names; /* by the numbers in claims; owned by the finisher */
 
@@ -23,6 +27,7 @@ struct finisher {
 
 void finish_group(struct finisher *finisher, struct source_group *group, problem_list *problems);
 
+/* Gives the memory back. The finisher can still be used. */
 void finisher_free(struct finisher *finisher);
 
 #endif

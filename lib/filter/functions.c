@@ -5,62 +5,17 @@
 #include "base/hash.h"
 #include "base/number.h"
 #include "base/table.h"
+#include "filter/demangle.h"
 
 #define SHORT_NAME(function) SPAN_ARGS(span_first((function)->name, 100))
-
-#ifdef HAVE_CXA_DEMANGLE
-
-/* From the C++ ABI, which declares it only for C++. */
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-char *__cxa_demangle(const char *mangled, char *buffer, size_t *size, int *status);
-
-bool functions_can_demangle(void)
-{
-	return true;
-}
-
-/* NULL if `name` cannot be demangled. */
-static char *demangle(const char *name)
-{
-	int status;
-	char *const result = __cxa_demangle(name, NULL, NULL, &status);
-
-	if (status == -1)
-		memory_exhausted();
-	return result;
-}
-
-#else
-
-bool functions_can_demangle(void)
-{
-	return false;
-}
-
-static char *demangle(const char *name)
-{
-	(void)name;
-	return NULL;
-}
-
-#endif
 
 void functions_demangle(struct source *source, struct arena *arena)
 {
 	for (size_t i = 0; i < source->function_count; i++) {
 		struct function *const function = &source->functions[i];
 
-		/* The demangler would take other names for types, and turn f into float. */
-		if (!span_starts_with(function->name, SPAN("_Z")))
-			continue;
-
-		char *const name = demangle(arena_copy(arena, function->name).data);
-
-		if (name) {
-			function->name = arena_copy(arena, span_of(name));
-			function->name_hash = hash_bytes(function->name);
-		}
-		free(name);
+		function->name = demangle(function->name, arena);
+		function->name_hash = hash_bytes(function->name);
 	}
 	source_sort_functions(source);
 }
@@ -155,4 +110,131 @@ void functions_settle(struct source_group *group, bool whole, problem_list *prob
 
 	for (size_t i = 0; i < group->count; i++)
 		follow(&group->sources[i], &by_name, group->arena, problems);
+}
+
+/* Gives each function of the group the name and end line of what `standing` has in the place that
+ * it has in `sum`. */
+static void adopt(struct source_group *group, const struct source *sum,
+		  const struct function *standing)
+{
+	for (struct source *source = group->sources; source < group->sources + group->count;
+	     source++) {
+		for (size_t i = 0; i < source->function_count; i++) {
+			struct function *const function = &source->functions[i];
+			const struct function *const found =
+				group->count == 1
+					? function
+					: bsearch(function, sum->functions, sum->function_count,
+						  sizeof(*function), compare_functions);
+			const uint64_t count = function->count;
+
+			*function = standing[found - sum->functions];
+			function->count = count;
+		}
+	}
+}
+
+static struct function *copy_functions(const struct source *source, struct arena *arena)
+{
+	struct function *const copy = arena_array(arena, struct function, source->function_count);
+
+	for (size_t i = 0; i < source->function_count; i++)
+		copy[i] = source->functions[i];
+	return copy;
+}
+
+/* A lambda lies within another function, and so does not end it. */
+static bool is_lambda(const struct function *function)
+{
+	return span_find(function->name, SPAN("{lambda(")) ||
+	       span_find(function->name, SPAN(".lambda$"));
+}
+
+static bool lacks_an_end(const struct source_group *group)
+{
+	for (size_t i = 0; i < group->count; i++)
+		for (size_t k = 0; k < group->sources[i].function_count; k++)
+			if (group->sources[i].functions[k].end_line == 0)
+				return true;
+	return false;
+}
+
+void functions_derive_ends(struct source_group *group)
+{
+	if (!lacks_an_end(group))
+		return;
+
+	const struct source sum = group_sum(group);
+	struct function *const derived = copy_functions(&sum, group->arena);
+	uint64_t next_start = UINT64_MAX;
+
+	for (size_t end = sum.function_count, first; end > 0; end = first) {
+		const uint32_t start = derived[end - 1].start_line;
+		const size_t before_next = source_find_line(&sum, next_start);
+		const uint32_t last = before_next > 0 ? sum.lines[before_next - 1].number : 0;
+		bool all_lambdas = true;
+
+		for (first = end; first > 0 && derived[first - 1].start_line == start; first--)
+			all_lambdas &= is_lambda(&derived[first - 1]);
+		if (all_lambdas)
+			continue;
+		for (size_t i = first; i < end; i++)
+			if (derived[i].end_line == 0 && last >= start)
+				derived[i].end_line = last;
+		next_start = start;
+	}
+	adopt(group, &sum, derived);
+}
+
+struct instances {
+	struct span stem;
+	const struct function *shortest;
+};
+
+/* For the functions from `first` up to `end`, which start on one line. */
+static void choose_names(const struct function *first, const struct function *end,
+			 struct function *chosen, struct arena *arena)
+{
+	struct instances **const families =
+		arena_array(arena, struct instances *, (size_t)(end - first));
+	struct table by_stem = { 0 };
+	struct buffer stem = { 0 };
+
+	for (const struct function *function = first; function < end; function++) {
+		demangle_stem(function->name, arena, &stem);
+
+		const struct span key = buffer_span(&stem);
+		void **const place =
+			table_enter(&by_stem, arena, hash_bytes(key), table_match_span, &key);
+		struct instances *family = *place;
+
+		if (!family) {
+			family = *place = arena_array(arena, struct instances, 1);
+			*family = (struct instances){ arena_copy(arena, key), function };
+		}
+		if (function->name.size < family->shortest->name.size)
+			family->shortest = function;
+		families[function - first] = family;
+	}
+	for (ptrdiff_t i = 0; i < end - first; i++)
+		chosen[i] = *families[i]->shortest;
+	buffer_free(&stem);
+}
+
+void functions_unite_instances(struct source_group *group, problem_list *problems)
+{
+	const struct source sum = group_sum(group);
+	struct function *const chosen = copy_functions(&sum, group->arena);
+
+	for (size_t first = 0, end; first < sum.function_count; first = end) {
+		end = source_end_of_aliases(&sum, first);
+		if (end - first > 1)
+			choose_names(sum.functions + first, sum.functions + end, chosen + first,
+				     group->arena);
+	}
+	adopt(group, &sum, chosen);
+	for (size_t i = 0; i < group->count; i++) {
+		source_sort_functions(&group->sources[i]);
+		unite_namesakes(&group->sources[i], group->arena, problems);
+	}
 }

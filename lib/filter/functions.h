@@ -7,9 +7,6 @@
 #include "base/problem.h"
 #include "model/group.h"
 
-/* Whether the program was built with a demangler. */
-bool functions_can_demangle(void);
-
 /* Names may become equal, so functions_settle() must follow. */
 void functions_demangle(struct source *source, struct arena *arena);
 
@@ -18,5 +15,14 @@ void functions_demangle(struct source *source, struct arena *arena);
  * The second does not commute with adding, so a fragment leaves it out (`whole` is false).
  * All tests and sides of the group end up in agreement. */
 void functions_settle(struct source_group *group, bool whole, problem_list *problems);
+
+/* The rest need the functions settled. */
+
+/* A function with no end line ends on the last line before the next one starts. */
+void functions_derive_ends(struct source_group *group);
+
+/* Adds up the instances and variants of each function, under the shortest of their names. Other
+ * functions that start on the same line stay apart. */
+void functions_unite_instances(struct source_group *group, problem_list *problems);
 
 #endif

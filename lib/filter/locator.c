@@ -41,6 +41,7 @@ struct locator {
 	span_list build_directories;
 	span_list source_directories;
 	bool no_external;
+	bool resolve_links;
 	directory_set internal;
 
 	struct arena arena;   /* for the above */
@@ -81,6 +82,7 @@ struct locator *locator_new(const struct locator_options *options, const struct 
 	locator->rules = rules;
 	locator->working_directory = arena_copy(&locator->arena, working_directory);
 	locator->no_external = options->no_external;
+	locator->resolve_links = options->resolve_links;
 	if (options->base_directory) {
 		locator->base = absolute(locator, options->base_directory);
 		locator_add_internal(locator, options->base_directory);
@@ -347,6 +349,15 @@ static struct span on_one_line(struct locator *locator, struct span path, proble
 	return result;
 }
 
+static struct span without_links(struct locator *locator, struct span path)
+{
+	char target[PATH_MAX];
+
+	return realpath(arena_copy(&locator->scratch, path).data, target)
+		       ? arena_copy(&locator->scratch, span_of(target))
+		       : path;
+}
+
 /* The last steps, for the `path` that the substitutions have made of `name`. */
 static struct span settle(struct locator *locator, struct span name, struct span path,
 			  problem_list *problems)
@@ -361,6 +372,8 @@ static struct span settle(struct locator *locator, struct span name, struct span
 	}
 	if (sources->count > 0 && relative.size > 0 && !exists(locator, path))
 		search(locator, sources->items, sources->count, relative, &path);
+	if (locator->resolve_links)
+		path = without_links(locator, path);
 	if (!path_rules_keep(locator->rules, path) || is_external(locator, path))
 		return SPAN("");
 	return on_one_line(locator, path_rules_shorten(locator->rules, path, &locator->scratch),

@@ -14,6 +14,7 @@ struct locator_options {
 	string_list build_directories;
 	string_list source_directories;
 	bool no_external;
+	bool resolve_links;
 };
 
 /* `rules` must outlive the locator. */

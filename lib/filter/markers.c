@@ -2,217 +2,176 @@
 
 #include <inttypes.h>
 
-#include "base/path.h"
+#include "base/buffer.h"
+#include "filter/text.h"
 
-#define PREFIX SPAN("LCOV_EXCL_")
+#define PREFIX SPAN("LCOV_")
 
-enum family { FAMILY_ALL, FAMILY_BRANCHES, FAMILY_EXCEPTIONS, FAMILIES };
-enum verb { VERB_LINE, VERB_START, VERB_STOP, VERBS };
-
-static const char *const family_names[FAMILIES] = { "", "BR_", "EXCEPTION_BR_" };
-static const char *const verb_names[VERBS] = { "LINE", "START", "STOP" };
-
-struct range {
-	uint32_t first;
-	uint32_t last;
+static const char *const usual_words[MARKER_FAMILIES][MARKER_VERBS] = {
+	{ "LCOV_EXCL_LINE", "LCOV_EXCL_START", "LCOV_EXCL_STOP" },
+	{ "LCOV_UNREACHABLE_LINE", "LCOV_UNREACHABLE_START", "LCOV_UNREACHABLE_STOP" },
+	{ "LCOV_EXCL_BR_LINE", "LCOV_EXCL_BR_START", "LCOV_EXCL_BR_STOP" },
+	{ "LCOV_EXCL_EXCEPTION_BR_LINE", "LCOV_EXCL_EXCEPTION_BR_START",
+	  "LCOV_EXCL_EXCEPTION_BR_STOP" },
 };
 
-struct regions {
-	VECTOR(struct range) ranges; /* ascending, and apart */
-	uint32_t open_since;         /* the line of a START that has no STOP yet, or 0 */
-	bool on_this_line[VERBS];
-};
-
+/* The search for one family of markers. */
 struct scanner {
-	struct regions families[FAMILIES];
+	const struct marker *markers; /* by verb */
+	line_set *marked;
+	uint32_t open_since; /* the line of a START that has no STOP yet, or 0 */
 	const char *file;
 	problem_list *problems;
 };
 
-bool markers_apply_to(struct span path)
+static bool customize(struct marker *marker, const char *change, const char *pattern,
+		      struct error *error)
 {
-	static const char *const extensions[] = {
-		"c",   "h",  "i",   "C",   "H",    "I",  "icc", "cpp", "cc",
-		"cxx", "hh", "hpp", "hxx", "java", "pl", "pm",  "py",
-	};
-	const struct span extension = path_extension(path);
+	struct buffer bounded = { 0 };
+	struct regex plain = { 0 };
+	struct error cause;
 
-	for (size_t i = 0; i < COUNT_OF(extensions); i++)
-		if (span_equal(extension, span_of(extensions[i])))
+	/* No parentheses: lcov puts none, and patterns that end in `\(|ANOTHER` rely on that. */
+	buffer_printf(&bounded, "\\b%s\\b", pattern);
+	regex_free(&marker->regex);
+	*marker = (struct marker){ .text = pattern };
+
+	const bool ok = regex_compile(&plain, span_of(pattern), 0, &cause) &&
+			regex_compile(&marker->regex, buffer_span(&bounded), 0, &cause);
+
+	regex_free(&plain);
+	buffer_free(&bounded);
+	return ok || fail_as(error, cause.kind, "--marker '%s': %s", change, cause.text);
+}
+
+static bool apply_change(struct marker_set *set, const char *change, struct error *error)
+{
+	struct span pattern = span_of(change);
+	const struct span name = span_cut(&pattern, '=');
+
+	for (enum marker_family family = 0; family < MARKER_FAMILIES; family++)
+		for (enum marker_verb verb = 0; verb < MARKER_VERBS; verb++)
+			if (span_compare_ignoring_case(name, span_of(usual_words[family][verb])) ==
+			    0)
+				return customize(&set->markers[family][verb], change, pattern.data,
+						 error);
+	return fail_as(error, PROBLEM_USAGE,
+		       "--marker needs a marker and its pattern, such as LCOV_EXCL_LINE=NOCOVER, "
+		       "not '%s'",
+		       change);
+}
+
+bool markers_open(struct marker_set *set, const string_list *changes, struct error *error)
+{
+	*set = (struct marker_set){ .customized = changes->count > 0 };
+	for (enum marker_family family = 0; family < MARKER_FAMILIES; family++)
+		for (enum marker_verb verb = 0; verb < MARKER_VERBS; verb++)
+			set->markers[family][verb].text = usual_words[family][verb];
+	for (size_t i = 0; i < changes->count; i++)
+		if (!apply_change(set, changes->items[i], error))
+			return false;
+	return true;
+}
+
+static bool has_word(struct span line, struct span word)
+{
+	const char *const end = line.data + line.size;
+
+	for (const char *at = line.data;
+	     (at = span_find((struct span){ at, (size_t)(end - at) }, word)); at++)
+		if ((at == line.data || !is_word_character(at[-1])) &&
+		    (at + word.size == end || !is_word_character(at[word.size])))
 			return true;
 	return false;
 }
 
-static bool is_word_character(char c)
+static bool sees(const struct scanner *scanner, enum marker_verb verb, struct span line)
 {
-	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-	       c == '_';
-}
+	const struct marker *const marker = &scanner->markers[verb];
 
-/* `word` is what follows PREFIX. */
-static void note_marker(struct scanner *scanner, struct span word)
-{
-	for (enum family family = 0; family < FAMILIES; family++) {
-		const struct span name = span_of(family_names[family]);
+	if (!marker->regex.code)
+		return has_word(line, span_of(marker->text));
 
-		for (enum verb verb = 0; verb < VERBS && span_starts_with(word, name); verb++)
-			if (span_equal(span_after(word, name.size), span_of(verb_names[verb])))
-				scanner->families[family].on_this_line[verb] = true;
-	}
+	const enum regex_result result = regex_search(&marker->regex, line);
+
+	if (result == REGEX_GAVE_UP)
+		problems_add(scanner->problems, PROBLEM_USAGE, "", 0,
+			     "the marker '%s' backtracks too much", marker->text);
+	return result == REGEX_MATCH;
 }
 
 /* As in lcov, a START outweighs a STOP on the same line. */
-static void end_line(struct scanner *scanner, enum family family, uint32_t line)
+static void scan_line(struct scanner *scanner, struct span line, uint32_t number)
 {
-	struct regions *const regions = &scanner->families[family];
-	const bool *const seen = regions->on_this_line;
-	const char *const name = family_names[family];
+	const char *const start = scanner->markers[MARKER_START].text;
 
-	if (seen[VERB_START] && regions->open_since) {
-		problems_add(scanner->problems, PROBLEM_MARKER, scanner->file, line,
-			     "LCOV_EXCL_%sSTART inside the region that starts on line %" PRIu32,
-			     name, regions->open_since);
-	} else if (seen[VERB_START]) {
-		regions->open_since = line;
-	} else if (seen[VERB_STOP] && regions->open_since) {
-		*vector_push(&regions->ranges) = (struct range){ regions->open_since, line - 1 };
-		regions->open_since = 0;
-	} else if (seen[VERB_STOP]) {
-		problems_add(scanner->problems, PROBLEM_MARKER, scanner->file, line,
-			     "LCOV_EXCL_%sSTOP without a START", name);
+	if (sees(scanner, MARKER_START, line)) {
+		if (scanner->open_since)
+			problems_add(scanner->problems, PROBLEM_MARKER, scanner->file, number,
+				     "%s inside the region that starts on line %" PRIu32, start,
+				     scanner->open_since);
+		else
+			scanner->open_since = number;
+	} else if (sees(scanner, MARKER_STOP, line)) {
+		if (scanner->open_since)
+			line_set_add(scanner->marked, scanner->open_since, number - 1);
+		else
+			problems_add(scanner->problems, PROBLEM_MARKER, scanner->file, number,
+				     "%s without a START", scanner->markers[MARKER_STOP].text);
+		scanner->open_since = 0;
 	}
-	if (seen[VERB_LINE] && !regions->open_since)
-		*vector_push(&regions->ranges) = (struct range){ line, line };
-	memset(regions->on_this_line, 0, sizeof(regions->on_this_line));
+	if (!scanner->open_since && sees(scanner, MARKER_LINE, line))
+		line_set_add(scanner->marked, number, number);
 }
 
-static void end_text(struct scanner *scanner, enum family family)
+static void end_text(const struct scanner *scanner)
 {
-	struct regions *const regions = &scanner->families[family];
-
-	if (!regions->open_since)
+	if (!scanner->open_since)
 		return;
-	problems_add(scanner->problems, PROBLEM_MARKER, scanner->file, regions->open_since,
-		     "LCOV_EXCL_%sSTART without a STOP excludes the rest of the file",
-		     family_names[family]);
-	*vector_push(&regions->ranges) = (struct range){ regions->open_since, UINT32_MAX };
+	problems_add(scanner->problems, PROBLEM_MARKER, scanner->file, scanner->open_since,
+		     "%s without a STOP excludes the rest of the file",
+		     scanner->markers[MARKER_START].text);
+	line_set_add(scanner->marked, scanner->open_since, UINT32_MAX);
 }
 
-static void scan_line(struct scanner *scanner, struct span rest, uint32_t number)
+/* Where the next marker may be; NULL if there is none. */
+static const char *next_candidate(const struct marker_set *set, struct span rest)
 {
-	const char *const start = rest.data;
-
-	for (const char *at; (at = span_find(rest, PREFIX));) {
-		size_t size = 0;
-
-		rest = span_after(rest, (size_t)(at - rest.data) + PREFIX.size);
-		while (size < rest.size && is_word_character(rest.data[size]))
-			size++;
-		if (at == start || !is_word_character(at[-1]))
-			note_marker(scanner, span_first(rest, size));
-	}
-	for (enum family family = 0; family < FAMILIES; family++)
-		end_line(scanner, family, number);
+	if (set->customized)
+		return rest.size > 0 ? rest.data : NULL;
+	return span_find_rare(rest, PREFIX, 3);
 }
 
 /* Lines are counted only up to the last marker, and most files have none. */
-static void scan(struct scanner *scanner, struct span rest)
+void markers_find(const struct marker_set *set, struct span text,
+		  line_set *const marked[MARKER_FAMILIES], const char *file, problem_list *problems)
 {
+	struct scanner scanners[MARKER_FAMILIES];
+	size_t count = 0;
 	uint32_t number = 0;
 
-	for (const char *marker; (marker = span_find(rest, PREFIX));) {
+	for (enum marker_family family = 0; family < MARKER_FAMILIES; family++)
+		if (marked[family])
+			scanners[count++] = (struct scanner){ set->markers[family], marked[family],
+							      0, file, problems };
+	for (const char *candidate; (candidate = next_candidate(set, text));) {
 		struct span line;
 
 		do {
-			line = span_cut(&rest, '\n');
+			line = span_cut(&text, '\n');
 			number++;
-		} while (rest.data <= marker);
-		scan_line(scanner, line, number);
+		} while (text.data <= candidate);
+		line.size -= span_ends_with(line, SPAN("\r"));
+		for (size_t i = 0; i < count; i++)
+			scan_line(&scanners[i], line, number);
 	}
-	for (enum family family = 0; family < FAMILIES; family++)
-		end_text(scanner, family);
+	for (size_t i = 0; i < count; i++)
+		end_text(&scanners[i]);
 }
 
-static bool covers(const struct regions *regions, uint32_t line)
+void markers_free(struct marker_set *set)
 {
-	size_t low = 0;
-	size_t high = regions->ranges.count;
-
-	while (low < high) {
-		const size_t middle = low + (high - low) / 2;
-
-		if (regions->ranges.items[middle].last < line)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low < regions->ranges.count && regions->ranges.items[low].first <= line;
-}
-
-static void remove_lines_and_functions(struct source *source, const struct regions *regions)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < source->line_count; i++)
-		if (!covers(regions, source->lines[i].number))
-			source->lines[kept++] = source->lines[i];
-	source->line_count = kept;
-
-	kept = 0;
-	for (size_t i = 0; i < source->function_count; i++)
-		if (!covers(regions, source->functions[i].start_line))
-			source->functions[kept++] = source->functions[i];
-	source->function_count = kept;
-}
-
-/* Gives false if no branch of the block is left. */
-static bool exclude_exceptions(const struct branch_block *block)
-{
-	struct branch *const branches = block->branches;
-	bool any_left = false;
-
-	for (uint32_t i = 0; i < block->count; i++) {
-		const bool before_exception = i + 1 < block->count &&
-					      branches[i].kind == BRANCH_FALLTHROUGH &&
-					      branches[i + 1].kind == BRANCH_EXCEPTION;
-
-		branches[i].excluded |= branches[i].kind == BRANCH_EXCEPTION || before_exception;
-		any_left |= !branches[i].excluded;
-	}
-	return any_left;
-}
-
-static void remove_blocks(struct block_list *blocks, const struct regions families[FAMILIES])
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < blocks->count; i++) {
-		const struct branch_block *const block = &blocks->items[i];
-
-		if (covers(&families[FAMILY_ALL], block->line) ||
-		    covers(&families[FAMILY_BRANCHES], block->line) ||
-		    (covers(&families[FAMILY_EXCEPTIONS], block->line) &&
-		     !exclude_exceptions(block)))
-			continue;
-		blocks->items[kept++] = *block;
-	}
-	blocks->count = kept;
-}
-
-void markers_apply(struct source *source, struct span text, const char *file,
-		   problem_list *problems)
-{
-	struct scanner scanner = { .file = file, .problems = problems };
-	size_t ranges = 0;
-
-	scan(&scanner, text);
-	for (enum family family = 0; family < FAMILIES; family++)
-		ranges += scanner.families[family].ranges.count;
-	if (ranges > 0) {
-		remove_lines_and_functions(source, &scanner.families[FAMILY_ALL]);
-		for (enum block_type type = 0; type < BLOCK_TYPES; type++)
-			remove_blocks(&source->blocks[type], scanner.families);
-	}
-	for (enum family family = 0; family < FAMILIES; family++)
-		vector_free(&scanner.families[family].ranges);
+	for (enum marker_family family = 0; family < MARKER_FAMILIES; family++)
+		for (enum marker_verb verb = 0; verb < MARKER_VERBS; verb++)
+			regex_free(&set->markers[family][verb].regex);
 }

@@ -1,23 +1,44 @@
-/* The LCOV_EXCL_* markers in source text.
+/* The LCOV_EXCL_* and LCOV_UNREACHABLE_* markers in source text.
  *
  * A marker is a whole word anywhere on a line, in a comment or not. A region includes the line
- * of its START and not the line of its STOP; one that is never stopped runs to the end.
- *
- *   LCOV_EXCL_               removes lines, branches, conditions, and functions that start there
- *   LCOV_EXCL_BR_            removes branches and conditions
- *   LCOV_EXCL_EXCEPTION_BR_  excludes each exception branch, and the fall-through before it
- */
+ * of its START and not the line of its STOP; one that is never stopped runs to the end. */
 #ifndef COVFOLD_FILTER_MARKERS_H
 #define COVFOLD_FILTER_MARKERS_H
 
-#include "base/problem.h"
-#include "model/source.h"
+#include "filter/prune.h"
+#include "filter/regex.h"
 
-/* Whether a file of this name is searched for markers. The extensions are lcov's. */
-bool markers_apply_to(struct span path);
+enum marker_family {
+	MARKER_EXCLUDED,
+	MARKER_UNREACHABLE,
+	MARKER_BRANCHES,
+	MARKER_EXCEPTIONS,
+	MARKER_FAMILIES
+};
 
-/* Markers that do not pair up are reported against `file`. */
-void markers_apply(struct source *source, struct span text, const char *file,
-		   problem_list *problems);
+enum marker_verb { MARKER_LINE, MARKER_START, MARKER_STOP, MARKER_VERBS };
+
+struct marker {
+	const char *text;   /* its usual word, or the user's pattern */
+	struct regex regex; /* zero unless it is the user's */
+};
+
+/* A zeroed one may be freed. */
+struct marker_set {
+	struct marker markers[MARKER_FAMILIES][MARKER_VERBS];
+	bool customized;
+};
+
+/* Each of `changes` is the usual word of a marker, in either case, `=` and the regular expression
+ * that takes its place. Fails with PROBLEM_USAGE. */
+bool markers_open(struct marker_set *set, const string_list *changes, struct error *error);
+
+/* Fills in the lines that each family marks, for those whose set is not NULL. Markers that do not
+ * pair up are reported against `file`. */
+void markers_find(const struct marker_set *set, struct span text,
+		  line_set *const marked[MARKER_FAMILIES], const char *file,
+		  problem_list *problems);
+
+void markers_free(struct marker_set *set);
 
 #endif

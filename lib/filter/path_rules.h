@@ -13,6 +13,7 @@ struct path_options {
 	string_list includes;
 	string_list excludes;
 	const char *root; /* may be NULL */
+	bool ignore_case;
 };
 
 /* `options` must outlive the rules. NULL, with PROBLEM_USAGE, for a bad substitution. */

@@ -8,7 +8,7 @@ static size_t after_character(struct span text, size_t at)
 	return at;
 }
 
-bool pattern_matches(const char *pattern, struct span path)
+bool pattern_matches(const char *pattern, struct span path, bool ignore_case)
 {
 	/* Where to try again: after the latest star, or the one implied at the start. */
 	const char *retry_pattern = pattern;
@@ -23,7 +23,8 @@ bool pattern_matches(const char *pattern, struct span path)
 		} else if (*pattern == '?') {
 			pattern++;
 			at = after_character(path, at);
-		} else if (*pattern == path.data[at]) {
+		} else if (*pattern == path.data[at] ||
+			   (ignore_case && to_lower(*pattern) == to_lower(path.data[at]))) {
 			pattern++;
 			at++;
 		} else {

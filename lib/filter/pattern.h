@@ -6,6 +6,6 @@
 #include "base/span.h"
 
 /* Takes at most the product of the two lengths. */
-bool pattern_matches(const char *pattern, struct span path);
+bool pattern_matches(const char *pattern, struct span path, bool ignore_case);
 
 #endif

@@ -55,25 +55,50 @@ static struct span checksum_of(struct span line, struct arena *arena)
 	return (struct span){ text, CHECKSUM_SIZE };
 }
 
-void revisions_add_checksums(struct source *source, struct span text, struct arena *arena)
+bool revisions_add_checksums(struct source *source, struct source_text *text,
+			     const string_list *input_names, problem_list *problems)
 {
-	struct span line = { 0 };
-	uint32_t number = 0;
+	const size_t count = source_find_line(source, (uint64_t)text_line_count(text) + 1);
+	struct fingerprint *const prints = arena_array(text->arena, struct fingerprint, count + 1);
+	bool agrees = true;
 
-	source->fingerprints = arena_array(arena, struct fingerprint, source->line_count);
-	source->fingerprint_count = 0;
-	for (size_t i = 0; i < source->line_count; i++) {
-		for (; number < source->lines[i].number && text.size > 0; number++)
-			line = span_cut(&text, '\n');
-		if (number != source->lines[i].number)
-			return;
-		line.size -= span_ends_with(line, SPAN("\r"));
+	for (size_t i = 0, old = 0; i < count; i++) {
+		const uint32_t number = source->lines[i].number;
+		const struct claim claim = { checksum_of(text_line(text, number), text->arena), 0 };
 
-		const struct claim claim = { checksum_of(line, arena), 0 };
+		prints[i] = (struct fingerprint){ number, claim, claim };
+		while (old < source->fingerprint_count && source->fingerprints[old].line < number)
+			old++;
+		if (!agrees || old == source->fingerprint_count ||
+		    source->fingerprints[old].line != number)
+			continue;
 
-		source->fingerprints[source->fingerprint_count++] =
-			(struct fingerprint){ number, claim, claim };
+		const struct claim given = source->fingerprints[old].least;
+
+		agrees = span_equal(given.text, claim.text);
+		if (!agrees)
+			problems_add(problems, PROBLEM_REVISIONS, source->key.path.data, number,
+				     "the checksum is %.*s in %s but %.*s in the source",
+				     SPAN_ARGS(given.text), input_names->items[given.input],
+				     SPAN_ARGS(claim.text));
 	}
+	revisions_drop_checksums(source);
+	if (source->fingerprint_count > 0)
+		prints[count] = source->fingerprints[0];
+	source->fingerprints = prints;
+	source->fingerprint_count += count;
+	return agrees;
+}
+
+void revisions_drop_checksums(struct source *source)
+{
+	const size_t count = source->fingerprint_count;
+	const bool has_version =
+		count > 0 && source->fingerprints[count - 1].line == FINGERPRINT_OF_VERSION;
+
+	if (has_version)
+		source->fingerprints += count - 1;
+	source->fingerprint_count = has_version;
 }
 
 bool revisions_agree(const struct source_group *group, const string_list *input_names,

@@ -3,13 +3,19 @@
 #define COVFOLD_FILTER_REVISIONS_H
 
 #include "base/problem.h"
+#include "filter/text.h"
 #include "model/group.h"
 
 /* Whether the program was built with MD5. */
 bool revisions_can_checksum(void);
 
-/* Gives each line of `source` that `text` has the checksum that lcov would. */
-void revisions_add_checksums(struct source *source, struct span text, struct arena *arena);
+/* Gives each line of `source` that `text` has the checksum that lcov would. Reports the first line
+ * that had another, and gives false if there is one. */
+bool revisions_add_checksums(struct source *source, struct source_text *text,
+			     const string_list *input_names, problem_list *problems);
+
+/* Leaves only the version. */
+void revisions_drop_checksums(struct source *source);
 
 /* Reports the first disagreement, naming both inputs, and gives false if there is one. */
 bool revisions_agree(const struct source_group *group, const string_list *input_names,

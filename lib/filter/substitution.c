@@ -2,14 +2,11 @@
 
 #include <ctype.h>
 
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
-
 #include "base/buffer.h"
+#include "filter/regex.h"
 
 struct substitution {
-	pcre2_code *code;
-	pcre2_match_data *match;
+	struct regex regex;
 	struct buffer replacement; /* in PCRE2's extended syntax */
 	uint32_t options;          /* for pcre2_substitute() */
 };
@@ -109,29 +106,6 @@ static bool read_flags(const char *flags, uint32_t *compile_options, uint32_t *o
 	return true;
 }
 
-static bool compile(struct substitution *substitution, struct span pattern, uint32_t options,
-		    struct error *error)
-{
-	PCRE2_UCHAR message[256];
-	PCRE2_SIZE offset;
-	int code;
-
-	if (pattern.size == 0)
-		return fail_as(error, PROBLEM_USAGE, "the pattern is empty");
-	substitution->code = pcre2_compile((PCRE2_SPTR)pattern.data, pattern.size, options, &code,
-					   &offset, NULL);
-	if (!substitution->code) {
-		pcre2_get_error_message(code, message, sizeof(message));
-		return fail_as(error, PROBLEM_USAGE, "%s, at offset %zu of the pattern",
-			       (const char *)message, offset);
-	}
-	(void)pcre2_jit_compile(substitution->code, PCRE2_JIT_COMPLETE); /* or else interpret */
-	substitution->match = pcre2_match_data_create_from_pattern(substitution->code, NULL);
-	if (!substitution->match)
-		memory_exhausted();
-	return true;
-}
-
 static void add_literal(struct buffer *out, char c)
 {
 	if (c == '$' || c == '\\')
@@ -147,11 +121,11 @@ static bool add_group(struct substitution *substitution, struct span group, stru
 	char *end;
 
 	buffer_add(&name, group);
-	pcre2_pattern_info(substitution->code, PCRE2_INFO_CAPTURECOUNT, &groups);
+	pcre2_pattern_info(substitution->regex.code, PCRE2_INFO_CAPTURECOUNT, &groups);
 
 	const unsigned long number = strtoul(buffer_string(&name), &end, 10);
 	const bool exists = *end || group.size == 0
-				    ? pcre2_substring_number_from_name(substitution->code,
+				    ? pcre2_substring_number_from_name(substitution->regex.code,
 								       (PCRE2_SPTR)name.data) > 0
 				    : number <= groups;
 
@@ -233,17 +207,17 @@ static bool translate_replacement(struct substitution *substitution,
 	return ok;
 }
 
-struct substitution *substitution_new(const char *text, struct error *error)
+struct substitution *substitution_new(const char *text, bool ignore_case, struct error *error)
 {
 	struct substitution *const substitution = memory_new(1, sizeof(*substitution));
 	struct expression expression;
-	uint32_t compile_options = 0;
+	uint32_t compile_options = ignore_case ? PCRE2_CASELESS : 0;
 
 	substitution->options = PCRE2_SUBSTITUTE_EXTENDED | PCRE2_SUBSTITUTE_UNSET_EMPTY |
 				PCRE2_SUBSTITUTE_OVERFLOW_LENGTH;
 	if (split(text, &expression, error) &&
 	    read_flags(expression.flags, &compile_options, &substitution->options, error) &&
-	    compile(substitution, expression.pattern, compile_options, error) &&
+	    regex_compile(&substitution->regex, expression.pattern, compile_options, error) &&
 	    translate_replacement(substitution, &expression, error))
 		return substitution;
 	substitution_free(substitution);
@@ -259,11 +233,11 @@ enum substitution_result substitution_apply(const struct substitution *substitut
 	/* If the result does not fit, the first call says how large it is. */
 	for (int attempt = 0; attempt < 2; attempt++) {
 		char *const result = arena_alloc(arena, size);
-		const int count =
-			pcre2_substitute(substitution->code, (PCRE2_SPTR)subject->data,
-					 subject->size, 0, substitution->options,
-					 substitution->match, NULL, (PCRE2_SPTR)replacement->data,
-					 replacement->size, (PCRE2_UCHAR *)result, &size);
+		const int count = pcre2_substitute(substitution->regex.code,
+						   (PCRE2_SPTR)subject->data, subject->size, 0,
+						   substitution->options, substitution->regex.match,
+						   NULL, (PCRE2_SPTR)replacement->data,
+						   replacement->size, (PCRE2_UCHAR *)result, &size);
 
 		if (count == 0)
 			return SUBSTITUTION_NO_MATCH;
@@ -281,8 +255,7 @@ void substitution_free(struct substitution *substitution)
 {
 	if (!substitution)
 		return;
-	pcre2_match_data_free(substitution->match);
-	pcre2_code_free(substitution->code);
+	regex_free(&substitution->regex);
 	buffer_free(&substitution->replacement);
 	memory_free(substitution);
 }

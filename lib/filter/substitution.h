@@ -10,7 +10,7 @@
 #include "base/problem.h"
 
 /* NULL, with PROBLEM_USAGE, if `text` is not such an expression. */
-struct substitution *substitution_new(const char *text, struct error *error);
+struct substitution *substitution_new(const char *text, bool ignore_case, struct error *error);
 
 enum substitution_result {
 	SUBSTITUTION_NO_MATCH,

@@ -33,13 +33,21 @@ static const struct graph *graph_of(const struct object *object, uint32_t functi
 	return &object->functions[function].flow.graph;
 }
 
-static uint32_t branches_of(const struct object *object, const struct attachment *attachment,
+static uint32_t branches_of(const struct branches *branches, uint32_t index,
 			    const struct scratch *scratch)
 {
-	if (!attachment->has_choices)
+	const struct attachment *const attachment = &branches->object->layout.attachments[index];
+	const enum branch_cause cause = branches->causes ? branches->causes[index] : CAUSE_SOURCE;
+
+	if (!attachment->has_choices || cause == CAUSE_THROW)
 		return 0;
-	return graph_branches(graph_of(object, attachment->function), attachment->block,
-			      scratch->arcs, scratch->kinds);
+
+	const uint32_t count = graph_branches(graph_of(branches->object, attachment->function),
+					      attachment->block, scratch->arcs, scratch->kinds);
+
+	for (uint32_t i = 0; cause == CAUSE_CLEAN_UP && i < count; i++)
+		scratch->kinds[i] = BRANCH_EXCEPTION;
+	return count;
 }
 
 static void add_site(struct branches *branches, uint32_t record, uint32_t count)
@@ -71,8 +79,7 @@ static void find_sites(struct branches *branches)
 	uint32_t *const sizes = arena_zeroed(object->arena, uint32_t, layout->record_count);
 
 	for (uint32_t i = 0; i < layout->attachment_count; i++)
-		sizes[layout->attachments[i].record] +=
-			branches_of(object, &layout->attachments[i], &scratch);
+		sizes[layout->attachments[i].record] += branches_of(branches, i, &scratch);
 
 	for (uint32_t i = 0; i < layout->attachment_count; i++) {
 		const struct attachment *const attachment = &layout->attachments[i];
@@ -83,7 +90,7 @@ static void find_sites(struct branches *branches)
 			add_site(branches, attachment->record, sizes[attachment->record]);
 
 		struct branch_site *const site = branches->site_of[attachment->record];
-		const uint32_t count = branches_of(object, attachment, &scratch);
+		const uint32_t count = branches_of(branches, i, &scratch);
 
 		for (uint32_t k = 0; k < count; k++, site->block.count++) {
 			site->block.branches[site->block.count] =
@@ -136,7 +143,8 @@ static void count_ordinary_blocks(struct branches *branches)
 	}
 }
 
-bool branches_start(struct branches *branches, struct object *object, struct error *error)
+bool branches_start(struct branches *branches, struct object *object, bool source_level,
+		    struct error *error)
 {
 	const size_t function_count = object->notes->functions.count;
 	const uint32_t record_count = object->layout.record_count;
@@ -150,6 +158,8 @@ bool branches_start(struct branches *branches, struct object *object, struct err
 	for (uint32_t f = 0; f < function_count; f++)
 		if (object->layout.functions[f].reported && !object_prepare(object, f, error))
 			return false;
+	if (source_level)
+		branches->causes = cleanup_find_causes(object);
 	find_sites(branches);
 	if (object->notes->format.unreached_by_line)
 		count_ordinary_blocks(branches);
@@ -297,7 +307,7 @@ static void label_and_rank(struct branches *branches)
 
 void branches_fold(struct branches *branches, const struct object_target *target)
 {
-	if (branches->object->notes->format.branch_labels)
+	if (branches->object->notes->format.branch_labels && !branches->causes)
 		label_and_rank(branches);
 	for (uint32_t i = 0; i < branches->site_count; i++) {
 		const struct branch_site *const site = branches->sites[i];

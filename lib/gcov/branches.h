@@ -3,7 +3,7 @@
 #ifndef COVFOLD_GCOV_BRANCHES_H
 #define COVFOLD_GCOV_BRANCHES_H
 
-#include "gcov/object.h"
+#include "gcov/cleanup.h"
 
 struct branches {
 	struct object *object;
@@ -11,12 +11,18 @@ struct branches {
 	struct branch_site **sites;
 	uint32_t site_count;
 	const bool **exceptional; /* by function, as from graph_exceptional_blocks() */
+
+	const enum branch_cause *causes; /* by attachment; NULL unless at source level */
 };
 
-/* Fails as object_prepare() does. */
-bool branches_start(struct branches *branches, struct object *object, struct error *error);
+/* Fails as object_prepare() does.
+ *
+ * At `source_level`, a call that may throw has no branches, and there are no labels to keep
+ * instances apart. Clean-up gets the kind BRANCH_EXCEPTION, for the finishing step to remove. */
+bool branches_start(struct branches *branches, struct object *object, bool source_level,
+		    struct error *error);
 
-/* Call this after each object_add_counts(). */
+/* Call this after each object_count(). */
 void branches_add_latest(struct branches *branches);
 
 void branches_fold(struct branches *branches, const struct object_target *target);

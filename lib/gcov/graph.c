@@ -82,15 +82,21 @@ uint32_t graph_branches(const struct graph *graph, uint32_t block, uint32_t *arc
 	return count > 1 ? count : 0;
 }
 
+bool graph_may_throw(const struct graph *graph, uint32_t block)
+{
+	if (!ends_in_call(graph, block))
+		return false;
+	for (uint32_t i = graph->first_arc[block]; i < graph->first_arc[block + 1]; i++)
+		if (is_throw(&graph->arcs[i], true))
+			return true;
+	return false;
+}
+
 static bool throws(const struct graph *graph)
 {
-	for (uint32_t block = 0; block < graph->block_count; block++) {
-		if (!ends_in_call(graph, block))
-			continue;
-		for (uint32_t i = graph->first_arc[block]; i < graph->first_arc[block + 1]; i++)
-			if (is_throw(&graph->arcs[i], true))
-				return true;
-	}
+	for (uint32_t block = 0; block < graph->block_count; block++)
+		if (graph_may_throw(graph, block))
+			return true;
 	return false;
 }
 
@@ -121,4 +127,43 @@ const bool *graph_exceptional_blocks(const struct graph *graph, struct arena *ar
 		}
 	}
 	return exceptional;
+}
+
+/* Enters the blocks that `block` leads to, by exceptions or else by the other arcs. */
+static uint32_t spread(const struct graph *graph, uint32_t block, bool by_throws, uint32_t *depths,
+		       uint32_t *found)
+{
+	const bool after_call = ends_in_call(graph, block);
+	uint32_t count = 0;
+
+	for (uint32_t i = graph->first_arc[block]; i < graph->first_arc[block + 1]; i++) {
+		const struct arc *const arc = &graph->arcs[i];
+
+		if (depths[arc->to] != UINT32_MAX || is_throw(arc, after_call) != by_throws)
+			continue;
+		depths[arc->to] = depths[block] + by_throws;
+		found[count++] = arc->to;
+	}
+	return count;
+}
+
+const uint32_t *graph_throw_depths(const struct graph *graph, struct arena *arena)
+{
+	if (!throws(graph))
+		return NULL;
+
+	uint32_t *const depths = arena_array(arena, uint32_t, graph->block_count);
+	uint32_t *const found = arena_array(arena, uint32_t, graph->block_count); /* by depth */
+	uint32_t count = 0;
+
+	memset(depths, 0xff, graph->block_count * sizeof(*depths));
+	depths[ENTRY_BLOCK] = 0;
+	found[count++] = ENTRY_BLOCK;
+	for (uint32_t first = 0; first < count;) {
+		for (uint32_t i = first; i < count; i++)
+			count += spread(graph, found[i], false, depths, found + count);
+		for (const uint32_t end = count; first < end; first++)
+			count += spread(graph, found[first], true, depths, found + count);
+	}
+	return depths;
 }

@@ -26,7 +26,13 @@ static inline uint32_t graph_degree(const struct graph *graph, uint32_t block)
 uint32_t graph_branches(const struct graph *graph, uint32_t block, uint32_t *arcs,
 			enum branch_kind *kinds);
 
+/* Whether `block` ends in a call that may throw to another block of the function. */
+bool graph_may_throw(const struct graph *graph, uint32_t block);
+
 /* Marks the blocks that only an exception can reach. NULL if nothing in the function throws. */
 const bool *graph_exceptional_blocks(const struct graph *graph, struct arena *arena);
+
+/* For each block, the fewest exceptions that lead to it. NULL if nothing in the function throws. */
+const uint32_t *graph_throw_depths(const struct graph *graph, struct arena *arena);
 
 #endif

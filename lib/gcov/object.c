@@ -120,8 +120,8 @@ static void forget_latest(struct object *object)
 	object->negatives.count = 0;
 }
 
-bool object_add_counts(struct object *object, const struct function_counts *counts,
-		       struct line_counter *counter, struct error *error)
+bool object_count(struct object *object, const struct function_counts *counts,
+		  struct line_counter *counter, struct error *error)
 {
 	forget_latest(object);
 	for (uint32_t i = 0; i < object->notes->functions.count; i++) {
@@ -134,6 +134,11 @@ bool object_add_counts(struct object *object, const struct function_counts *coun
 			return false;
 		count_lines(object, i, counter);
 	}
+	return true;
+}
+
+void object_add_latest(struct object *object)
+{
 	for (uint32_t i = 0; i < object->touched_count; i++) {
 		const struct line_record *const place = &object->layout.records[object->touched[i]];
 		struct object_record *const record = &object->records[object->touched[i]];
@@ -142,7 +147,6 @@ bool object_add_counts(struct object *object, const struct function_counts *coun
 			add_saturating(record->total, object_clamp(object, record->latest,
 								   place->file, place->line));
 	}
-	return true;
 }
 
 void object_fold_lines(const struct object *object, const struct object_target *target)

@@ -56,8 +56,10 @@ struct object object_start(struct notes *notes, const bool *wanted, const bool *
 /* Builds the graph of a reported function, once. Failures here and below are the notes' fault. */
 bool object_prepare(struct object *object, uint32_t function, struct error *error);
 
-bool object_add_counts(struct object *object, const struct function_counts *counts,
-		       struct line_counter *counter, struct error *error);
+/* Works out the counts of one file, as `latest`. The second adds those to the totals. */
+bool object_count(struct object *object, const struct function_counts *counts,
+		  struct line_counter *counter, struct error *error);
+void object_add_latest(struct object *object);
 
 /* `count`, or 0 if it is negative, which is then noted against the given place. */
 static inline uint64_t object_clamp(struct object *object, uint64_t count, uint32_t file,

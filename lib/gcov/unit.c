@@ -4,6 +4,7 @@
 
 #include "gcov/branches.h"
 #include "gcov/conditions.h"
+#include "gcov/unexecuted.h"
 
 /* Bytes of memory for a byte of notes. Templates, with their long names, take 3 or 4. Short C
  * functions with many lines and branches take the most. */
@@ -24,6 +25,7 @@ struct job {
 	struct object object;
 	struct branches branches;
 	struct conditions conditions;
+	struct unexecuted unexecuted;
 };
 
 uint64_t unit_bytes(const struct unit *unit)
@@ -104,8 +106,12 @@ static bool start_object(struct job *job, const bool *dropped)
 	job->object = object_start(&reader->notes, job->wanted, dropped, &reader->arena);
 	if (reader->options.conditions)
 		job->conditions = conditions_start(&job->object);
+	if (reader->options.unexecuted_blocks &&
+	    !unexecuted_start(&job->unexecuted, &job->object, &job->error))
+		return false;
 	return !reader->options.branches ||
-	       branches_start(&job->branches, &job->object, &job->error);
+	       branches_start(&job->branches, &job->object, reader->options.source_level,
+			      &job->error);
 }
 
 static void fold_object(struct job *job)
@@ -162,8 +168,11 @@ static bool add_counts(struct job *job, const char *path)
 		fold_object(job);
 	if (!job->started && !start_object(job, dropped))
 		return false;
-	if (!object_add_counts(&job->object, job->counts, &reader->counter, &job->error))
+	if (!object_count(&job->object, job->counts, &reader->counter, &job->error))
 		return false;
+	if (reader->options.unexecuted_blocks)
+		unexecuted_apply(&job->unexecuted);
+	object_add_latest(&job->object);
 	if (reader->options.branches)
 		branches_add_latest(&job->branches);
 	if (reader->options.conditions)

@@ -34,6 +34,8 @@ struct unit_options {
 	bool functions;
 	bool branches;
 	bool conditions;
+	bool source_level;      /* see branches_start() */
+	bool unexecuted_blocks; /* see unexecuted.h */
 	struct span test;
 	unit_locator *locate;
 	void *locate_context;

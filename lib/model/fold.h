@@ -9,6 +9,9 @@ struct fold {
 	struct arena arena;
 	struct table sources; /* struct coverage */
 
+	/* Paths are then filed in lower case, each with its spelling as its last fingerprint. */
+	bool ignore_case;
+
 	bool (*pause)(void *owner); /* may be NULL */
 	void *owner;
 };

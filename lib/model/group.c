@@ -19,6 +19,36 @@ struct source group_sum(const struct source_group *group)
 	return group->count == 1 ? group->sources[0] : add_up(group, NULL);
 }
 
+struct source group_sum_apart(const struct source_group *group)
+{
+	return add_up(group, NULL);
+}
+
+struct totals group_totals(const struct source_group *group, const struct source *sum)
+{
+	struct totals totals = source_totals(sum);
+
+	if (group->counts_leaders)
+		totals.functions = source_count_leaders(sum);
+	return totals;
+}
+
+void group_restore_spelling(struct source_group *group)
+{
+	struct span least = { 0 };
+
+	for (size_t i = 0; i < group->count; i++) {
+		struct source *const source = &group->sources[i];
+		const struct span spelling =
+			source->fingerprints[--source->fingerprint_count].least.text;
+
+		if (i == 0 || span_compare(spelling, least) < 0)
+			least = spelling;
+	}
+	for (size_t i = 0; i < group->count; i++)
+		group->sources[i].key.path = least;
+}
+
 struct source group_sum_of_side(const struct source_group *group, enum side side)
 {
 	return add_up(group, &side);

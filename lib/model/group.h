@@ -11,6 +11,7 @@ struct source_group {
 	struct source *sources;
 	size_t count;
 	struct arena *arena; /* for whatever is made of them */
+	bool counts_leaders; /* in the totals, the functions that start on one line are one */
 };
 
 struct source_totals {
@@ -24,8 +25,17 @@ typedef VECTOR(struct source_totals) source_totals_list;
  * result shares that one's arrays. */
 struct source group_sum(const struct source_group *group);
 
+/* The same, but it shares nothing. */
+struct source group_sum_apart(const struct source_group *group);
+
 /* The sum over the tests of one side, which is empty if the side is. It shares nothing. */
 struct source group_sum_of_side(const struct source_group *group, enum side side);
+
+/* Of `sum`, which is made from the group. */
+struct totals group_totals(const struct source_group *group, const struct source *sum);
+
+/* Gives each source the least of the spellings that a fold which ignores case has kept. */
+void group_restore_spelling(struct source_group *group);
 
 void group_drop_empty(struct source_group *group);
 

@@ -4,6 +4,27 @@
 #include "base/number.h"
 #include "base/vector.h"
 
+const char *kind_noun(enum kind kind, uint64_t count)
+{
+	static const char *const nouns[KINDS][2] = { { "line", "lines" },
+						     { "function", "functions" },
+						     { "branch", "branches" },
+						     { "condition", "conditions" } };
+
+	return nouns[kind][count != 1];
+}
+
+double ratio_rate(struct ratio ratio)
+{
+	const double exact = (double)ratio.hit * 100 / (double)ratio.found;
+
+	if (ratio.hit > 0 && exact < 0.1)
+		return 0.1;
+	if (ratio.hit < ratio.found && exact > 99.9)
+		return 99.9;
+	return exact;
+}
+
 int source_key_compare(const struct source_key *a, const struct source_key *b)
 {
 	int order = span_compare(a->path, b->path);
@@ -66,6 +87,50 @@ size_t source_end_of_aliases(const struct source *source, size_t first)
 	       source->functions[end].start_line == source->functions[first].start_line)
 		end++;
 	return end;
+}
+
+size_t source_find_line(const struct source *source, uint64_t line)
+{
+	size_t low = 0;
+
+	for (size_t high = source->line_count; low < high;) {
+		const size_t middle = low + (high - low) / 2;
+
+		if (source->lines[middle].number < line)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+size_t block_list_find(const struct block_list *blocks, uint64_t line)
+{
+	size_t low = 0;
+
+	for (size_t high = blocks->count; low < high;) {
+		const size_t middle = low + (high - low) / 2;
+
+		if (blocks->items[middle].line < line)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+struct ratio source_count_leaders(const struct source *source)
+{
+	struct ratio leaders = { 0 };
+
+	for (size_t i = 0; i < source->function_count; leaders.found++) {
+		bool hit = false;
+
+		for (const size_t end = source_end_of_aliases(source, i); i < end; i++)
+			hit |= source->functions[i].count > 0;
+		leaders.hit += hit;
+	}
+	return leaders;
 }
 
 static struct ratio count_branches(const struct block_list *blocks)

@@ -82,6 +82,7 @@ struct claim {
 };
 
 #define FINGERPRINT_OF_VERSION (UINT64_C(1) << 32)
+#define FINGERPRINT_OF_SPELLING (FINGERPRINT_OF_VERSION + 1) /* see fold.h */
 
 /* The inputs come from one revision of the source only if the two extremes agree. */
 struct fingerprint {
@@ -114,6 +115,27 @@ struct totals {
 	struct ratio conditions; /* each sense of each term counts */
 };
 
+enum kind { KIND_LINES, KIND_FUNCTIONS, KIND_BRANCHES, KIND_CONDITIONS, KINDS };
+
+/* "lines", or "line" if `count` is 1. */
+const char *kind_noun(enum kind kind, uint64_t count);
+
+static inline const char *kind_name(enum kind kind)
+{
+	return kind_noun(kind, 2);
+}
+
+static inline struct ratio totals_of(const struct totals *totals, enum kind kind)
+{
+	const struct ratio ratios[KINDS] = { totals->lines, totals->functions, totals->branches,
+					     totals->conditions };
+
+	return ratios[kind];
+}
+
+/* In percent. Rounded to one decimal, it never hides the only hit or the only miss. */
+double ratio_rate(struct ratio ratio);
+
 /* The order of a tracefile: by path, then test, then side. */
 int source_key_compare(const struct source_key *a, const struct source_key *b);
 
@@ -129,6 +151,24 @@ static inline int branch_block_compare_signatures(const struct branch_block *a,
 	return 0;
 }
 
+static inline bool branch_block_is_hit(const struct branch_block *block)
+{
+	for (uint32_t i = 0; i < block->count; i++)
+		if (block->branches[i].taken > 0)
+			return true;
+	return false;
+}
+
+/* How many of its branches are not excluded. */
+static inline uint32_t branch_block_counted(const struct branch_block *block)
+{
+	uint32_t counted = 0;
+
+	for (uint32_t i = 0; i < block->count; i++)
+		counted += !block->branches[i].excluded;
+	return counted;
+}
+
 /* Equal for blocks with the same line and signature. */
 uint64_t branch_block_hash(const struct branch_block *block);
 
@@ -142,6 +182,17 @@ void block_list_sort(struct block_list *blocks);
 /* The index after the functions that start on the same line as functions[first]. */
 size_t source_end_of_aliases(const struct source *source, size_t first);
 
+/* The index of the first line, or block, that is not before `line`. */
+size_t source_find_line(const struct source *source, uint64_t line);
+size_t block_list_find(const struct block_list *blocks, uint64_t line);
+
+static inline bool block_list_has(const struct block_list *blocks, uint32_t line)
+{
+	const size_t index = block_list_find(blocks, line);
+
+	return index < blocks->count && blocks->items[index].line == line;
+}
+
 static inline bool source_is_empty(const struct source *source)
 {
 	return !source->line_count && !source->function_count &&
@@ -149,6 +200,10 @@ static inline bool source_is_empty(const struct source *source)
 }
 
 struct totals source_totals(const struct source *source);
+
+/* Counts the functions that start on one line as one. */
+struct ratio source_count_leaders(const struct source *source);
+
 void totals_add(struct totals *sum, const struct totals *more);
 
 #endif

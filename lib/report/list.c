@@ -3,25 +3,25 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { RATE_WIDTH = 5, MISSED_WIDTH = 6, MOST_COLUMNS = 4 };
+#include "base/escape.h"
+#include "base/path.h"
+#include "report/prefix.h"
+
+enum { RATE_WIDTH = 5, MISSED_WIDTH = 6, SHORTEST_NAME = 4 };
 
 struct column {
 	const char *title;
-	size_t field; /* the offset of a ratio in struct totals */
-	int width;    /* of the number of points */
+	enum kind kind;
+	int width; /* of the number of points */
+	int narrow_width;
 };
 
 struct layout {
-	struct column columns[MOST_COLUMNS];
+	struct column columns[KINDS];
 	size_t column_count;
 	int name_width;
 	int missed_width; /* 0 if there is no such column */
 };
-
-static struct ratio ratio_in(const struct totals *totals, const struct column *column)
-{
-	return *(const struct ratio *)(const void *)((const char *)totals + column->field);
-}
 
 static uint64_t missed_lines(const struct totals *totals)
 {
@@ -126,47 +126,102 @@ static int width_of(struct span name)
 	return width;
 }
 
-static struct layout make_layout(const source_totals_list *rows, const struct totals *sum,
-				 const struct list_options *options)
+/* What lcov allows for all four columns. */
+enum { WIDE_COLUMNS = 51, NARROW_COLUMNS = 44 };
+
+/* Sets the width of the names on a page of `width`, and says whether the columns are narrow. */
+static bool fit_page(int *names, int width)
 {
-	static const struct column all[MOST_COLUMNS] = {
-		{ "Lines", offsetof(struct totals, lines), 6 },
-		{ "Functions", offsetof(struct totals, functions), 5 },
-		{ "Branches", offsetof(struct totals, branches), 6 },
-		{ "MC/DC", offsetof(struct totals, conditions), 6 },
+	const bool narrow = *names + WIDE_COLUMNS > width;
+	const int room = width - (narrow ? NARROW_COLUMNS : WIDE_COLUMNS);
+	const int padded = *names + (int)smaller_of(larger_of((uint64_t)*names / 2, 4), 8);
+
+	*names = (int)larger_of((uint64_t)(padded < room ? padded
+					   : room > 0    ? room
+							 : 0),
+				SHORTEST_NAME);
+	return narrow;
+}
+
+/* The heading that a path stands under, when there is a width to keep to. */
+static struct span heading_of(struct span path, struct span prefix)
+{
+	if (prefix.size > 0 && span_starts_with(path, prefix))
+		return prefix;
+	return span_first(path, path.size - path_name(path).size);
+}
+
+static struct span shown_name(struct span path, struct span prefix,
+			      const struct list_options *options)
+{
+	if (options->width == 0 || span_equal(prefix, SPAN("/")))
+		return path;
+	return span_after(path, heading_of(path, prefix).size);
+}
+
+static struct layout make_layout(const source_totals_list *rows, const struct totals *sum,
+				 struct span prefix, const struct list_options *options)
+{
+	static const struct column all[KINDS] = {
+		{ "Lines", KIND_LINES, 6, 5 },
+		{ "Functions", KIND_FUNCTIONS, 5, 3 },
+		{ "Branches", KIND_BRANCHES, 6, 4 },
+		{ "MC/DC", KIND_CONDITIONS, 6, 4 },
 	};
-	const bool shown[MOST_COLUMNS] = { true, options->columns.functions,
-					   options->columns.branches, options->columns.conditions };
-	struct layout layout = { .name_width = (int)strlen("Directory") };
+	struct layout layout = { .name_width =
+					 (int)strlen(options->as_lcov ? "Filename" : "Directory") };
 
-	for (size_t i = 0; i < MOST_COLUMNS; i++) {
-		struct column column = all[i];
+	for (size_t i = 0; i < rows->count; i++) {
+		const int width = width_of(shown_name(rows->items[i].path, prefix, options));
 
-		column.width = width_for(ratio_in(sum, &column).found, column.width);
-		if (shown[i])
+		if (width > layout.name_width)
+			layout.name_width = width;
+	}
+
+	const bool narrow = options->width > 0 && fit_page(&layout.name_width, (int)options->width);
+
+	for (enum kind kind = 0; kind < KINDS; kind++) {
+		struct column column = all[kind];
+
+		if (narrow)
+			column.width = column.narrow_width;
+		else if (!options->as_lcov)
+			column.width = width_for(totals_of(sum, kind).found, column.width);
+		if (summary_shows(&options->columns, kind))
 			layout.columns[layout.column_count++] = column;
 	}
-	for (size_t i = 0; i < rows->count; i++)
-		if (width_of(rows->items[i].path) > layout.name_width)
-			layout.name_width = width_of(rows->items[i].path);
 	if (options->order == LIST_BY_MISSED)
 		layout.missed_width = width_for(missed_lines(sum), MISSED_WIDTH);
 	return layout;
+}
+
+/* In thousands or millions if it does not fit. */
+static void write_number(uint64_t number, int width, struct buffer *out)
+{
+	static const char *const units[] = { "", "k", "M" };
+
+	for (size_t i = 0; i < COUNT_OF(units); i++, number /= 1000) {
+		if (width_for(number, 0) + (i > 0) <= width) {
+			buffer_printf(out, " %*" PRIu64 "%s", width - (i > 0), number, units[i]);
+			return;
+		}
+	}
+	buffer_printf(out, " %*s", width, "#");
 }
 
 static void write_cells(const struct layout *layout, const struct totals *totals,
 			struct buffer *out)
 {
 	for (size_t i = 0; i < layout->column_count; i++) {
-		const struct ratio ratio = ratio_in(totals, &layout->columns[i]);
+		const struct ratio ratio = totals_of(totals, layout->columns[i].kind);
 
 		if (ratio.found == 0)
 			buffer_printf(out, "|%*s", RATE_WIDTH, "-");
 		else if (ratio.hit == ratio.found)
 			buffer_printf(out, "|%*s", RATE_WIDTH, "100%");
 		else
-			buffer_printf(out, "|%*.1f%%", RATE_WIDTH - 1, summary_rate(ratio));
-		buffer_printf(out, " %*" PRIu64, layout->columns[i].width, ratio.found);
+			buffer_printf(out, "|%*.1f%%", RATE_WIDTH - 1, ratio_rate(ratio));
+		write_number(ratio.found, layout->columns[i].width, out);
 	}
 	if (layout->missed_width)
 		buffer_printf(out, "|%*" PRIu64, layout->missed_width, missed_lines(totals));
@@ -178,7 +233,7 @@ static size_t write_heading(const struct layout *layout, const char *title, stru
 {
 	buffer_printf(out, "%*s", layout->name_width, "");
 	for (size_t i = 0; i < layout->column_count; i++)
-		buffer_printf(out, "|%-*s", RATE_WIDTH + 1 + layout->columns[i].width,
+		buffer_printf(out, "|%-*s ", RATE_WIDTH + layout->columns[i].width,
 			      layout->columns[i].title);
 	buffer_printf(out, "%s\n", layout->missed_width ? "|Lines" : "");
 
@@ -201,16 +256,45 @@ static void write_rule(size_t width, struct buffer *out)
 	buffer_add_char(out, '\n');
 }
 
-/* A control character in a name must not reach the terminal. */
+/* A name that is too long loses its middle. */
 static void write_name(struct span name, int width, struct buffer *out)
 {
-	for (size_t i = 0; i < name.size; i++) {
-		if ((unsigned char)name.data[i] < ' ' || name.data[i] == 0x7f)
-			buffer_add_char(out, '?');
-		else
-			buffer_add_char(out, name.data[i]);
+	if (width_of(name) <= width) {
+		escape_for_terminal(name, out);
+		buffer_printf(out, "%*s", width - width_of(name), "");
+		return;
 	}
-	buffer_printf(out, "%*s", width - width_of(name), "");
+
+	const int tail_width = (width - 3) / 2;
+	struct span head = name;
+
+	while (width_of(head) > width - 3 - tail_width)
+		head.size--;
+	while (width_of(name) > tail_width || (name.size > 0 && width_of(span_first(name, 1)) == 0))
+		name = span_after(name, 1);
+	escape_for_terminal(head, out);
+	buffer_add(out, SPAN("..."));
+	escape_for_terminal(name, out);
+}
+
+static void write_rows(const source_totals_list *rows, const struct layout *layout,
+		       struct span prefix, const struct list_options *options, struct buffer *out)
+{
+	const bool has_headings = options->width > 0 && !span_equal(prefix, SPAN("/"));
+
+	for (size_t i = 0; i < rows->count; i++) {
+		const struct span path = rows->items[i].path;
+		const struct span heading = heading_of(path, prefix);
+
+		if (has_headings &&
+		    (i == 0 || !span_equal(heading, heading_of(rows->items[i - 1].path, prefix)))) {
+			buffer_add(out, i == 0 ? SPAN("[") : SPAN("\n["));
+			escape_for_terminal(heading.size ? heading : SPAN("/"), out);
+			buffer_add(out, SPAN("]\n"));
+		}
+		write_name(shown_name(path, prefix, options), layout->name_width, out);
+		write_cells(layout, &rows->items[i].totals, out);
+	}
 }
 
 void list_write(source_totals_list *sources, const struct list_options *options, struct buffer *out)
@@ -224,15 +308,18 @@ void list_write(source_totals_list *sources, const struct list_options *options,
 	if (options->order != LIST_BY_PATH)
 		vector_sort(sources, options->order == LIST_BY_RATE ? by_rate : by_missed);
 
-	const struct layout layout = make_layout(sources, &sum, options);
+	const struct span prefix =
+		options->width == 0
+			? SPAN("")
+			: prefix_choose(sources,
+					subtract_saturating(options->width, NARROW_COLUMNS),
+					options->long_percent);
+	const struct layout layout = make_layout(sources, &sum, prefix, options);
 	const size_t width =
 		write_heading(&layout, options->by_directory ? "Directory" : "Filename", out);
 
 	write_rule(width, out);
-	for (size_t i = 0; i < sources->count; i++) {
-		write_name(sources->items[i].path, layout.name_width, out);
-		write_cells(&layout, &sources->items[i].totals, out);
-	}
+	write_rows(sources, &layout, prefix, options, out);
 	write_rule(width, out);
 	buffer_printf(out, "%*s", layout.name_width, "Total:");
 	write_cells(&layout, &sum, out);

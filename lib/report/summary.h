@@ -12,8 +12,12 @@ struct summary_rows {
 	bool conditions;
 };
 
-/* In percent. Rounded to one decimal, it never hides the only hit or the only miss. */
-double summary_rate(struct ratio ratio);
+static inline bool summary_shows(const struct summary_rows *rows, enum kind kind)
+{
+	const bool shown[KINDS] = { true, rows->functions, rows->branches, rows->conditions };
+
+	return shown[kind];
+}
 
 void summary_write(const struct totals *totals, const struct summary_rows *rows,
 		   struct buffer *out);

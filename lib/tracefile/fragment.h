@@ -2,7 +2,8 @@
  *
  *     #covfold-fragment version=1 shard=2/8 dialect=portable functions=yes
  *
- * The last two say how the whole capture would have been written. */
+ * The last two say how the whole capture would have been written, and so does a final
+ * source-level=yes. */
 #ifndef COVFOLD_TRACEFILE_FRAGMENT_H
 #define COVFOLD_TRACEFILE_FRAGMENT_H
 

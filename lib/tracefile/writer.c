@@ -18,6 +18,14 @@ static void add_name(struct buffer *out, struct span name)
 		*at = '?';
 }
 
+void tracefile_write_comment(struct span text, struct buffer *out)
+{
+	do {
+		buffer_add_char(out, '#');
+		add_name(out, span_cut(&text, '\n'));
+	} while (text.size > 0);
+}
+
 /* `stem` and then F for the found, or H for the hit. */
 static void add_totals(struct buffer *out, struct span stem, struct ratio ratio)
 {
@@ -48,17 +56,15 @@ static void write_plain_functions(const struct source *source, enum dialect dial
 	}
 }
 
-/* All names that start on one line are aliases of one leader. Gives the totals of the leaders. */
-static struct ratio write_leaders(const struct source *source, struct buffer *out)
+/* All names that start on one line are aliases of one leader. */
+static void write_leaders(const struct source *source, struct buffer *out)
 {
-	struct ratio leaders = { 0 };
-
-	for (size_t first = 0, end; first < source->function_count; first = end, leaders.found++) {
+	for (size_t first = 0, end, index = 0; first < source->function_count;
+	     first = end, index++) {
 		const struct function *const leader = &source->functions[first];
-		bool hit = false;
 
 		buffer_add(out, SPAN("FNL:"));
-		add_field(out, leaders.found, ',');
+		add_field(out, index, ',');
 		add_field(out, leader->start_line, leader->end_line ? ',' : '\n');
 		if (leader->end_line)
 			add_field(out, leader->end_line, '\n');
@@ -66,14 +72,11 @@ static struct ratio write_leaders(const struct source *source, struct buffer *ou
 		end = source_end_of_aliases(source, first);
 		for (size_t i = first; i < end; i++) {
 			buffer_add(out, SPAN("FNA:"));
-			add_field(out, leaders.found, ',');
+			add_field(out, index, ',');
 			add_field(out, source->functions[i].count, ',');
 			add_name(out, source->functions[i].name);
-			hit |= source->functions[i].count > 0;
 		}
-		leaders.hit += hit;
 	}
-	return leaders;
 }
 
 /* The next of `labels`, or `position` if there are none. */
@@ -200,7 +203,8 @@ void tracefile_write(const struct source *source, const struct tracefile_style *
 		write_version(source, out);
 
 	if (style->functions && style->dialect == DIALECT_FULL) {
-		add_totals(out, SPAN("FN"), write_leaders(source, out));
+		write_leaders(source, out);
+		add_totals(out, SPAN("FN"), source_count_leaders(source));
 	} else if (style->functions) {
 		write_plain_functions(source, style->dialect, out);
 		add_totals(out, SPAN("FN"), totals.functions);

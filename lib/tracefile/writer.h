@@ -9,14 +9,19 @@
 
 struct tracefile_style {
 	enum dialect dialect;
-	bool functions; /* if so, their totals are written even where there are none */
+	bool functions;    /* if so, their totals are written even where there are none */
+	bool source_level; /* the instances of a function are written as one */
 };
 
 static inline void style_enrich(struct tracefile_style *style, const struct tracefile_style *other)
 {
 	style->dialect = richer_dialect(style->dialect, other->dialect);
 	style->functions |= other->functions;
+	style->source_level |= other->source_level;
 }
+
+/* A line for the head of the file. */
+void tracefile_write_comment(struct span text, struct buffer *out);
 
 /* Functions that start on one line must agree on their end line. */
 void tracefile_write(const struct source *source, const struct tracefile_style *style,

@@ -95,9 +95,10 @@ static struct flow solve(struct trial *trial, struct span counters, struct arena
 	struct branches branches;
 	struct error error;
 
-	if (!branches_start(&branches, &object, &error) ||
-	    !object_add_counts(&object, &counts, &counter, &error))
+	if (!branches_start(&branches, &object, false, &error) ||
+	    !object_count(&object, &counts, &counter, &error))
 		abort();
+	object_add_latest(&object);
 	branches_add_latest(&branches);
 	line_counter_free(&counter);
 	return object.functions[0].flow;

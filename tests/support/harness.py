@@ -25,9 +25,9 @@ class Case(unittest.TestCase):
         self.here = Path(scratch.name).resolve()
 
     def capture(self, *arguments, status=0):
-        """In the full dialect, with the names in the notes as they are."""
+        """In the full dialect, with the names and end lines in the notes as they are."""
         return self.capture_plainly("--no-markers", "--dialect=full", "-b.", "--root=.",
-                                    *arguments, status=status)
+                                    "--derive-end-lines=never", *arguments, status=status)
 
     def capture_plainly(self, *arguments, status=0):
         """Runs in the test's directory, with little memory and a small stack."""

@@ -1,6 +1,7 @@
 #include "base/buffer.h"
-#include "filter/markers.h"
+#include "filter/demangle.h"
 #include "filter/pattern.h"
+#include "filter/steps.h"
 #include "filter/substitution.h"
 #include "suites.h"
 
@@ -26,7 +27,7 @@ static const struct {
 
 START_TEST(patterns_match_anywhere)
 {
-	ck_assert_int_eq(pattern_matches(patterns[_i].pattern, span_of(patterns[_i].path)),
+	ck_assert_int_eq(pattern_matches(patterns[_i].pattern, span_of(patterns[_i].path), false),
 			 patterns[_i].matches);
 }
 END_TEST
@@ -53,7 +54,8 @@ START_TEST(substitutions_do_as_perl_does)
 	struct arena arena = { 0 };
 	struct error error = { 0 };
 	struct span path = SPAN("/src/lib/src/a.c");
-	struct substitution *const substitution = substitution_new(substitutions[_i][0], &error);
+	struct substitution *const substitution =
+		substitution_new(substitutions[_i][0], false, &error);
 
 	ck_assert_msg(substitution, "%s", error.text);
 	ck_assert_int_ne(substitution_apply(substitution, &path, &arena), SUBSTITUTION_GAVE_UP);
@@ -82,7 +84,7 @@ START_TEST(bad_substitutions_are_explained)
 {
 	struct error error;
 
-	ck_assert_ptr_null(substitution_new(bad_substitutions[_i][0], &error));
+	ck_assert_ptr_null(substitution_new(bad_substitutions[_i][0], false, &error));
 	ck_assert_int_eq(error.kind, PROBLEM_USAGE);
 	ck_assert_msg(strstr(error.text, bad_substitutions[_i][1]), "%s", error.text);
 }
@@ -109,6 +111,20 @@ static const struct {
 	{ "\n" START " " STOP "\n\n" STOP, "145", 0 },
 };
 
+static void markers_apply(struct source *source, struct span bytes, problem_list *problems)
+{
+	const struct filter_options options = FILTER_DEFAULTS;
+	struct source_group group = { .sources = source, .count = 1 };
+	struct source_text text = { .bytes = bytes };
+	struct filters filters;
+	struct error error;
+
+	ck_assert(filters_open(&filters, &options, true, &error));
+	filter_markers(&(struct filtering){ &filters, filters.kinds, true, &group, &text, "a.c",
+					    problems });
+	filters_free(&filters);
+}
+
 START_TEST(markers_remove_lines)
 {
 	struct line lines[] = { { 0, 1 }, { 0, 2 }, { 0, 3 }, { 0, 4 }, { 0, 5 } };
@@ -116,7 +132,7 @@ START_TEST(markers_remove_lines)
 	problem_list problems = { 0 };
 	struct buffer kept = { 0 };
 
-	markers_apply(&source, span_of(markings[_i].text), "a.c", &problems);
+	markers_apply(&source, span_of(markings[_i].text), &problems);
 	for (size_t i = 0; i < source.line_count; i++)
 		buffer_add_decimal(&kept, lines[i].number);
 	assert_text(buffer_span(&kept), markings[_i].kept);
@@ -130,16 +146,64 @@ START_TEST(branch_markers_remove_conditions_too)
 {
 	struct branch senses[2] = { 0 };
 	struct branch_block groups[3];
-	struct source source = { .blocks[BLOCK_CONDITIONS] = { groups, COUNT_OF(groups) } };
+	struct source source = { .key.path = SPAN("a.c"),
+				 .blocks[BLOCK_CONDITIONS] = { groups, COUNT_OF(groups) } };
 	problem_list problems = { 0 };
 
 	for (uint32_t i = 0; i < COUNT_OF(groups); i++)
 		groups[i] = (struct branch_block){ senses, SPAN(""),         2,          i + 1,
 						   0,      BLOCK_CONDITIONS, LETTERS_ALL };
-	markers_apply(&source, SPAN("LCOV_EXCL_BR_LINE\nLCOV_EXCL_EXCEPTION_BR_LINE\n" LINE), "a.c",
+	markers_apply(&source, SPAN("LCOV_EXCL_BR_LINE\nLCOV_EXCL_EXCEPTION_BR_LINE\n" LINE),
 		      &problems);
 	ck_assert_uint_eq(source.blocks[BLOCK_CONDITIONS].count, 1);
 	ck_assert_uint_eq(groups[0].line, 2);
+}
+END_TEST
+
+/* Text, and its last line as code. */
+static const char *const maskings[][2] = {
+	{ "a /* if */ b // while", "a          b" },
+	{ "/* one\n if */ x\r\n", "x" },
+	{ "f(\"a\\\"//\", '\"', '<') // c", "f(\"_____\", '_', '_')" },
+	{ "R\"x(a)\"\nif)x\" + 1'000 + b'", "____\" + 10000 + b'" },
+	{ "#error don't\nif (x)", "if (x)" },
+	{ "/* never closed\nif", "" },
+	{ "R\"", "R\"" },
+	{ "\"a\\", "\"__" },
+};
+
+START_TEST(comments_and_literals_are_masked)
+{
+	struct arena arena = { 0 };
+	struct source_text text = { .bytes = span_of(maskings[_i][0]), .arena = &arena };
+
+	assert_text(text_code(&text, text_line_count(&text)), maskings[_i][1]);
+	arena_free(&arena);
+}
+END_TEST
+
+static const char *const stems[][2] = {
+	{ "main", "main" },
+	{ "helper.part.0", "helper" },
+	{ "unsigned long ns::Box<int, Box<char> >::get<long>(long const&) const",
+	  "ns::Box::getconst" },
+	{ "decltype ({parm#1}>(1)) (anonymous namespace)::more<int>(int)", "::more" },
+	{ "bool operator< <int>(Box<int>, Box<int>)", "operator<" },
+	{ "Box<int>::operator int() const", "Box::operator" },
+	{ "f<int>(int)::{lambda(int)#2}::operator()(int) [clone .cold]",
+	  "f::{lambda#2}::operator()" },
+	{ "Box<int>::~Box()", "Box::~Box" },
+};
+
+START_TEST(a_stem_has_no_arguments)
+{
+	struct arena arena = { 0 };
+	struct buffer stem = { 0 };
+
+	demangle_stem(span_of(stems[_i][0]), &arena, &stem);
+	assert_text(buffer_span(&stem), stems[_i][1]);
+	buffer_free(&stem);
+	arena_free(&arena);
 }
 END_TEST
 
@@ -149,5 +213,7 @@ void add_filter_tests(TCase *tests)
 	tcase_add_loop_test(tests, substitutions_do_as_perl_does, 0, COUNT_OF(substitutions));
 	tcase_add_loop_test(tests, bad_substitutions_are_explained, 0, COUNT_OF(bad_substitutions));
 	tcase_add_loop_test(tests, markers_remove_lines, 0, COUNT_OF(markings));
+	tcase_add_loop_test(tests, comments_and_literals_are_masked, 0, COUNT_OF(maskings));
+	tcase_add_loop_test(tests, a_stem_has_no_arguments, 0, COUNT_OF(stems));
 	tcase_add_test(tests, branch_markers_remove_conditions_too);
 }

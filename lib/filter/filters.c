@@ -1,0 +1,94 @@
+#include "filter/filters.h"
+
+#include "base/path.h"
+
+const char *const filter_names[FILTER_OMIT_LINES + 1] = {
+	[FILTER_BLANK] = "blank",         [FILTER_BRACE] = "brace",
+	[FILTER_BRANCH] = "branch",       [FILTER_BRANCH_REGION] = "branch_region",
+	[FILTER_DIRECTIVE] = "directive", [FILTER_EXCEPTION] = "exception",
+	[FILTER_FUNCTION] = "function",   [FILTER_INITIALIZER] = "initializer",
+	[FILTER_LINE] = "line",           [FILTER_MCDC] = "mcdc",
+	[FILTER_MISSING] = "missing",     [FILTER_ORPHAN] = "orphan",
+	[FILTER_RANGE] = "range",         [FILTER_REGION] = "region",
+	[FILTER_TRIVIAL] = "trivial",
+};
+
+static void add_if(struct filters *filters, bool condition, enum filter_kind kind)
+{
+	if (condition)
+		filters->kinds |= FILTER_BIT(kind);
+}
+
+bool filters_open(struct filters *filters, const struct filter_options *options, bool markers,
+		  struct error *error)
+{
+	*filters = (struct filters){ .options = options, .kinds = options->kinds };
+	add_if(filters, markers, FILTER_REGION);
+	add_if(filters, markers, FILTER_BRANCH_REGION);
+	add_if(filters, filters_have(filters, FILTER_LINE), FILTER_BRACE);
+	add_if(filters, filters_have(filters, FILTER_LINE), FILTER_BLANK);
+	add_if(filters, filters_have(filters, FILTER_BRANCH), FILTER_EXCEPTION);
+	add_if(filters, filters_have(filters, FILTER_BRANCH), FILTER_ORPHAN);
+	add_if(filters, options->omit_lines.count > 0, FILTER_OMIT_LINES);
+	add_if(filters, options->erase_functions.count > 0, FILTER_ERASE_FUNCTIONS);
+	add_if(filters, options->source_level, FILTER_SOURCE_LEVEL);
+	add_if(filters, options->count_limit > 0, FILTER_COUNT_LIMIT);
+	return markers_open(&filters->markers, &options->markers, error) &&
+	       regex_list_open(&filters->omitted, "--omit-lines", &options->omit_lines, error) &&
+	       regex_list_open(&filters->erased, "--erase-functions", &options->erase_functions,
+			       error);
+}
+
+bool filters_need_whole(const struct filters *filters, struct buffer *option)
+{
+	static const enum filter_kind kinds[] = { FILTER_LINE,        FILTER_BLANK, FILTER_BRACE,
+						  FILTER_INITIALIZER, FILTER_MCDC,  FILTER_TRIVIAL,
+						  FILTER_FUNCTION };
+
+	for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+		if (filters_have(filters, kinds[i])) {
+			buffer_printf(option, "--filter %s", filter_names[kinds[i]]);
+			return true;
+		}
+	}
+	if (filters_have(filters, FILTER_ERASE_FUNCTIONS))
+		buffer_printf(option, "--erase-functions");
+	else if (filters_have(filters, FILTER_COUNT_LIMIT))
+		buffer_printf(option, "--count-limit");
+	return option->size > 0;
+}
+
+static bool lists(const char *extensions, struct span extension)
+{
+	for (struct span rest = span_of(extensions); extension.size > 0 && rest.size > 0;) {
+		struct span listed = span_trim(span_cut(&rest, ','));
+
+		span_skip(&listed, SPAN("."));
+		if (span_equal(listed, extension))
+			return true;
+	}
+	return false;
+}
+
+enum language filters_language(const struct filters *filters, struct span path)
+{
+	const struct span extension = path_extension(path);
+
+	if (lists(filters->options->c_extensions, extension))
+		return LANGUAGE_C;
+	return lists(filters->options->other_extensions, extension) ? LANGUAGE_OTHER
+								    : LANGUAGE_UNKNOWN;
+}
+
+void filters_report_unused(const struct filters *filters, problem_list *problems)
+{
+	uses_report(&filters->omitted.uses, "line of code", problems);
+	uses_report(&filters->erased.uses, "function", problems);
+}
+
+void filters_free(struct filters *filters)
+{
+	markers_free(&filters->markers);
+	regex_list_free(&filters->omitted);
+	regex_list_free(&filters->erased);
+}

@@ -1,0 +1,96 @@
+/* The filters that the user asked for, ready to run. "FILTERS" in the manual page has their rules.
+ * Make them before the pool starts. */
+#ifndef COVFOLD_FILTER_FILTERS_H
+#define COVFOLD_FILTER_FILTERS_H
+
+#include "base/buffer.h"
+#include "filter/markers.h"
+#include "filter/regex_list.h"
+
+enum filter_kind {
+	FILTER_BLANK,
+	FILTER_BRACE,
+	FILTER_BRANCH,
+	FILTER_BRANCH_REGION,
+	FILTER_DIRECTIVE,
+	FILTER_EXCEPTION,
+	FILTER_FUNCTION,
+	FILTER_INITIALIZER,
+	FILTER_LINE,
+	FILTER_MCDC,
+	FILTER_MISSING,
+	FILTER_ORPHAN,
+	FILTER_RANGE,
+	FILTER_REGION,
+	FILTER_TRIVIAL,
+
+	/* These have options of their own. */
+	FILTER_OMIT_LINES,
+	FILTER_ERASE_FUNCTIONS,
+	FILTER_SOURCE_LEVEL,
+	FILTER_COUNT_LIMIT,
+};
+
+#define FILTER_BIT(kind) (UINT32_C(1) << (kind))
+
+/* Those that --filter takes, and then NULL. */
+extern const char *const filter_names[FILTER_OMIT_LINES + 1];
+
+enum end_lines { END_LINES_AUTO, END_LINES_ALWAYS, END_LINES_NEVER };
+
+struct filter_options {
+	uint32_t kinds; /* FILTER_BIT of each --filter */
+	string_list omit_lines;
+	string_list erase_functions;
+	string_list markers; /* each NAME=REGEX */
+	bool source_level;
+	uint64_t count_limit; /* 0 for none */
+
+	/* With commas between */
+	const char *c_extensions;
+	const char *other_extensions;
+
+	int32_t end_lines; /* an enum end_lines */
+	uint32_t lookahead;
+	uint32_t trivial_lines;
+	bool bitwise_conditions;
+	bool blank_if_hit;
+	bool drop_reached;
+};
+
+#define FILTER_DEFAULTS                                                                    \
+	((struct filter_options){ .c_extensions = "c,h,i,C,H,I,icc,cpp,cc,cxx,hh,hpp,hxx", \
+				  .other_extensions = "java,pl,pm,py",                     \
+				  .lookahead = 10,                                         \
+				  .trivial_lines = 5 })
+
+/* A zeroed one may be freed. */
+struct filters {
+	const struct filter_options *options;
+	uint32_t kinds; /* with those that others imply */
+	struct marker_set markers;
+	struct regex_list omitted;
+	struct regex_list erased;
+};
+
+/* `markers` adds the two region filters. Fails with PROBLEM_USAGE; call filters_free() even so. */
+bool filters_open(struct filters *filters, const struct filter_options *options, bool markers,
+		  struct error *error);
+
+static inline bool filters_have(const struct filters *filters, enum filter_kind kind)
+{
+	return filters->kinds & FILTER_BIT(kind);
+}
+
+/* The option of a filter that must see all the data of a source, and so cannot run on one shard.
+ * False if there is none. */
+bool filters_need_whole(const struct filters *filters, struct buffer *option);
+
+enum language { LANGUAGE_UNKNOWN, LANGUAGE_OTHER, LANGUAGE_C };
+
+enum language filters_language(const struct filters *filters, struct span path);
+
+void filters_report_unused(const struct filters *filters, problem_list *problems);
+void filters_free(struct filters *filters);
+
+#endif

@@ -1,0 +1,85 @@
+#include "filter/prune.h"
+
+struct pruning {
+	line_test *test;
+	const void *context;
+	bool spares_hits;
+};
+
+static bool keeps(const struct pruning *pruning, uint32_t line, bool hit)
+{
+	return (hit && pruning->spares_hits) || !pruning->test(pruning->context, line);
+}
+
+static void prune_lines(struct source *source, const struct pruning *pruning)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < source->line_count; i++)
+		if (keeps(pruning, source->lines[i].number, source->lines[i].count > 0))
+			source->lines[kept++] = source->lines[i];
+	source->line_count = kept;
+}
+
+static void prune_functions(struct source *source, const struct pruning *pruning)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < source->function_count; i++)
+		if (keeps(pruning, source->functions[i].start_line, source->functions[i].count > 0))
+			source->functions[kept++] = source->functions[i];
+	source->function_count = kept;
+}
+
+static void prune_blocks(struct block_list *blocks, const struct pruning *pruning)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < blocks->count; i++)
+		if (keeps(pruning, blocks->items[i].line, branch_block_is_hit(&blocks->items[i])))
+			blocks->items[kept++] = blocks->items[i];
+	blocks->count = kept;
+}
+
+void prune(struct source_group *group, uint32_t records, line_test *test, const void *context)
+{
+	const struct pruning pruning = { test, context, records & RECORD_UNLESS_HIT };
+
+	for (struct source *source = group->sources; source < group->sources + group->count;
+	     source++) {
+		if (records & RECORD_LINES)
+			prune_lines(source, &pruning);
+		if (records & RECORD_FUNCTIONS)
+			prune_functions(source, &pruning);
+		if (records & RECORD_BRANCHES)
+			prune_blocks(&source->blocks[BLOCK_BRANCHES], &pruning);
+		if (records & RECORD_CONDITIONS)
+			prune_blocks(&source->blocks[BLOCK_CONDITIONS], &pruning);
+	}
+}
+
+void line_set_add(line_set *set, uint32_t first, uint32_t last)
+{
+	struct line_range *const latest = set->count > 0 ? &set->items[set->count - 1] : NULL;
+
+	if (!latest || first > latest->last)
+		*vector_push(set) = (struct line_range){ first, last };
+	else if (last > latest->last)
+		latest->last = last;
+}
+
+static int compare_line_with_range(const void *key, const void *item)
+{
+	const uint32_t line = *(const uint32_t *)key;
+	const struct line_range *const range = item;
+
+	return (line > range->last) - (line < range->first);
+}
+
+bool line_set_has(const void *set, uint32_t line)
+{
+	const line_set *const ranges = set;
+
+	return ranges->count > 0 && bsearch(&line, ranges->items, ranges->count,
+					    sizeof(struct line_range), compare_line_with_range);
+}

@@ -1,0 +1,37 @@
+/* Removing records by their line, which is all that most filters do. */
+#ifndef COVFOLD_FILTER_PRUNE_H
+#define COVFOLD_FILTER_PRUNE_H
+
+#include "model/group.h"
+
+enum record_bit {
+	RECORD_LINES = 1,
+	RECORD_FUNCTIONS = 2, /* by the line that they start on */
+	RECORD_BRANCHES = 4,
+	RECORD_CONDITIONS = 8,
+	RECORD_CHOICES = RECORD_BRANCHES | RECORD_CONDITIONS,
+	RECORD_ALL = RECORD_LINES | RECORD_FUNCTIONS | RECORD_CHOICES,
+
+	RECORD_UNLESS_HIT = 16, /* with the others: spare whatever has a count */
+};
+
+typedef bool line_test(const void *context, uint32_t line);
+
+/* Removes the `records` on the lines that pass the test, from each source of the group. */
+void prune(struct source_group *group, uint32_t records, line_test *test, const void *context);
+
+/* A set of lines. Zero it to begin. */
+struct line_range {
+	uint32_t first;
+	uint32_t last;
+};
+
+typedef VECTOR(struct line_range) line_set;
+
+/* No range may begin before one that was added earlier. */
+void line_set_add(line_set *set, uint32_t first, uint32_t last);
+
+/* A line_test, for a line_set. */
+bool line_set_has(const void *set, uint32_t line);
+
+#endif

@@ -1,0 +1,118 @@
+#include "gcov/cleanup.h"
+
+/* Of one function on one record. */
+struct line_facts {
+	uint32_t least_depth;
+	uint32_t clean_ups; /* that have not been matched with a twin */
+};
+
+/* The only block that follows `block` without an exception; NO_INDEX if there are more. */
+static uint32_t only_successor(const struct graph *graph, uint32_t block)
+{
+	uint32_t successor = NO_INDEX;
+
+	for (uint32_t i = graph->first_arc[block]; i < graph->first_arc[block + 1]; i++) {
+		if (graph->arcs[i].flags & ARC_FAKE)
+			continue;
+		if (successor != NO_INDEX)
+			return NO_INDEX;
+		successor = graph->arcs[i].to;
+	}
+	return successor;
+}
+
+/* Whether `block` only chooses whether to make one call, which cannot throw. That is what
+ * "destroy it if it was made" looks like. */
+static bool guards_a_call(const struct graph *graph, uint32_t block)
+{
+	if (graph_degree(graph, block) != 2)
+		return false;
+
+	const struct arc *const arcs = &graph->arcs[graph->first_arc[block]];
+
+	return !((arcs[0].flags | arcs[1].flags) & ARC_FAKE) &&
+	       graph_degree(graph, arcs[0].to) == 2 &&
+	       only_successor(graph, arcs[0].to) == arcs[1].to;
+}
+
+/* A temporary in one arm of &&, || or ?: is tested for on the ordinary way out too. Unlike the body
+ * of an `if`, its destructor does not lie on a later line than the test. Claims the clean-up of
+ * which the attachment `test` is the twin, if there is one. */
+static bool claim_twin(const struct object *object, const struct attachment *test,
+		       struct line_facts *facts)
+{
+	const struct graph *const graph = &object->functions[test->function].flow.graph;
+	const struct attachment *const call = test + 1;
+	const struct line_record *const records = object->layout.records;
+
+	if (!guards_a_call(graph, test->block) ||
+	    call->block != graph->arcs[graph->first_arc[test->block]].to ||
+	    records[call->record].line > records[test->record].line)
+		return false;
+
+	struct line_facts *const line =
+		&facts[facts[call->record].clean_ups ? call->record : test->record];
+
+	if (line->clean_ups == 0)
+		return false;
+	line->clean_ups--;
+	return true;
+}
+
+static void find_least_depths(const struct object *object, uint32_t function,
+			      const uint32_t *depths, struct line_facts *facts)
+{
+	const struct slice mentions = object->notes->functions.items[function].mentions;
+	const uint32_t *const record_of = object->layout.record_of;
+
+	for (uint32_t i = mentions.first; i < mentions.first + mentions.count; i++)
+		if (record_of[i] != NO_INDEX)
+			facts[record_of[i]] = (struct line_facts){ UINT32_MAX, 0 };
+	for (uint32_t i = mentions.first; i < mentions.first + mentions.count; i++) {
+		const uint32_t depth = depths[object->notes->mentions.items[i].block];
+
+		if (record_of[i] != NO_INDEX && depth < facts[record_of[i]].least_depth)
+			facts[record_of[i]].least_depth = depth;
+	}
+}
+
+static void find_in_function(const struct object *object, uint32_t function,
+			     struct line_facts *facts, enum branch_cause *causes)
+{
+	const struct layout *const layout = &object->layout;
+	const struct graph *const graph = &object->functions[function].flow.graph;
+	const struct slice range = layout->functions[function].attachments;
+	const uint32_t *const depths = graph_throw_depths(graph, object->arena);
+
+	if (!depths)
+		return;
+	find_least_depths(object, function, depths, facts);
+	for (uint32_t i = range.first; i < range.first + range.count; i++) {
+		const uint32_t block = layout->attachments[i].block;
+		struct line_facts *const line = &facts[layout->attachments[i].record];
+
+		if (graph_may_throw(graph, block)) {
+			causes[i] = CAUSE_THROW;
+		} else if (depths[block] > line->least_depth) {
+			causes[i] = CAUSE_CLEAN_UP;
+			line->clean_ups += guards_a_call(graph, block);
+		}
+	}
+	for (uint32_t i = range.first; i + 1 < range.first + range.count; i++)
+		if (causes[i] == CAUSE_SOURCE && claim_twin(object, &layout->attachments[i], facts))
+			causes[i] = CAUSE_CLEAN_UP;
+}
+
+const enum branch_cause *cleanup_find_causes(const struct object *object)
+{
+	const struct layout *const layout = &object->layout;
+	struct line_facts *const facts =
+		arena_array(object->arena, struct line_facts, layout->record_count);
+	enum branch_cause *const causes =
+		arena_zeroed(object->arena, enum branch_cause, layout->attachment_count);
+
+	for (uint32_t function = 0; function < object->notes->functions.count; function++)
+		if (layout->functions[function].attachments.count > 0)
+			find_in_function(object, function, facts, causes);
+	return causes;
+}

@@ -1,0 +1,61 @@
+/* covfold zero: deletes counts files, so that the next run starts from nothing. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "engine/scan.h"
+#include "gcov/pairing.h"
+#include "messages.h"
+#include "runner.h"
+
+/* A link is left alone: what it leads to may well be another tree's. */
+static bool delete_files(const file_list *files, size_t *count, struct error *error)
+{
+	for (size_t i = 0; i < files->count; i++) {
+		const char *const path = files->items[i].path;
+		struct stat status;
+
+		if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
+			continue;
+		if (unlink(path) != 0 && errno != ENOENT)
+			return fail_system(error, "cannot delete %s", path);
+		++*count;
+	}
+	return true;
+}
+
+static enum status run_zero(const struct settings *settings)
+{
+	/* GCC called them .da before 3.4, and lcov still deletes those. */
+	static const char *const suffixes[] = { COUNTS_SUFFIX, ".da", NULL };
+	static const char *const modern[] = { COUNTS_SUFFIX, NULL };
+	const struct scan_rules rules = { .suffixes = settings->persona ? suffixes : modern,
+					  .recursive = !settings->no_recursion,
+					  .follow_links = settings->follow };
+	struct scan scan = { 0 };
+	struct runner runner;
+	size_t count = 0;
+	const bool done = runner_open(&runner, settings, TO_LOOK) &&
+			  (settings->operands.count > 0 ||
+			   fail_as(&runner.error, PROBLEM_USAGE,
+				   "name a directory that holds .gcda files")) &&
+			  runner_start(&runner, &(struct pipeline_stages){ 0 }, "files", 0) &&
+			  scan_run(&scan, pipeline_pool(runner.pipeline), &settings->operands,
+				   &rules, &runner.error) &&
+			  delete_files(&scan.files, &count, &runner.error);
+	const enum status status = runner_report(&runner);
+
+	if (done && !settings->quiet && !settings->persona)
+		message_print("deleted %zu counts file%s", count, plural(count));
+	runner_close(&runner);
+	scan_free(&scan);
+	return status;
+}
+
+const struct command zero_command = {
+	.name = "zero",
+	.bit = FOR_ZERO,
+	.operands = "PATH...",
+	.summary = "delete .gcda files, to count from zero again",
+	.description = "Delete the .gcda files in each PATH, a directory or one such file.",
+	.run = run_zero,
+};
