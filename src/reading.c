@@ -148,6 +148,7 @@ static bool prepare(struct reading *reading, bool writes)
 		.kinds = { !settings->no_functions, !settings->no_branches,
 			   !settings->no_conditions },
 		.forget_tests = settings->forget_tests,
+		.restarts_begin_blocks = settings->persona != NULL,
 		.verify_first = settings->keep_going ||
 				severity[PROBLEM_TRACEFILE_FORMAT] != SEVERITY_ERROR,
 		.rename = rename_source,

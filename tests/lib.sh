@@ -95,6 +95,16 @@ merge() {
 	expect_status 0 covfold merge -o out.info "$@"
 }
 
+# use_links: puts covfold first in PATH as lcov and geninfo, with an empty lcovrc.
+use_links() {
+	mkdir links
+	ln -s "$COVFOLD" links/lcov
+	ln -s "$COVFOLD" links/geninfo
+	PATH=$here/links:$PATH
+	HOME=$here
+	: >.lcovrc
+}
+
 # section SOURCE RECORD...: prints one section of a tracefile.
 section() {
 	echo "SF:$1"
@@ -117,6 +127,17 @@ expect_sources() {
 expect_records() {
 	found=$(sed -n "\\|^SF:.*$2\$|,/^end_of_record/s/^$1://p" out.info | tr '\n' ' ')
 	[ "${found% }" = "$3" ] || fail "$1 of $2 is '$found', not '$3'"
+}
+
+# expect_lines TAG SOURCE 'LINE LINE ...': the lines that have such records.
+expect_lines() {
+	found=$(sed -n "\\|^SF:.*$2\$|,/^end_of_record/s/^$1:\([0-9]*\),.*/\1/p" out.info | uniq | xargs)
+	[ "$found" = "$3" ] || fail "$2 has $1 on '$found', not '$3'"
+}
+
+# expect_output PATTERN: in ./stdout.
+expect_output() {
+	grep -Eq -e "$1" stdout || fail "no output matches: $1"
 }
 
 # expect_message PATTERN: in ./stderr.

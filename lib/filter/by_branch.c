@@ -105,8 +105,9 @@ static bool skip_arguments(struct span *code, bool is_cast)
 static bool shows_condition(struct span code, bool bitwise, int64_t *open)
 {
 	struct span previous = { 0 };
+	bool in_first_name = true;
 
-	for (struct span token; (token = code_token(&code)).size > 0; previous = token) {
+	for (struct span token; (token = next_unqualified(&code)).size > 0; previous = token) {
 		const bool is_cast =
 			token_among(previous, "reinterpret_cast dynamic_cast const_cast");
 
@@ -114,8 +115,14 @@ static bool shows_condition(struct span code, bool bitwise, int64_t *open)
 		    (token_among(token, ">") && span_skip(&code, SPAN(">"))))
 			continue;
 		if (token_among(token, "? ! != < > && || == if switch case while for") ||
-		    (bitwise && token_among(token, "& | ~")))
+		    (bitwise && token_among(token, "| ~")))
 			return true;
+		/* It makes a reference after the first name of a line, and at the end of a cast. */
+		if (bitwise && token_among(token, "&") && !(in_first_name && previous.size > 0) &&
+		    !span_starts_with(span_trim(code), SPAN(")")))
+			return true;
+		in_first_name &= token_among(token, "::") || previous.size == 0 ||
+				 token_among(previous, "::");
 		*open += token_among(token, "(") - token_among(token, ")");
 	}
 	return false;

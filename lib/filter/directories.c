@@ -44,3 +44,15 @@ bool directories_hold(const directory_set *set, struct span path, struct span *r
 	}
 	return false;
 }
+
+bool directories_hold_ignoring_case(const directory_set *set, struct span path)
+{
+	for (size_t i = 0; i < set->count; i++) {
+		const struct span directory = set->items[i].path;
+
+		if (path.size > directory.size && path.data[directory.size] == '/' &&
+		    span_compare_ignoring_case(span_first(path, directory.size), directory) == 0)
+			return true;
+	}
+	return false;
+}

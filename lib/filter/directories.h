@@ -18,6 +18,9 @@ typedef VECTOR(struct known_directory) directory_set;
 /* `path` is absolute and normalized, ends in NUL, and must outlive the set. */
 void directories_add(directory_set *set, struct span path);
 
+/* By the text alone, in either case. */
+bool directories_hold_ignoring_case(const directory_set *set, struct span path);
+
 /* If the absolute `path` lies below one of them, *rest is the part below. */
 bool directories_hold(const directory_set *set, struct span path, struct span *rest,
 		      struct arena *scratch);

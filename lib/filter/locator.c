@@ -325,7 +325,9 @@ static bool is_external(struct locator *locator, struct span path)
 	struct span rest;
 
 	return locator->no_external && path_is_absolute(path) &&
-	       !directories_hold(&locator->internal, path, &rest, &locator->scratch);
+	       !directories_hold(&locator->internal, path, &rest, &locator->scratch) &&
+	       !(path_rules_ignore_case(locator->rules) &&
+		 directories_hold_ignoring_case(&locator->internal, path));
 }
 
 /* A tracefile has no way to quote a line break, so it is spelled out. */

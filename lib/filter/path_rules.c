@@ -107,6 +107,11 @@ bool path_rules_keep(const struct path_rules *rules, struct span path)
 	return kept;
 }
 
+bool path_rules_ignore_case(const struct path_rules *rules)
+{
+	return rules->ignore_case;
+}
+
 bool path_rules_dropped_any(const struct path_rules *rules)
 {
 	const struct uses *const excludes = &rules->lists[RULE_EXCLUDE];

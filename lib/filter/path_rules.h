@@ -36,6 +36,8 @@ struct span path_rules_shorten(const struct path_rules *rules, struct span path,
 const char *path_rules_file_of(const struct path_rules *rules, struct span path,
 			       struct arena *arena);
 
+bool path_rules_ignore_case(const struct path_rules *rules);
+
 /* Whether path_rules_keep() has ever said no. */
 bool path_rules_dropped_any(const struct path_rules *rules);
 

@@ -66,6 +66,18 @@ static size_t end_of_block(const branch_records *records, size_t first)
 	return end;
 }
 
+/* Likewise, but it also ends where its first number comes again. */
+static size_t end_of_numbering(const branch_records *records, size_t first)
+{
+	const struct branch_record *const items = records->items;
+	size_t end = first + 1;
+
+	while (end < records->count && compare_blocks_of(&items[first], &items[end]) == 0 &&
+	       (items[end].label.size > 0 || items[end].position != items[first].position))
+		end++;
+	return end;
+}
+
 static bool goes_by_position(const struct branch_record *records, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
@@ -238,13 +250,15 @@ static bool add_plain_blocks(struct section *section)
 static void add_any_blocks(struct section *section)
 {
 	branch_records *const all = &section->records[BLOCK_BRANCHES];
+	const bool was_in_order = in_order(all);
 
-	if (!in_order(all))
+	if (!was_in_order)
 		restore_order(all);
 	for (size_t first = 0, end; first < all->count; first = end) {
 		struct branch_record *const records = &all->items[first];
 
-		end = end_of_block(all, first);
+		end = section->restarts_begin_blocks && was_in_order ? end_of_numbering(all, first)
+								     : end_of_block(all, first);
 
 		size_t count = end - first;
 
@@ -265,6 +279,35 @@ void blocks_of_branches(struct section *section)
 	rank_blocks(section);
 }
 
+/* For sorted records with no repeats. Whether every term has at least one sense. */
+static bool has_each_term(const struct branch_record *records, size_t count)
+{
+	uint64_t terms = 0;
+
+	for (size_t i = 0; i < count; i++)
+		terms += i == 0 || records[i].position / 2 != records[i - 1].position / 2;
+	return terms == records->block;
+}
+
+/* A sense that is not listed was not covered. */
+static const struct branch_record *with_both_senses(const struct branch_record *records,
+						    size_t count, struct arena *arena)
+{
+	struct branch_record *const all =
+		arena_array(arena, struct branch_record, 2 * (size_t)records->block);
+
+	for (size_t i = 0; i < count; i++) {
+		const uint64_t other = records[i].position ^ 1;
+
+		all[other] = records[i];
+		all[other].position = other;
+		all[other].branch = (struct branch){ .evaluated = records[i].branch.evaluated };
+	}
+	for (size_t i = 0; i < count; i++)
+		all[records[i].position] = records[i];
+	return all;
+}
+
 bool blocks_of_conditions(struct section *section, struct error *error)
 {
 	branch_records *const all = &section->records[BLOCK_CONDITIONS];
@@ -276,13 +319,17 @@ bool blocks_of_conditions(struct section *section, struct error *error)
 		end = end_of_block(all, first);
 
 		const size_t count = add_up_by_position(records, end - first);
+		const size_t senses = 2 * (size_t)records->block;
 
-		if (count != 2 * (uint64_t)records->block)
+		if (!has_each_term(records, count))
 			return fail_as(error, PROBLEM_TRACEFILE_FORMAT,
 				       "the section lacks MCDC records of the %" PRIu32
 				       " terms on source line %" PRIu32,
 				       records->block, records->line);
-		add_block(section, records, count, BLOCK_CONDITIONS);
+		add_block(section,
+			  count == senses ? records
+					  : with_both_senses(records, count, &section->arena),
+			  senses, BLOCK_CONDITIONS);
 	}
 	return true;
 }

@@ -9,7 +9,7 @@
 
 void blocks_of_branches(struct section *section);
 
-/* Fails if a group lacks a sense of a term. */
+/* Fails if a group lacks a whole term. */
 bool blocks_of_conditions(struct section *section, struct error *error);
 
 #endif

@@ -135,6 +135,7 @@ static void open_section(struct job *job, struct span name)
 	if (job->state == IN_SECTION)
 		report_unclosed(job, "the data is cut off: another section begins");
 	section_clear(section);
+	section->restarts_begin_blocks = reader->options.restarts_begin_blocks;
 	job->state = IN_SECTION;
 	job->saw_section = true;
 	job->source = arena_copy(&section->arena, span_trim(name));

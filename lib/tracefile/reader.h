@@ -27,6 +27,9 @@ struct tracefile_facts {
 struct tracefile_options {
 	struct kinds kinds;
 	bool forget_tests;
+	/* Where the branch numbers of a block start again, another block begins, as lcov 2.5 would
+	 * count it. Otherwise those are repeated records, and add up. */
+	bool restarts_begin_blocks;
 	/* Check compressed data before any of it is folded. It is read twice then, which is worth
 	 * it only if a damaged input would not stop the run. */
 	bool verify_first;

@@ -33,7 +33,8 @@ struct branch_record {
 typedef VECTOR(struct branch_record) branch_records;
 
 struct section {
-	struct arena arena; /* for all texts */
+	bool restarts_begin_blocks; /* as in struct tracefile_options */
+	struct arena arena;         /* for all texts */
 	VECTOR(struct line) lines;
 	VECTOR(struct fingerprint) fingerprints;
 	VECTOR(struct function) functions;

@@ -46,6 +46,8 @@ static const char *const sections[][2] = {
 	{ "BRDA:2,0,f(a, b),1\nBRDA:2,0,else,0\nBRDA:2,0,f(a, b),2",
 	  "BRDA:2,0,f(a, b),3\nBRDA:2,0,else,0\nBRF:2" },
 	{ "BRDA:2,f0,2 -> 3,1\nBRDA:2,f0,2 -> 3,0", "BRDA:2,f0,2 -> 3,1\nBRDA:2,f0,2 -> 3,0\n" },
+	{ "MCDC:1,2,t,3,0,a\nMCDC:1,2,f,1,1,b",
+	  "MCDC:1,2,t,3,0,a\nMCDC:1,2,f,0,0,a\nMCDC:1,2,t,0,1,b\nMCDC:1,2,f,1,1,b\n" },
 	{ "BA:4,2\nBA:4,1\nBA:6,0", "BRDA:4,0,0,1\nBRDA:4,0,1,0\nBRDA:6,0,0,-\n" },
 	{ "FNA:7,2,g\nFNL:7,3,8\nFNDA:1,5\nFN:4,5", "FNL:0,3,8\nFNA:0,2,g\nFNL:1,4\nFNA:1,1,5\n" },
 	{ "MCDC:3,U1,f,0,0,a, b\nMCDC:3,1,t,2,0,a, b",
