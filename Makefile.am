@@ -9,10 +9,10 @@ TESTS =
 
 AM_CPPFLAGS = -include config.h -I$(srcdir)/lib -I$(srcdir)/src \
 	-DLINKS_DIRECTORY='"$(pkglibexecdir)"' \
-	$(LIBMD_CFLAGS) $(PCRE2_CFLAGS) $(XXHASH_CFLAGS) $(ZLIB_CFLAGS)
+	$(LIBMD_CFLAGS) $(PCRE2_CFLAGS) $(XXHASH_CFLAGS) $(YAML_CFLAGS) $(ZLIB_CFLAGS)
 AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
 ARFLAGS = cr
-LDADD = lib/libcovfold.a $(LIBMD_LIBS) $(PCRE2_LIBS) $(ZLIB_LIBS)
+LDADD = lib/libcovfold.a $(LIBMD_LIBS) $(PCRE2_LIBS) $(YAML_LIBS) $(ZLIB_LIBS)
 
 include lib/Makemodule.am
 include src/Makemodule.am

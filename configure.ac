@@ -21,6 +21,8 @@ PKG_CHECK_MODULES([PCRE2], [libpcre2-8 >= 10.30], [],
 	[AC_MSG_ERROR([PCRE2 is needed (Debian: libpcre2-dev, Fedora: pcre2-devel)])])
 PKG_CHECK_MODULES([ZLIB], [zlib >= 1.2.9], [],
 	[AC_MSG_ERROR([zlib is needed (Debian: zlib1g-dev, Fedora: zlib-devel)])])
+PKG_CHECK_MODULES([YAML], [yaml-0.1], [],
+	[AC_MSG_ERROR([libyaml is needed (Debian: libyaml-dev, Fedora: libyaml-devel)])])
 # Only its header is used: the hash is compiled in.
 PKG_CHECK_MODULES([XXHASH], [libxxhash >= 0.8.0], [],
 	[AC_MSG_ERROR([xxHash 0.8 is needed (Debian: libxxhash-dev, Fedora: xxhash-devel)])])

@@ -39,6 +39,7 @@ static bool apply(struct parser *parser, const struct option_spec *spec, const c
 			       spec->name, spec->name, spec->value);
 	if (!spec->value && value)
 		return fail_as(parser->error, PROBLEM_USAGE, "--%s takes no value", spec->name);
+	*vector_push(&parser->settings->flags) = spec->name;
 	return value_apply(spec, value, parser->settings, parser->error);
 }
 

@@ -51,8 +51,9 @@ static void read_unit(const struct stage *stage, struct span unit, struct fold *
 	unit_fold(&stages->reader, unit, fold, stage->problems);
 }
 
-static void finish(const struct stage *stage, struct source_group *group)
+static void finish(const struct stage *stage, struct source_group *group, struct buffer *note)
 {
+	(void)note;
 	finish_group(&((struct stages *)stage->context)->finisher, group, stage->problems);
 }
 
@@ -76,6 +77,8 @@ static bool check_shard(const struct runner *runner, struct error *error)
 
 	if (thresholds_are_set(runner->settings))
 		buffer_printf(&option, "a --fail-under threshold");
+	else if (runner->settings->reports.count > 0)
+		buffer_printf(&option, "--report");
 
 	const bool ok = option.size == 0 && !filters_need_whole(&runner->filters, &option);
 
@@ -129,7 +132,7 @@ static struct locator *make_locator(struct capture *capture)
 {
 	const struct settings *const settings = capture->runner.settings;
 	struct locator *const locator = locator_new(&settings->places, capture->runner.rules,
-						    span_of(capture->runner.working_directory));
+						    capture->runner.working_directory);
 
 	for (size_t i = 0; settings->places.no_external && i < settings->operands.count; i++) {
 		const char *path = settings->operands.items[i];
@@ -171,7 +174,8 @@ static bool prepare(struct capture *capture)
 	if (stages->finisher.fragment)
 		stages->style.dialect = DIALECT_FULL;
 	return runner_start(runner,
-			    &(struct pipeline_stages){ stages, read_unit, finish, format,
+			    &(struct pipeline_stages){ stages, read_unit, finish,
+						       runner->writes ? format : NULL,
 						       release_stages, NULL },
 			    "objects", TABLE_BUDGET);
 }
@@ -250,11 +254,14 @@ static bool write_tracefile(struct capture *capture)
 	struct shard shard = capture->runner.settings->shard;
 	const shard_list shards = { &shard, shard.count > 0, 1 };
 	const struct tracefile_style style = style_of(capture);
+	const struct results results = { .totals = &capture->totals,
+					 .rows = &capture->kinds,
+					 .rules = &capture->runner.settings->gate };
 	struct buffer comments = { 0 };
 
 	fragment_write_comments(&shards, &style, &comments);
 
-	const bool ok = runner_write(&capture->runner, buffer_span(&comments));
+	const bool ok = runner_write(&capture->runner, buffer_span(&comments), &results);
 
 	buffer_free(&comments);
 	return ok;
@@ -292,7 +299,7 @@ static bool begin(struct capture *capture, const struct settings *settings)
 				  !settings->no_branches,
 		.kinds.conditions = settings->conditions && !settings->no_conditions,
 	};
-	return runner_open(&capture->runner, settings, TO_CAPTURE) && prepare(capture);
+	return runner_open(&capture->runner, settings, FOR_CAPTURE) && prepare(capture);
 }
 
 /* Writes FILE.info for one file of the inputs, unless none of its sources is wanted. */

@@ -27,6 +27,7 @@ struct command {
 	"@LIST for the names in LIST, or - for standard input."
 
 extern const struct command capture_command;
+extern const struct command gate_command;
 extern const struct command list_command;
 extern const struct command merge_command;
 extern const struct command summary_command;

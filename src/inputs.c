@@ -59,7 +59,7 @@ bool inputs_find(struct inputs *inputs, struct runner *runner)
 		.inputs = &inputs->operands.files,
 		.build_notes = &inputs->build_directories.files,
 
-		.working_directory = span_of(runner->working_directory),
+		.working_directory = runner->working_directory,
 		.scope = scope_of(runner->settings),
 		.rewrite = rewrite_notes_path,
 		.rewrite_context = &rewriter,
@@ -79,11 +79,11 @@ void inputs_print_audit(const struct inputs *inputs, const struct runner *runner
 	struct buffer counts = { 0 };
 
 	audit_take(&audit, &inputs->plan, &runner->problems);
-	for (enum verdict verdict = 0; verdict < VERDICTS; verdict++) {
-		const string_list *const files = &audit.files[verdict];
-		const char *const name = verdict == VERDICT_NEVER_RUN && settings->initial
+	for (enum fate fate = 0; fate < FATES; fate++) {
+		const string_list *const files = &audit.files[fate];
+		const char *const name = fate == FATE_NEVER_RUN && settings->initial
 						 ? "read without counts"
-						 : verdict_name(verdict);
+						 : fate_name(fate);
 
 		for (size_t i = 0; settings->verbose && i < files->count; i++)
 			message_print("%s: %s", name, files->items[i]);

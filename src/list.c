@@ -43,7 +43,7 @@ static enum status run_list(const struct settings *settings)
 	struct reading reading;
 	struct buffer table = { 0 };
 
-	if (reading_run(&reading, settings, false))
+	if (reading_open(&reading, settings, FOR_LIST) && reading_run(&reading))
 		make_table(&reading, &table);
 
 	const enum status status = runner_report(&reading.runner);

@@ -7,6 +7,7 @@
 #include "arguments.h"
 #include "base/path.h"
 #include "command.h"
+#include "config/config.h"
 #include "help.h"
 #include "lcov/front.h"
 #include "messages.h"
@@ -14,7 +15,8 @@
 #include "spelling.h"
 
 static const struct command *const commands[] = { &capture_command, &merge_command,
-						  &summary_command, &list_command, &zero_command };
+						  &summary_command, &list_command,
+						  &gate_command,    &zero_command };
 
 /* NULL, with the error set, if there is none of that name. */
 static const struct command *find_command(const char *name, struct error *error)
@@ -47,7 +49,8 @@ static enum status run_command(const char *name, char *const *arguments)
 		status = message_fatal(&error);
 	else if (settings.help)
 		help_command(command);
-	else if (!messages_open_log(settings.message_log, &error))
+	else if (!config_apply(command->bit, &settings, &error) ||
+		 !messages_open_log(settings.message_log, &error))
 		status = message_fatal(&error);
 	else
 		status = command->run(&settings);

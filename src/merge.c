@@ -4,8 +4,11 @@
 static enum status run_merge(const struct settings *settings)
 {
 	struct reading reading;
-	const bool done = reading_run(&reading, settings, true) &&
-			  runner_write(&reading.runner, buffer_span(&reading.comments));
+	const struct results results = { .totals = &reading.totals,
+					 .rows = &reading.rows,
+					 .rules = &settings->gate };
+	const bool done = reading_open(&reading, settings, FOR_MERGE) && reading_run(&reading) &&
+			  runner_write(&reading.runner, buffer_span(&reading.comments), &results);
 	enum status status = runner_report(&reading.runner);
 
 	if (done)

@@ -19,13 +19,16 @@ enum { NARROWEST_BAR = 8, WIDEST_BAR = 30, FIGURES_WIDTH = 42, DEFAULT_COLUMNS =
 
 #define ERASE_TO_END "\033[K"
 
-struct meter meter_start(enum progress_mode mode)
+bool terminal_is_capable(int fd)
 {
 	const char *const terminal = getenv("TERM");
-	struct meter meter = {
-		.on_terminal =
-			isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0),
-	};
+
+	return isatty(fd) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+struct meter meter_start(enum progress_mode mode)
+{
+	struct meter meter = { .on_terminal = terminal_is_capable(STDERR_FILENO) };
 
 	if (mode == PROGRESS_AUTO)
 		meter.next = clock_seconds() + (meter.on_terminal ? BAR_DELAY : LOG_DELAY);

@@ -14,6 +14,9 @@ struct meter {
 	struct progress_sample later;   /* what will take its place */
 };
 
+/* Whether `fd` is a terminal that can take colours and redraw a line. */
+bool terminal_is_capable(int fd);
+
 /* `mode` is not PROGRESS_NEVER. */
 struct meter meter_start(enum progress_mode mode);
 

@@ -9,9 +9,10 @@
 	}
 
 #define WRITERS (FOR_CAPTURE | FOR_MERGE)
-#define READERS (FOR_MERGE | FOR_SUMMARY | FOR_LIST)
+#define READERS (FOR_MERGE | FOR_SUMMARY | FOR_LIST | FOR_GATE)
+#define COMBINERS (READERS & ~FOR_GATE)
 #define PIPELINE (FOR_CAPTURE | READERS)
-#define TOTALLERS (WRITERS | FOR_SUMMARY)
+#define TOTALLERS (WRITERS | FOR_SUMMARY | FOR_GATE)
 #define ALL_COMMANDS (PIPELINE | FOR_ZERO)
 
 static const char *const progress_modes[] = {
@@ -56,6 +57,20 @@ const struct option_spec option_table[] = {
 	{ FOR_CAPTURE, 0, "shard", OPTION_SHARD, FIELD(shard), "K/N",
 	  .help = "take share K of N of the objects, and write a fragment for merge" },
 
+	HEADING(FOR_GATE, "What to compare with"),
+	{ FOR_GATE, 0, "diff", OPTION_TEXT, FIELD(diff), "FILE",
+	  .help = "the changed lines are those that this unified diff adds; - is standard input" },
+	{ FOR_GATE, 0, "since", OPTION_TEXT, FIELD(since), "REV",
+	  .help = "they are those that git shows since the merge base with REV" },
+	{ FOR_GATE, 0, "baseline", OPTION_LIST, FIELD(baseline), "TRACEFILE",
+	  .help = "the coverage before the change" },
+
+	HEADING(WRITERS | FOR_GATE, "Reports"),
+	{ WRITERS, 0, "report", OPTION_LIST, FIELD(reports), "FORMAT:FILE",
+	  .help = "also write cobertura, sonar, json, csv or markdown; without -o, only that" },
+	{ FOR_GATE, 0, "report", OPTION_LIST, FIELD(reports), "FORMAT:FILE",
+	  .help = "write cobertura, cobertura-changed, sonar, json, csv, markdown, junit or github" },
+
 	HEADING(PIPELINE, "Checksums"),
 	{ FOR_CAPTURE, 0, "checksum", OPTION_SET, FIELD(checksums),
 	  .help = "add a checksum of each line, so that a merge notices a changed source" },
@@ -73,6 +88,10 @@ const struct option_spec option_table[] = {
 	  .help = "likewise for branches" },
 	{ TOTALLERS, 0, "fail-under-conditions", OPTION_PERCENT, FIELD(fail_under[KIND_CONDITIONS]), "PERCENT",
 	  .help = "likewise for MC/DC" },
+	{ FOR_GATE, 0, "fail-under-changed", OPTION_PERCENT, FIELD(fail_under_changed), "PERCENT",
+	  .help = "likewise for the changed lines, if there are any" },
+	{ FOR_GATE, 0, "max-drop", OPTION_PERCENT, FIELD(max_drop), "POINTS",
+	  .help = "fail if the rate of lines is further below the baseline's" },
 
 	HEADING(FOR_LIST, "The table"),
 	{ FOR_LIST, 0, "sort", OPTION_CHOICE, FIELD(order), "KEY",
@@ -86,9 +105,9 @@ const struct option_spec option_table[] = {
 	HEADING(READERS, "Combining"),
 	{ READERS, 0, "forget-test-names", OPTION_SET, FIELD(forget_tests),
 	  .help = "add up the data of all tests" },
-	{ READERS, 0, "intersect", OPTION_LIST, FIELD(intersect), "TRACEFILE",
+	{ COMBINERS, 0, "intersect", OPTION_LIST, FIELD(intersect), "TRACEFILE",
 	  .help = "keep only the points that TRACEFILE has too, and add its counts" },
-	{ READERS, 0, "subtract", OPTION_LIST, FIELD(subtract), "TRACEFILE",
+	{ COMBINERS, 0, "subtract", OPTION_LIST, FIELD(subtract), "TRACEFILE",
 	  .help = "drop the points that TRACEFILE has, hit or not" },
 	{ READERS, 0, "info-pattern", OPTION_TEXT, FIELD(info_pattern), "GLOB",
 	  .help = "the names of the tracefiles in a directory (default: *.info and *.info.gz)" },
@@ -187,6 +206,10 @@ const struct option_spec option_table[] = {
 	  .help = "write the paths below DIR relative to it" },
 
 	HEADING(ALL_COMMANDS, "Running"),
+	{ ALL_COMMANDS, 0, "config", OPTION_TEXT, FIELD(config), "FILE",
+	  .help = "read options and rules from FILE (default: the nearest .covfold.yaml)" },
+	{ ALL_COMMANDS, 0, "no-config", OPTION_SET, FIELD(no_config),
+	  .help = "read no such file" },
 	{ ALL_COMMANDS, 'j', "parallel", OPTION_WORKERS, FIELD(workers), "N",
 	  .help = "use N worker processes (default, and 0: one for each processor)" },
 	{ ALL_COMMANDS, 0, "memory", OPTION_MEMORY, FIELD(memory), "MB",
@@ -244,4 +267,8 @@ void settings_free(struct settings *settings)
 		}
 	}
 	vector_free(&settings->operands);
+	vector_free(&settings->flags);
+	vector_free(&settings->from_config);
+	rules_free(&settings->gate);
+	arena_free(&settings->arena);
 }

@@ -5,7 +5,14 @@
 #include "settings.h"
 
 /* One bit a command. */
-enum command_bit { FOR_CAPTURE = 1, FOR_MERGE = 2, FOR_SUMMARY = 4, FOR_LIST = 8, FOR_ZERO = 16 };
+enum command_bit {
+	FOR_CAPTURE = 1,
+	FOR_MERGE = 2,
+	FOR_SUMMARY = 4,
+	FOR_LIST = 8,
+	FOR_ZERO = 16,
+	FOR_GATE = 32,
+};
 
 /* What an option does to its field. */
 enum option_type {

@@ -178,11 +178,24 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		"sources have counts above the limit",
 		"such counts often come from threads that race; compile with -fprofile-update=atomic",
 	},
+	[PROBLEM_DIFF] = {
+		{ "diff" },
+		"diff cannot be read",
+		"diffs cannot be read",
+		"give the output of git diff or diff -u, whole and without colour",
+	},
+	[PROBLEM_AMBIGUOUS] = {
+		{ "diff" },
+		"changed file fits several sources",
+		"changed files fit several sources",
+		"run the gate in the checkout that was built, or make the paths agree with "
+		"--root, --substitute or --exclude",
+	},
 	[PROBLEM_SHARDS_NEEDED] = {
 		{ "missing" },
 		"set of fragments is incomplete",
 		"sets of fragments are incomplete",
-		"set operations, gates and filters that depend on counts need all the fragments",
+		"set operations, gates, reports and filters that depend on counts need all the fragments",
 	},
 	[PROBLEM_NO_DATA] = {
 		{ "empty" },

@@ -81,9 +81,10 @@ static struct orders orders_in(struct cursor *shared)
 	return orders;
 }
 
-static void finish(const struct stage *stage, struct source_group *group)
+static void finish(const struct stage *stage, struct source_group *group, struct buffer *note)
 {
-	struct finisher *const finisher = &((struct reading *)stage->context)->finisher;
+	struct reading *const reading = stage->context;
+	struct finisher *const finisher = &reading->finisher;
 	struct cursor shared = cursor_over(stage->shared);
 	const struct orders orders = orders_in(&shared);
 
@@ -94,7 +95,10 @@ static void finish(const struct stage *stage, struct source_group *group)
 	if (finisher->input_names.count == 0 || finisher->input_names.items[0] != shared.at)
 		for (finisher->input_names.count = 0; shared.left > 0;)
 			*vector_push(&finisher->input_names) = cursor_string(&shared);
-	finish_group(finisher, group, stage->problems);
+	if (reading->finish)
+		reading->finish(reading->context, finisher, group, note, stage->problems);
+	else
+		finish_group(finisher, group, stage->problems);
 }
 
 static void format(const struct stage *stage, const struct source *source, struct buffer *out)
@@ -128,7 +132,7 @@ static enum set_operation operation_of(const struct settings *settings)
 	return settings->subtract.count > 0 ? SET_SUBTRACT : SET_UNION;
 }
 
-static bool prepare(struct reading *reading, bool writes)
+static bool prepare(struct reading *reading)
 {
 	struct runner *const runner = &reading->runner;
 	const struct settings *const settings = runner->settings;
@@ -142,8 +146,7 @@ static bool prepare(struct reading *reading, bool writes)
 			&runner->error, PROBLEM_USAGE,
 			"--intersect and --subtract cannot be combined; run one after the other");
 
-	reading->locator =
-		locator_new(&settings->places, runner->rules, span_of(runner->working_directory));
+	reading->locator = locator_new(&settings->places, runner->rules, runner->working_directory);
 	reading->reader.options = (struct tracefile_options){
 		.kinds = { !settings->no_functions, !settings->no_branches,
 			   !settings->no_conditions },
@@ -158,8 +161,8 @@ static bool prepare(struct reading *reading, bool writes)
 	reading->finisher.operation = operation_of(settings);
 	return runner_start(runner,
 			    &(struct pipeline_stages){ reading, read_part, finish,
-						       writes ? format : NULL, release_stages,
-						       appraise },
+						       runner->writes ? format : NULL,
+						       release_stages, appraise },
 			    "parts", TABLE_BUDGET);
 }
 
@@ -184,6 +187,7 @@ static bool needs_all_shards(const struct reading *reading)
 	const struct runner *const runner = &reading->runner;
 	struct buffer option = { 0 };
 	const bool needs = reading->finisher.operation != SET_UNION ||
+			   runner->command == FOR_GATE || runner->settings->reports.count > 0 ||
 			   thresholds_are_set(runner->settings) ||
 			   filters_need_whole(&runner->filters, &option);
 
@@ -259,19 +263,24 @@ static bool check_result(struct reading *reading)
 					      : "the set operation leaves nothing");
 }
 
-bool reading_run(struct reading *reading, const struct settings *settings, bool writes)
+bool reading_open(struct reading *reading, const struct settings *settings,
+		  enum command_bit command)
+{
+	*reading = (struct reading){ 0 };
+	return runner_open(&reading->runner, settings, command);
+}
+
+bool reading_run(struct reading *reading)
 {
 	struct runner *const runner = &reading->runner;
+	const struct settings *const settings = runner->settings;
 	struct tracefile_inputs *const inputs = &reading->inputs;
 	struct buffer shared = { 0 };
-
-	*reading = (struct reading){ 0 };
-
-	const bool ok = runner_open(runner, settings, writes ? TO_MERGE : TO_LOOK) &&
-			prepare(reading, writes) &&
+	const bool ok = prepare(reading) &&
 			operands_add(inputs, &settings->operands, SIDE_MAIN, runner) &&
 			operands_add(inputs, &settings->intersect, SIDE_OTHER, runner) &&
 			operands_add(inputs, &settings->subtract, SIDE_OTHER, runner) &&
+			operands_add(inputs, &settings->baseline, SIDE_OTHER, runner) &&
 			fold_inputs(reading, &shared) && runner_may_go_on(runner) &&
 			pipeline_reduce(runner->pipeline, buffer_span(&shared), &reading->totals,
 					&runner->error) &&

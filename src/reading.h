@@ -15,15 +15,23 @@ struct reading {
 	struct tracefile_reader reader;
 	struct finisher finisher;
 
+	/* Set by a gate: it sees each path in place of finish_group(), which it must call. */
+	void (*finish)(void *context, struct finisher *finisher, struct source_group *group,
+		       struct buffer *note, problem_list *problems);
+	void *context;
+
 	/* The results */
 	struct totals totals;
 	struct summary_rows rows;
 	struct buffer comments; /* what a fragment must begin with; empty if the result is whole */
 };
 
-/* Gives true if there is a result. With `writes`, runner_write() can then follow.
- * Call reading_close() in any case. */
-bool reading_run(struct reading *reading, const struct settings *settings, bool writes);
+/* Call reading_close() even if this fails. */
+bool reading_open(struct reading *reading, const struct settings *settings,
+		  enum command_bit command);
+
+/* Gives true if there is a result. runner_write() can then follow. */
+bool reading_run(struct reading *reading);
 
 void reading_close(struct reading *reading);
 

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/number.h"
+#include "base/path.h"
 #include "filter/demangle.h"
 #include "filter/revisions.h"
 #include "messages.h"
@@ -19,6 +19,7 @@ static void out_of_memory(void *context, size_t wanted)
 
 	meter_clear(&runner->meter);
 	output_close(&runner->output);
+	reports_close(&runner->reports);
 	if (runner->pipeline)
 		pool_explain_shortage(pipeline_pool(runner->pipeline), wanted, &runner->error);
 	else
@@ -42,11 +43,30 @@ static void check_source_directories(const string_list *directories, problem_lis
 	}
 }
 
-bool runner_open(struct runner *runner, const struct settings *settings, enum purpose purpose)
+static bool find_places(struct runner *runner)
 {
-	const bool writes = purpose != TO_LOOK;
+	const char *const root = runner->settings->paths.root;
+	const struct span here = runner->working_directory = file_working_directory(&runner->arena);
 
-	*runner = (struct runner){ .settings = settings, .writes = writes, .output.fd = -1 };
+	if (here.size == 0)
+		return fail_system(&runner->error, "cannot find the working directory");
+	runner->checkout = file_find_above(here, ".git", &runner->arena);
+	if (runner->checkout.size == 0)
+		runner->checkout = here;
+	if (root)
+		runner->root = path_resolve(&runner->arena, here, span_of(root));
+	return true;
+}
+
+bool runner_open(struct runner *runner, const struct settings *settings, enum command_bit command)
+{
+	/* Who asks for reports and names no tracefile does not want one on standard output. */
+	const bool writes = command & (FOR_CAPTURE | FOR_MERGE) &&
+			    (settings->output || !string_list_has(&settings->flags, "report"));
+
+	*runner = (struct runner){
+		.settings = settings, .command = command, .writes = writes, .output.fd = -1
+	};
 	memory_set_handler(out_of_memory, runner);
 	if (!policy_init(&runner->policy, settings, &runner->error))
 		return false;
@@ -61,16 +81,13 @@ bool runner_open(struct runner *runner, const struct settings *settings, enum pu
 		return fail_as(
 			&runner->error, PROBLEM_USAGE,
 			"name the tracefile with -o FILE, or ask for it on the terminal with -o -");
-	/* $PWD if it is right, links and all, because that is what compilers record. */
-	runner->working_directory = get_current_dir_name();
-	if (!runner->working_directory)
-		return fail_system(&runner->error, "cannot find the working directory");
+	if (!find_places(runner))
+		return false;
 	check_source_directories(&settings->places.source_directories, &runner->problems);
-	runner->rules = path_rules_new(&settings->paths, span_of(runner->working_directory),
-				       &runner->error);
+	runner->rules = path_rules_new(&settings->paths, runner->working_directory, &runner->error);
 	return runner->rules &&
 	       filters_open(&runner->filters, &settings->filters,
-			    purpose == TO_CAPTURE && !settings->no_markers, &runner->error);
+			    command == FOR_CAPTURE && !settings->no_markers, &runner->error);
 }
 
 struct finisher runner_finisher(const struct runner *runner)
@@ -88,6 +105,46 @@ struct finisher runner_finisher(const struct runner *runner)
 	};
 }
 
+static size_t count_outputs(const struct runner *runner)
+{
+	return runner->reports.list.count + runner->writes;
+}
+
+/* The tracefile is the last, so that it is replaced only if all else went well. */
+static struct output *output_at(const struct runner *runner, size_t index)
+{
+	return index < runner->reports.list.count ? &runner->reports.list.items[index].output
+						  : (struct output *)&runner->output;
+}
+
+static bool is_same_output(struct runner *runner, const struct output *a, const struct output *b)
+{
+	if (!a->target || !b->target)
+		return a->is_standard && b->is_standard;
+	return span_equal(
+		path_resolve(&runner->arena, runner->working_directory, span_of(a->target)),
+		path_resolve(&runner->arena, runner->working_directory, span_of(b->target)));
+}
+
+static bool open_outputs(struct runner *runner)
+{
+	const struct settings *const settings = runner->settings;
+
+	if ((runner->writes &&
+	     !output_open(&runner->output, settings->output ? settings->output : "-",
+			  &runner->error)) ||
+	    !reports_open(&runner->reports, settings, runner->command,
+			  runner->root.size ? runner->root : runner->checkout, &runner->error))
+		return false;
+	for (size_t i = 0; i < count_outputs(runner); i++)
+		for (size_t k = 0; k < i; k++)
+			if (is_same_output(runner, output_at(runner, i), output_at(runner, k)))
+				return fail_as(&runner->error, PROBLEM_USAGE,
+					       "two outputs would both go to %s",
+					       output_at(runner, i)->name);
+	return true;
+}
+
 bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
 		  const char *unit_noun, size_t table_budget)
 {
@@ -96,6 +153,7 @@ bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
 		.pool.problems = &runner->problems,
 		.pool.stop = &signal_received,
 		.stages = *stages,
+		.extra_texts = reports_texts(&runner->reports),
 		.unit_noun = unit_noun,
 		.ignore_case = settings->paths.ignore_case,
 		.table_budget = table_budget,
@@ -109,9 +167,7 @@ bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
 		options.pool.watch = meter_watch;
 		options.pool.watcher = &runner->meter;
 	}
-	if (runner->writes &&
-	    !output_open(&runner->output, settings->output ? settings->output : "-",
-			 &runner->error))
+	if (!open_outputs(runner))
 		return false;
 	runner->pipeline = pipeline_start(&options, &runner->error);
 	if (runner->pipeline && settings->verbose)
@@ -121,8 +177,13 @@ bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
 
 void runner_report_unused(struct runner *runner)
 {
-	path_rules_report_unused(runner->rules, &runner->problems);
-	filters_report_unused(&runner->filters, &runner->problems);
+	/* A config file's patterns have mostly done their work in the capture. */
+	const string_list none = { 0 };
+	const string_list *const excused =
+		runner->command == FOR_CAPTURE ? &none : &runner->settings->from_config;
+
+	path_rules_report_unused(runner->rules, excused, &runner->problems);
+	filters_report_unused(&runner->filters, excused, &runner->problems);
 }
 
 bool runner_may_go_on(const struct runner *runner)
@@ -154,24 +215,40 @@ bool runner_no_data(struct runner *runner, const char *cause)
 	return runner->policy.severity[PROBLEM_NO_DATA] != SEVERITY_ERROR;
 }
 
-bool runner_write(struct runner *runner, struct span head)
+static bool write_tracefile(struct runner *runner, struct span head)
 {
-	const bool gzip = span_ends_with(span_of(runner->output.name), SPAN(".gz"));
 	const string_list *const comments = &runner->settings->comments;
-	struct buffer text = { 0 };
+	struct spool *const spool = pool_spool(pipeline_pool(runner->pipeline));
+	const uint64_t start = spool_position(spool);
 
-	buffer_add(&text, head);
+	buffer_add(&spool->pending, head);
 	for (size_t i = 0; i < comments->count; i++)
-		tracefile_write_comment(span_of(comments->items[i]), &text);
+		tracefile_write_comment(span_of(comments->items[i]), &spool->pending);
+	return pipeline_emit(runner->pipeline,
+			     &(struct emission){ .head = spool_since(spool, start) },
+			     &runner->output, &runner->error);
+}
 
-	if (runner->output.is_stream) /* it may be the same terminal */
-		meter_clear(&runner->meter);
-	runner->written = pipeline_emit(runner->pipeline, buffer_span(&text), &runner->output, gzip,
-					&runner->error) &&
-			  pool_finish(pipeline_pool(runner->pipeline), &runner->error) &&
-			  !signal_received && output_commit(&runner->output, &runner->error);
-	buffer_free(&text);
+bool runner_write(struct runner *runner, struct span head, const struct results *results)
+{
+	for (size_t i = 0; i < count_outputs(runner); i++)
+		if (output_at(runner, i)->is_stream) /* it may be the same terminal */
+			meter_clear(&runner->meter);
+	runner->written =
+		(!runner->writes || write_tracefile(runner, head)) &&
+		reports_write(&runner->reports, runner->pipeline, results, &runner->error) &&
+		pool_finish(pipeline_pool(runner->pipeline), &runner->error) && !signal_received;
+	for (size_t i = 0; runner->written && i < count_outputs(runner); i++)
+		runner->written = output_commit(output_at(runner, i), &runner->error);
 	return runner->written;
+}
+
+FILE *runner_results_stream(const struct runner *runner)
+{
+	for (size_t i = 0; i < count_outputs(runner); i++)
+		if (output_at(runner, i)->is_standard)
+			return stderr;
+	return stdout;
 }
 
 static void stop_workers(struct runner *runner)
@@ -209,10 +286,10 @@ enum status runner_conclude(const struct runner *runner, const struct totals *to
 	struct buffer text = { 0 };
 
 	/* Totals are the result of `summary`, and so are not silenced, except by lcov's rules. */
-	if (!settings->quiet || (!runner->writes && !settings->persona))
+	if (!settings->quiet || (runner->command == FOR_SUMMARY && !settings->persona))
 		summary_write(totals, rows, &text);
 
-	FILE *const stream = runner->output.is_standard ? stderr : stdout;
+	FILE *const stream = runner_results_stream(runner);
 
 	fputs(buffer_string(&text), stream);
 	buffer_free(&text);
@@ -224,9 +301,10 @@ void runner_close(struct runner *runner)
 {
 	stop_workers(runner);
 	output_close(&runner->output);
+	reports_close(&runner->reports);
 	problems_free(&runner->problems);
 	path_rules_free(runner->rules);
 	filters_free(&runner->filters);
-	free(runner->working_directory);
+	arena_free(&runner->arena);
 	memory_set_handler(NULL, NULL);
 }

@@ -6,41 +6,42 @@
 #ifndef COVFOLD_SRC_RUNNER_H
 #define COVFOLD_SRC_RUNNER_H
 
+#include <stdio.h>
+
 #include "command.h"
 #include "engine/pipeline.h"
 #include "filter/finish.h"
 #include "meter.h"
 #include "policy.h"
-#include "report/summary.h"
+#include "reports.h"
 
 struct runner {
 	const struct settings *settings;
-	char *working_directory;
+	enum command_bit command;
+	struct arena arena;
+	struct span working_directory;
+	struct span checkout; /* the top of the git repository around it, or else the same */
+	struct span root;     /* absolute; empty if none was given */
 	struct path_rules *rules;
 	struct filters filters;
 	struct policy policy;
 	problem_list problems;
 	struct error error; /* for every call that can fail; its text is empty until one does */
 	struct meter meter;
-	bool writes;
+	bool writes; /* a tracefile */
 	struct output output;
+	struct reports reports;
 	bool written;
 	struct pipeline *pipeline;
 };
 
-enum purpose {
-	TO_CAPTURE,
-	TO_MERGE,
-	TO_LOOK, /* no tracefile is written */
-};
-
 /* Checks the settings that all commands share. */
-bool runner_open(struct runner *runner, const struct settings *settings, enum purpose purpose);
+bool runner_open(struct runner *runner, const struct settings *settings, enum command_bit command);
 
 /* With the settings that all commands share. */
 struct finisher runner_finisher(const struct runner *runner);
 
-/* Opens the output, so that an unwritable one is known before the work, and starts the pool. */
+/* Opens the outputs, so that an unwritable one is known before the work, and starts the pool. */
 bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
 		  const char *unit_noun, size_t table_budget);
 
@@ -55,8 +56,12 @@ bool runner_may_go_on(const struct runner *runner);
  */
 bool runner_no_data(struct runner *runner, const char *cause);
 
-/* Writes `head`, the user's comments and the reduced sources, and puts the file in place. */
-bool runner_write(struct runner *runner, struct span head);
+/* Writes the tracefile, if there is to be one, with `head` and the user's comments, and the
+ * reports. Puts them in place only when all are whole. */
+bool runner_write(struct runner *runner, struct span head, const struct results *results);
+
+/* Standard output, unless a file went there. */
+FILE *runner_results_stream(const struct runner *runner);
 
 /* Stops the workers, prints the problems and gives the exit status. */
 enum status runner_report(struct runner *runner);

@@ -7,7 +7,7 @@
 #include "filter/filters.h"
 #include "filter/locator.h"
 #include "filter/path_rules.h"
-#include "gate/percent.h"
+#include "gate/rules.h"
 #include "tracefile/fragment.h"
 
 enum progress_mode { PROGRESS_AUTO, PROGRESS_ALWAYS, PROGRESS_NEVER };
@@ -15,10 +15,17 @@ enum progress_mode { PROGRESS_AUTO, PROGRESS_ALWAYS, PROGRESS_NEVER };
 /* The value of a choice that was not made. */
 enum { UNCHOSEN = -1 };
 
-/* Strings are borrowed from the command line. */
+/* Strings are borrowed from the command line, or live in the arena. */
 struct settings {
 	string_list operands;
 	bool help;
+
+	/* Where the settings come from */
+	const char *config;
+	bool no_config;
+	string_list flags;       /* the names of the options on the command line */
+	string_list from_config; /* and of those that the config file set */
+	struct arena arena;
 
 	/* Inputs */
 	bool all;
@@ -56,6 +63,7 @@ struct settings {
 	bool checksums;
 	bool no_checksums;
 	string_list comments;
+	string_list reports;
 	bool forget_tests;
 
 	/* The list */
@@ -65,6 +73,12 @@ struct settings {
 
 	/* Gates */
 	struct percent fail_under[KINDS];
+	struct percent fail_under_changed;
+	struct percent max_drop;
+	struct gate_rules gate; /* as the config file has them */
+	const char *diff;
+	const char *since;
+	string_list baseline;
 
 	/* Running */
 	uint32_t workers; /* 0 for all the processors */

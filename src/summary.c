@@ -4,7 +4,7 @@
 static enum status run_summary(const struct settings *settings)
 {
 	struct reading reading;
-	const bool done = reading_run(&reading, settings, false);
+	const bool done = reading_open(&reading, settings, FOR_SUMMARY) && reading_run(&reading);
 	enum status status = runner_report(&reading.runner);
 
 	if (done)

@@ -34,7 +34,7 @@ static enum status run_zero(const struct settings *settings)
 	struct scan scan = { 0 };
 	struct runner runner;
 	size_t count = 0;
-	const bool done = runner_open(&runner, settings, TO_LOOK) &&
+	const bool done = runner_open(&runner, settings, FOR_ZERO) &&
 			  (settings->operands.count > 0 ||
 			   fail_as(&runner.error, PROBLEM_USAGE,
 				   "name a directory that holds .gcda files")) &&

@@ -5,6 +5,7 @@ LARGE and SMALL come from scale-corpus.py. docs/benchmarks.md has the method.
 """
 import argparse
 import filecmp
+import json
 import os
 import statistics
 import sys
@@ -65,6 +66,32 @@ def pairs_and_bytes(tree: Path) -> tuple[int, int]:
                             for file in counts)
 
 
+def write_gate_inputs(tracefile: Path, scratch: Path) -> list[str]:
+    """Rules of every kind, 50 components, and a diff of 200 sources. Gives the flags for them."""
+    with tracefile.open("rb") as file:
+        paths = [os.fsdecode(line[3:-1]) for line in file if line.startswith(b"SF:")]
+    directories = sorted({os.path.dirname(path) for path in paths})
+    components = [{"name": name, "paths": name, "lines": 0}
+                  for name in directories[::max(len(directories) // 50, 1)][:50]]
+    (scratch / "rules.yaml").write_text(json.dumps({"gate": {
+        "total": {"lines": 0}, "per-file": {"lines": 0, "functions": 0}, "components": components,
+        "changed": {"lines": 0}}}))
+    (scratch / "change.diff").write_text("".join(
+        f"--- {path}\n+++ {path}\n@@ -0,0 +1,100 @@\n" + "+x\n" * 100
+        for path in paths[::max(len(paths) // 200, 1)][:200]))
+    return [f"--config={scratch}/rules.yaml", f"--diff={scratch}/change.diff"]
+
+
+def measure_gate(options: argparse.Namespace, scratch: Path) -> list[list[str]]:
+    tracefile = scratch / "two.info"
+    summary = Command([options.covfold, "summary", "-j2", str(tracefile)])
+    gate = Command([options.covfold, "gate", "-j2", *write_gate_inputs(tracefile, scratch),
+                    str(tracefile)])
+    take_turns([summary, gate], 2 * options.runs + 1)
+    return [["Time of `gate` / of `summary`, on the tracefile",
+             f"{gate.median / summary.median:.2f} ({gate.median:.2f} s)"]]
+
+
 def measure(options: argparse.Namespace, scratch: Path) -> list[list[str]]:
     def capture(name: str, tree: Path, *words: str) -> Command:
         output = scratch / f"{name}.info"
@@ -79,7 +106,8 @@ def measure(options: argparse.Namespace, scratch: Path) -> list[list[str]]:
     many = capture("many", options.large, f"-j{MANY_WORKERS}")
     twins = Command(["sh", "-c", '"$@" "$0.1" & "$@" "$0.2" && wait $! && rm "$0".[12]',
                      str(scratch / "twin"), options.covfold, "capture", "-j1", options.large, "-o"])
-    take_turns([small, two, one, tight, twins], options.runs)
+    profiled = capture("profiled", options.large, "-j2", f"--profile={scratch}/profile.json")
+    take_turns([small, two, profiled, one, tight, twins], options.runs)
     runs = [observe(two) for _ in range(options.runs)]
     many.measure()
     check_output(scratch / "two.info", branches=False)
@@ -99,6 +127,7 @@ def measure(options: argparse.Namespace, scratch: Path) -> list[list[str]]:
         [f"Time for {pairs:,} pairs / for {few:,}", f"{two.median / small.median:.1f}"],
         [f"Peak memory with {budget}", f"{sum(peak_memory(tight)) / MEGABYTE:.0f} MB"],
         [f"Time with {budget} / without", f"{tight.median / two.median:.2f}"],
+        ["Time with `--profile` / without", f"{profiled.median / two.median:.2f}"],
         ["CPU time of the coordinator, and of the workers", f"{serial:.2f} s, {parallel:.1f} s"],
         ["The coordinator's share", f"{100 * serial / (serial + parallel):.1f}%"],
         ["Time with one worker / with two", f"{one.median / two.median:.2f}"],
@@ -119,7 +148,7 @@ def main() -> None:
     if options.runs < 1:
         parser.error("--runs must be at least 1")
     with tempfile.TemporaryDirectory() as scratch:
-        print_table(measure(options, Path(scratch)))
+        print_table(measure(options, Path(scratch)) + measure_gate(options, Path(scratch)))
 
 
 if __name__ == "__main__":

@@ -129,12 +129,12 @@ void escape_for_csv(struct span text, struct buffer *out)
 		buffer_add_char(out, '"');
 }
 
-/* `@`, `#` and `:` would mention people, link issues and draw pictures. */
+/* `@` and `#` would mention people and link issues. */
 static bool add_markdown(char c, struct buffer *out)
 {
 	if (c == '<' || c == '>' || c == '&')
 		return add_xml(c, out);
-	if (c && strchr("\\`*_[]|~$!@#:", c))
+	if (c && strchr("\\`*_[]|~$!@#", c))
 		buffer_add_char(out, '\\');
 	return add_plain(c, out);
 }

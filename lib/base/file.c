@@ -10,6 +10,7 @@
 
 #include "base/hash.h"
 #include "base/number.h"
+#include "base/path.h"
 
 /* O_NONBLOCK keeps a FIFO from holding up the open. */
 #define OPEN_INPUT (O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)
@@ -49,6 +50,29 @@ bool file_identity_match(const void *item, const void *key)
 bool file_exists(const char *path)
 {
 	return access(path, F_OK) == 0;
+}
+
+struct span file_working_directory(struct arena *arena)
+{
+	char *const name = get_current_dir_name();
+
+	if (!name)
+		return SPAN("");
+
+	const struct span copy = arena_copy(arena, span_of(name));
+
+	free(name);
+	return copy;
+}
+
+struct span file_find_above(struct span start, const char *name, struct arena *arena)
+{
+	for (;; start = path_directory(start)) {
+		if (file_exists(path_resolve(arena, start, span_of(name)).data))
+			return arena_copy(arena, start);
+		if (start.size <= 1)
+			return SPAN("");
+	}
 }
 
 bool file_system_is_memory(const char *directory)

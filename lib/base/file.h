@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
+#include "base/arena.h"
 #include "base/buffer.h"
 #include "base/problem.h"
 
@@ -49,6 +50,13 @@ uint64_t file_identity_hash(const struct file_identity *identity);
 bool file_identity_match(const void *item, const void *key);
 
 bool file_exists(const char *path);
+
+/* $PWD if it is right, links and all, because that is what compilers record. Empty, with errno
+ * set, if it cannot be found. */
+struct span file_working_directory(struct arena *arena);
+
+/* The nearest directory at or above the absolute `start` that holds `name`; empty if none does. */
+struct span file_find_above(struct span start, const char *name, struct arena *arena);
 
 /* Whether what is written below `directory` is held in memory, as on a tmpfs. */
 bool file_system_is_memory(const char *directory);

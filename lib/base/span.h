@@ -98,6 +98,16 @@ static inline struct span span_trim(struct span span)
 	return span;
 }
 
+/* How many characters of UTF-8 it has. */
+static inline size_t span_characters(struct span span)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < span.size; i++)
+		count += (span.data[i] & 0xc0) != 0x80;
+	return count;
+}
+
 /* Takes off *rest what comes before the first `separator`, and the separator; or else all. */
 static inline struct span span_cut(struct span *rest, char separator)
 {

@@ -38,6 +38,14 @@
 typedef VECTOR(const char *) string_list;
 typedef VECTOR(struct span) span_list;
 
+static inline bool string_list_has(const string_list *list, const char *text)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (strcmp(list->items[i], text) == 0)
+			return true;
+	return false;
+}
+
 static inline void *vector_grow(void *items, size_t *capacity, size_t needed, size_t item_size)
 {
 	*capacity = larger_of(needed,

@@ -33,25 +33,26 @@ struct cutter {
 	const struct text *text;
 	struct extent rest; /* of the current extent */
 	uint64_t offset;    /* of the next chunk */
-	uint64_t total;
 	struct task_list wave;
 };
 
 /* There is always one chunk, even for no text. */
 static bool has_chunks(const struct cutter *cutter)
 {
-	return cutter->offset == 0 || cutter->offset < cutter->total;
+	return cutter->offset == 0 || cutter->offset < cutter->text->size;
 }
 
 static bool cut_chunk(struct cutter *cutter, struct error *error)
 {
-	const struct chunk chunk = { cutter->offset, cutter->offset + CHUNK_SIZE >= cutter->total };
+	const struct chunk chunk = { cutter->offset,
+				     cutter->offset + CHUNK_SIZE >= cutter->text->size };
 	struct extent *const rest = &cutter->rest;
 
 	buffer_add_object(&cutter->wave.descriptions, chunk);
-	for (uint64_t room = smaller_of(CHUNK_SIZE, cutter->total - chunk.offset); room > 0;) {
-		if (rest->size == 0 && !cutter->text->next(cutter->text->context, rest, error))
-			return false;
+	for (uint64_t room = smaller_of(CHUNK_SIZE, cutter->text->size - chunk.offset); room > 0;) {
+		while (rest->size == 0)
+			if (!cutter->text->next(cutter->text->context, rest, error))
+				return false;
 
 		const struct extent part = { rest->spool, rest->offset,
 					     smaller_of(rest->size, room) };
@@ -221,7 +222,7 @@ static bool write_gzip(struct pool *pool, const struct deflated_chunk *chunks, s
 		trailer[4 + i] = (unsigned char)(size >> 8 * i);
 	}
 
-	struct cutter cutter = { .text = &deflated, .total = deflated.size };
+	struct cutter cutter = { .text = &deflated };
 	const bool ok = emit_plain(pool, &cutter, output, error);
 
 	tasks_free(&cutter.wave);
@@ -233,7 +234,7 @@ static bool write_gzip(struct pool *pool, const struct deflated_chunk *chunks, s
 static bool emit_gzip(struct pool *pool, struct cutter *cutter, struct output *output,
 		      struct error *error)
 {
-	const size_t count = larger_of((cutter->total + CHUNK_SIZE - 1) / CHUNK_SIZE, 1);
+	const size_t count = larger_of((cutter->text->size + CHUNK_SIZE - 1) / CHUNK_SIZE, 1);
 	struct deflated_chunk *const chunks = memory_new(count, sizeof(*chunks));
 	const struct pass pass = {
 		.job.run = deflate_chunk,
@@ -249,14 +250,11 @@ static bool emit_gzip(struct pool *pool, struct cutter *cutter, struct output *o
 	return ok;
 }
 
-bool emit(struct pool *pool, struct span head, const struct text *text, struct output *output,
-	  bool gzip, struct error *error)
+bool emit(struct pool *pool, const struct text *text, struct output *output, struct error *error)
 {
-	struct cutter cutter = { .text = text,
-				 .rest = spool_add(pool_spool(pool), head),
-				 .total = head.size + text->size };
-	const bool ok = spool_flush(pool_spool(pool), error) &&
-			(gzip ? emit_gzip : emit_plain)(pool, &cutter, output, error);
+	const bool gzip = span_ends_with(span_of(output->name), SPAN(".gz"));
+	struct cutter cutter = { .text = text };
+	const bool ok = (gzip ? emit_gzip : emit_plain)(pool, &cutter, output, error);
 
 	tasks_free(&cutter.wave);
 	return ok;

@@ -17,9 +17,8 @@ struct text {
 	void *context;
 };
 
-/* Writes `head` and then `text`. `output` must have been opened before the pool started. It is not
- * committed. */
-bool emit(struct pool *pool, struct span head, const struct text *text, struct output *output,
-	  bool gzip, struct error *error);
+/* Compresses the text if the output's name ends in .gz. `output` must have been opened before the
+ * pool started. It is not committed. */
+bool emit(struct pool *pool, const struct text *text, struct output *output, struct error *error);
 
 #endif

@@ -1,10 +1,11 @@
 #include "engine/index.h"
 
-/* Followed by the path and a NUL. */
+/* Followed by the path, a NUL and the note. */
 struct stored_entry {
 	struct totals totals;
-	struct extent text;
-	uint64_t path_size;
+	struct extent texts[TEXTS];
+	uint32_t path_size;
+	uint32_t note_size;
 };
 
 struct chapter {
@@ -16,11 +17,15 @@ struct chapter {
 
 void index_encode(const struct index_entry *entry, struct buffer *chapter)
 {
-	const struct stored_entry stored = { entry->totals, entry->text, entry->path.size };
+	struct stored_entry stored = { .totals = entry->totals,
+				       .path_size = (uint32_t)entry->path.size,
+				       .note_size = (uint32_t)entry->note.size };
 
+	memcpy(stored.texts, entry->texts, sizeof(stored.texts));
 	buffer_add_object(chapter, stored);
 	buffer_add(chapter, entry->path);
 	buffer_add_char(chapter, '\0');
+	buffer_add(chapter, entry->note);
 }
 
 /* Sees to it that `size` bytes that are not yet used are in memory. */
@@ -52,13 +57,20 @@ static bool read_entry(const struct index_walk *walk, struct chapter *chapter, s
 		return false;
 	memcpy(&stored, chapter->bytes.data + chapter->used, sizeof(stored));
 	chapter->used += sizeof(stored);
-	if (!provide(walk, chapter, add_saturating(stored.path_size, 1), error))
+
+	const uint64_t size = (uint64_t)stored.path_size + 1 + stored.note_size;
+
+	if (!provide(walk, chapter, size, error))
 		return false;
+
+	const char *const path = chapter->bytes.data + chapter->used;
+
 	chapter->entry =
-		(struct index_entry){ { chapter->bytes.data + chapter->used, stored.path_size },
-				      stored.totals,
-				      stored.text };
-	chapter->used += stored.path_size + 1;
+		(struct index_entry){ .path = { path, stored.path_size },
+				      .totals = stored.totals,
+				      .note = { path + stored.path_size + 1, stored.note_size } };
+	memcpy(chapter->entry.texts, stored.texts, sizeof(stored.texts));
+	chapter->used += size;
 	return true;
 }
 

@@ -8,10 +8,14 @@
 #include "engine/spool.h"
 #include "model/source.h"
 
+/* A source has a text for each output that shows it line by line. */
+enum { TEXTS = 3 };
+
 struct index_entry {
 	struct span path;
-	struct totals totals;
-	struct extent text;
+	struct totals totals; /* all 0 if only the note is left */
+	struct extent texts[TEXTS];
+	struct span note; /* whatever the command wanted to keep */
 };
 
 void index_encode(const struct index_entry *entry, struct buffer *chapter);

@@ -24,7 +24,7 @@ struct shard_task {
 struct finished_slice {
 	struct extent chapter;
 	struct totals totals;
-	uint64_t text_size;
+	uint64_t text_sizes[TEXTS];
 };
 
 struct pipeline {
@@ -35,6 +35,7 @@ struct pipeline {
 	struct fold fold;
 	struct shard_reader shard;
 	struct arena source_arena;
+	struct buffer note;
 
 	/* The coordinator's */
 	struct pool *pool;
@@ -43,7 +44,7 @@ struct pipeline {
 	struct shard_load *loads; /* by shard */
 	extent_list chapters;
 	struct totals totals;
-	uint64_t text_size;
+	uint64_t text_sizes[TEXTS];
 };
 
 /* A unit that is being read. */
@@ -84,6 +85,7 @@ static void release(void *context)
 	fold_clear(&pipeline->fold);
 	shard_reader_free(&pipeline->shard);
 	arena_free(&pipeline->source_arena);
+	buffer_free(&pipeline->note);
 	if (stages->release)
 		stages->release(stages->context);
 }
@@ -187,27 +189,47 @@ bool pipeline_fold(struct pipeline *pipeline, const struct task_list *units, str
 	return pool_run(pipeline->pool, &pass, units, error);
 }
 
+static void format_group(const struct pipeline_options *options, const struct stage *stage,
+			 const struct source_group *group, struct spool *spool,
+			 struct index_entry *entry)
+{
+	const struct source sum = group_sum(group);
+
+	entry->totals = group_totals(group, &sum);
+	for (uint32_t text = 0; text < TEXTS; text++) {
+		const uint64_t start = spool_position(spool);
+
+		for (size_t i = 0; text == 0 && options->stages.format && i < group->count; i++)
+			options->stages.format(stage, &group->sources[i], &spool->pending);
+		if (text > 0 && options->extra_texts.format)
+			options->extra_texts.format(options->extra_texts.context, text, &sum,
+						    &entry->totals, &spool->pending);
+		entry->texts[text] = spool_since(spool, start);
+	}
+}
+
 /* The slice's chapter grows in the worker's scratch. */
-static void reduce_group(struct worker *worker, const struct pipeline_stages *stages,
+static void reduce_group(struct worker *worker, struct pipeline *pipeline,
 			 const struct stage *stage, struct source_group *group,
 			 struct finished_slice *slice)
 {
-	const uint64_t start = spool_position(&worker->spool);
+	if (pipeline->options.ignore_case)
+		group_restore_spelling(group);
 
-	stages->finish(stage, group);
+	struct index_entry entry = { .path = group->sources->key.path };
+
+	pipeline->note.size = 0;
+	pipeline->options.stages.finish(stage, group, &pipeline->note);
+	entry.note = buffer_span(&pipeline->note);
 	group_drop_empty(group);
-	if (group->count == 0)
+	if (group->count > 0)
+		format_group(&pipeline->options, stage, group, &worker->spool, &entry);
+	else if (entry.note.size == 0)
 		return;
-	for (size_t i = 0; stages->format && i < group->count; i++)
-		stages->format(stage, &group->sources[i], &worker->spool.pending);
-
-	const struct source sum = group_sum(group);
-	const struct index_entry entry = { sum.key.path, group_totals(group, &sum),
-					   spool_since(&worker->spool, start) };
-
 	index_encode(&entry, &worker->scratch);
 	totals_add(&slice->totals, &entry.totals);
-	slice->text_size += entry.text.size;
+	for (uint32_t text = 0; text < TEXTS; text++)
+		slice->text_sizes[text] += entry.texts[text].size;
 }
 
 static bool reduce_slice(struct worker *worker, struct pipeline *pipeline, struct span shared,
@@ -228,9 +250,7 @@ static bool reduce_slice(struct worker *worker, struct pipeline *pipeline, struc
 		if (!shard_next(&pipeline->shard, worker->spool.spools, &pipeline->source_arena,
 				&group, error))
 			return false;
-		if (pipeline->options.ignore_case)
-			group_restore_spelling(&group);
-		reduce_group(worker, stages, &stage, &group, &slice);
+		reduce_group(worker, pipeline, &stage, &group, &slice);
 		if (!spool_drain(&worker->spool, error))
 			return false;
 	}
@@ -270,7 +290,8 @@ static void receive_slice(void *receiver, struct span message)
 	memcpy(&slice, message.data, sizeof(slice));
 	*vector_push(&pipeline->chapters) = slice.chapter;
 	totals_add(&pipeline->totals, &slice.totals);
-	pipeline->text_size += slice.text_size;
+	for (uint32_t text = 0; text < TEXTS; text++)
+		pipeline->text_sizes[text] += slice.text_sizes[text];
 }
 
 bool pipeline_reduce(struct pipeline *pipeline, struct span shared, struct totals *totals,
@@ -330,28 +351,66 @@ bool pipeline_walk(const struct pipeline *pipeline,
 	return ok;
 }
 
+/* An emission on its way out. */
+struct emitter {
+	const struct emission *emission;
+	struct index_walk walk;
+	bool past_head;
+	bool past_sources;
+	uint64_t size;
+};
+
+static bool is_wanted(const struct emission *emission, const struct index_entry *entry)
+{
+	return !emission->wants || emission->wants(emission->context, entry->path);
+}
+
+static void measure_text(void *visitor, const struct index_entry *entry)
+{
+	struct emitter *const emitter = visitor;
+
+	if (is_wanted(emitter->emission, entry))
+		emitter->size += entry->texts[emitter->emission->text].size;
+}
+
 static bool next_text(void *context, struct extent *extent, struct error *error)
 {
-	struct index_walk *const walk = context;
-	const struct index_entry *entry;
+	struct emitter *const emitter = context;
+	const struct emission *const emission = emitter->emission;
+	const struct index_entry *entry = NULL;
 
-	if (!index_next(walk, &entry, error))
-		return false;
-	if (!entry)
-		return spools_fail_damaged(walk->spools, error);
-	*extent = entry->text;
+	if (!emitter->past_head) {
+		emitter->past_head = true;
+		*extent = emission->head;
+		return true;
+	}
+	if (emitter->past_sources)
+		return spools_fail_damaged(emitter->walk.spools, error);
+	do {
+		if (emission->text != NO_TEXT && !index_next(&emitter->walk, &entry, error))
+			return false;
+	} while (entry && !is_wanted(emission, entry));
+	emitter->past_sources = !entry;
+	*extent = entry ? entry->texts[emission->text] : emission->tail;
 	return true;
 }
 
-bool pipeline_emit(struct pipeline *pipeline, struct span head, struct output *output, bool gzip,
-		   struct error *error)
+bool pipeline_emit(struct pipeline *pipeline, const struct emission *emission,
+		   struct output *output, struct error *error)
 {
-	struct index_walk walk;
-	const struct text text = { pipeline->text_size, next_text, &walk };
-	const bool ok = open_index(pipeline, &walk, error) &&
-			emit(pipeline->pool, head, &text, output, gzip, error);
+	struct emitter emitter = { emission, .size = emission->head.size + emission->tail.size };
 
-	index_close(&walk);
+	if (emission->wants && !pipeline_walk(pipeline, measure_text, &emitter, error))
+		return false;
+	if (!emission->wants && emission->text != NO_TEXT)
+		emitter.size += pipeline->text_sizes[emission->text];
+
+	const bool ok = spool_flush(pool_spool(pipeline->pool), error) &&
+			open_index(pipeline, &emitter.walk, error) &&
+			emit(pipeline->pool, &(struct text){ emitter.size, next_text, &emitter },
+			     output, error);
+
+	index_close(&emitter.walk);
 	return ok;
 }
 

@@ -27,15 +27,22 @@ struct pipeline_stages {
 		     struct buffer *reply);
 
 	/* Called once for each path, with all of its data, to edit as it likes. Sources that are
-	 * left with no record are dropped. */
-	void (*finish)(const struct stage *stage, struct source_group *group);
+	 * left with no record are dropped. It may append a note for the index. */
+	void (*finish)(const struct stage *stage, struct source_group *group, struct buffer *note);
 
-	/* Appends the source's part of the output. NULL if only totals are wanted. */
+	/* Appends the source's part of the first text. NULL if that is not wanted. */
 	void (*format)(const struct stage *stage, const struct source *source, struct buffer *out);
 
 	/* As in struct job and struct pass. Both may be NULL. */
 	void (*release)(void *context);
 	uint64_t (*appraise)(struct span unit);
+};
+
+/* Makes the other texts, from the sum of a path's tests. */
+struct extra_texts {
+	void (*format)(const void *context, uint32_t text, const struct source *sum,
+		       const struct totals *totals, struct buffer *out); /* may be NULL */
+	const void *context;
 };
 
 /* Gets each reply exactly once, in no particular order. */
@@ -47,6 +54,7 @@ struct reply_handler {
 struct pipeline_options {
 	struct pool_options pool;
 	struct pipeline_stages stages;
+	struct extra_texts extra_texts;
 	const char *unit_noun; /* for progress: "objects" */
 	bool ignore_case;      /* paths that differ only in case are one source */
 	size_t table_budget;   /* the most that a table may take, even with memory to spare */
@@ -72,9 +80,22 @@ bool pipeline_walk(const struct pipeline *pipeline,
 		   void (*visit)(void *visitor, const struct index_entry *entry), void *visitor,
 		   struct error *error);
 
-/* Writes `head`, then the sources in the order of their keys. `output` is as for emit(). */
-bool pipeline_emit(struct pipeline *pipeline, struct span head, struct output *output, bool gzip,
-		   struct error *error);
+enum { NO_TEXT = TEXTS };
+
+/* What goes into one output. */
+struct emission {
+	struct extent head; /* these two lie in the coordinator's spool, and may be empty */
+	struct extent tail;
+	uint32_t text; /* of each source, by path, in between; or NO_TEXT */
+
+	/* NULL for all the sources. */
+	bool (*wants)(const void *context, struct span path);
+	const void *context;
+};
+
+/* `output` is as for emit(). */
+bool pipeline_emit(struct pipeline *pipeline, const struct emission *emission,
+		   struct output *output, struct error *error);
 
 /* Stops the pool and frees the pipeline, which may be NULL. */
 void pipeline_stop(struct pipeline *pipeline);

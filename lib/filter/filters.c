@@ -41,17 +41,11 @@ bool filters_open(struct filters *filters, const struct filter_options *options,
 
 bool filters_need_whole(const struct filters *filters, struct buffer *option)
 {
-	static const enum filter_kind kinds[] = { FILTER_LINE,        FILTER_BLANK, FILTER_BRACE,
-						  FILTER_INITIALIZER, FILTER_MCDC,  FILTER_TRIVIAL,
-						  FILTER_FUNCTION };
+	const uint32_t named = filters->options->kinds & FILTERS_OF_THE_WHOLE;
 
-	for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-		if (filters_have(filters, kinds[i])) {
-			buffer_printf(option, "--filter %s", filter_names[kinds[i]]);
-			return true;
-		}
-	}
-	if (filters_have(filters, FILTER_ERASE_FUNCTIONS))
+	if (named)
+		buffer_printf(option, "--filter %s", filter_names[__builtin_ctz(named)]);
+	else if (filters_have(filters, FILTER_ERASE_FUNCTIONS))
 		buffer_printf(option, "--erase-functions");
 	else if (filters_have(filters, FILTER_COUNT_LIMIT))
 		buffer_printf(option, "--count-limit");
@@ -80,10 +74,11 @@ enum language filters_language(const struct filters *filters, struct span path)
 								    : LANGUAGE_UNKNOWN;
 }
 
-void filters_report_unused(const struct filters *filters, problem_list *problems)
+void filters_report_unused(const struct filters *filters, const string_list *excused,
+			   problem_list *problems)
 {
-	uses_report(&filters->omitted.uses, "line of code", problems);
-	uses_report(&filters->erased.uses, "function", problems);
+	uses_report(&filters->omitted.uses, "line of code", excused, problems);
+	uses_report(&filters->erased.uses, "function", excused, problems);
 }
 
 void filters_free(struct filters *filters)

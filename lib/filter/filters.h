@@ -33,6 +33,12 @@ enum filter_kind {
 
 #define FILTER_BIT(kind) (UINT32_C(1) << (kind))
 
+/* Those of --filter that must see all the data of a source. */
+#define FILTERS_OF_THE_WHOLE                                                                  \
+	(FILTER_BIT(FILTER_BLANK) | FILTER_BIT(FILTER_BRACE) | FILTER_BIT(FILTER_FUNCTION) |  \
+	 FILTER_BIT(FILTER_INITIALIZER) | FILTER_BIT(FILTER_LINE) | FILTER_BIT(FILTER_MCDC) | \
+	 FILTER_BIT(FILTER_TRIVIAL))
+
 /* Those that --filter takes, and then NULL. */
 extern const char *const filter_names[FILTER_OMIT_LINES + 1];
 
@@ -90,7 +96,8 @@ enum language { LANGUAGE_UNKNOWN, LANGUAGE_OTHER, LANGUAGE_C };
 
 enum language filters_language(const struct filters *filters, struct span path);
 
-void filters_report_unused(const struct filters *filters, problem_list *problems);
+void filters_report_unused(const struct filters *filters, const string_list *excused,
+			   problem_list *problems);
 void filters_free(struct filters *filters);
 
 #endif

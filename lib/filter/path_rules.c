@@ -107,6 +107,11 @@ bool path_rules_keep(const struct path_rules *rules, struct span path)
 	return kept;
 }
 
+bool path_rules_exclude(const struct path_rules *rules, struct span path)
+{
+	return any_matches(&rules->lists[RULE_EXCLUDE], path, rules->ignore_case);
+}
+
 bool path_rules_ignore_case(const struct path_rules *rules)
 {
 	return rules->ignore_case;
@@ -141,8 +146,9 @@ const char *path_rules_file_of(const struct path_rules *rules, struct span path,
 	return file_exists(below_root) || !file_exists(as_it_is) ? below_root : as_it_is;
 }
 
-void path_rules_report_unused(const struct path_rules *rules, problem_list *problems)
+void path_rules_report_unused(const struct path_rules *rules, const string_list *excused,
+			      problem_list *problems)
 {
 	for (enum rule_type type = 0; type < RULE_TYPES; type++)
-		uses_report(&rules->lists[type], "source", problems);
+		uses_report(&rules->lists[type], "source", excused, problems);
 }

@@ -28,6 +28,9 @@ bool path_rules_substitute(const struct path_rules *rules, struct span *path, st
 /* Whether no exclude pattern matches, and some include pattern does if there are any. */
 bool path_rules_keep(const struct path_rules *rules, struct span path);
 
+/* The first half of that. */
+bool path_rules_exclude(const struct path_rules *rules, struct span path);
+
 /* `path` relative to the root if it lies below it, or else unchanged. */
 struct span path_rules_shorten(const struct path_rules *rules, struct span path,
 			       struct arena *scratch);
@@ -41,6 +44,7 @@ bool path_rules_ignore_case(const struct path_rules *rules);
 /* Whether path_rules_keep() has ever said no. */
 bool path_rules_dropped_any(const struct path_rules *rules);
 
-void path_rules_report_unused(const struct path_rules *rules, problem_list *problems);
+void path_rules_report_unused(const struct path_rules *rules, const string_list *excused,
+			      problem_list *problems);
 
 #endif

@@ -57,29 +57,3 @@ void prune(struct source_group *group, uint32_t records, line_test *test, const 
 			prune_blocks(&source->blocks[BLOCK_CONDITIONS], &pruning);
 	}
 }
-
-void line_set_add(line_set *set, uint32_t first, uint32_t last)
-{
-	struct line_range *const latest = set->count > 0 ? &set->items[set->count - 1] : NULL;
-
-	if (!latest || first > latest->last)
-		*vector_push(set) = (struct line_range){ first, last };
-	else if (last > latest->last)
-		latest->last = last;
-}
-
-static int compare_line_with_range(const void *key, const void *item)
-{
-	const uint32_t line = *(const uint32_t *)key;
-	const struct line_range *const range = item;
-
-	return (line > range->last) - (line < range->first);
-}
-
-bool line_set_has(const void *set, uint32_t line)
-{
-	const line_set *const ranges = set;
-
-	return ranges->count > 0 && bsearch(&line, ranges->items, ranges->count,
-					    sizeof(struct line_range), compare_line_with_range);
-}

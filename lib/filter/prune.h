@@ -3,6 +3,7 @@
 #define COVFOLD_FILTER_PRUNE_H
 
 #include "model/group.h"
+#include "model/line_set.h"
 
 enum record_bit {
 	RECORD_LINES = 1,
@@ -19,19 +20,5 @@ typedef bool line_test(const void *context, uint32_t line);
 
 /* Removes the `records` on the lines that pass the test, from each source of the group. */
 void prune(struct source_group *group, uint32_t records, line_test *test, const void *context);
-
-/* A set of lines. Zero it to begin. */
-struct line_range {
-	uint32_t first;
-	uint32_t last;
-};
-
-typedef VECTOR(struct line_range) line_set;
-
-/* No range may begin before one that was added earlier. */
-void line_set_add(line_set *set, uint32_t first, uint32_t last);
-
-/* A line_test, for a line_set. */
-bool line_set_has(const void *set, uint32_t line);
 
 #endif

@@ -100,6 +100,10 @@ uint64_t percent_shortfall_from(struct ratio ratio, struct ratio before, struct 
 
 uint64_t percent_shortfall(struct ratio ratio, struct percent limit)
 {
+	/* This is asked of every source, and few have so many lines that it would overflow. */
+	if (ratio.found < UINT64_MAX / WHOLE)
+		return subtract_saturating((limit.billionths * ratio.found + WHOLE - 1) / WHOLE,
+					   ratio.hit);
 	return percent_shortfall_from(ratio, (struct ratio){ limit.billionths, WHOLE },
 				      (struct percent){ 0 });
 }

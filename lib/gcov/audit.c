@@ -2,37 +2,37 @@
 
 #include "base/hash.h"
 
-const char *verdict_name(enum verdict verdict)
+const char *fate_name(enum fate fate)
 {
-	static const char *const names[VERDICTS] = {
-		[VERDICT_PAIRED] = "paired",         [VERDICT_NEVER_RUN] = "never run",
-		[VERDICT_STALE] = "stale",           [VERDICT_TRUNCATED] = "truncated",
-		[VERDICT_CORRUPT] = "corrupt",       [VERDICT_ORPHANED] = "orphaned",
-		[VERDICT_UNREADABLE] = "unreadable", [VERDICT_CHANGED] = "changed",
+	static const char *const names[FATES] = {
+		[FATE_PAIRED] = "paired",         [FATE_NEVER_RUN] = "never run",
+		[FATE_STALE] = "stale",           [FATE_TRUNCATED] = "truncated",
+		[FATE_CORRUPT] = "corrupt",       [FATE_ORPHANED] = "orphaned",
+		[FATE_UNREADABLE] = "unreadable", [FATE_CHANGED] = "changed",
 	};
 
-	return names[verdict];
+	return names[fate];
 }
 
-/* VERDICTS for a problem that condemns no file. */
-static enum verdict verdict_of(enum problem_kind kind)
+/* FATES for a problem that condemns no file. */
+static enum fate fate_of(enum problem_kind kind)
 {
 	switch (kind) {
 	case PROBLEM_STALE:
-		return VERDICT_STALE;
+		return FATE_STALE;
 	case PROBLEM_TRUNCATED:
-		return VERDICT_TRUNCATED;
+		return FATE_TRUNCATED;
 	case PROBLEM_CORRUPT:
-		return VERDICT_CORRUPT;
+		return FATE_CORRUPT;
 	case PROBLEM_CHANGED:
-		return VERDICT_CHANGED;
+		return FATE_CHANGED;
 	case PROBLEM_ORPHANED:
-		return VERDICT_ORPHANED;
+		return FATE_ORPHANED;
 	case PROBLEM_UNREADABLE:
 	case PROBLEM_OLDER_FORMAT:
-		return VERDICT_UNREADABLE;
+		return FATE_UNREADABLE;
 	default:
-		return VERDICTS;
+		return FATES;
 	}
 }
 
@@ -58,12 +58,12 @@ void audit_take(struct audit *audit, const struct plan *plan, const problem_list
 
 	for (size_t i = 0; i < problems->count; i++) {
 		char *const path = problems->items[i].file;
-		const enum verdict verdict = verdict_of(problems->items[i].kind);
+		const enum fate fate = fate_of(problems->items[i].kind);
 
-		if (verdict == VERDICTS || is_culprit(&culprits, path))
+		if (fate == FATES || is_culprit(&culprits, path))
 			continue;
 		*table_enter(&culprits, &arena, hash_bytes(span_of(path)), same_text, path) = path;
-		*vector_push(&audit->files[verdict]) = path;
+		*vector_push(&audit->files[fate]) = path;
 	}
 	for (size_t i = 0; i < plan->units.count; i++) {
 		const struct unit *const unit = &plan->units.items[i];
@@ -72,19 +72,19 @@ void audit_take(struct audit *audit, const struct plan *plan, const problem_list
 			continue;
 		for (size_t k = 0; k < unit->counts_count; k++)
 			if (!is_culprit(&culprits, unit->counts[k]->path))
-				*vector_push(&audit->files[VERDICT_PAIRED]) = unit->counts[k]->path;
+				*vector_push(&audit->files[FATE_PAIRED]) = unit->counts[k]->path;
 	}
 	for (size_t i = 0; i < plan->never_run.count; i++)
 		if (!is_culprit(&culprits, plan->never_run.items[i]))
-			*vector_push(&audit->files[VERDICT_NEVER_RUN]) = plan->never_run.items[i];
+			*vector_push(&audit->files[FATE_NEVER_RUN]) = plan->never_run.items[i];
 
-	for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
-		vector_sort(&audit->files[verdict], compare_paths);
+	for (enum fate fate = 0; fate < FATES; fate++)
+		vector_sort(&audit->files[fate], compare_paths);
 	arena_free(&arena);
 }
 
 void audit_free(struct audit *audit)
 {
-	for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
-		vector_free(&audit->files[verdict]);
+	for (enum fate fate = 0; fate < FATES; fate++)
+		vector_free(&audit->files[fate]);
 }

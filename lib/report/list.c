@@ -116,14 +116,9 @@ static int width_for(uint64_t number, int least)
 	return digits > least ? digits : least;
 }
 
-/* In characters, not bytes. */
 static int width_of(struct span name)
 {
-	int width = 0;
-
-	for (size_t i = 0; i < name.size; i++)
-		width += (name.data[i] & 0xc0) != 0x80;
-	return width;
+	return (int)span_characters(name);
 }
 
 /* What lcov allows for all four columns. */

@@ -3,7 +3,7 @@
 # shellcheck source=tests/lib.sh
 . "${top_srcdir:?}/tests/lib.sh"
 
-for command in capture merge summary list zero; do
+for command in capture merge summary list gate zero; do
 	covfold $command --help | sed -nE 's/^  (-., |    )(--[a-z-]+).*/\2/p'
 done | sort -u >from-help
 sed -n '/^\.SH OPTIONS/,/^\.SH [^O]/{/^\.TP/{n;p;}}' "$top_srcdir/man/covfold.1" |
@@ -11,8 +11,9 @@ sed -n '/^\.SH OPTIONS/,/^\.SH [^O]/{/^\.TP/{n;p;}}' "$top_srcdir/man/covfold.1"
 [ "$(wc -l <from-help)" -gt 20 ]
 diff -u from-help from-manual
 
-grep -qF "\"$(covfold --version)\"" "$top_srcdir/man/covfold.1"
-
 need groff
-groff -man -ww -z "$top_srcdir/man/covfold.1" 2>stderr
-expect_text stderr </dev/null
+for page in covfold.1 covfold.yaml.5; do
+	grep -qF "\"$(covfold --version)\"" "$top_srcdir/man/$page"
+	groff -man -ww -z "$top_srcdir/man/$page" 2>stderr
+	expect_text stderr </dev/null
+done

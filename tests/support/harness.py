@@ -24,6 +24,16 @@ class Case(unittest.TestCase):
         self.addCleanup(scratch.cleanup)
         self.here = Path(scratch.name).resolve()
 
+    def run_covfold(self, *arguments, status=0, stdin=None, cwd="."):
+        result = subprocess.run([COVFOLD, *arguments], cwd=self.here / cwd, capture_output=True,
+                                input=stdin, text=True, errors="surrogateescape")
+        self.assertEqual(result.returncode, status, result.stdout + result.stderr)
+        return result
+
+    def write(self, name, text):
+        (self.here / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.here / name).write_text(text, errors="surrogateescape")
+
     def capture(self, *arguments, status=0):
         """In the full dialect, with the names and end lines in the notes as they are."""
         return self.capture_plainly("--no-markers", "--dialect=full", "-b.", "--root=.",

@@ -37,11 +37,12 @@ static void count_reply(void *receiver, struct span reply)
 	*(size_t *)receiver += reply.size;
 }
 
-static void finish(const struct stage *stage, struct source_group *group)
+static void finish(const struct stage *stage, struct source_group *group, struct buffer *note)
 {
 	struct hazards *const hazards = stage->context;
 	struct source *const source = group->sources;
 
+	(void)note;
 	if (span_equal(source->key.path, SPAN("000")))
 		source->line_count = 0;
 	if (span_equal(source->key.path, SPAN("common")) &&
@@ -80,14 +81,18 @@ static void run_pipeline(const struct pipeline_options *options, const char *pat
 
 	struct pipeline *const pipeline = pipeline_start(options, &error);
 
-	ck_assert_msg(pipeline &&
-			      pipeline_fold(pipeline, &units, SPAN("common"),
-					    &(struct reply_handler){ count_reply, &replies },
-					    &error) &&
-			      pipeline_reduce(pipeline, SPAN(""), totals, &error) &&
-			      pipeline_emit(pipeline, SPAN("head "), &output, false, &error) &&
-			      output_commit(&output, &error),
-		      "%s", error.text);
+	ck_assert_msg(
+		pipeline &&
+			pipeline_fold(pipeline, &units, SPAN("common"),
+				      &(struct reply_handler){ count_reply, &replies }, &error) &&
+			pipeline_reduce(pipeline, SPAN(""), totals, &error) &&
+			pipeline_emit(pipeline,
+				      &(struct emission){
+					      .head = spool_add(pool_spool(pipeline_pool(pipeline)),
+								SPAN("head ")) },
+				      &output, &error) &&
+			output_commit(&output, &error),
+		"%s", error.text);
 	ck_assert_uint_eq(replies, UNITS);
 	pipeline_stop(pipeline);
 	output_close(&output);

@@ -1,0 +1,326 @@
+#include "gate/present.h"
+
+#include <inttypes.h>
+
+#include "base/escape.h"
+
+enum { COLUMNS = 4, FEW_DETAILS = 20, MARKDOWN_RESERVE = 200 };
+
+static const char *const outcome_names[] = { "passed", "failed", "skipped" };
+static const char *const outcome_labels[] = { "ok", "FAIL", "skip" };
+static const char *const outcome_colours[] = { "\033[32m", "\033[1;31m", "\033[33m" };
+static const struct ruling titles = { "Rule", "Measure", "Figure", "Limit", .remark = "" };
+
+#define MISSED_TITLE "Changed lines that no test ran"
+#define HEADERS_TITLE "Changed headers with no data"
+
+static const char *cell_of(const struct ruling *ruling, size_t column)
+{
+	const char *const cells[COLUMNS] = { ruling->scope, ruling->measure, ruling->figure,
+					     ruling->limit };
+
+	return cells[column];
+}
+
+static void add_coloured(struct buffer *out, const char *text, enum outcome outcome, bool in_colour)
+{
+	buffer_printf(out, "%s%s%s", in_colour ? outcome_colours[outcome] : "", text,
+		      in_colour ? "\033[0m" : "");
+}
+
+static void add_cells(const struct ruling *ruling, const size_t *widths, struct buffer *out)
+{
+	for (size_t column = 0; column < COLUMNS; column++) {
+		const struct span cell = span_of(cell_of(ruling, column));
+
+		escape_for_terminal(cell, out);
+		buffer_printf(out, "%*s", (int)(widths[column] + 2 - span_characters(cell)), "");
+	}
+}
+
+static void add_list(const char *title, const string_list *items, uint64_t more, bool in_full,
+		     struct buffer *out)
+{
+	const size_t shown = in_full ? items->count : smaller_of(items->count, FEW_DETAILS);
+
+	if (items->count == 0)
+		return;
+	buffer_add_char(out, '\n');
+	escape_for_terminal(span_of(title), out);
+	buffer_add(out, SPAN(":\n"));
+	for (size_t i = 0; i < shown; i++) {
+		buffer_add(out, SPAN("  "));
+		escape_for_terminal(span_of(items->items[i]), out);
+		buffer_add_char(out, '\n');
+	}
+	if (items->count + more > shown)
+		buffer_printf(out, "  and %" PRIu64 " more%s\n", items->count + more - shown,
+			      shown < items->count ? "; -v lists them" : "");
+}
+
+static const char *title_of(const struct ruling *ruling, struct buffer *title)
+{
+	title->size = 0;
+	buffer_printf(title, "%s, %s", ruling->scope, ruling->measure);
+	return buffer_string(title);
+}
+
+void present_as_table(const struct verdict *verdict, bool in_colour, bool in_full,
+		      struct buffer *out)
+{
+	const struct ruling *const rulings = verdict->rulings.items;
+	const size_t count = verdict->rulings.count;
+	struct buffer title = { 0 };
+	size_t widths[COLUMNS] = { 0 };
+
+	for (size_t i = 0; i <= count; i++)
+		for (size_t column = 0; column < COLUMNS; column++)
+			widths[column] =
+				larger_of(widths[column],
+					  span_characters(span_of(cell_of(
+						  i < count ? &rulings[i] : &titles, column))));
+	add_cells(&titles, widths, out);
+	buffer_add(out, SPAN("Result\n"));
+	for (size_t i = 0; i < count; i++) {
+		add_cells(&rulings[i], widths, out);
+		add_coloured(out, outcome_labels[rulings[i].outcome], rulings[i].outcome,
+			     in_colour);
+		buffer_printf(out, "%s%s\n", *rulings[i].remark ? ": " : "", rulings[i].remark);
+	}
+	for (size_t i = 0; i < count; i++)
+		add_list(title_of(&rulings[i], &title), &rulings[i].details,
+			 rulings[i].more_details, in_full, out);
+	add_list(MISSED_TITLE, &verdict->missed_lines, 0, true, out);
+	add_list(HEADERS_TITLE, &verdict->headers_without_data, 0, in_full, out);
+	buffer_add_char(out, '\n');
+	add_coloured(out, verdict->passed ? "The gate passed" : "The gate failed",
+		     verdict->passed ? OUTCOME_PASSED : OUTCOME_FAILED, in_colour);
+	buffer_printf(
+		out, ": %zu ok, %zu failed, %zu skipped\n", verdict_count(verdict, OUTCOME_PASSED),
+		verdict_count(verdict, OUTCOME_FAILED), verdict_count(verdict, OUTCOME_SKIPPED));
+	buffer_free(&title);
+}
+
+/* Takes back what was added since `start`, if it leaves no room for a closing remark. */
+static bool fits(struct buffer *out, size_t start, size_t limit)
+{
+	if (out->size + MARKDOWN_RESERVE <= limit)
+		return true;
+	out->size = start;
+	return false;
+}
+
+static void add_markdown_row(const struct ruling *ruling, struct buffer *out)
+{
+	for (size_t column = 0; column < COLUMNS; column++) {
+		buffer_add(out, SPAN("| "));
+		escape_for_markdown(span_of(cell_of(ruling, column)), out);
+		buffer_add_char(out, ' ');
+	}
+	buffer_printf(out, ruling->outcome == OUTCOME_FAILED ? "| **%s**%s" : "| %s%s",
+		      outcome_labels[ruling->outcome], *ruling->remark ? ": " : "");
+	escape_for_markdown(span_of(ruling->remark), out);
+	buffer_add(out, SPAN(" |\n"));
+}
+
+/* A list takes at most half of the room that is left, so that the next gets some too. */
+static void add_markdown_list(const char *title, const string_list *items, uint64_t more,
+			      size_t limit, struct buffer *out)
+{
+	size_t start = out->size;
+	size_t shown = 0;
+
+	if (items->count == 0)
+		return;
+	limit = start + subtract_saturating(limit, start) / 2;
+	buffer_add(out, SPAN("\n**"));
+	escape_for_markdown(span_of(title), out);
+	buffer_add(out, SPAN("**\n\n"));
+	if (!fits(out, start, limit))
+		return;
+	for (; shown < items->count; shown++) {
+		start = out->size;
+		buffer_add(out, SPAN("- "));
+		escape_for_markdown(span_of(items->items[shown]), out);
+		buffer_add_char(out, '\n');
+		if (!fits(out, start, limit))
+			break;
+	}
+	if (items->count + more > shown)
+		buffer_printf(out, "- and %" PRIu64 " more\n", items->count + more - shown);
+}
+
+void present_as_markdown(const struct verdict *verdict, size_t limit, struct buffer *out)
+{
+	static const enum outcome order[] = { OUTCOME_FAILED, OUTCOME_PASSED, OUTCOME_SKIPPED };
+	const struct ruling *const rulings = verdict->rulings.items;
+	const size_t count = verdict->rulings.count;
+	struct buffer title = { 0 };
+	size_t shown = 0;
+
+	buffer_printf(out,
+		      "\n| Rule | Measure | Figure | Limit | Result |\n|:--|:--|--:|:--|:--|\n");
+	for (size_t i = 0; i < COUNT_OF(order) * count; i++) {
+		const size_t start = out->size;
+
+		if (rulings[i % count].outcome != order[i / count])
+			continue;
+		add_markdown_row(&rulings[i % count], out);
+		if (!fits(out, start, limit / 2))
+			break;
+		shown++;
+	}
+	if (shown < count)
+		buffer_printf(out, "\nand %zu more rules\n", count - shown);
+	add_markdown_list(MISSED_TITLE, &verdict->missed_lines, 0, limit, out);
+	for (size_t i = 0; i < count; i++)
+		add_markdown_list(title_of(&rulings[i], &title), &rulings[i].details,
+				  rulings[i].more_details, limit, out);
+	add_markdown_list(HEADERS_TITLE, &verdict->headers_without_data, 0, limit, out);
+	buffer_free(&title);
+}
+
+static void add_json_text(const char *key, const char *text, struct buffer *out)
+{
+	buffer_printf(out, "\"%s\": ", key);
+	escape_for_json(span_of(text), out);
+	buffer_add(out, SPAN(", "));
+}
+
+static void add_json_list(const char *key, const string_list *items, struct buffer *out)
+{
+	buffer_printf(out, "\"%s\": [", key);
+	for (size_t i = 0; i < items->count; i++) {
+		buffer_add(out, i > 0 ? SPAN(", ") : SPAN(""));
+		escape_for_json(span_of(items->items[i]), out);
+	}
+	buffer_add_char(out, ']');
+}
+
+void present_as_json(const struct verdict *verdict, struct buffer *out)
+{
+	buffer_printf(out, "{\"passed\": %s, \"rules\": [", verdict->passed ? "true" : "false");
+	for (size_t i = 0; i < verdict->rulings.count; i++) {
+		const struct ruling *const ruling = &verdict->rulings.items[i];
+
+		buffer_add(out, i > 0 ? SPAN(",\n  {") : SPAN("\n  {"));
+		add_json_text("rule", ruling->scope, out);
+		add_json_text("measure", ruling->measure, out);
+		add_json_text("limit", ruling->limit, out);
+		add_json_text("outcome", outcome_names[ruling->outcome], out);
+		add_json_text("remark", ruling->remark, out);
+		buffer_printf(out,
+			      "\"hit\": %" PRIu64 ", \"found\": %" PRIu64
+			      ", \"shortfall\": %" PRIu64 ", ",
+			      ruling->ratio.hit, ruling->ratio.found, ruling->shortfall);
+		add_json_list("details", &ruling->details, out);
+		buffer_add_char(out, '}');
+	}
+	buffer_add(out, SPAN("],\n  "));
+	add_json_list("missed_changed_lines", &verdict->missed_lines, out);
+	buffer_add(out, SPAN(",\n  "));
+	add_json_list("changed_headers_without_data", &verdict->headers_without_data, out);
+	buffer_add_char(out, '}');
+}
+
+/* One sentence, which holds none of the user's text. */
+static void add_sentence(const struct ruling *ruling, struct buffer *out)
+{
+	buffer_printf(out, "%s, against a limit of %s%s%s", ruling->figure, ruling->limit,
+		      *ruling->remark ? ": " : "", ruling->remark);
+}
+
+static void add_xml_lines(const string_list *lines, struct buffer *out)
+{
+	for (size_t i = 0; i < lines->count; i++) {
+		escape_for_xml(span_of(lines->items[i]), out);
+		buffer_add_char(out, '\n');
+	}
+}
+
+void present_as_junit(const struct verdict *verdict, struct buffer *out)
+{
+	struct buffer title = { 0 };
+
+	buffer_printf(
+		out,
+		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+		"<testsuite name=\"covfold gate\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" "
+		"skipped=\"%zu\" time=\"0\">\n",
+		verdict->rulings.count, verdict_count(verdict, OUTCOME_FAILED),
+		verdict_count(verdict, OUTCOME_SKIPPED));
+	for (size_t i = 0; i < verdict->rulings.count; i++) {
+		const struct ruling *const ruling = &verdict->rulings.items[i];
+
+		buffer_add(out, SPAN("<testcase classname=\"covfold.gate\" time=\"0\" name=\""));
+		escape_for_xml(span_of(title_of(ruling, &title)), out);
+		if (ruling->outcome == OUTCOME_SKIPPED) {
+			buffer_printf(out, "\"><skipped message=\"%s\"/>", ruling->remark);
+		} else if (ruling->outcome == OUTCOME_PASSED) {
+			buffer_add(out, SPAN("\"><system-out>"));
+			add_sentence(ruling, out);
+			buffer_add(out, SPAN("</system-out>"));
+		} else {
+			buffer_add(out, SPAN("\"><failure type=\"coverage\" message=\""));
+			add_sentence(ruling, out);
+			buffer_add(out, SPAN("\">"));
+			add_xml_lines(&ruling->details, out);
+			if (strcmp(ruling->scope, "changed") == 0 && ruling->shortfall > 0)
+				add_xml_lines(&verdict->missed_lines, out);
+			buffer_add(out, SPAN("</failure>"));
+		}
+		buffer_add(out, SPAN("</testcase>\n"));
+	}
+	buffer_add(out, SPAN("</testsuite>\n</testsuites>\n"));
+	buffer_free(&title);
+}
+
+/* `special` are the characters that this part of a command must spell in hexadecimal. */
+static void add_for_github(struct span text, const char *special, struct buffer *out)
+{
+	struct buffer coded = { 0 };
+
+	for (size_t i = 0; i < text.size; i++)
+		buffer_printf(&coded,
+			      text.data[i] && strchr(special, text.data[i]) ? "%%%02X" : "%c",
+			      text.data[i]);
+	escape_for_unicode(buffer_span(&coded), out);
+	buffer_free(&coded);
+}
+
+#define IN_PROPERTY "%\r\n:,"
+#define IN_MESSAGE "%\r\n"
+
+void present_for_github(const struct verdict *verdict, const struct changes *changes,
+			struct buffer *out)
+{
+	struct buffer text = { 0 };
+
+	for (size_t i = 0; i < verdict->rulings.count; i++) {
+		const struct ruling *const ruling = &verdict->rulings.items[i];
+
+		if (ruling->outcome != OUTCOME_FAILED)
+			continue;
+		buffer_add(out, SPAN("::error title=Coverage%3A "));
+		add_for_github(span_of(title_of(ruling, &text)), IN_PROPERTY, out);
+		buffer_add(out, SPAN("::"));
+		text.size = 0;
+		add_sentence(ruling, &text);
+		add_for_github(buffer_span(&text), IN_MESSAGE, out);
+		buffer_add_char(out, '\n');
+	}
+	for (size_t i = 0; changes && i < changes->count; i++) {
+		for (size_t k = 0; k < changes->files[i].missed.count; k++) {
+			const struct line_range range = changes->files[i].missed.items[k];
+
+			buffer_add(out, SPAN("::warning file="));
+			add_for_github(changes->files[i].file->path, IN_PROPERTY, out);
+			buffer_printf(out,
+				      ",line=%" PRIu32 ",endLine=%" PRIu32
+				      ",title=Not covered::No test ran %s\n",
+				      range.first, range.last,
+				      range.last > range.first ? "these lines" : "this line");
+		}
+	}
+	buffer_free(&text);
+}

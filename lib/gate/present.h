@@ -1,0 +1,25 @@
+/* A verdict, for people and for CI systems. Each appends to `out`. */
+#ifndef COVFOLD_GATE_PRESENT_H
+#define COVFOLD_GATE_PRESENT_H
+
+#include "gate/verdict.h"
+
+/* Long lists are cut short, unless `in_full`. */
+void present_as_table(const struct verdict *verdict, bool in_colour, bool in_full,
+		      struct buffer *out);
+
+/* It stops adding once `out` would pass `limit` bytes, and says so. Failures come first. */
+void present_as_markdown(const struct verdict *verdict, size_t limit, struct buffer *out);
+
+/* One object. */
+void present_as_json(const struct verdict *verdict, struct buffer *out);
+
+/* A test case for each rule. */
+void present_as_junit(const struct verdict *verdict, struct buffer *out);
+
+/* GitHub's workflow commands: an error for each failed rule, and a warning on each missed range.
+ * `changes` may be NULL. */
+void present_for_github(const struct verdict *verdict, const struct changes *changes,
+			struct buffer *out);
+
+#endif
