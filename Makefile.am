@@ -1,4 +1,6 @@
 # One make sees the whole tree. Each directory adds to these in its Makemodule.am.
+BUILT_SOURCES =
+CLEANFILES =
 bin_PROGRAMS =
 check_PROGRAMS =
 noinst_LIBRARIES =
@@ -7,12 +9,13 @@ dist_doc_DATA = README
 EXTRA_DIST = bootstrap
 TESTS =
 
-AM_CPPFLAGS = -include config.h -I$(srcdir)/lib -I$(srcdir)/src \
+AM_CPPFLAGS = -include config.h -I$(srcdir)/lib -I$(srcdir)/src -Ilib \
 	-DLINKS_DIRECTORY='"$(pkglibexecdir)"' \
-	$(LIBMD_CFLAGS) $(PCRE2_CFLAGS) $(XXHASH_CFLAGS) $(YAML_CFLAGS) $(ZLIB_CFLAGS)
+	$(JANSSON_CFLAGS) $(LIBMD_CFLAGS) $(PCRE2_CFLAGS) $(XXHASH_CFLAGS) $(YAML_CFLAGS) $(ZLIB_CFLAGS)
 AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
 ARFLAGS = cr
-LDADD = lib/libcovfold.a $(LIBMD_LIBS) $(PCRE2_LIBS) $(YAML_LIBS) $(ZLIB_LIBS)
+LDADD = lib/libcovfold.a \
+	$(JANSSON_LIBS) $(LIBMD_LIBS) $(PCRE2_LIBS) $(XLSXWRITER_LIBS) $(YAML_LIBS) $(ZLIB_LIBS)
 
 include lib/Makemodule.am
 include src/Makemodule.am

@@ -43,6 +43,19 @@ AS_IF([test "$have_demangler" = yes],
 PKG_CHECK_MODULES([LIBMD], [libmd], [have_libmd=yes], [have_libmd=no])
 AS_IF([test "$have_libmd" = yes], [AC_DEFINE([HAVE_LIBMD], [1], [Define if libmd gives MD5.])])
 
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.5], [have_jansson=yes], [have_jansson=no])
+AS_IF([test "$have_jansson" = yes], [AC_DEFINE([HAVE_JANSSON], [1], [Define to read profiles.])])
+
+# Its pkg-config file gives a wrong version. Conditional formats came with 1.0.1.
+have_xlsxwriter=no
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#include <xlsxwriter.h>]], [[char new_enough[LXW_VERSION_ID - 101];]])],
+	[AC_CHECK_LIB([xlsxwriter], [workbook_new_opt], [have_xlsxwriter=yes])])
+AS_IF([test "$have_xlsxwriter" = yes],
+	[AC_DEFINE([HAVE_XLSXWRITER], [1], [Define to write workbooks.])
+	 AC_SUBST([XLSXWRITER_LIBS], ["-lxlsxwriter -lm"])])
+
+AC_CHECK_HEADERS([sys/sdt.h])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla"
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
@@ -52,3 +65,4 @@ AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
 AC_MSG_NOTICE([--demangle-cpp: $have_demangler; --checksum (libmd): $have_libmd; unit tests (check): $have_check])
+AC_MSG_NOTICE([covfold profile (Jansson): $have_jansson; workbooks (libxlsxwriter): $have_xlsxwriter; probes (sys/sdt.h): $ac_cv_header_sys_sdt_h])

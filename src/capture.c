@@ -314,6 +314,7 @@ static enum status capture_one(const struct settings *common, const struct input
 		      unit->counts_count ? unit->counts[0]->path : unit->notes->path);
 	settings.output = buffer_string(&name);
 	settings.workers = 1;
+	settings.profile = NULL;
 	if (begin(&capture, &settings) && fold_units(&capture, unit, 1, &inputs->operands.links) &&
 	    capture.totals.sources > 0 && runner_may_go_on(&capture.runner))
 		write_tracefile(&capture);

@@ -11,12 +11,14 @@
 #include "help.h"
 #include "lcov/front.h"
 #include "messages.h"
+#include "profiler.h"
 #include "signals.h"
 #include "spelling.h"
 
 static const struct command *const commands[] = { &capture_command, &merge_command,
 						  &summary_command, &list_command,
-						  &gate_command,    &zero_command };
+						  &gate_command,    &profile_command,
+						  &zero_command };
 
 /* NULL, with the error set, if there is none of that name. */
 static const struct command *find_command(const char *name, struct error *error)
@@ -99,6 +101,7 @@ int main(int argc, char **argv)
 {
 	occupy_standard_descriptors();
 	signals_catch();
+	profiler_set_command_line(argv);
 
 	const char *const name = path_name(span_of(argc > 0 ? argv[0] : "")).data;
 	const enum status status = flush_standard_output(messages_close_log(

@@ -13,7 +13,8 @@
 #define COMBINERS (READERS & ~FOR_GATE)
 #define PIPELINE (FOR_CAPTURE | READERS)
 #define TOTALLERS (WRITERS | FOR_SUMMARY | FOR_GATE)
-#define ALL_COMMANDS (PIPELINE | FOR_ZERO)
+#define POOLED (PIPELINE | FOR_ZERO)
+#define ALL_COMMANDS (POOLED | FOR_PROFILE)
 
 static const char *const progress_modes[] = {
 	[PROGRESS_AUTO] = "auto",
@@ -38,7 +39,10 @@ static const char *const end_line_modes[] = {
 
 // clang-format off
 const struct option_spec option_table[] = {
-	HEADING(WRITERS, "Output"),
+	HEADING(WRITERS | FOR_PROFILE, "Output"),
+	{ FOR_PROFILE, 'o', "output-file", OPTION_TEXT, FIELD(output), "FILE",
+	  .help = "write a workbook (.xlsx), a page (.html), a table (.csv) or stacks (.folded)",
+	  .alias = "output" },
 	{ WRITERS, 'o', "output-file", OPTION_TEXT, FIELD(output), "FILE",
 	  .help = "write the tracefile to FILE, compressed if it ends in .gz; - is standard output",
 	  .alias = "output" },
@@ -206,32 +210,36 @@ const struct option_spec option_table[] = {
 	  .help = "write the paths below DIR relative to it" },
 
 	HEADING(ALL_COMMANDS, "Running"),
-	{ ALL_COMMANDS, 0, "config", OPTION_TEXT, FIELD(config), "FILE",
+	{ POOLED, 0, "config", OPTION_TEXT, FIELD(config), "FILE",
 	  .help = "read options and rules from FILE (default: the nearest .covfold.yaml)" },
-	{ ALL_COMMANDS, 0, "no-config", OPTION_SET, FIELD(no_config),
+	{ POOLED, 0, "no-config", OPTION_SET, FIELD(no_config),
 	  .help = "read no such file" },
-	{ ALL_COMMANDS, 'j', "parallel", OPTION_WORKERS, FIELD(workers), "N",
+	{ POOLED, 'j', "parallel", OPTION_WORKERS, FIELD(workers), "N",
 	  .help = "use N worker processes (default, and 0: one for each processor)" },
-	{ ALL_COMMANDS, 0, "memory", OPTION_MEMORY, FIELD(memory), "MB",
+	{ POOLED, 0, "memory", OPTION_MEMORY, FIELD(memory), "MB",
 	  .help = "keep all processes together within MB megabytes (default, and 0: what is available)" },
+	{ PIPELINE, 0, "profile", OPTION_TEXT, FIELD(profile), "FILE",
+	  .help = "record where the time goes in FILE, for 'covfold profile' or Perfetto" },
+	{ PIPELINE, 0, "stats", OPTION_SET, FIELD(stats),
+	  .help = "print the figures of the run, and the time of each phase" },
 	{ ALL_COMMANDS, 0, "tempdir", OPTION_TEXT, FIELD(temporary_directory), "DIR",
 	  .help = "keep temporary files in DIR (default: $TMPDIR, or /tmp)" },
 
 	HEADING(ALL_COMMANDS, "Messages"),
-	{ ALL_COMMANDS, 0, "keep-going", OPTION_SET, FIELD(keep_going),
+	{ POOLED, 0, "keep-going", OPTION_SET, FIELD(keep_going),
 	  .help = "after bad input, write what is sound; the exit status is still 3" },
-	{ ALL_COMMANDS, 0, "ignore-errors", OPTION_LIST, FIELD(ignored_classes), "CLASS,...",
+	{ POOLED, 0, "ignore-errors", OPTION_LIST, FIELD(ignored_classes), "CLASS,...",
 	  .help = "make these errors warnings, and silence these warnings" },
-	{ ALL_COMMANDS, 0, "strict", OPTION_SET, FIELD(strict),
+	{ POOLED, 0, "strict", OPTION_SET, FIELD(strict),
 	  .help = "make warnings about the input errors" },
-	{ ALL_COMMANDS, 0, "progress", OPTION_WHEN, FIELD(progress), "WHEN",
+	{ POOLED, 0, "progress", OPTION_WHEN, FIELD(progress), "WHEN",
 	  .help = "show progress always, never, or auto (the default: in long runs)",
 	  .choices = progress_modes },
 	{ ALL_COMMANDS, 0, "msg-log", OPTION_TEXT, FIELD(message_log), "FILE",
 	  .help = "write a copy of the messages to FILE" },
-	{ ALL_COMMANDS, 'q', "quiet", OPTION_COUNT, FIELD(quiet),
+	{ POOLED, 'q', "quiet", OPTION_COUNT, FIELD(quiet),
 	  .help = "print only results and problems; twice, no warnings either" },
-	{ ALL_COMMANDS, 'v', "verbose", OPTION_COUNT, FIELD(verbose),
+	{ POOLED, 'v', "verbose", OPTION_COUNT, FIELD(verbose),
 	  .help = "list every input, and every case of each warning" },
 	{ ALL_COMMANDS, 'h', "help", OPTION_SET, FIELD(help),
 	  .help = "print this help" },

@@ -12,6 +12,7 @@ enum command_bit {
 	FOR_LIST = 8,
 	FOR_ZERO = 16,
 	FOR_GATE = 32,
+	FOR_PROFILE = 64,
 };
 
 /* What an option does to its field. */

@@ -77,7 +77,7 @@ static void receive_last_test(void *receiver, struct span message)
 static bool find_last_tests(struct cutter *cutter, struct runner *runner)
 {
 	const struct pass pass = {
-		.job.run = find_last_test,
+		.job = { .run = find_last_test, .step = STEP_SURVEY },
 		.activity = "surveying",
 		.noun = "parts",
 		.tasks_are_files = true,

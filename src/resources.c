@@ -7,8 +7,7 @@
 #include "engine/machine.h"
 #include "messages.h"
 
-/* Where memory is limited, a /tmp that is held in memory would eat into it. */
-static const char *temporary_directory(const struct settings *settings, bool confined)
+const char *resources_temporary_directory(const struct settings *settings, bool confined)
 {
 	const char *const from_environment = getenv("TMPDIR");
 
@@ -32,7 +31,8 @@ bool resources_choose(const struct settings *settings, struct pool_options *opti
 	options->workers = settings->workers
 				   ? settings->workers
 				   : (uint32_t)smaller_of(machine.processors, MOST_WORKERS);
-	options->temporary_directory = temporary_directory(settings, given || machine.confined);
+	options->temporary_directory =
+		resources_temporary_directory(settings, given || machine.confined);
 	*budget = (struct budget){
 		.total = given ? settings->memory : machine.memory,
 		.origin = given ? "--memory" : machine.limited_by,

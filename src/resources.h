@@ -9,6 +9,9 @@
 bool resources_choose(const struct settings *settings, struct pool_options *options,
 		      struct error *error);
 
+/* If memory is `confined`, a /tmp that is held in memory is avoided, as it would eat into that. */
+const char *resources_temporary_directory(const struct settings *settings, bool confined);
+
 void resources_print(const struct pool_options *options);
 
 #endif

@@ -13,6 +13,24 @@
 #include "signals.h"
 #include "thresholds.h"
 
+/* Gives `status`, or that of a failure to write the profile. */
+static enum status finish_profile(struct runner *runner, enum status status)
+{
+	const char *outcome = status == STATUS_OK ? "done" : "bad input";
+	size_t counts[SEVERITY_ERROR + 1] = { 0 };
+	struct error error;
+
+	if (runner->error.text[0] || signal_received)
+		outcome = signal_received ? "interrupted" : runner->error.text;
+	counts[SEVERITY_ERROR] = runner->error.text[0] && !signal_received;
+	for (size_t i = 0; i < runner->problems.count; i++)
+		counts[runner->policy.severity[runner->problems.items[i].kind]]++;
+	return profiler_finish(&runner->profiler, runner->settings, outcome, counts[SEVERITY_ERROR],
+			       counts[SEVERITY_WARNING], &error)
+		       ? status
+		       : message_fatal(&error);
+}
+
 static void out_of_memory(void *context, size_t wanted)
 {
 	struct runner *const runner = context;
@@ -27,7 +45,7 @@ static void out_of_memory(void *context, size_t wanted)
 	message_fatal(&runner->error);
 	if (runner->pipeline)
 		pool_stop(pipeline_pool(runner->pipeline));
-	_exit(STATUS_SYSTEM);
+	_exit((int)finish_profile(runner, STATUS_SYSTEM));
 }
 
 static void check_source_directories(const string_list *directories, problem_list *problems)
@@ -167,7 +185,8 @@ bool runner_start(struct runner *runner, const struct pipeline_stages *stages,
 		options.pool.watch = meter_watch;
 		options.pool.watcher = &runner->meter;
 	}
-	if (!open_outputs(runner))
+	if (!open_outputs(runner) ||
+	    !profiler_start(&runner->profiler, settings, &options.pool, &runner->error))
 		return false;
 	runner->pipeline = pipeline_start(&options, &runner->error);
 	if (runner->pipeline && settings->verbose)
@@ -237,6 +256,7 @@ bool runner_write(struct runner *runner, struct span head, const struct results 
 	runner->written =
 		(!runner->writes || write_tracefile(runner, head)) &&
 		reports_write(&runner->reports, runner->pipeline, results, &runner->error) &&
+		profiler_add_sources(&runner->profiler, runner->pipeline, &runner->error) &&
 		pool_finish(pipeline_pool(runner->pipeline), &runner->error) && !signal_received;
 	for (size_t i = 0; runner->written && i < count_outputs(runner); i++)
 		runner->written = output_commit(output_at(runner, i), &runner->error);
@@ -248,7 +268,7 @@ FILE *runner_results_stream(const struct runner *runner)
 	for (size_t i = 0; i < count_outputs(runner); i++)
 		if (output_at(runner, i)->is_standard)
 			return stderr;
-	return stdout;
+	return runner->profiler.output.is_standard ? stderr : stdout;
 }
 
 static void stop_workers(struct runner *runner)
@@ -258,7 +278,7 @@ static void stop_workers(struct runner *runner)
 	meter_clear(&runner->meter);
 }
 
-enum status runner_report(struct runner *runner)
+static enum status report_problems(struct runner *runner)
 {
 	const bool failed = runner->error.text[0] != '\0';
 	const enum status status = messages_status(&runner->problems, &runner->policy);
@@ -277,6 +297,11 @@ enum status runner_report(struct runner *runner)
 		message_print("note: nothing was written to %s; --keep-going writes what is sound",
 			      runner->output.name);
 	return status;
+}
+
+enum status runner_report(struct runner *runner)
+{
+	return finish_profile(runner, report_problems(runner));
 }
 
 enum status runner_conclude(const struct runner *runner, const struct totals *totals,

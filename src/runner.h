@@ -13,6 +13,7 @@
 #include "filter/finish.h"
 #include "meter.h"
 #include "policy.h"
+#include "profiler.h"
 #include "reports.h"
 
 struct runner {
@@ -28,6 +29,7 @@ struct runner {
 	problem_list problems;
 	struct error error; /* for every call that can fail; its text is empty until one does */
 	struct meter meter;
+	struct profiler profiler;
 	bool writes; /* a tracefile */
 	struct output output;
 	struct reports reports;

@@ -84,6 +84,8 @@ struct settings {
 	uint32_t workers; /* 0 for all the processors */
 	uint64_t memory;  /* bytes; 0 for what the system allows */
 	const char *temporary_directory;
+	const char *profile;
+	bool stats;
 
 	/* Messages */
 	string_list ignored_classes; /* each may hold several, with commas between */

@@ -11,6 +11,7 @@
 #include "base/hash.h"
 #include "base/number.h"
 #include "base/path.h"
+#include "base/trace.h"
 
 /* O_NONBLOCK keeps a FIFO from holding up the open. */
 #define OPEN_INPUT (O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)
@@ -199,6 +200,7 @@ bool file_read_at(int fd, void *to, size_t size, uint64_t offset)
 
 bool file_write_at(int fd, struct span bytes, uint64_t offset)
 {
+	trace_note_write(bytes.size);
 	for (size_t done = 0; done < bytes.size;) {
 		const off_t at = (off_t)(offset + done);
 

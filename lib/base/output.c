@@ -10,6 +10,7 @@
 
 #include "base/buffer.h"
 #include "base/path.h"
+#include "base/trace.h"
 
 enum { MOST_LINKS = 40, MOST_NAME_ATTEMPTS = 1000 };
 
@@ -126,6 +127,7 @@ bool output_open(struct output *output, const char *path, struct error *error)
 bool output_write(struct output *output, struct span bytes, const volatile sig_atomic_t *stop,
 		  struct error *error)
 {
+	trace_note_write(bytes.size);
 	while (bytes.size > 0) {
 		if (stop && *stop)
 			return fail_as(error, PROBLEM_INTERRUPTED, "interrupted");

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/number.h"
+#include "base/probe.h"
 
 /* A ledger entry is 0 while pending, and then the mark above the number of the seat plus 1. */
 enum { SEAT_BITS = 16, SEAT_MASK = (1 << SEAT_BITS) - 1 };
@@ -19,6 +19,7 @@ struct header {
 	struct terms terms;
 	uint64_t task_count;
 	uint64_t shared_size;
+	uint64_t tasks_are_files;
 };
 
 static uint64_t tasks_offset(const struct header *header)
@@ -73,9 +74,11 @@ void board_close(struct board *board)
 bool board_post(struct board *board, const struct pass *pass, const struct task_list *list,
 		struct error *error)
 {
-	const struct header header = {
-		pass->job, { 0, UINT64_MAX }, list->tasks.count, pass->shared.size
-	};
+	const struct header header = { pass->job,
+				       { 0, UINT64_MAX },
+				       list->tasks.count,
+				       pass->shared.size,
+				       pass->tasks_are_files };
 	const struct span tasks = { (const char *)list->tasks.items,
 				    list->tasks.count * sizeof(struct task) };
 	const uint64_t descriptions_offset = shared_offset(&header) + pass->shared.size;
@@ -107,6 +110,7 @@ bool board_view(struct board *board, struct error *error)
 	board->mapping = bytes;
 	board->mapping_size = (size_t)status.st_size;
 	board->job = header->job;
+	board->tasks_are_files = header->tasks_are_files;
 	board->terms = &header->terms;
 	board->task_count = (uint32_t)header->task_count;
 	board->ledger = (void *)(bytes + sizeof(*header));
@@ -163,6 +167,7 @@ void board_release(struct board *board, uint32_t seat)
 
 static bool steal(struct board *board, struct deque *thief)
 {
+	trace_begin(STEP_STEAL);
 	for (;;) {
 		struct deque *fullest = NULL;
 		uint32_t most = 0;
@@ -175,11 +180,16 @@ static bool steal(struct board *board, struct deque *thief)
 				fullest = &board->seats[i].deque;
 			}
 		}
-		if (!fullest)
+		if (!fullest) {
+			trace_cancel();
 			return false;
+		}
 		if (deque_steal(fullest, thief))
-			return true;
+			break;
 	}
+	PROBE(steal, deque_size(thief));
+	trace_end();
+	return true;
 }
 
 bool board_draw(struct board *board, uint32_t seat, uint32_t *task)

@@ -49,6 +49,7 @@ struct board {
 	void *mapping;
 	size_t mapping_size;
 	struct job job;
+	bool tasks_are_files;
 	struct terms *terms;
 	struct span shared;
 	uint32_t task_count;

@@ -172,11 +172,13 @@ static bool stream_chunks(struct pool *pool, struct cutter *cutter, struct outpu
 	struct chunk chunk;
 	bool ok = true;
 
+	trace_begin(STEP_WRITE);
 	while (ok && has_chunks(cutter))
 		ok = cut_wave(cutter, 0, error) &&
 		     read_chunk(pool_spools(pool), buffer_span(&cutter->wave.descriptions), &chunk,
 				&text, error) &&
 		     output_write(output, buffer_span(&text), pool_options(pool)->stop, error);
+	trace_end();
 	buffer_free(&text);
 	return ok;
 }
@@ -185,7 +187,7 @@ static bool emit_plain(struct pool *pool, struct cutter *cutter, struct output *
 		       struct error *error)
 {
 	const struct pass pass = {
-		.job = { .run = place_chunk, .context = output },
+		.job = { .run = place_chunk, .context = output, .step = STEP_WRITE },
 		.activity = "writing",
 		.noun = "chunks",
 	};
@@ -237,7 +239,7 @@ static bool emit_gzip(struct pool *pool, struct cutter *cutter, struct output *o
 	const size_t count = larger_of((cutter->text->size + CHUNK_SIZE - 1) / CHUNK_SIZE, 1);
 	struct deflated_chunk *const chunks = memory_new(count, sizeof(*chunks));
 	const struct pass pass = {
-		.job.run = deflate_chunk,
+		.job = { .run = deflate_chunk, .step = STEP_COMPRESS },
 		.activity = "compressing",
 		.noun = "chunks",
 		.receive = receive_deflated,

@@ -3,7 +3,7 @@
 #define COVFOLD_ENGINE_PASS_H
 
 #include "base/buffer.h"
-#include "base/problem.h"
+#include "base/trace.h"
 
 struct worker;
 
@@ -51,6 +51,8 @@ struct job {
 	 * the pool started. Anything newer than the start must travel in the task or in the pass's
 	 * `shared`. */
 	void *context;
+
+	enum step step; /* what a task is, in a trace */
 };
 
 struct pass {

@@ -1,6 +1,7 @@
 #include "engine/pipeline.h"
 
 #include "base/cursor.h"
+#include "base/probe.h"
 #include "engine/emit.h"
 #include "engine/shard.h"
 #include "engine/worker.h"
@@ -97,6 +98,10 @@ static bool spill(struct worker *worker, void *context, struct error *error)
 
 	if (pipeline->fold.sources.count == 0)
 		return true;
+	PROBE(spill, fold_memory(&pipeline->fold));
+	trace_begin(worker->is_short || fold_memory(&pipeline->fold) > memory_left()
+			    ? STEP_FORCED_SPILL
+			    : STEP_SPILL);
 
 	struct shard_load *const loads = memory_new(pipeline->shard_count, sizeof(*loads));
 	const bool ok = run_write(&pipeline->fold, pipeline->shard_count, &worker->spool,
@@ -106,6 +111,7 @@ static bool spill(struct worker *worker, void *context, struct error *error)
 	worker_send(worker, SPAN_OF_OBJECT(message),
 		    (struct span){ (const char *)loads, pipeline->shard_count * sizeof(*loads) });
 	memory_free(loads);
+	trace_end();
 	return ok;
 }
 
@@ -139,7 +145,10 @@ static bool fold_unit(struct worker *worker, void *context, struct span unit, st
 
 	pipeline->fold.pause = pause_unit;
 	pipeline->fold.owner = &folding;
+	PROBE(unit_start, unit.data);
 	stages->read(&stage, unit, &pipeline->fold, &worker->scratch);
+	PROBE(unit_end, unit.data);
+	trace_add(FIGURE_MEMORY, memory_in_use());
 	pipeline->fold.owner = NULL;
 	if (!folding.ok)
 		return false;
@@ -175,7 +184,11 @@ bool pipeline_fold(struct pipeline *pipeline, const struct task_list *units, str
 		   const struct reply_handler *replies, struct error *error)
 {
 	const struct pass pass = {
-		.job = { .run = fold_unit, .seal = spill, .release = release, .context = pipeline },
+		.job = { .run = fold_unit,
+			 .seal = spill,
+			 .release = release,
+			 .context = pipeline,
+			 .step = STEP_UNIT },
 		.shared = shared,
 		.activity = "reading",
 		.noun = pipeline->options.unit_noun,
@@ -219,7 +232,9 @@ static void reduce_group(struct worker *worker, struct pipeline *pipeline,
 	struct index_entry entry = { .path = group->sources->key.path };
 
 	pipeline->note.size = 0;
+	trace_begin_named(STEP_FILTER, entry.path);
 	pipeline->options.stages.finish(stage, group, &pipeline->note);
+	trace_end();
 	entry.note = buffer_span(&pipeline->note);
 	group_drop_empty(group);
 	if (group->count > 0)
@@ -315,7 +330,10 @@ bool pipeline_reduce(struct pipeline *pipeline, struct span shared, struct total
 	}
 
 	const struct pass pass = {
-		.job = { .run = reduce_shard, .release = release, .context = pipeline },
+		.job = { .run = reduce_shard,
+			 .release = release,
+			 .context = pipeline,
+			 .step = STEP_REDUCE },
 		.shared = buffer_span(&orders),
 		.activity = "merging",
 		.noun = "shards",

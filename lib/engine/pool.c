@@ -7,12 +7,14 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/probe.h"
 #include "engine/inquest.h"
 #include "engine/process.h"
 #include "engine/worker.h"
 
 enum {
 	TICK_MILLISECONDS = 200,
+	TRACED_TICK_MILLISECONDS = 25,
 	FILES_PER_WORKER = 2, /* its spool and its socket */
 	OTHER_FILES = 24,
 };
@@ -25,8 +27,11 @@ struct pool {
 	struct process *processes; /* by seat */
 	struct pollfd *polls;      /* by seat */
 	uint64_t *collected;       /* by seat: how far its messages have been received */
+	uint32_t unfed;            /* how many workers there would be with memory to spare */
 	uint32_t fewest_fed;       /* the lowest number of workers that the user was told of */
+	int tick;                  /* in milliseconds */
 	double next_tick;
+	uint64_t units_left;
 
 	/* The current pass */
 	const struct pass *pass;
@@ -93,7 +98,7 @@ static bool start_worker(struct pool *pool, uint32_t seat)
 	return false;
 }
 
-/* Leaves `count` processes at most, and as many as the system gives. */
+/* Leaves a process in each of the first `count` seats, as far as the system gives them. */
 static void muster(struct pool *pool, uint32_t count)
 {
 	bool can_fork = pool->board.seat_count > 1;
@@ -102,10 +107,10 @@ static void muster(struct pool *pool, uint32_t count)
 	for (uint32_t seat = 0; seat < pool->board.seat_count; seat++) {
 		struct process *const process = &pool->processes[seat];
 
-		if (process->pid && pool->crew_size == count) {
+		if (process->pid && seat >= count) {
 			process_dismiss(process);
 			process_reap(process);
-		} else if (!process->pid && pool->crew_size < count && can_fork) {
+		} else if (!process->pid && seat < count && can_fork) {
 			can_fork = start_worker(pool, seat);
 		}
 		if (process->pid)
@@ -119,10 +124,11 @@ struct pool *pool_start(const struct pool_options *options, struct error *error)
 	struct pool *const pool = memory_new(1, sizeof(*pool));
 
 	pool->options = *options;
-	pool->fewest_fed = options->workers;
+	pool->unfed = pool->fewest_fed =
+		workers_within_file_limit(options->workers, options->problems);
+	pool->tick = trace_lane ? TRACED_TICK_MILLISECONDS : TICK_MILLISECONDS;
 
-	const uint32_t seats = workers_within_file_limit(
-		workers_within_budget(pool, options->workers), options->problems);
+	const uint32_t seats = workers_within_budget(pool, pool->unfed);
 
 	pool->options.workers = seats;
 	pool->processes = memory_new(seats, sizeof(struct process));
@@ -154,7 +160,7 @@ struct spool *pool_spool(struct pool *pool)
 	return &pool->own_spool;
 }
 
-static void report_progress(const struct pool *pool, double now)
+static void report_progress(struct pool *pool, double now, bool shows)
 {
 	struct progress_sample sample = {
 		.activity = pool->pass->activity,
@@ -168,7 +174,11 @@ static void report_progress(const struct pool *pool, double now)
 	for (uint32_t seat = 0; seat < pool->board.seat_count; seat++)
 		if (pool->processes[seat].pid)
 			sample.memory += process_memory(pool->processes[seat].pid);
-	pool->options.watch(pool->options.watcher, &sample);
+	if (pool->pass->job.step == STEP_UNIT)
+		pool->units_left = sample.total - sample.done;
+	trace_sample(sample.memory, pool->units_left);
+	if (shows && pool->options.watch)
+		pool->options.watch(pool->options.watcher, &sample);
 }
 
 /* The coordinator's duties while tasks run. */
@@ -178,14 +188,14 @@ static bool attend(void *context, struct error *error)
 
 	if (pool->options.stop && *pool->options.stop)
 		return fail_as(error, PROBLEM_INTERRUPTED, "interrupted");
-	if (!pool->options.watch)
+	if (!pool->options.watch && !trace_lane)
 		return true;
 
 	const double now = clock_seconds();
 
 	if (now >= pool->next_tick) {
-		pool->next_tick = now + 0.9 * TICK_MILLISECONDS / 1000;
-		report_progress(pool, now);
+		pool->next_tick = now + 0.9 * pool->tick / 1000;
+		report_progress(pool, now, true);
 	}
 	return true;
 }
@@ -215,6 +225,7 @@ static bool replace_worker(struct pool *pool, uint32_t seat, struct error *error
 	const int status = process_reap(&pool->processes[seat]);
 	const enum parting parting = atomic_load(&place->parting);
 
+	trace_abandon(seat + 1);
 	if (parting == PARTING_FAILED) {
 		*error = place->failure;
 		return false;
@@ -251,8 +262,7 @@ static bool run_round(struct pool *pool, struct error *error)
 	for (uint32_t i = 0; i < pool->crew_size; i++)
 		process_begin_round(&pool->processes[pool->crew[i]]);
 	while (watch_busy_workers(pool)) {
-		if (poll(pool->polls, pool->board.seat_count, TICK_MILLISECONDS) < 0 &&
-		    errno != EINTR)
+		if (poll(pool->polls, pool->board.seat_count, pool->tick) < 0 && errno != EINTR)
 			return fail_system(error, "cannot wait for the workers");
 		if (!attend(pool, error))
 			return false;
@@ -272,12 +282,27 @@ static bool run_round_itself(struct pool *pool, struct error *error)
 	worker.attend = attend;
 	worker.attendant = pool;
 	pool->works_itself = true;
+	trace_enter(1);
 
 	const bool ok = worker_drain(&worker, error);
 
+	trace_enter(0);
 	pool->works_itself = false;
 	worker_release(&worker);
 	return ok;
+}
+
+/* Begins, or ends, a span on the lane of each worker that there is no memory for. */
+static void trace_waiting(const struct pool *pool, uint32_t fed, bool begins)
+{
+	for (uint32_t seat = fed; trace_lane && seat < pool->unfed; seat++) {
+		trace_enter(seat + 1);
+		if (begins)
+			trace_begin(STEP_WAIT);
+		else
+			trace_end();
+		trace_enter(0);
+	}
 }
 
 /* One round is enough unless a worker dies or a task is put off. */
@@ -287,7 +312,9 @@ static bool run_rounds(struct pool *pool, struct error *error)
 	struct board *const board = &pool->board;
 
 	for (uint32_t most = board->seat_count; !board_is_done(board);) {
-		muster(pool, workers_within_budget(pool, most));
+		const uint32_t fed = workers_within_budget(pool, most);
+
+		muster(pool, fed);
 		pool->held_before = held(pool);
 
 		const uint32_t size = pool->crew_size;
@@ -295,11 +322,32 @@ static bool run_rounds(struct pool *pool, struct error *error)
 		if (board_deal(board, size ? pool->crew : &first_seat, size ? size : 1) == 0) {
 			most = (uint32_t)larger_of(size / 2, 1);
 			atomic_store(&board->terms->too_heavy, UINT64_MAX);
-		} else if (!(size ? run_round : run_round_itself)(pool, error)) {
-			return false;
+			continue;
 		}
+		trace_waiting(pool, fed, true);
+		if (!(size ? run_round : run_round_itself)(pool, error))
+			return false;
+		trace_waiting(pool, fed, false);
 	}
 	return true;
+}
+
+static bool run_phase(struct pool *pool, struct error *error)
+{
+	PROBE(phase_start, pool->pass->activity);
+	trace_end();
+	trace_begin_named(STEP_PHASE, span_of(pool->pass->activity));
+	if (trace_lane)
+		report_progress(pool, clock_seconds(), false);
+
+	const bool ok = run_rounds(pool, error);
+
+	if (trace_lane)
+		report_progress(pool, clock_seconds(), false);
+	trace_end();
+	trace_begin_named(STEP_SERIAL, span_of(pool->pass->activity));
+	PROBE(phase_end, pool->pass->activity);
+	return ok;
 }
 
 static bool collect(struct pool *pool, struct error *error)
@@ -320,7 +368,7 @@ bool pool_run(struct pool *pool, const struct pass *pass, const struct task_list
 	pool->pass_start = clock_seconds();
 	pool->inquest = (struct inquest){ .pass = pass, .board = &pool->board };
 
-	const bool ok = board_post(&pool->board, pass, tasks, error) && run_rounds(pool, error);
+	const bool ok = board_post(&pool->board, pass, tasks, error) && run_phase(pool, error);
 
 	inquest_free(&pool->inquest);
 	if (!ok)

@@ -36,7 +36,10 @@ struct pool_options {
 };
 
 /* NULL on failure. If the system or the budget will not give all the workers, there are fewer and
- * a problem. From here until pool_stop(), the coordinator's memory is limited too. */
+ * a problem. From here until pool_stop(), the coordinator's memory is limited too.
+ *
+ * If a trace is open, it has a lane for each worker that was asked for, and the coordinator is in
+ * a span of STEP_SERIAL. */
 struct pool *pool_start(const struct pool_options *options, struct error *error);
 
 /* Returns when every task is committed and every message received. After a failure the pool

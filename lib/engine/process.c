@@ -59,6 +59,7 @@ static _Noreturn void serve(int socket, struct board *board, const struct spools
 	struct worker worker = worker_for_seat(board, spools, number);
 
 	memory_set_handler(outgrow, &self);
+	trace_enter(number + 1);
 	while (receive_byte(socket)) {
 		if (!board_view(board, &self.seat->failure))
 			part(self.seat, PARTING_FAILED);

@@ -222,7 +222,7 @@ bool scan_run(struct scan *scan, struct pool *pool, const string_list *roots,
 {
 	struct walk walk = { .scan = scan, .maybe_empty = memory_new(roots->count, sizeof(bool)) };
 	const struct pass pass = {
-		.job.run = read_directory,
+		.job = { .run = read_directory, .step = STEP_SCAN },
 		.shared = SPAN_OF_OBJECT(*rules),
 		.activity = "scanning",
 		.noun = "directories",

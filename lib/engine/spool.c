@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/number.h"
+#include "base/trace.h"
 
 /* Large enough to be worth a system call, and small enough to stay in the cache. */
 #define LARGE_WRITE (256 * KIB)
@@ -61,7 +61,7 @@ bool spool_flush(struct spool *spool, struct error *error)
 	const struct spools *const spools = spool->spools;
 	const size_t size = spool->pending.size;
 
-	if (atomic_fetch_add(spools->size, size) + size > spools->limit)
+	if (atomic_fetch_add(spools->size, size) + size + trace_file_size() > spools->limit)
 		return fail_as(error, PROBLEM_SYSTEM,
 			       "%s is held in memory, and the temporary files there need more than "
 			       "their half of the memory budget, %" PRIu64

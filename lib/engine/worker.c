@@ -125,14 +125,30 @@ bool worker_commit(struct worker *worker, struct error *error)
  * too little. */
 static bool make_room(struct worker *worker, uint64_t share, uint64_t need, struct error *error)
 {
-	if (memory_left() >= larger_of(need, share / 4) && worker->outbox.size < MOST_MESSAGES &&
+	worker->is_short = memory_left() < larger_of(need, share / 4);
+	if (!worker->is_short && worker->outbox.size < MOST_MESSAGES &&
 	    worker->problems.count < MOST_PROBLEMS)
 		return true;
 	if (worker->dirty && !worker_commit(worker, error))
 		return false;
+	worker->is_short = false;
 	if (memory_left() < larger_of(need, share / 2))
 		worker_release(worker);
 	return true;
+}
+
+static bool run_task(struct worker *worker, struct span task, struct error *error)
+{
+	const struct board *const board = worker->board;
+
+	worker->dirty = true;
+	worker->scratch.size = 0;
+	trace_begin_named(board->job.step, board->tasks_are_files ? span_of(task.data) : SPAN(""));
+
+	const bool ok = board->job.run(worker, board->job.context, task, error);
+
+	trace_end();
+	return ok;
 }
 
 bool worker_drain(struct worker *worker, struct error *error)
@@ -149,10 +165,7 @@ bool worker_drain(struct worker *worker, struct error *error)
 			return false;
 		board_take(board, worker->spool.id, task);
 		atomic_store(&seat->running, task);
-		worker->dirty = true;
-		worker->scratch.size = 0;
-		if (!board->job.run(worker, board->job.context, board_description(board, task),
-				    error))
+		if (!run_task(worker, board_description(board, task), error))
 			return false;
 		atomic_store(&seat->running, NO_TASK);
 		if (!worker_attend(worker, error))

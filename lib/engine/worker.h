@@ -17,7 +17,8 @@ struct worker {
 
 	struct board *board;
 	struct buffer outbox;
-	bool dirty; /* there are tasks to commit */
+	bool is_short; /* of memory, and that is why it commits */
+	bool dirty;    /* there are tasks to commit */
 
 	/* Set if the worker is the coordinator itself, which has other duties too. */
 	bool (*attend)(void *attendant, struct error *error);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/trace.h"
 #include "gcov/branches.h"
 #include "gcov/conditions.h"
 #include "gcov/unexecuted.h"
@@ -60,16 +61,28 @@ void unit_encode(const struct unit *unit, struct buffer *encoded)
 		encode_file(unit->counts[i], encoded);
 }
 
+/* Whatever comes of it, parsing is the step after. */
+static bool load(const char *path, struct file_state found, struct buffer *bytes,
+		 struct error *error)
+{
+	const bool ok = file_read_unchanged(path, found, bytes, error);
+
+	trace_add(FIGURE_BYTES, bytes->size);
+	trace_next(STEP_PARSE);
+	return ok;
+}
+
 static bool read_notes(struct job *job)
 {
 	struct unit_reader *const reader = job->reader;
 	const struct gcov_format *const format = &reader->notes.format;
 
-	if (!file_read_unchanged(job->notes_path, job->notes_state, &reader->notes_bytes,
-				 &job->error) ||
+	if (!load(job->notes_path, job->notes_state, &reader->notes_bytes, &job->error) ||
 	    !notes_read(&reader->notes, buffer_span(&reader->notes_bytes), &reader->arena,
 			&job->error))
 		return false;
+	trace_add(FIGURE_COMPILER, format->rules == RULES_LLVM ? COMPILER_CLANG : format->major);
+	trace_add(FIGURE_FUNCTIONS, reader->notes.functions.count);
 	if (format->newer)
 		problems_add(job->problems, PROBLEM_NEWER_FORMAT, "", 0,
 			     "some objects were built by GCC %" PRIu32 ".%" PRIu32, format->major,
@@ -87,6 +100,7 @@ static bool locate_sources(struct job *job)
 	struct span *const paths = arena_array(&reader->arena, struct span, sources.count);
 	bool any = sources.count == 0;
 
+	trace_next(STEP_LOCATE);
 	reader->options.locate(reader->options.locate_context, &sources, paths, job->problems);
 	job->wanted = arena_array(&reader->arena, bool, sources.count);
 	for (size_t i = 0; i < sources.count; i++) {
@@ -121,6 +135,8 @@ static void fold_object(struct job *job)
 	if (!job->started)
 		return;
 	job->started = false;
+	trace_next(STEP_FOLD);
+	trace_add(FIGURE_LINES, job->object.layout.record_count);
 	object_fold_lines(&job->object, &job->target);
 	if (options->functions)
 		object_fold_functions(&job->object, &job->target);
@@ -166,6 +182,7 @@ static bool add_counts(struct job *job, const char *path)
 	/* Counts that drop functions have records of their own, and so an object of their own. */
 	if (dropped)
 		fold_object(job);
+	trace_next(STEP_SOLVE);
 	if (!job->started && !start_object(job, dropped))
 		return false;
 	if (!object_count(&job->object, job->counts, &reader->counter, &job->error))
@@ -193,7 +210,8 @@ static bool read_counts(struct job *job, struct cursor *counts_files)
 	struct file_state found;
 
 	cursor_copy_object(counts_files, found);
-	if (file_read_unchanged(path, found, &reader->counts_bytes, error))
+	trace_next(STEP_READ);
+	if (load(path, found, &reader->counts_bytes, error))
 		result = counts_read(&reader->notes, buffer_span(&reader->counts_bytes),
 				     job->counts, error);
 	if (result != COUNTS_BAD)
@@ -215,8 +233,11 @@ static bool run(struct job *job, struct cursor *counts_files)
 		return false;
 	if (!locate_sources(job))
 		return true;
-	if (counts_files->left == 0 && !start_object(job, NULL))
-		return false;
+	if (counts_files->left == 0) {
+		trace_next(STEP_SOLVE);
+		if (!start_object(job, NULL))
+			return false;
+	}
 	job->counts =
 		arena_array(&reader->arena, struct function_counts, reader->notes.functions.count);
 	while (counts_files->left > 0)
@@ -239,8 +260,10 @@ void unit_fold(struct unit_reader *reader, struct span encoded, struct fold *fol
 
 	arena_reset(&reader->arena); /* the previous unit ends here, however it went */
 	cursor_copy_object(&files, job.notes_state);
+	trace_begin(STEP_READ);
 	if (!run(&job, &files))
 		problems_add(problems, job.error.kind, job.notes_path, 0, "%s", job.error.text);
+	trace_end();
 }
 
 void unit_reader_free(struct unit_reader *reader)

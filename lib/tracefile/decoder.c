@@ -8,7 +8,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "base/number.h"
+#include "base/trace.h"
 
 /* Small enough for the text to be still in the cache when it is parsed. */
 #define STEP (128 * KIB)
@@ -89,11 +89,17 @@ static bool read_bytes(struct decoder *decoder, struct buffer *to, bool *ended, 
 	const size_t room = smaller_of(STEP, decoder->left);
 	ssize_t size;
 
+	trace_begin(STEP_READ);
 	do
 		size = pread(decoder->fd, buffer_reserve(to, room), room, (off_t)decoder->offset);
 	while (size < 0 && errno == EINTR);
+
+	const int cause = errno;
+
+	trace_end();
 	if (size < 0)
-		return fail_as(error, PROBLEM_UNREADABLE, "%s", strerror(errno));
+		return fail_as(error, PROBLEM_UNREADABLE, "%s", strerror(cause));
+	trace_add(FIGURE_BYTES, (uint64_t)size);
 	/* After every read, so that nothing from a newer file is ever folded. */
 	if (!file_check_unchanged(decoder->fd, decoder->found, error))
 		return false;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/cursor.h"
+#include "base/trace.h"
 #include "tracefile/survey.h"
 
 /* Bytes of memory for a byte of a section, from staging it to writing it out again. */
@@ -204,7 +205,14 @@ static void fold_section(struct job *job)
 			  SPAN_ARGS(job->source));
 		report_error(job, job->parser.first_negative);
 	}
-	section_fold(section, letters_of_section(job), fold_enter(job->fold, &key));
+
+	const enum letters letters = letters_of_section(job);
+
+	trace_add(FIGURE_FUNCTIONS, section->functions.count);
+	trace_add(FIGURE_LINES, section->lines.count);
+	trace_begin(STEP_FOLD);
+	section_fold(section, letters, fold_enter(job->fold, &key));
+	trace_end();
 }
 
 static void read_comment(struct job *job, struct span comment)
@@ -339,7 +347,9 @@ void tracefile_fold(struct tracefile_reader *reader, const struct tracefile_unit
 	};
 
 	set_test(&job, unit->test);
+	trace_begin(STEP_PARSE);
 	read_part(&job);
+	trace_end();
 	window_close(&job.window);
 }
 

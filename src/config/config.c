@@ -211,7 +211,7 @@ bool config_apply(enum command_bit command, struct settings *settings, struct er
 	const struct span here = file_working_directory(arena);
 	const char *path = settings->config;
 
-	if (settings->no_config || here.size == 0)
+	if (command == FOR_PROFILE || settings->no_config || here.size == 0)
 		return true;
 	if (!path) {
 		const struct span directory = file_find_above(here, CONFIG_NAME, arena);

@@ -1,0 +1,63 @@
+/* A profile that has been read back. Times are in microseconds. */
+#ifndef COVFOLD_PROFILE_PROFILE_H
+#define COVFOLD_PROFILE_PROFILE_H
+
+#include "model/group.h"
+#include "profile/run.h"
+
+/* A span that lies within no other. */
+struct profile_span {
+	const char *name; /* a unit's or directory's path, a phase, or empty */
+	enum step step;
+	uint32_t lane;
+	double start;
+	struct step_time time;
+	bool unfinished;
+};
+
+struct profile_unit {
+	struct profile_span span;
+	double bytes;
+	double functions;
+	double lines;
+	double memory;
+	double steps[STEPS]; /* of unit_steps */
+	double shared;
+};
+
+struct point {
+	double time;
+	double value;
+};
+
+typedef VECTOR(struct point) point_list;
+
+/* Zero it to begin. */
+struct profile {
+	const char *name; /* of its file */
+	struct run run;
+	uint32_t lanes;
+	VECTOR(struct profile_span) spans; /* with those of the units; by start */
+	VECTOR(struct profile_unit) units; /* by start */
+	point_list memory;
+	source_totals_list sources;
+};
+
+typedef VECTOR(struct profile) profile_list;
+
+/* What the unit took, without the work that it did for all. */
+static inline double unit_own_time(const struct profile_unit *unit)
+{
+	return unit->span.time.wall > unit->shared ? unit->span.time.wall - unit->shared : 0;
+}
+
+/* Fails with PROBLEM_UNREADABLE or PROBLEM_CORRUPT, and a text that names the file; or with
+ * PROBLEM_USAGE if the program was built without Jansson. */
+bool profile_load(struct profile *profile, const char *path, struct error *error);
+
+/* Appends the bytes that were read a second, over at most `count` equal stretches of the run. */
+void profile_rate(const struct profile *profile, size_t count, point_list *rate);
+
+void profile_free(struct profile *profile);
+
+#endif
