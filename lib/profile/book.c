@@ -61,6 +61,7 @@ void book_make_formats(struct book *book)
 	format_set_align(book->heading, LXW_ALIGN_VERTICAL_TOP);
 	format_set_text_wrap(book->wrapped = new_format(book));
 	format_set_align(book->wrapped, LXW_ALIGN_VERTICAL_TOP);
+	format_set_align(book->tail = new_format(book), LXW_ALIGN_RIGHT);
 	format_set_num_format(book->percent = new_format(book), "0.0%");
 	for (size_t i = 0; i < COUNT_OF(numbers); i++)
 		format_set_num_format(book->decimals[i] = new_format(book), numbers[i]);
@@ -68,8 +69,7 @@ void book_make_formats(struct book *book)
 		format_set_bg_color(book->outliers[i] = new_format(book), colours[i]);
 }
 
-struct cell book_add_sheet(struct book *book, const char *name, size_t index, double first_width,
-			   double width)
+struct cell book_add_sheet(struct book *book, const char *name, size_t index, struct widths widths)
 {
 	char title[32];
 
@@ -79,8 +79,9 @@ struct cell book_add_sheet(struct book *book, const char *name, size_t index, do
 
 	if (!sheet)
 		memory_exhausted();
-	worksheet_set_column(sheet, 0, 0, first_width, NULL);
-	worksheet_set_column(sheet, 1, (lxw_col_t)larger_of(book->profiles->count, 20), width,
+	worksheet_set_column(sheet, 0, 0, widths.first, NULL);
+	worksheet_set_column(sheet, 1, 1, widths.second, NULL);
+	worksheet_set_column(sheet, 2, (lxw_col_t)larger_of(book->profiles->count, 20), widths.rest,
 			     NULL);
 	worksheet_set_landscape(sheet);
 	worksheet_fit_to_pages(sheet, 1, 0);

@@ -17,6 +17,7 @@ struct book {
 	lxw_format *heading;
 	lxw_format *bold;
 	lxw_format *wrapped;
+	lxw_format *tail; /* shows the end of a text that is too long */
 	lxw_format *decimals[4];
 	lxw_format *percent;
 	lxw_format *outliers[3];
@@ -38,9 +39,15 @@ void next_row(struct cell *cell);
 
 void book_make_formats(struct book *book);
 
+/* Of columns, in characters. */
+struct widths {
+	double first;
+	double second;
+	double rest;
+};
+
 /* A sheet after the first of a name gets its number. */
-struct cell book_add_sheet(struct book *book, const char *name, size_t index, double first_width,
-			   double width);
+struct cell book_add_sheet(struct book *book, const char *name, size_t index, struct widths widths);
 
 /* Makes the row of titles that has just been written the head of a table of `rows`. */
 void book_end_header(struct book *book, struct cell *cell, size_t rows, lxw_col_t frozen);

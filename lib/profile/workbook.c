@@ -15,6 +15,9 @@ enum {
 	NAME_COLUMNS = 2, /* the run and the path */
 	STATISTICS = 3,   /* rows, above the files' header */
 	CHART_POINTS = 120,
+	SUMMARY_WIDTH = 56,
+	PATH_WIDTH = 72,
+	LINE_HEIGHT = 15,
 };
 
 static void put_fact(struct book *book, struct cell *cell, enum fact fact)
@@ -71,6 +74,8 @@ static void put_descriptions(struct book *book, struct cell *cell)
 	struct buffer diagnosis = { 0 };
 
 	for (size_t row = 0; row < COUNT_OF(labels); row++, next_row(cell)) {
+		size_t lines = 1;
+
 		put_text(book, cell, labels[row], row == 0 ? book->heading : book->wrapped);
 		for (size_t i = 0; i < book->profiles->count; i++) {
 			const struct profile *const profile = &book->profiles->items[i];
@@ -86,14 +91,18 @@ static void put_descriptions(struct book *book, struct cell *cell)
 						      buffer_string(&diagnosis) };
 
 			put_text(book, cell, texts[row], row == 0 ? book->heading : book->wrapped);
+			lines = larger_of(lines, 1 + strlen(texts[row]) / (SUMMARY_WIDTH - 6));
 		}
+		worksheet_set_row(cell->sheet, cell->row,
+				  (double)smaller_of(lines, 24) * LINE_HEIGHT, NULL);
 	}
 	buffer_free(&diagnosis);
 }
 
 static void write_summary(struct book *book)
 {
-	struct cell cell = book_add_sheet(book, "Summary", 0, 30, 52);
+	struct cell cell = book_add_sheet(book, "Summary", 0,
+					  (struct widths){ 32, SUMMARY_WIDTH, SUMMARY_WIDTH });
 
 	worksheet_freeze_panes(cell.sheet, 1, 1);
 	put_descriptions(book, &cell);
@@ -184,12 +193,17 @@ static void colour_outliers(struct book *book, lxw_worksheet *sheet, lxw_col_t c
 	}
 }
 
+static void put_path(struct book *book, struct cell *cell, struct span path)
+{
+	put_span(book, cell, path, path.size > PATH_WIDTH ? book->tail : NULL);
+}
+
 static void write_file_sheet(struct book *book, size_t index, const struct entry *entries,
 			     size_t count)
 {
-	struct cell cell = book_add_sheet(book, "Files", index, 16, 15);
+	struct cell cell =
+		book_add_sheet(book, "Files", index, (struct widths){ 16, PATH_WIDTH, 15 });
 
-	worksheet_set_column(cell.sheet, 1, 1, 72, NULL);
 	put_statistics(book, &cell, entries, count);
 	worksheet_set_row(cell.sheet, cell.row, 32, NULL);
 	put_text(book, &cell, "Run", book->heading);
@@ -207,7 +221,7 @@ static void write_file_sheet(struct book *book, size_t index, const struct entry
 
 		tables_file_row(unit, row);
 		put_text(book, &cell, entries[i].profile->name, NULL);
-		put_text(book, &cell, unit->span.name, NULL);
+		put_path(book, &cell, span_of(unit->span.name));
 		for (size_t k = 0; k < FILE_COLUMNS; k++)
 			put_number(book, &cell, row[k], book->decimals[file_columns[k].decimals]);
 	}
@@ -216,9 +230,9 @@ static void write_file_sheet(struct book *book, size_t index, const struct entry
 static void write_source_sheet(struct book *book, size_t index, const struct entry *entries,
 			       size_t count)
 {
-	struct cell cell = book_add_sheet(book, "Sources", index, 16, 14);
+	struct cell cell =
+		book_add_sheet(book, "Sources", index, (struct widths){ 16, PATH_WIDTH, 14 });
 
-	worksheet_set_column(cell.sheet, 1, 1, 72, NULL);
 	put_text(book, &cell, "Run", book->heading);
 	put_text(book, &cell, "Source", book->heading);
 	for (enum kind kind = 0; kind < KINDS; kind++) {
@@ -235,7 +249,7 @@ static void write_source_sheet(struct book *book, size_t index, const struct ent
 			&entries[i].profile->sources.items[entries[i].index];
 
 		put_text(book, &cell, entries[i].profile->name, NULL);
-		put_span(book, &cell, source->path, NULL);
+		put_path(book, &cell, source->path);
 		for (enum kind kind = 0; kind < KINDS; kind++) {
 			const struct ratio ratio = totals_of(&source->totals, kind);
 
@@ -309,7 +323,7 @@ static void write_workers(struct book *book)
 	static const char *const titles[] = { "Run",        "Worker",  "Units",
 					      "Busy (s)",   "CPU (s)", "Waiting for memory (s)",
 					      "Utilisation" };
-	struct cell cell = book_add_sheet(book, "Workers", 0, 24, 24);
+	struct cell cell = book_add_sheet(book, "Workers", 0, (struct widths){ 24, 12, 26 });
 	size_t rows = 0;
 
 	for (size_t i = 0; i < COUNT_OF(titles); i++)
@@ -375,7 +389,7 @@ static void write_timeline(struct book *book)
 {
 	static const char *const titles[] = { "Run", "Time (s)", "Input rate (MB/s)",
 					      "Memory (MB)" };
-	struct cell cell = book_add_sheet(book, "Over time", 0, 20, 18);
+	struct cell cell = book_add_sheet(book, "Over time", 0, (struct widths){ 20, 12, 19 });
 
 	for (size_t i = 0; i < COUNT_OF(titles); i++)
 		put_text(book, &cell, titles[i], book->heading);
