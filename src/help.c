@@ -4,6 +4,11 @@
 
 enum { HELP_COLUMN = 32, PAGE_WIDTH = 80 };
 
+static const struct command personas[] = {
+	{ .name = "lcov", .summary = "take lcov's own command line" },
+	{ .name = "geninfo", .summary = "take geninfo's own command line" },
+};
+
 void help_program(const struct command *const *commands, size_t count)
 {
 	puts("Usage: covfold COMMAND [OPTION...] [OPERAND...]\n"
@@ -12,9 +17,9 @@ void help_program(const struct command *const *commands, size_t count)
 	     "Commands:");
 	for (size_t i = 0; i < count; i++)
 		printf("  %-10s %s\n", commands[i]->name, commands[i]->summary);
-	puts("  lcov       take lcov's own command line\n"
-	     "  geninfo    take geninfo's\n"
-	     "\n"
+	for (size_t i = 0; i < COUNT_OF(personas); i++)
+		printf("  %-10s %s\n", personas[i].name, personas[i].summary);
+	puts("\n"
 	     "  -h, --help     print this help\n"
 	     "      --version  print the version\n"
 	     "\n"
@@ -63,4 +68,37 @@ void help_command(const struct command *command)
 			print_option(spec);
 	}
 	puts("\nExit status: 0 done, 1 a gate failed, 2 bad usage, 3 bad input,\n4 the system failed.");
+}
+
+static void print_completion(const char *name, const struct option_spec *spec, const char *help)
+{
+	const bool is_optional = spec && spec->type == OPTION_WHEN;
+
+	printf(is_optional ? "%s\t[%s]\t" : "%s\t%s\t", name,
+	       spec && spec->value ? spec->value : "-");
+	for (size_t i = 0; spec && spec->choices && spec->choices[i]; i++)
+		printf("%s%s", i > 0 ? " " : "", spec->choices[i]);
+	printf("%s\t%s\n", spec && spec->choices ? "" : "-", help);
+}
+
+void help_complete_program(const struct command *const *commands, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		print_completion(commands[i]->name, NULL, commands[i]->summary);
+	for (size_t i = 0; i < COUNT_OF(personas); i++)
+		print_completion(personas[i].name, NULL, personas[i].summary);
+}
+
+void help_complete_command(const struct command *command)
+{
+	for (const struct option_spec *spec = option_table; spec->commands; spec++) {
+		char name[64];
+
+		if (!(spec->commands & command->bit) || spec->type == OPTION_HEADING)
+			continue;
+		if (spec->letter)
+			print_completion((char[]){ '-', spec->letter, '\0' }, spec, spec->help);
+		snprintf(name, sizeof(name), "--%s", spec->name);
+		print_completion(name, spec, spec->help);
+	}
 }

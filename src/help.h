@@ -7,4 +7,9 @@
 void help_program(const struct command *const *commands, size_t count);
 void help_command(const struct command *command);
 
+/* For contrib/completion: a line for each command or option, with its name, what its value is
+ * called, its choices and its help. Tabs part them, and `-` stands for none. */
+void help_complete_program(const struct command *const *commands, size_t count);
+void help_complete_command(const struct command *command);
+
 #endif

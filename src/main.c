@@ -60,6 +60,20 @@ static enum status run_command(const char *name, char *const *arguments)
 	return status;
 }
 
+static enum status complete(const char *name)
+{
+	struct error error;
+	const struct command *const command = name ? find_command(name, &error) : NULL;
+
+	if (command)
+		help_complete_command(command);
+	else if (!name)
+		help_complete_program(commands, COUNT_OF(commands));
+	else if (!front_has_persona(name))
+		return message_fatal(&error);
+	return STATUS_OK;
+}
+
 static enum status dispatch(char *const *arguments)
 {
 	static char *const ask_for_help[] = { "--help", NULL };
@@ -67,6 +81,8 @@ static enum status dispatch(char *const *arguments)
 
 	if (!first)
 		return message_fatal(&(struct error){ PROBLEM_USAGE, "no command was given" });
+	if (strcmp(first, "--complete") == 0)
+		return complete(arguments[1]);
 	if (strcmp(first, "help") == 0 && arguments[1])
 		return run_command(arguments[1], ask_for_help);
 	if (strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0)
