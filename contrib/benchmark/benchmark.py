@@ -13,17 +13,13 @@ import tempfile
 from pathlib import Path
 from typing import Optional
 
-from measure import MEGABYTE, Command, check_output, peak_memory, print_table, take_turns
+from measure import (MEGABYTE, Command, check_output, peak_memory, print_table, take_turns,
+                     write_list)
 
 MERGE_SIZES = (23, 230)
 CAPTURE_HEADINGS = ["Tree", "Capture", "covfold", "gcov alone", "cat", "gcov / covfold",
                     "covfold / cat", "Peak memory"]
 MERGE_HEADINGS = ["Tracefiles", "covfold", "For each", "grcov", "grcov / covfold", "Peak memory"]
-
-
-def write_list(path: Path, files: list[Path]) -> Path:
-    path.write_bytes(b"".join(bytes(file) + b"\0" for file in files))
-    return path
 
 
 def measure_capture(tree: Path, options: argparse.Namespace, scratch: Path) -> list[list[str]]:

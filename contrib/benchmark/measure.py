@@ -5,6 +5,7 @@ import statistics
 import subprocess
 import sys
 import time
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Optional
@@ -18,6 +19,7 @@ class Command:
     words: list[str]
     operands: Optional[Path] = None  # a list of files for xargs
     output: Optional[Path] = None
+    cold: list[Path] = field(default_factory=list)  # files to drop from the cache before each run
     seconds: list[float] = field(default_factory=list)
 
     def start(self) -> "subprocess.Popen[bytes]":
@@ -32,6 +34,9 @@ class Command:
     def measure(self) -> None:
         if self.output:
             self.output.unlink(missing_ok=True)  # freeing the old file is not the command's work
+        for path in self.cold:
+            with path.open("rb") as file:
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
         began = time.perf_counter()
         self.finish(self.start())
         self.seconds.append(time.perf_counter() - began)
@@ -75,11 +80,27 @@ def take_turns(commands: list[Command], runs: int) -> None:
             command.measure()
 
 
-def check_output(output: Path, branches: bool) -> None:
-    """A fast run counts only if it did the work."""
+def write_list(path: Path, files: list[Path]) -> Path:
+    path.write_bytes(b"".join(bytes(file) + b"\0" for file in files))
+    return path
+
+
+def sources_of(tracefile: Path) -> list[Path]:
+    with tracefile.open("rb") as file:
+        return [Path(os.fsdecode(line[3:-1])) for line in file if line.startswith(b"SF:")]
+
+
+def count_lines(tracefile: Path) -> int:
+    with tracefile.open("rb") as file:
+        return sum(line.startswith(b"DA:") for line in file)
+
+
+def check_output(output: Path, branches: Optional[bool], least_lines: int = 1) -> None:
+    """A fast run counts only if it did the work. With None, branches may be there or not."""
     with output.open("rb") as file:
-        tags = {line.partition(b":")[0] for line in file}
-    if not {b"DA", b"FNDA"} <= tags or (b"BRDA" in tags) != branches:
+        tags = Counter(line.partition(b":")[0] for line in file)
+    if (tags[b"DA"] < least_lines or not tags[b"FNDA"] + tags[b"FNA"]
+            or branches not in (None, b"BRDA" in tags)):
         sys.exit(f"benchmark: {output} does not hold the coverage that was asked for")
 
 

@@ -8,6 +8,7 @@ import filecmp
 import json
 import os
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -15,7 +16,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from measure import (MEGABYTE, Command, check_output, children_of, peak_memory, print_table,
-                     proc_figure, take_turns)
+                     proc_figure, sources_of, take_turns)
 
 SAMPLE_SECONDS = 0.02
 MANY_WORKERS = 56
@@ -68,8 +69,7 @@ def pairs_and_bytes(tree: Path) -> tuple[int, int]:
 
 def write_gate_inputs(tracefile: Path, scratch: Path) -> list[str]:
     """Rules of every kind, 50 components, and a diff of 200 sources. Gives the flags for them."""
-    with tracefile.open("rb") as file:
-        paths = [os.fsdecode(line[3:-1]) for line in file if line.startswith(b"SF:")]
+    paths = list(map(str, sources_of(tracefile)))
     directories = sorted({os.path.dirname(path) for path in paths})
     components = [{"name": name, "paths": name, "lines": 0}
                   for name in directories[::max(len(directories) // 50, 1)][:50]]
@@ -94,7 +94,7 @@ def measure_gate(options: argparse.Namespace, scratch: Path) -> list[list[str]]:
 
 def measure(options: argparse.Namespace, scratch: Path) -> list[list[str]]:
     def capture(name: str, tree: Path, *words: str) -> Command:
-        output = scratch / f"{name}.info"
+        output = scratch / (name if name.endswith(".gz") else f"{name}.info")
         return Command([options.covfold, "capture", *words, "-o", str(output), str(tree)],
                        output=output)
 
@@ -107,13 +107,16 @@ def measure(options: argparse.Namespace, scratch: Path) -> list[list[str]]:
     twins = Command(["sh", "-c", '"$@" "$0.1" & "$@" "$0.2" && wait $! && rm "$0".[12]',
                      str(scratch / "twin"), options.covfold, "capture", "-j1", options.large, "-o"])
     profiled = capture("profiled", options.large, "-j2", f"--profile={scratch}/profile.json")
-    take_turns([small, two, profiled, one, tight, twins], options.runs)
+    packed = capture("packed.gz", options.large, "-j2")
+    take_turns([small, two, profiled, packed, one, tight, twins], options.runs)
     runs = [observe(two) for _ in range(options.runs)]
     many.measure()
     check_output(scratch / "two.info", branches=False)
     for other in ("one", "tight", "many"):
         if not filecmp.cmp(scratch / "two.info", scratch / f"{other}.info", shallow=False):
             sys.exit(f"scaling: the run '{other}' gave other bytes")
+
+    subprocess.run(["sh", "-c", "gzip -dc packed.gz | cmp - two.info"], cwd=scratch, check=True)
 
     decay = statistics.median(run.seconds_for(1, size / 10) / run.seconds_for(size * 0.9, size)
                               for run in runs)
@@ -128,7 +131,8 @@ def measure(options: argparse.Namespace, scratch: Path) -> list[list[str]]:
         [f"Peak memory with {budget}", f"{sum(peak_memory(tight)) / MEGABYTE:.0f} MB"],
         [f"Time with {budget} / without", f"{tight.median / two.median:.2f}"],
         ["Time with `--profile` / without", f"{profiled.median / two.median:.2f}"],
-        ["CPU time of the coordinator, and of the workers", f"{serial:.2f} s, {parallel:.1f} s"],
+                ["Time to `.gz` / to a plain file", f"{packed.median / two.median:.2f}"],
+["CPU time of the coordinator, and of the workers", f"{serial:.2f} s, {parallel:.1f} s"],
         ["The coordinator's share", f"{100 * serial / (serial + parallel):.1f}%"],
         ["Time with one worker / with two", f"{one.median / two.median:.2f}"],
         ["What a second processor gives two unrelated runs",

@@ -25,3 +25,17 @@ printf '#!/bin/sh\necho TN: >"$4"\n' >idle
 chmod +x idle
 expect_status 1 benchmark --covfold ./idle .
 expect_message 'does not hold the coverage'
+
+scripts=$top_srcdir/contrib/benchmark
+expect_status 0 python3 -B "$scripts/storage.py" --covfold "$COVFOLD" --runs 1 --folders 3 .
+[ "$(grep -Ec '^\| (3 .GCOV_PREFIX|From a cold).* [0-9.]+ +\|$' stdout)" = 2 ]
+
+printf '#!/bin/sh\nexec "%s" lcov "$@"\n' "$COVFOLD" >peer
+expect_status 0 python3 -B "$scripts/peers.py" --covfold "$COVFOLD" --runs 1 --lcov ./peer \
+	--chart chart.svg .
+grep -Eq '\| lcov .* \| 1 +\|$' stdout
+grep -q '>lcov</text>' chart.svg
+# shellcheck disable=SC2016
+printf '#!/bin/sh\necho TN: >"$6"\n' >idle
+expect_status 1 python3 -B "$scripts/peers.py" --covfold "$COVFOLD" --runs 1 --grcov ./idle .
+expect_message 'grcov.info does not hold the coverage'

@@ -1,0 +1,71 @@
+#!/usr/bin/env python3
+"""Time a capture from a cold cache, and from many GCOV_PREFIX folders.
+
+docs/benchmarks.md has the method.
+"""
+import argparse
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from measure import Command, check_output, print_table, sources_of, take_turns, write_list
+
+
+def capture(options: argparse.Namespace, output: Path, *words: str) -> Command:
+    return Command([options.covfold, "capture", "-j2", "-o", str(output), *words], output=output)
+
+
+def measure_cold(options: argparse.Namespace, counts: list[Path], scratch: Path) -> list[str]:
+    files = [file for gcda in counts for file in (gcda, gcda.with_suffix(".gcno"))]
+    ours = capture(options, scratch / "cold.info", str(options.tree))
+    cat = Command(["xargs", "-0", "cat"], write_list(scratch / "both", files))
+    ours.finish(ours.start())
+    ours.cold = cat.cold = [*files, *filter(Path.exists, sources_of(scratch / "cold.info"))]
+    take_turns([cat, ours], options.runs)
+    check_output(scratch / "cold.info", branches=False)
+    return ["From a cold cache / cat, cold too", f"{ours.median:.3f} s", f"{cat.median:.3f} s",
+            f"{ours.median / cat.median:.2f}"]
+
+
+def total_count(tracefile: Path) -> int:
+    with tracefile.open("rb") as file:
+        return sum(int(line.split(b",")[1]) for line in file if line.startswith(b"DA:"))
+
+
+def measure_folders(options: argparse.Namespace, counts: list[Path], scratch: Path) -> list[str]:
+    for number in range(options.folders):
+        for file in counts:
+            copy = scratch / f"all/{number}" / file.relative_to(file.anchor)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
+    os.sync()  # so that writing the copies back does not run beside the timings
+    one, many = (capture(options, scratch / name, "--build-directory", str(options.tree),
+                         str(scratch / top)) for name, top in (("one", "all/0"), ("many", "all")))
+    take_turns([one, many], options.runs)
+    check_output(scratch / "one", branches=False)
+    if total_count(scratch / "many") != options.folders * total_count(scratch / "one"):
+        sys.exit("storage: the counts of the folders do not add up")
+    return [f"{options.folders} `GCOV_PREFIX` folders / one", f"{many.median:.3f} s",
+            f"{one.median:.3f} s", f"{many.median / one.median:.2f}"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tree", metavar="TREE", type=Path)
+    parser.add_argument("--covfold", default="build/covfold")
+    parser.add_argument("--folders", type=int, default=50)
+    parser.add_argument("--runs", type=int, default=7)
+    options = parser.parse_args()
+    if options.runs < 1 or options.folders < 1:
+        parser.error("--runs and --folders must be at least 1")
+    counts = sorted(options.tree.resolve().rglob("*.gcda"))
+    with tempfile.TemporaryDirectory() as scratch:
+        print_table([["Capture", "Time", "Against", "Ratio"],
+                     measure_folders(options, counts, Path(scratch)),
+                     measure_cold(options, counts, Path(scratch))])
+
+
+if __name__ == "__main__":
+    main()
