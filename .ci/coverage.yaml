@@ -1,16 +1,16 @@
-# covfold's own coverage, under its own tests. Lines that only a worker runs are counted, as
-# workers of a coverage build write their counts too.
+# The gate on covfold's own coverage, under its own tests.
 branch-coverage: true
 all: true
+no-markers: true # the sources that know the markers spell them out
 root: ..
-include: ["*/lib/*", "*/src/*"]
 exclude: ["/usr/*", "*/tests/*"]
 gate:
-  total: {lines: 90, functions: 95, branches: 75}
+  total: {lines: 94, functions: 97, branches: 84}
   per-file: {lines: 60}
   components:
     - {name: readers, paths: [./lib/gcov, ./lib/tracefile], lines: 95}
     - {name: engine, paths: ./lib/engine, lines: 90}
-    - {name: filters, paths: ./lib/filter, lines: 90}
-    - {name: gate, paths: [./lib/gate, ./lib/report], lines: 90}
-    - {name: command line, paths: ./src, lines: 90}
+    - {name: filters, paths: ./lib/filter, lines: 94}
+    - {name: gate, paths: [./lib/gate, ./lib/report], lines: 94}
+    - {name: profiles, paths: ./lib/profile, lines: 94}
+    - {name: command line, paths: ./src, lines: 92}

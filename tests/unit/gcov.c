@@ -1,5 +1,6 @@
 #include "gcov/loops.h"
 #include "gcov/record.h"
+#include "gcov/report_order.h"
 #include "gcov/suffix_index.h"
 #include "suites.h"
 
@@ -114,9 +115,51 @@ START_TEST(counts_find_their_notes_by_suffix_and_stamp)
 }
 END_TEST
 
+enum { GROUP_SIZE = 48 };
+
+/* The places are those that libstdc++'s std::sort gives. The second group defeats its quicksort. */
+static const struct {
+	uint8_t columns[GROUP_SIZE];
+	uint8_t places[GROUP_SIZE];
+} groups[] = {
+	{ { 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2,
+	    0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2 },
+	  { 15, 17, 34, 14, 26, 36, 12, 29, 38, 10, 31, 40, 0,  30, 42, 7,
+	    28, 44, 5,  27, 46, 3,  25, 33, 1,  24, 47, 2,  22, 45, 4,  20,
+	    43, 6,  19, 41, 8,  16, 39, 9,  18, 37, 11, 21, 35, 13, 23, 32 } },
+	{ { 25, 1,  23, 3,  23, 5,  26, 7,  26, 9,  24, 11, 24, 13, 26, 15,
+	    24, 17, 20, 19, 25, 23, 25, 23, 0,  2,  4,  6,  8,  10, 12, 14,
+	    16, 18, 25, 26, 23, 24, 25, 26, 23, 24, 25, 26, 23, 21, 22, 24 },
+	  { 37, 1,  26, 3,  29, 5,  42, 7,  44, 9,  31, 11, 32, 13, 46, 15,
+	    34, 17, 20, 19, 39, 27, 40, 25, 0,  2,  4,  6,  8,  10, 12, 14,
+	    16, 18, 41, 43, 24, 30, 36, 45, 28, 33, 38, 47, 23, 21, 22, 35 } },
+};
+
+START_TEST(ties_in_a_large_group_fall_as_in_gcov)
+{
+	struct notes_function functions[GROUP_SIZE];
+	struct function_layout placed[GROUP_SIZE];
+	struct arena arena = { 0 };
+
+	for (size_t i = 0; i < GROUP_SIZE; i++) {
+		functions[i] = (struct notes_function){ .start_column = groups[_i].columns[i] };
+		placed[i] = (struct function_layout){ .grouped = true };
+	}
+
+	const struct notes notes = { .functions = { functions, GROUP_SIZE, GROUP_SIZE } };
+	const uint32_t *const order =
+		report_order(&notes, &(struct layout){ .functions = placed }, &arena);
+
+	for (size_t i = 0; i < GROUP_SIZE; i++)
+		ck_assert_uint_eq(order[i], groups[_i].places[i]);
+	arena_free(&arena);
+}
+END_TEST
+
 void add_gcov_tests(TCase *tests)
 {
 	tcase_add_loop_test(tests, version_words_are_read, 0, COUNT_OF(versions));
+	tcase_add_loop_test(tests, ties_in_a_large_group_fall_as_in_gcov, 0, COUNT_OF(groups));
 	tcase_add_test(tests, loops_are_cancelled_one_by_one);
 	tcase_add_loop_test(tests, counts_find_their_notes_by_suffix_and_stamp, 0,
 			    COUNT_OF(searches));
