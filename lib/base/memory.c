@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/number.h"
 
@@ -100,6 +101,15 @@ void *memory_new(size_t count, size_t size)
 	return memory;
 }
 
+/* Only a hint. It takes in whole pages, so that realloc() can still move the mapping as one. */
+static void ask_for_huge_pages(void *memory, size_t size)
+{
+	const size_t lead = (uintptr_t)memory % (uintptr_t)sysconf(_SC_PAGESIZE);
+
+	if (size >= 2 * MIB)
+		(void)madvise((char *)memory - lead, lead + size, MADV_HUGEPAGE);
+}
+
 void *memory_resize(void *old, size_t count, size_t size)
 {
 	const size_t old_size = footprint(old);
@@ -108,6 +118,7 @@ void *memory_resize(void *old, size_t count, size_t size)
 
 	if (!memory)
 		refuse(bytes);
+	ask_for_huge_pages(memory, malloc_usable_size(memory));
 	in_use += footprint(memory) - old_size;
 	return memory;
 }
@@ -140,8 +151,7 @@ void *memory_map_private(size_t size)
 {
 	void *const pages = map(size, MAP_PRIVATE);
 
-	if (size >= 2 * MIB)
-		(void)madvise(pages, size, MADV_HUGEPAGE); /* only a hint */
+	ask_for_huge_pages(pages, size);
 	return pages;
 }
 

@@ -43,6 +43,12 @@ static inline struct table_slot *table_probe(const struct table *table, uint64_t
 	}
 }
 
+static inline void table_prefetch(const struct table *table, uint64_t hash)
+{
+	if (table->count)
+		__builtin_prefetch(&table->slots[hash & (table->capacity - 1)]);
+}
+
 static inline void *table_find(const struct table *table, uint64_t hash, table_match *match,
 			       const void *key)
 {

@@ -76,6 +76,17 @@ static bool unknown_function(struct parser *parser, const struct record *record)
 	return blame_notes(parser);
 }
 
+/* The counts nearly always list the functions as the notes do. */
+static const struct notes_function *find_function(const struct parser *parser, uint32_t ident)
+{
+	const struct notes *const notes = parser->notes;
+	const size_t index = parser->functions_seen - 1;
+
+	if (index < notes->functions.count && notes->functions.items[index].ident == ident)
+		return &notes->functions.items[index];
+	return notes_find(notes, ident);
+}
+
 static bool read_function(struct parser *parser, struct record *record)
 {
 	if (!end_function(parser, record))
@@ -87,7 +98,7 @@ static bool read_function(struct parser *parser, struct record *record)
 	const uint32_t ident = cursor_u32(&record->body);
 	const uint32_t line_checksum = cursor_u32(&record->body);
 	const uint32_t graph_checksum = cursor_u32(&record->body);
-	const struct notes_function *const function = notes_find(parser->notes, ident);
+	const struct notes_function *const function = find_function(parser, ident);
 
 	if (record->body.failed || (record->body.left > 0 && !parser->input.format.newer))
 		return fail_corrupt(record, parser->error,

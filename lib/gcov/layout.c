@@ -2,15 +2,22 @@
 
 #include "base/hash.h"
 
+enum { NEAR_LINES = 512 };
+
 struct builder {
 	const struct notes *notes;
 	const bool *wanted;
 	struct arena *arena;
 	struct layout layout;
-	struct table records;
+	struct table records; /* all but those that `near` finds */
+
+	/* The private records of a function's first lines, each plus 1, by distance from its start.
+	 * Those of earlier functions are told by their numbers, so this is never cleared. */
+	uint32_t near[NEAR_LINES];
 
 	/* The function being laid out */
 	uint32_t index;
+	uint32_t first_record;
 	const struct notes_function *function;
 	const struct mention *mentions;
 	uint32_t *record_of;
@@ -21,7 +28,7 @@ static void form_groups(struct builder *builder)
 	const struct notes *const notes = builder->notes;
 	struct table starts = { 0 };
 
-	table_reserve(&starts, builder->arena, notes->functions.count);
+	table_reserve(&starts, builder->arena, smaller_of(notes->functions.count, 2048));
 	for (size_t i = 0; i < notes->functions.count; i++) {
 		const struct notes_function *const function = &notes->functions.items[i];
 		struct function_layout *const member = &builder->layout.functions[i];
@@ -40,6 +47,18 @@ static void form_groups(struct builder *builder)
 	}
 }
 
+static inline uint32_t add_record(struct layout *layout, const struct mention *mention,
+				  uint32_t owner)
+{
+	layout->records[layout->record_count] = (struct line_record){
+		.file = mention->file,
+		.line = mention->line,
+		.owner = owner,
+		.first_attachment = NO_INDEX,
+	};
+	return layout->record_count++;
+}
+
 static inline uint32_t find_record(struct builder *builder, const struct mention *mention)
 {
 	struct layout *const layout = &builder->layout;
@@ -47,20 +66,23 @@ static inline uint32_t find_record(struct builder *builder, const struct mention
 	const bool is_private =
 		layout->functions[builder->index].grouped && mention->file == function->file &&
 		mention->line >= function->start_line && mention->line <= function->end_line;
+
+	if (is_private && mention->line - function->start_line < NEAR_LINES) {
+		uint32_t *const near = &builder->near[mention->line - function->start_line];
+
+		if (*near <= builder->first_record)
+			*near = add_record(layout, mention, builder->index) + 1;
+		return *near - 1;
+	}
+
 	/* Files count up from 0 and owners down from the top, so the two never meet. */
 	const uint32_t scope = is_private ? ~builder->index : mention->file;
 	void **const place = table_enter(&builder->records, builder->arena,
 					 hash_pair(scope, mention->line), NULL, NULL);
 
-	if (!*place) {
-		layout->records[layout->record_count] = (struct line_record){
-			.file = mention->file,
-			.line = mention->line,
-			.owner = is_private ? builder->index : NO_INDEX,
-			.first_attachment = NO_INDEX,
-		};
-		*place = &layout->records[layout->record_count++];
-	}
+	if (!*place)
+		*place = &layout->records[add_record(layout, mention,
+						     is_private ? builder->index : NO_INDEX)];
 	return (uint32_t)((struct line_record *)*place - layout->records);
 }
 
@@ -180,6 +202,7 @@ static void lay_out_function(struct builder *builder, uint32_t index)
 	const struct notes_function *const function = &builder->notes->functions.items[index];
 
 	builder->index = index;
+	builder->first_record = layout->record_count;
 	builder->function = function;
 	builder->mentions = builder->notes->mentions.items + function->mentions.first;
 	builder->record_of = layout->record_of + function->mentions.first;
@@ -222,10 +245,17 @@ struct layout layout_build(const struct notes *notes, const bool *wanted, const 
 	layout->record_of = arena_array(arena, uint32_t, notes->mentions.count);
 	layout->records = arena_array(arena, struct line_record, notes->mentions.count);
 	layout->attachments = arena_array(arena, struct attachment, most_attachments);
-	table_reserve(&builder.records, arena, notes->mentions.count);
 
 	if (notes->format.rules == RULES_GCC_8)
 		form_groups(&builder);
+
+	size_t shared_mentions = 0;
+
+	for (size_t i = 0; i < function_count; i++)
+		if (layout->functions[i].reported && !layout->functions[i].grouped)
+			shared_mentions += notes->functions.items[i].mentions.count;
+	table_reserve(&builder.records, arena, shared_mentions);
+
 	for (uint32_t i = 0; i < function_count; i++)
 		if (layout->functions[i].reported)
 			lay_out_function(&builder, i);

@@ -117,6 +117,7 @@ static bool read_function(struct parser *parser, struct record *record)
 	if (!parser->function)
 		format_detect_clang(format, notes->stamp, function.ident, function.graph_checksum);
 	function.name = record_trim_string(record_raw_string(body, format));
+	function.name_hash = hash_bytes(function.name);
 	if (format->function_range)
 		function.artificial = cursor_u32(body) != 0 && format->range_is_real;
 

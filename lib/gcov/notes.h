@@ -51,6 +51,7 @@ struct slice {
 
 struct notes_function {
 	struct span name;
+	uint64_t name_hash; /* taken while the name is in the cache */
 	uint32_t ident;
 	uint32_t line_checksum;
 	uint32_t graph_checksum;

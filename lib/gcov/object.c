@@ -1,11 +1,11 @@
 #include "gcov/object.h"
 
-#include "base/hash.h"
-
 /* A block's arcs are looked at, and its branches reported, once for each time it is attached.
  * Compilers stay within a few times the number of arcs; a crafted file could square it. */
 #define WORK_ALLOWANCE (UINT64_C(1) << 22)
 #define WORK_PER_ARC 64
+
+enum { AHEAD = 8 }; /* functions, enough to hide a miss in the cache */
 
 struct object object_start(struct notes *notes, const bool *wanted, const bool *dropped,
 			   struct arena *arena)
@@ -164,6 +164,11 @@ void object_fold_functions(const struct object *object, const struct object_targ
 	for (size_t i = 0; i < object->notes->functions.count; i++) {
 		const struct notes_function *const noted = &object->notes->functions.items[i];
 
+		if (i + AHEAD < object->notes->functions.count &&
+		    target->coverages[noted[AHEAD].file])
+			coverage_expect_function(target->coverages[noted[AHEAD].file],
+						 noted[AHEAD].name, noted[AHEAD].name_hash,
+						 noted[AHEAD].start_line);
 		/* A tracefile has no line 0, where clang puts its static initialisers. */
 		if (!object->layout.functions[i].reported || !target->paths[noted->file].size ||
 		    noted->start_line == 0)
@@ -171,7 +176,7 @@ void object_fold_functions(const struct object *object, const struct object_targ
 
 		const struct function function = {
 			.name = noted->name,
-			.name_hash = hash_bytes(noted->name),
+			.name_hash = noted->name_hash,
 			.count = object->functions[i].calls,
 			.start_line = noted->start_line,
 			.end_line = noted->end_line < noted->start_line ? 0 : noted->end_line,

@@ -79,6 +79,14 @@ static inline bool same_function(const void *item, const void *key)
 	       span_equal(a->name, b->name);
 }
 
+void coverage_expect_function(const struct coverage *coverage, struct span name, uint64_t name_hash,
+			      uint32_t start_line)
+{
+	table_prefetch(&coverage->functions.table, hash_combine(name_hash, start_line));
+	for (size_t i = 0; i < smaller_of(name.size, 512); i += 64)
+		__builtin_prefetch(name.data + i);
+}
+
 void coverage_add_function(struct coverage *coverage, const struct function *function)
 {
 	struct function *sum = trail_guess(&coverage->functions, same_function, function);

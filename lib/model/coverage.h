@@ -63,6 +63,10 @@ static inline void coverage_add_line(struct coverage *coverage, uint32_t line, u
 /* Counts add up, and the largest end line wins. */
 void coverage_add_function(struct coverage *coverage, const struct function *function);
 
+/* Only a hint: starts to fetch what adding that function will need. */
+void coverage_expect_function(const struct coverage *coverage, struct span name, uint64_t name_hash,
+			      uint32_t start_line);
+
 /* Branches add up by position. The smallest list of labels wins. */
 void coverage_add_block(struct coverage *coverage, const struct branch_block *block);
 
