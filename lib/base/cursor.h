@@ -25,7 +25,7 @@ static inline struct span cursor_take(struct cursor *cursor, uint64_t size)
 {
 	const char *const start = cursor->at;
 
-	if (size > cursor->left) {
+	if (UNLIKELY(size > cursor->left)) {
 		cursor->failed = true;
 		cursor->left = 0;
 		return (struct span){ start, 0 };
@@ -46,15 +46,15 @@ static inline struct cursor cursor_split(struct cursor *cursor, uint64_t size)
 /* Copies the next bytes as they are. */
 static inline void cursor_copy(struct cursor *cursor, void *to, size_t size)
 {
-	if (size <= cursor->left) {
-		memcpy(to, cursor->at, size);
-		cursor->at += size;
-		cursor->left -= size;
-	} else {
+	if (UNLIKELY(size > cursor->left)) {
 		memset(to, 0, size);
 		cursor->failed = true;
 		cursor->left = 0;
+		return;
 	}
+	memcpy(to, cursor->at, size);
+	cursor->at += size;
+	cursor->left -= size;
 }
 
 #define cursor_copy_object(cursor, object) cursor_copy(cursor, &(object), sizeof(object))

@@ -97,31 +97,6 @@ void file_read_head(int directory, const char *name, struct file_entry *entry)
 	close(fd);
 }
 
-/* Gives the cause of a failure, or NULL. */
-static const char *read_to_end(int fd, struct buffer *buffer)
-{
-	struct stat status;
-
-	if (fstat(fd, &status) != 0)
-		return strerror(errno);
-	if (!S_ISREG(status.st_mode))
-		return "not a regular file";
-
-	for (uint64_t expected = (uint64_t)status.st_size; expected <= FILE_SIZE_LIMIT;) {
-		char *const end = buffer_reserve(buffer, expected - buffer->size);
-		const ssize_t size = read(fd, end, buffer->capacity - buffer->size);
-
-		if (size == 0)
-			return NULL;
-		if (size < 0 && errno != EINTR)
-			return strerror(errno);
-		if (size > 0)
-			buffer->size += (size_t)size;
-		expected = larger_of(expected, buffer->size);
-	}
-	return "the file is 2 GiB or larger";
-}
-
 bool file_check_unchanged(int fd, struct file_state found, struct error *error)
 {
 	struct stat status;
@@ -141,21 +116,76 @@ bool file_check_unchanged(int fd, struct file_state found, struct error *error)
 	       fail_as(error, PROBLEM_CHANGED, "the file changed during the run");
 }
 
+bool file_window_open(struct file_window *window, const char *path, struct file_state found,
+		      struct buffer *buffer, struct error *error)
+{
+	struct stat status;
+
+	*window = (struct file_window){ buffer, found, found.size, .fd = open(path, OPEN_INPUT) };
+	buffer->size = 0;
+	if (window->fd < 0)
+		return fail_as(error, PROBLEM_UNREADABLE, "%s", strerror(errno));
+	if (found.size > 0) /* so it was a regular file, and any change shows in the end */
+		return true;
+	if (fstat(window->fd, &status) != 0)
+		window->failure = strerror(errno);
+	else if (!S_ISREG(status.st_mode))
+		window->failure = "not a regular file";
+	else
+		window->expected = (uint64_t)status.st_size;
+	return true;
+}
+
+bool file_window_slide(struct file_window *window, size_t kept, size_t wanted)
+{
+	struct buffer *const buffer = window->buffer;
+	ssize_t size;
+
+	if (larger_of(window->expected, window->position) > FILE_SIZE_LIMIT)
+		window->failure = "the file is 2 GiB or larger";
+	if (window->failure || window->is_at_end)
+		return false;
+	if (kept > 0 && kept < buffer->size)
+		memmove(buffer->data, buffer->data + buffer->size - kept, kept);
+	buffer->size = kept;
+
+	/* One byte more than is expected finds the end of the file with no further call. */
+	wanted = smaller_of(wanted, window->position < window->expected
+					    ? window->expected - window->position + 1
+					    : larger_of(kept, 64 * KIB));
+	do
+		size = read(window->fd, buffer_reserve(buffer, wanted), wanted);
+	while (size < 0 && errno == EINTR);
+	if (size < 0) {
+		window->failure = strerror(errno);
+		size = 0;
+	}
+	buffer->size += (size_t)size;
+	window->position += (size_t)size;
+	window->is_at_end =
+		size == 0 || ((size_t)size < wanted && window->position == window->expected);
+	return true;
+}
+
+bool file_window_close(struct file_window *window, struct error *error)
+{
+	const bool ok = window->failure ? fail_as(error, PROBLEM_UNREADABLE, "%s", window->failure)
+					: file_check_unchanged(window->fd, window->found, error);
+
+	close(window->fd);
+	return ok;
+}
+
 bool file_read_unchanged(const char *path, struct file_state found, struct buffer *buffer,
 			 struct error *error)
 {
-	const int fd = open(path, OPEN_INPUT);
+	struct file_window window;
 
-	buffer->size = 0;
-	if (fd < 0)
-		return fail_as(error, PROBLEM_UNREADABLE, "%s", strerror(errno));
-
-	const char *const cause = read_to_end(fd, buffer);
-	const bool ok = cause ? fail_as(error, PROBLEM_UNREADABLE, "%s", cause)
-			      : file_check_unchanged(fd, found, error);
-
-	close(fd);
-	return ok;
+	if (!file_window_open(&window, path, found, buffer, error))
+		return false;
+	while (file_window_slide(&window, buffer->size, SIZE_MAX))
+		continue;
+	return file_window_close(&window, error);
 }
 
 bool file_read(const char *path, struct buffer *buffer, struct error *error)

@@ -78,6 +78,28 @@ bool file_read_unchanged(const char *path, struct file_state found, struct buffe
 /* That check alone, for an open file. */
 bool file_check_unchanged(int fd, struct file_state found, struct error *error);
 
+/* A file that is read as above, but a part at a time, so that each is used while in the cache. */
+struct file_window {
+	struct buffer *buffer; /* the part */
+	struct file_state found;
+	uint64_t expected; /* size */
+	uint64_t position; /* of the end of the part */
+	const char *failure;
+	int fd;
+	bool is_at_end;
+};
+
+/* The part is empty to begin with. */
+bool file_window_open(struct file_window *window, const char *path, struct file_state found,
+		      struct buffer *buffer, struct error *error);
+
+/* The next part is the last `kept` bytes of this one, and up to `wanted` more. Gives false, and
+ * leaves the part as it is, once the end has been seen or a read has failed. */
+bool file_window_slide(struct file_window *window, size_t kept, size_t wanted);
+
+/* Fails if a read did, or if the file has changed. */
+bool file_window_close(struct file_window *window, struct error *error);
+
 /* Appends all that is left to read of `fd`, which may be a pipe, but at most `limit` bytes.
  * Fails with errno set, also when a signal is caught. */
 bool file_read_some(int fd, struct buffer *buffer, size_t limit);

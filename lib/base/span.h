@@ -19,6 +19,9 @@ struct span {
 
 #define BYTE_ORDER_MARK SPAN("\xef\xbb\xbf")
 
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 static inline struct span span_of(const char *text)

@@ -15,17 +15,13 @@ struct branch_site {
 	uint32_t file;
 	uint32_t owner;
 	uint32_t order; /* in gcov's report, where labels make that matter */
-
-	/* Of the blocks that list the line, leaving out those that only an exception reaches:
-	 * how many there are, and how many ran in the latest counts file. */
-	uint32_t blocks;
-	uint32_t blocks_run;
 };
 
-/* Room for the branches of any one block. */
-struct scratch {
-	uint32_t *arcs;
-	enum branch_kind *kinds;
+/* The attachments that report branches, and how many each record gets from them. */
+struct forks {
+	uint32_t *attachments;
+	uint32_t count;
+	uint32_t *sizes;
 };
 
 static const struct graph *graph_of(const struct object *object, uint32_t function)
@@ -33,21 +29,26 @@ static const struct graph *graph_of(const struct object *object, uint32_t functi
 	return &object->functions[function].flow.graph;
 }
 
-static uint32_t branches_of(const struct branches *branches, uint32_t index,
-			    const struct scratch *scratch)
+static enum branch_cause cause_of(const struct branches *branches, uint32_t attachment)
 {
-	const struct attachment *const attachment = &branches->object->layout.attachments[index];
-	const enum branch_cause cause = branches->causes ? branches->causes[index] : CAUSE_SOURCE;
+	return branches->causes ? branches->causes[attachment] : CAUSE_SOURCE;
+}
 
-	if (!attachment->has_choices || cause == CAUSE_THROW)
-		return 0;
+static void find_forks(const struct branches *branches, uint32_t function, struct forks *forks)
+{
+	const struct layout *const layout = &branches->object->layout;
+	const struct graph *const graph = graph_of(branches->object, function);
+	const struct slice range = layout->functions[function].attachments;
 
-	const uint32_t count = graph_branches(graph_of(branches->object, attachment->function),
-					      attachment->block, scratch->arcs, scratch->kinds);
+	for (uint32_t i = range.first; i < range.first + range.count; i++) {
+		const struct attachment *const attachment = &layout->attachments[i];
+		const uint32_t count = graph_count_branches(graph, attachment->block);
 
-	for (uint32_t i = 0; cause == CAUSE_CLEAN_UP && i < count; i++)
-		scratch->kinds[i] = BRANCH_EXCEPTION;
-	return count;
+		if (count == 0 || !attachment->has_choices || cause_of(branches, i) == CAUSE_THROW)
+			continue;
+		forks->attachments[forks->count++] = i;
+		forks->sizes[attachment->record] += count;
+	}
 }
 
 static void add_site(struct branches *branches, uint32_t record, uint32_t count)
@@ -67,139 +68,90 @@ static void add_site(struct branches *branches, uint32_t record, uint32_t count)
 	branches->site_of[record] = branches->sites[branches->site_count++] = site;
 }
 
-/* A record reports the branches of each attached block in turn. */
-static void find_sites(struct branches *branches)
+static enum branch_kind kind_of(const struct arc *arc, enum branch_cause cause)
 {
-	const struct object *const object = branches->object;
-	const struct layout *const layout = &object->layout;
-	const struct scratch scratch = {
-		arena_array(object->arena, uint32_t, object->notes->arcs.count),
-		arena_array(object->arena, enum branch_kind, object->notes->arcs.count),
-	};
-	uint32_t *const sizes = arena_zeroed(object->arena, uint32_t, layout->record_count);
-
-	for (uint32_t i = 0; i < layout->attachment_count; i++)
-		sizes[layout->attachments[i].record] += branches_of(branches, i, &scratch);
-
-	for (uint32_t i = 0; i < layout->attachment_count; i++) {
-		const struct attachment *const attachment = &layout->attachments[i];
-
-		if (sizes[attachment->record] == 0)
-			continue;
-		if (!branches->site_of[attachment->record])
-			add_site(branches, attachment->record, sizes[attachment->record]);
-
-		struct branch_site *const site = branches->site_of[attachment->record];
-		const uint32_t count = branches_of(branches, i, &scratch);
-
-		for (uint32_t k = 0; k < count; k++, site->block.count++) {
-			site->block.branches[site->block.count] =
-				(struct branch){ .kind = scratch.kinds[k] };
-			site->origins[site->block.count] =
-				(struct branch_origin){ attachment->function, scratch.arcs[k] };
-		}
-	}
+	if (arc->flags & ARC_THROW || cause == CAUSE_CLEAN_UP)
+		return BRANCH_EXCEPTION;
+	return arc->flags & ARC_FALLTHROUGH ? BRANCH_FALLTHROUGH : BRANCH_PLAIN;
 }
 
-/* The site that a mention counts towards as one of its `blocks`, or NULL. */
-static struct branch_site *site_of_mention(const struct branches *branches, uint32_t function,
-					   uint32_t mention)
-{
-	const struct object *const object = branches->object;
-	const uint32_t record = object->layout.record_of[mention];
-	const bool *const exceptional = branches->exceptional[function];
-
-	if (record == NO_INDEX ||
-	    (exceptional && exceptional[object->notes->mentions.items[mention].block]))
-		return NULL;
-	return branches->site_of[record];
-}
-
-/* lcov writes "-" for a line with a count of 0 and an ordinary block that did not run. So a
+/* A record reports the branches of each attached block in turn.
+ *
+ * lcov writes "-" for a line with a count of 0 and an ordinary block that did not run. So a
  * line that only exceptions reach has its branches at 0 even if nothing ever ran. */
-static void count_ordinary_blocks(struct branches *branches)
+static void add_fork(struct branches *branches, uint32_t index, const uint32_t *sizes)
 {
 	const struct object *const object = branches->object;
+	const struct attachment *const attachment = &object->layout.attachments[index];
+	const struct graph *const graph = graph_of(object, attachment->function);
+	const uint32_t block = attachment->block;
+	const bool evaluated = object->tallies && object->tallies[attachment->record].listed == 0;
 
-	for (uint32_t f = 0; f < object->notes->functions.count; f++) {
-		const struct slice mentions = object->notes->functions.items[f].mentions;
+	if (!branches->site_of[attachment->record])
+		add_site(branches, attachment->record, sizes[attachment->record]);
 
-		if (!object->layout.functions[f].reported)
+	struct branch_site *const site = branches->site_of[attachment->record];
+
+	for (uint32_t i = graph->first_arc[block]; i < graph->first_arc[block + 1]; i++) {
+		if (graph->arcs[i].flags & ARC_FAKE)
 			continue;
-		branches->exceptional[f] =
-			graph_exceptional_blocks(graph_of(object, f), object->arena);
-		for (uint32_t i = mentions.first; i < mentions.first + mentions.count; i++) {
-			struct branch_site *const site = site_of_mention(branches, f, i);
-
-			if (site)
-				site->blocks++;
-		}
-	}
-	for (uint32_t i = 0; i < branches->site_count; i++) {
-		const struct branch_site *const site = branches->sites[i];
-
-		for (uint32_t k = 0; k < site->block.count; k++)
-			site->block.branches[k].evaluated = site->blocks == 0;
+		site->origins[site->block.count] =
+			(struct branch_origin){ attachment->function, i };
+		site->block.branches[site->block.count++] =
+			(struct branch){ .kind = kind_of(&graph->arcs[i],
+							 cause_of(branches, index)),
+					 .evaluated = evaluated };
 	}
 }
 
 bool branches_start(struct branches *branches, struct object *object, bool source_level,
 		    struct error *error)
 {
+	const struct layout *const layout = &object->layout;
 	const size_t function_count = object->notes->functions.count;
-	const uint32_t record_count = object->layout.record_count;
+	struct forks forks = {
+		.attachments = arena_array(object->arena, uint32_t, layout->attachment_count),
+		.sizes = arena_zeroed(object->arena, uint32_t, layout->record_count),
+	};
 
 	*branches = (struct branches){
 		.object = object,
-		.site_of = arena_zeroed(object->arena, struct branch_site *, record_count),
-		.sites = arena_array(object->arena, struct branch_site *, record_count),
-		.exceptional = arena_array(object->arena, const bool *, function_count),
+		.site_of = arena_zeroed(object->arena, struct branch_site *, layout->record_count),
+		.sites = arena_array(object->arena, struct branch_site *, layout->record_count),
 	};
-	for (uint32_t f = 0; f < function_count; f++)
-		if (object->layout.functions[f].reported && !object_prepare(object, f, error))
+	if (object->notes->format.unreached_by_line)
+		object_keep_tallies(object);
+	for (uint32_t f = 0; source_level && f < function_count; f++)
+		if (layout->functions[f].reported && !object_prepare(object, f, error))
 			return false;
 	if (source_level)
 		branches->causes = cleanup_find_causes(object);
-	find_sites(branches);
-	if (object->notes->format.unreached_by_line)
-		count_ordinary_blocks(branches);
+	for (uint32_t f = 0; f < function_count; f++) {
+		if (layout->functions[f].reported && !object_prepare(object, f, error))
+			return false;
+		find_forks(branches, f, &forks);
+	}
+	for (uint32_t i = 0; i < forks.count; i++)
+		add_fork(branches, forks.attachments[i], forks.sizes);
 	return true;
 }
 
-static void count_blocks_run(const struct branches *branches)
+/* There are tallies just where a branch is "-" if its line never ran, and not if its block. */
+static void add_to_site(struct object *object, struct branch_site *site, uint32_t record)
 {
-	const struct object *const object = branches->object;
+	const struct block_tally *const tallies = object->tallies;
 
-	for (uint32_t f = 0; f < object->notes->functions.count; f++) {
-		if (!object->functions[f].ran)
-			continue;
-
-		const struct slice mentions = object->notes->functions.items[f].mentions;
-		const struct block_flow *const blocks = object->functions[f].flow.blocks;
-
-		for (uint32_t i = mentions.first; i < mentions.first + mentions.count; i++) {
-			struct branch_site *const site = site_of_mention(branches, f, i);
-
-			if (site && blocks[object->notes->mentions.items[i].block].out != 0)
-				site->blocks_run++;
-		}
-	}
-}
-
-static void add_to_site(struct object *object, struct branch_site *site, uint64_t line_count)
-{
-	const bool by_line = object->notes->format.unreached_by_line;
-	const bool line_reached = line_count != 0 || site->blocks_run == site->blocks;
-
+	if (tallies && object->records[record].latest == 0 &&
+	    tallies[record].run != tallies[record].listed)
+		return;
 	for (uint32_t k = 0; k < site->block.count; k++) {
 		const struct branch_origin origin = site->origins[k];
 		const struct object_function *const function = &object->functions[origin.function];
 		const struct flow *const flow = &function->flow;
-		const bool block_reached =
-			function->ran && flow->blocks[flow->graph.arcs[origin.arc].from].out != 0;
 		struct branch *const branch = &site->block.branches[k];
 
-		if (!(by_line ? line_reached : block_reached))
+		if (!tallies &&
+		    (!function->ran || flow->blocks[flow->graph.arcs[origin.arc].from].out == 0))
 			continue;
 		branch->evaluated = true;
 		if (function->ran)
@@ -207,21 +159,17 @@ static void add_to_site(struct object *object, struct branch_site *site, uint64_
 						       object_clamp(object, flow->arcs[origin.arc],
 								    site->file, site->block.line));
 	}
-	site->blocks_run = 0;
 }
 
 void branches_add_latest(struct branches *branches)
 {
 	struct object *const object = branches->object;
 
-	if (object->notes->format.unreached_by_line)
-		count_blocks_run(branches);
 	for (uint32_t i = 0; i < object->touched_count; i++) {
 		const uint32_t record = object->touched[i];
 
 		if (branches->site_of[record])
-			add_to_site(object, branches->site_of[record],
-				    object->records[record].latest);
+			add_to_site(object, branches->site_of[record], record);
 	}
 }
 

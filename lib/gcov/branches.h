@@ -10,7 +10,6 @@ struct branches {
 	struct branch_site **site_of; /* by record; NULL where there is no branch */
 	struct branch_site **sites;
 	uint32_t site_count;
-	const bool **exceptional; /* by function, as from graph_exceptional_blocks() */
 
 	const enum branch_cause *causes; /* by attachment; NULL unless at source level */
 };

@@ -53,7 +53,8 @@ static bool outnumbers_notes(const struct parser *parser)
 	struct error unused;
 	size_t functions = parser->functions_seen;
 
-	while (rest.rest.left > 0 && record_next(&rest, &record, &unused) && record.tag != TAG_END)
+	while (rest.rest.left > 0 && record_next(&rest, rest.rest.swapped, &record, &unused) &&
+	       record.tag != TAG_END)
 		functions += record.tag == TAG_FUNCTION;
 	return functions > parser->notes->functions.count;
 }
@@ -261,7 +262,8 @@ static bool read_records(struct parser *parser)
 	while (parser->input.rest.left > 0) {
 		struct record record;
 
-		if (!record_next(&parser->input, &record, parser->error))
+		if (!record_next(&parser->input, parser->input.rest.swapped, &record,
+				 parser->error))
 			return false;
 		if (record.tag == TAG_END)
 			return read_closing_words(parser, &record);

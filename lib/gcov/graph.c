@@ -2,6 +2,8 @@
 
 #include "base/number.h"
 
+enum { FEW_ARCS = 8 };
+
 static int compare_arcs(const void *left, const void *right)
 {
 	const struct arc *const a = left;
@@ -13,14 +15,29 @@ static int compare_arcs(const void *left, const void *right)
 
 static inline void sort_by_destination(struct arc *arcs, uint32_t count)
 {
-	if (count > 2) {
+	if (count > FEW_ARCS) {
 		sort_array(arcs, count, sizeof(*arcs), compare_arcs);
-	} else if (count == 2 && arcs[0].to > arcs[1].to) {
-		const struct arc first = arcs[0];
-
-		arcs[0] = arcs[1];
-		arcs[1] = first;
+		return;
 	}
+	for (uint32_t i = 1; i < count; i++) {
+		const struct arc arc = arcs[i];
+		uint32_t place = i;
+
+		for (; place > 0 && arcs[place - 1].to > arc.to; place--)
+			arcs[place] = arcs[place - 1];
+		arcs[place] = arc;
+	}
+}
+
+/* For a block that ends in a call: control either falls through or was thrown. */
+static inline bool mark_throws(struct arc *arcs, uint32_t count)
+{
+	uint32_t all = 0;
+
+	for (uint32_t i = 0; i < count; i++)
+		all |= arcs[i].flags |=
+			arcs[i].flags & (ARC_FAKE | ARC_FALLTHROUGH) ? 0 : ARC_THROW;
+	return all & ARC_THROW;
 }
 
 struct graph graph_build(struct notes *notes, const struct notes_function *function,
@@ -28,81 +45,38 @@ struct graph graph_build(struct notes *notes, const struct notes_function *funct
 {
 	struct arc *const arcs = notes->arcs.items + function->arcs.first;
 	uint32_t *const first_arc = arena_array(arena, uint32_t, function->block_count + 1);
+	struct graph graph = { arcs, first_arc, function->arcs.count, function->block_count,
+			       false };
 	uint32_t end = 0;
 
-	for (uint32_t block = 0; block < function->block_count; block++) {
-		first_arc[block] = end;
-		while (end < function->arcs.count && arcs[end].from == block)
-			end++;
-		if (notes->format.rules != RULES_LLVM)
-			sort_by_destination(arcs + first_arc[block], end - first_arc[block]);
-	}
-	first_arc[function->block_count] = end;
-	return (struct graph){ arcs, first_arc, function->arcs.count, function->block_count };
-}
+	for (uint32_t block = 0; block < graph.block_count; block++) {
+		const uint32_t first = first_arc[block] = end;
+		uint32_t flags = 0;
 
-static bool ends_in_call(const struct graph *graph, uint32_t block)
-{
-	if (block == ENTRY_BLOCK)
-		return false;
-	for (uint32_t i = graph->first_arc[block]; i < graph->first_arc[block + 1]; i++)
-		if (graph->arcs[i].flags & ARC_FAKE)
-			return true;
-	return false;
-}
-
-/* After a call, control either falls through or was thrown. */
-static bool is_throw(const struct arc *arc, bool after_call)
-{
-	return after_call && !(arc->flags & (ARC_FAKE | ARC_FALLTHROUGH));
-}
-
-uint32_t graph_branches(const struct graph *graph, uint32_t block, uint32_t *arcs,
-			enum branch_kind *kinds)
-{
-	if (graph_degree(graph, block) < 2)
-		return 0;
-
-	const bool after_call = ends_in_call(graph, block);
-	uint32_t count = 0;
-
-	for (uint32_t i = graph->first_arc[block]; i < graph->first_arc[block + 1]; i++) {
-		const struct arc *const arc = &graph->arcs[i];
-
-		if (arc->flags & ARC_FAKE)
+		for (; end < graph.arc_count && arcs[end].from == block; end++)
+			flags |= arcs[end].flags;
+		if (end - first < 2)
 			continue;
-		arcs[count] = i;
-		if (is_throw(arc, after_call))
-			kinds[count++] = BRANCH_EXCEPTION;
-		else if (arc->flags & ARC_FALLTHROUGH)
-			kinds[count++] = BRANCH_FALLTHROUGH;
-		else
-			kinds[count++] = BRANCH_PLAIN;
+		if (flags & ARC_FAKE && block != ENTRY_BLOCK)
+			graph.throws |= mark_throws(arcs + first, end - first);
+		if (notes->format.rules != RULES_LLVM)
+			sort_by_destination(arcs + first, end - first);
 	}
-	return count > 1 ? count : 0;
+	first_arc[graph.block_count] = end;
+	return graph;
 }
 
 bool graph_may_throw(const struct graph *graph, uint32_t block)
 {
-	if (!ends_in_call(graph, block))
-		return false;
 	for (uint32_t i = graph->first_arc[block]; i < graph->first_arc[block + 1]; i++)
-		if (is_throw(&graph->arcs[i], true))
-			return true;
-	return false;
-}
-
-static bool throws(const struct graph *graph)
-{
-	for (uint32_t block = 0; block < graph->block_count; block++)
-		if (graph_may_throw(graph, block))
+		if (graph->arcs[i].flags & ARC_THROW)
 			return true;
 	return false;
 }
 
 const bool *graph_exceptional_blocks(const struct graph *graph, struct arena *arena)
 {
-	if (!throws(graph))
+	if (!graph->throws)
 		return NULL;
 
 	bool *const exceptional = arena_array(arena, bool, graph->block_count);
@@ -114,13 +88,11 @@ const bool *graph_exceptional_blocks(const struct graph *graph, struct arena *ar
 	pending[pending_count++] = ENTRY_BLOCK;
 	while (pending_count > 0) {
 		const uint32_t block = pending[--pending_count];
-		const bool after_call = ends_in_call(graph, block);
 
 		for (uint32_t i = graph->first_arc[block]; i < graph->first_arc[block + 1]; i++) {
 			const struct arc *const arc = &graph->arcs[i];
 
-			if (arc->flags & ARC_FAKE || is_throw(arc, after_call) ||
-			    !exceptional[arc->to])
+			if (arc->flags & (ARC_FAKE | ARC_THROW) || !exceptional[arc->to])
 				continue;
 			exceptional[arc->to] = false;
 			pending[pending_count++] = arc->to;
@@ -133,13 +105,13 @@ const bool *graph_exceptional_blocks(const struct graph *graph, struct arena *ar
 static uint32_t spread(const struct graph *graph, uint32_t block, bool by_throws, uint32_t *depths,
 		       uint32_t *found)
 {
-	const bool after_call = ends_in_call(graph, block);
+
 	uint32_t count = 0;
 
 	for (uint32_t i = graph->first_arc[block]; i < graph->first_arc[block + 1]; i++) {
 		const struct arc *const arc = &graph->arcs[i];
 
-		if (depths[arc->to] != UINT32_MAX || is_throw(arc, after_call) != by_throws)
+		if (depths[arc->to] != UINT32_MAX || ((arc->flags & ARC_THROW) != 0) != by_throws)
 			continue;
 		depths[arc->to] = depths[block] + by_throws;
 		found[count++] = arc->to;
@@ -149,7 +121,7 @@ static uint32_t spread(const struct graph *graph, uint32_t block, bool by_throws
 
 const uint32_t *graph_throw_depths(const struct graph *graph, struct arena *arena)
 {
-	if (!throws(graph))
+	if (!graph->throws)
 		return NULL;
 
 	uint32_t *const depths = arena_array(arena, uint32_t, graph->block_count);

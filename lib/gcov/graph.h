@@ -3,16 +3,16 @@
 #define COVFOLD_GCOV_GRAPH_H
 
 #include "gcov/notes.h"
-#include "model/source.h"
 
 struct graph {
 	const struct arc *arcs;    /* by source block, then in the order that gcov reports them */
 	const uint32_t *first_arc; /* block b has those from first_arc[b] to first_arc[b + 1] */
 	uint32_t arc_count;
 	uint32_t block_count;
+	bool throws;
 };
 
-/* Sorts the function's arcs where they lie in `notes`. The index lives in `arena`. */
+/* Sorts and marks the function's arcs where they lie in `notes`. The index lives in `arena`. */
 struct graph graph_build(struct notes *notes, const struct notes_function *function,
 			 struct arena *arena);
 
@@ -21,10 +21,15 @@ static inline uint32_t graph_degree(const struct graph *graph, uint32_t block)
 	return graph->first_arc[block + 1] - graph->first_arc[block];
 }
 
-/* Stores the arcs of `block` that are branches, with their kinds, and says how many there are:
- * none for a block with one way on. Both arrays need room for the block's degree. */
-uint32_t graph_branches(const struct graph *graph, uint32_t block, uint32_t *arcs,
-			enum branch_kind *kinds);
+/* How many branches `block` has: its arcs that are not fake, unless there is just one. */
+static inline uint32_t graph_count_branches(const struct graph *graph, uint32_t block)
+{
+	uint32_t count = 0;
+
+	for (uint32_t i = graph->first_arc[block]; i < graph->first_arc[block + 1]; i++)
+		count += !(graph->arcs[i].flags & ARC_FAKE);
+	return count > 1 ? count : 0;
+}
 
 /* Whether `block` ends in a call that may throw to another block of the function. */
 bool graph_may_throw(const struct graph *graph, uint32_t block);

@@ -4,27 +4,31 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/trace.h"
 #include "gcov/record.h"
 
 enum {
-	MOST_BLOCKS = 1 << 27, /* more than a file of the largest size could describe */
-	MOST_TERMS = 64,       /* the bits of a counter */
-	SPARE_BLOCKS = 64,     /* with no arc or line, in formats that do not list those */
+	MOST_BLOCKS = 1 << 27,  /* more than a file of the largest size could describe */
+	MOST_TERMS = 64,        /* the bits of a counter */
+	WINDOW_SIZE = 96 << 10, /* well within a second-level cache */
+	SPARE_BLOCKS = 64,      /* with no arc or line, in formats that do not list those */
 };
 
-/* One spelling of a file's name. */
+/* One spelling of a file's name: as it is stored, or in its normal form. */
 struct spelling {
 	struct span text;
 	uint32_t file;
 };
 
 struct parser {
+	struct file_window *window;
 	struct record_file input;
+
 	struct notes *notes;
 	struct arena *arena;
 	struct error *error;
 	struct table spellings;
-	struct spelling latest; /* as stored: nearly every LINES record repeats it */
+	struct spelling latest; /* nearly every LINES record repeats it */
 
 	/* The function being read */
 	struct notes_function *function;
@@ -41,20 +45,20 @@ static struct spelling *enter_spelling(struct parser *parser, struct span text)
 	if (!*place) {
 		struct spelling *const spelling = arena_array(parser->arena, struct spelling, 1);
 
-		*spelling = (struct spelling){ text, NO_INDEX };
+		*spelling = (struct spelling){ arena_copy(parser->arena, text), NO_INDEX };
 		*place = spelling;
 	}
 	return *place;
 }
 
 /* Spellings with one normal form are one file, which matters when functions are grouped. */
-static uint32_t look_up_file(struct parser *parser, struct span name)
+static const struct spelling *look_up_file(struct parser *parser, struct span raw)
 {
-	struct spelling *const spelling = enter_spelling(parser, name);
+	struct spelling *const spelling = enter_spelling(parser, raw);
 
 	if (spelling->file == NO_INDEX) {
-		struct spelling *const normal =
-			enter_spelling(parser, path_normalize(parser->arena, name));
+		struct spelling *const normal = enter_spelling(
+			parser, path_normalize(parser->arena, record_trim_string(raw)));
 
 		if (normal->file == NO_INDEX) {
 			normal->file = (uint32_t)parser->notes->files.count;
@@ -62,14 +66,13 @@ static uint32_t look_up_file(struct parser *parser, struct span name)
 		}
 		spelling->file = normal->file;
 	}
-	return spelling->file;
+	return spelling;
 }
 
 static inline void switch_file(struct parser *parser, struct span raw)
 {
 	if (parser->latest.file == NO_INDEX || !span_equal(raw, parser->latest.text))
-		parser->latest =
-			(struct spelling){ raw, look_up_file(parser, record_trim_string(raw)) };
+		parser->latest = *look_up_file(parser, raw);
 }
 
 /* What the function being read still lacks, or NULL. The test of the block count also keeps
@@ -98,7 +101,7 @@ static bool end_function(const struct parser *parser)
 	return true;
 }
 
-static bool read_function(struct parser *parser, struct record *record)
+static ALWAYS_INLINE bool read_function(struct parser *parser, struct record *record)
 {
 	struct notes *const notes = parser->notes;
 	struct gcov_format *const format = &parser->input.format;
@@ -116,7 +119,8 @@ static bool read_function(struct parser *parser, struct record *record)
 	function.graph_checksum = cursor_u32(body);
 	if (!parser->function)
 		format_detect_clang(format, notes->stamp, function.ident, function.graph_checksum);
-	function.name = record_trim_string(record_raw_string(body, format));
+	function.name =
+		arena_copy(parser->arena, record_trim_string(record_raw_string(body, format)));
 	function.name_hash = hash_bytes(function.name);
 	if (format->function_range)
 		function.artificial = cursor_u32(body) != 0 && format->range_is_real;
@@ -144,7 +148,7 @@ static bool read_function(struct parser *parser, struct record *record)
 	return true;
 }
 
-static bool read_blocks(struct parser *parser, struct record *record)
+static ALWAYS_INLINE bool read_blocks(struct parser *parser, struct record *record)
 {
 	struct notes_function *const function = parser->function;
 
@@ -163,8 +167,8 @@ static bool read_blocks(struct parser *parser, struct record *record)
 	return true;
 }
 
-static inline bool check_block(const struct parser *parser, const struct record *record,
-			       uint32_t block)
+static ALWAYS_INLINE bool check_block(const struct parser *parser, const struct record *record,
+				      uint32_t block)
 {
 	if (!parser->function || block >= parser->function->block_count)
 		return fail_corrupt(record, parser->error,
@@ -173,7 +177,7 @@ static inline bool check_block(const struct parser *parser, const struct record 
 	return true;
 }
 
-static bool read_arcs(struct parser *parser, const struct record *record)
+static ALWAYS_INLINE bool read_arcs(struct parser *parser, const struct record *record)
 {
 	struct notes *const notes = parser->notes;
 	struct notes_function *const function = parser->function;
@@ -190,23 +194,28 @@ static bool read_arcs(struct parser *parser, const struct record *record)
 	parser->next_source = from + 1;
 	parser->arc_records++;
 
-	vector_reserve(&notes->arcs, body.left / 8);
-	while (body.left > 0) {
-		struct arc *const arc = &notes->arcs.items[notes->arcs.count++];
+	const uint32_t count = (uint32_t)(body.left / 8);
+	uint32_t position = function->arcs.count;
+	uint32_t counter = function->counter_count;
 
-		arc->from = from;
-		arc->to = cursor_u32(&body);
-		arc->flags = cursor_u32(&body) & (ARC_ON_TREE | ARC_FAKE | ARC_FALLTHROUGH);
-		arc->position = function->arcs.count++;
-		arc->counter = function->counter_count;
-		function->counter_count += !(arc->flags & ARC_ON_TREE);
-		if (!check_block(parser, record, arc->to))
+	vector_reserve(&notes->arcs, count);
+	for (struct arc *arc = notes->arcs.items + notes->arcs.count; body.left >= 8; arc++) {
+		const uint32_t to = cursor_u32(&body);
+		const uint32_t flags =
+			cursor_u32(&body) & (ARC_ON_TREE | ARC_FAKE | ARC_FALLTHROUGH);
+
+		if (!check_block(parser, record, to))
 			return false;
+		*arc = (struct arc){ from, to, flags, position++, counter };
+		counter += !(flags & ARC_ON_TREE);
 	}
+	notes->arcs.count += count;
+	function->arcs.count = position;
+	function->counter_count = counter;
 	return true;
 }
 
-static bool read_lines(struct parser *parser, const struct record *record)
+static ALWAYS_INLINE bool read_lines(struct parser *parser, const struct record *record)
 {
 	struct notes *const notes = parser->notes;
 	struct cursor body = record->body;
@@ -248,7 +257,7 @@ static bool read_lines(struct parser *parser, const struct record *record)
 	return true;
 }
 
-static bool read_conditions(struct parser *parser, struct record *record)
+static ALWAYS_INLINE bool read_conditions(struct parser *parser, struct record *record)
 {
 	while (record->body.left > 0) {
 		struct condition condition;
@@ -266,7 +275,7 @@ static bool read_conditions(struct parser *parser, struct record *record)
 	return true;
 }
 
-static bool read_record(struct parser *parser, struct record *record)
+static ALWAYS_INLINE bool read_record(struct parser *parser, struct record *record)
 {
 	switch (record->tag) {
 	case TAG_FUNCTION:
@@ -284,26 +293,60 @@ static bool read_record(struct parser *parser, struct record *record)
 	}
 }
 
-static bool read_header(struct parser *parser, struct span bytes)
+/* Moves on to a part that begins at `offset`, and has more. Gives false at the end of the file. */
+static bool slide(struct parser *parser, size_t offset)
 {
+	struct record_file *const input = &parser->input;
+	const size_t kept = input->size - offset;
+
+	trace_begin(STEP_READ);
+
+	const bool moved = file_window_slide(parser->window, kept, larger_of(kept, WINDOW_SIZE));
+
+	trace_end();
+	if (moved) {
+		const bool swapped = input->rest.swapped;
+
+		input->size = parser->window->position;
+		input->rest = cursor_over(buffer_span(parser->window->buffer));
+		input->rest.swapped = swapped;
+	}
+	return moved;
+}
+
+static bool try_header(struct parser *parser)
+{
+	const struct span bytes = buffer_span(parser->window->buffer);
 	struct record_file *const input = &parser->input;
 
 	if (!record_file_open(input, bytes, MAGIC_NOTES, parser->error))
 		return false;
 	parser->notes->stamp = input->stamp;
 	if (input->format.header_directory)
-		parser->notes->directory =
-			record_trim_string(record_raw_string(&input->rest, &input->format));
+		parser->notes->directory = arena_copy(
+			parser->arena,
+			record_trim_string(record_raw_string(&input->rest, &input->format)));
 	if (input->format.header_flag)
 		cursor_u32(&input->rest);
 	return !input->rest.failed || fail_truncated(input, "its header", parser->error);
 }
 
+static bool read_header(struct parser *parser)
+{
+	slide(parser, 0);
+	while (!try_header(parser))
+		if (parser->error->kind != PROBLEM_TRUNCATED || !slide(parser, 0))
+			return false;
+	return true;
+}
+
 /* A zero tag is the end of clang's notes. Anywhere else it is a hole in the file. */
-static bool read_closing_words(struct parser *parser, const struct record *record)
+static ALWAYS_INLINE bool read_closing_words(struct parser *parser, const struct record *record)
 {
 	const struct record_file *const input = &parser->input;
 
+	while (input->rest.left <= 4 && slide(parser, record_file_offset(input)))
+		continue;
 	if (input->rest.left > 4)
 		return fail_corrupt(record, parser->error, "zeros stand where a record should");
 	if (input->rest.left < 4 && input->format.closed_notes)
@@ -328,13 +371,19 @@ static bool check_open_end(const struct parser *parser)
 	return true;
 }
 
-static bool read_records(struct parser *parser)
+/* It is compiled once for each byte order, with all that reads a record. */
+static ALWAYS_INLINE bool read_records(struct parser *parser, bool swapped)
 {
-	while (parser->input.rest.left > 0) {
+	while (parser->input.rest.left > 0 || slide(parser, parser->input.size)) {
 		struct record record;
 
-		if (!record_next(&parser->input, &record, parser->error))
+		if (parser->input.rest.left == 0)
+			continue;
+		if (!record_next(&parser->input, swapped, &record, parser->error)) {
+			if (slide(parser, record.offset))
+				continue;
 			return false;
+		}
 		if (record.tag == TAG_END)
 			return read_closing_words(parser, &record);
 		if (!read_record(parser, &record))
@@ -360,9 +409,11 @@ static bool index_functions(struct notes *notes, struct arena *arena, struct err
 	return true;
 }
 
-bool notes_read(struct notes *notes, struct span bytes, struct arena *arena, struct error *error)
+bool notes_read(struct notes *notes, struct file_window *window, struct arena *arena,
+		struct error *error)
 {
 	struct parser parser = {
+		.window = window,
 		.notes = notes,
 		.arena = arena,
 		.error = error,
@@ -378,7 +429,8 @@ bool notes_read(struct notes *notes, struct span bytes, struct arena *arena, str
 	vector_reserve(&notes->mentions, 1);
 	vector_reserve(&notes->conditions, 1);
 
-	if (!read_header(&parser, bytes) || !read_records(&parser))
+	if (!read_header(&parser) || !(parser.input.rest.swapped ? read_records(&parser, true)
+								 : read_records(&parser, false)))
 		return false;
 	notes->format = parser.input.format;
 	return index_functions(notes, arena, error);

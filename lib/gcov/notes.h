@@ -1,14 +1,14 @@
 /* Notes reader: turns one .gcno file into functions, arcs and the lines that blocks list.
  *
- * It does no I/O and applies no counting rule. The whole file is checked: every block and file
+ * It applies no counting rule. The whole file is checked: every block and file
  * index in the result is in range, and every array is in proportion to the file's size.
  *
  * A zeroed struct notes is ready for use, and reading into it again reuses its memory. The
- * result borrows from `bytes` and from `arena`, so both must outlive it. */
+ * result borrows from `arena`. */
 #ifndef COVFOLD_GCOV_NOTES_H
 #define COVFOLD_GCOV_NOTES_H
 
-#include "base/problem.h"
+#include "base/file.h"
 #include "base/table.h"
 #include "gcov/format.h"
 
@@ -20,6 +20,7 @@ enum arc_flag {
 	ARC_ON_TREE = 1, /* has no counter; its count follows from the others */
 	ARC_FAKE = 2,    /* a call that may not return, or a non-local entry */
 	ARC_FALLTHROUGH = 4,
+	ARC_THROW = 8, /* not in the file: graph_build() works it out */
 };
 
 struct arc {
@@ -79,7 +80,10 @@ struct notes {
 	struct table by_ident;
 };
 
-bool notes_read(struct notes *notes, struct span bytes, struct arena *arena, struct error *error);
+/* Takes a window that has just been opened. A failure to read looks like the end of the file here,
+ * so an error from closing the window must go before this one. */
+bool notes_read(struct notes *notes, struct file_window *window, struct arena *arena,
+		struct error *error);
 
 /* NULL if there is no such function. */
 const struct notes_function *notes_find(const struct notes *notes, uint32_t ident);

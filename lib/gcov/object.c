@@ -23,6 +23,30 @@ struct object object_start(struct notes *notes, const bool *wanted, const bool *
 	};
 }
 
+void object_keep_tallies(struct object *object)
+{
+	if (!object->tallies)
+		object->tallies = arena_zeroed(object->arena, struct block_tally,
+					       object->layout.record_count);
+}
+
+static void tally_listed(struct object *object, uint32_t index)
+{
+	const struct slice mentions = object->notes->functions.items[index].mentions;
+	const bool *const exceptional =
+		graph_exceptional_blocks(&object->functions[index].flow.graph, object->arena);
+
+	object->functions[index].exceptional = exceptional;
+	for (uint32_t i = mentions.first; i < mentions.first + mentions.count; i++) {
+		const uint32_t record = object->layout.record_of[i];
+
+		if (record != NO_INDEX)
+			object->tallies[record].listed +=
+				!exceptional ||
+				!exceptional[object->notes->mentions.items[i].block];
+	}
+}
+
 bool object_prepare(struct object *object, uint32_t function, struct error *error)
 {
 	const struct notes_function *const noted = &object->notes->functions.items[function];
@@ -41,6 +65,9 @@ bool object_prepare(struct object *object, uint32_t function, struct error *erro
 			"function '%.*s' repeats its branches on more lines than any compiler does",
 			FUNCTION_NAME(noted));
 	object->work_left -= work;
+	if (object->tallies)
+		tally_listed(object, function);
+
 	return true;
 }
 
@@ -64,6 +91,7 @@ static void count_lines(struct object *object, uint32_t function, struct line_co
 	const struct flow *const flow = &object->functions[function].flow;
 	const struct slice mentions = notes->functions.items[function].mentions;
 	const struct slice attachments = layout->functions[function].attachments;
+	const bool *const exceptional = object->functions[function].exceptional;
 	const enum counting_rules rules = notes->format.rules;
 
 	for (uint32_t i = mentions.first; i < mentions.first + mentions.count; i++) {
@@ -72,11 +100,13 @@ static void count_lines(struct object *object, uint32_t function, struct line_co
 		if (record == NO_INDEX)
 			continue;
 
+		const uint32_t block = notes->mentions.items[i].block;
 		const bool sums = rules == RULES_GCC_7 ||
 				  layout->records[record].first_attachment == NO_INDEX;
 
-		add_to_record(object, record,
-			      sums ? flow->blocks[notes->mentions.items[i].block].out : 0);
+		add_to_record(object, record, sums ? flow->blocks[block].out : 0);
+		if (object->tallies && !(exceptional && exceptional[block]))
+			object->tallies[record].run += flow->blocks[block].out != 0;
 	}
 	if (rules == RULES_GCC_7)
 		return;
@@ -115,6 +145,8 @@ static void forget_latest(struct object *object)
 
 		record->latest = 0;
 		record->touched = false;
+		if (object->tallies)
+			object->tallies[object->touched[i]].run = 0;
 	}
 	object->touched_count = 0;
 	object->negatives.count = 0;

@@ -12,14 +12,21 @@
 
 struct object_function {
 	struct flow flow; /* its graph is there after object_prepare(), its counts if it ran */
-	uint64_t calls;   /* over all counts files */
-	bool ran;         /* in the latest one */
+	const bool *exceptional; /* as from graph_exceptional_blocks(), if there are tallies */
+	uint64_t calls;          /* over all counts files */
+	bool ran;                /* in the latest one */
 };
 
 struct object_record {
 	uint64_t total;  /* over all counts files */
 	uint64_t latest; /* signed, as in struct flow */
 	bool touched;    /* by a function that ran in the latest one */
+};
+
+/* Of the blocks that list a record, leaving out those that only an exception reaches. */
+struct block_tally {
+	uint32_t listed; /* by the functions that have been prepared */
+	uint32_t run;    /* in the latest counts file */
 };
 
 /* The negative counts that the latest counts file led to. Each is taken as 0. */
@@ -35,6 +42,7 @@ struct object {
 	struct layout layout;
 	struct object_function *functions; /* parallel to those of the notes */
 	struct object_record *records;     /* parallel to those of the layout */
+	struct block_tally *tallies;       /* likewise; NULL unless asked for */
 	uint32_t *touched;                 /* the records that are */
 	uint32_t touched_count;
 	struct negatives negatives;
@@ -52,6 +60,9 @@ struct object_target {
 /* `wanted` and `dropped` are as for layout_build(). */
 struct object object_start(struct notes *notes, const bool *wanted, const bool *dropped,
 			   struct arena *arena);
+
+/* Call this before any function is prepared. It may be repeated. */
+void object_keep_tallies(struct object *object);
 
 /* Builds the graph of a reported function, once. Failures here and below are the notes' fault. */
 bool object_prepare(struct object *object, uint32_t function, struct error *error);

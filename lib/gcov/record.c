@@ -58,7 +58,7 @@ void record_set_truncated(const struct record_file *file, const char *what, stru
 		  file->size, what);
 }
 
-void record_set_corrupt(const struct record *record, struct error *error, const char *format, ...)
+void record_set_corrupt(size_t offset, struct error *error, const char *format, ...)
 {
 	char cause[sizeof(error->text) / 2];
 	va_list arguments;
@@ -66,5 +66,5 @@ void record_set_corrupt(const struct record *record, struct error *error, const 
 	va_start(arguments, format);
 	vsnprintf(cause, sizeof(cause), format, arguments);
 	va_end(arguments);
-	error_set(error, PROBLEM_CORRUPT, "byte %zu: %s", record->offset, cause);
+	error_set(error, PROBLEM_CORRUPT, "byte %zu: %s", offset, cause);
 }

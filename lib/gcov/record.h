@@ -28,7 +28,7 @@ enum { COUNTER_SIZE = 8 };
 
 struct record_file {
 	struct cursor rest;
-	size_t size;
+	size_t size; /* where `rest` ends */
 	struct gcov_format format;
 	uint32_t stamp;
 };
@@ -55,35 +55,41 @@ static inline size_t record_file_offset(const struct record_file *file)
 /* For a file that ends in the middle of `what`. */
 void record_set_truncated(const struct record_file *file, const char *what, struct error *error);
 
-void record_set_corrupt(const struct record *record, struct error *error, const char *format, ...)
-	__attribute__((format(printf, 3, 4)));
+void record_set_corrupt(size_t offset, struct error *error, const char *format, ...)
+	__attribute__((cold, format(printf, 3, 4)));
 
 #define fail_truncated(...) (record_set_truncated(__VA_ARGS__), false)
-#define fail_corrupt(...) (record_set_corrupt(__VA_ARGS__), false)
+#define fail_corrupt(record, ...) (record_set_corrupt((record)->offset, __VA_ARGS__), false)
 
 static inline bool is_counter_tag(uint32_t tag)
 {
 	return tag >= TAG_ARC_COUNTERS && tag < UINT32_C(0x02000000);
 }
 
-/* Steps over the next record, which must begin before the end of the file. TAG_END is one word. */
-static inline bool record_next(struct record_file *file, struct record *record, struct error *error)
+/* Steps over the next record, which must begin before the end of the file. TAG_END is one word.
+ * `swapped` is that of the file: a caller that knows it at compile time saves a test a word. */
+static ALWAYS_INLINE bool record_next(struct record_file *file, bool swapped, struct record *record,
+				      struct error *error)
 {
+	struct cursor rest = { file->rest.at, file->rest.left, swapped, false };
+
 	record->offset = record_file_offset(file);
-	record->tag = cursor_u32(&file->rest);
+	record->tag = cursor_u32(&rest);
 	record->zeros = 0;
 
-	uint32_t length = record->tag == TAG_END ? 0 : cursor_u32(&file->rest);
+	uint32_t length = record->tag == TAG_END ? 0 : cursor_u32(&rest);
 
 	if (length > INT32_MAX && is_counter_tag(record->tag)) {
 		record->zeros = (uint64_t)(0 - length) * file->format.length_unit;
 		length = 0;
 	}
-	record->body = cursor_split(&file->rest, (uint64_t)length * file->format.length_unit);
-	if (file->rest.failed)
+	record->body = cursor_split(&rest, (uint64_t)length * file->format.length_unit);
+	if (rest.failed)
 		return fail_as(error, PROBLEM_TRUNCATED,
 			       "the file ends early, at byte %zu, inside the record at byte %zu",
 			       file->size, record->offset);
+	file->rest.at = rest.at;
+	file->rest.left = rest.left;
 	return true;
 }
 

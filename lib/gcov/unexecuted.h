@@ -8,8 +8,7 @@
 
 struct unexecuted {
 	struct object *object;
-	const bool **exceptional;    /* by function, as from graph_exceptional_blocks() */
-	struct block_tally *tallies; /* by record; NULL if the format has no such blocks */
+	bool *has_branches; /* by record; NULL if the format marks no such lines */
 };
 
 /* Fails as object_prepare() does. */

@@ -61,25 +61,21 @@ void unit_encode(const struct unit *unit, struct buffer *encoded)
 		encode_file(unit->counts[i], encoded);
 }
 
-/* Whatever comes of it, parsing is the step after. */
-static bool load(const char *path, struct file_state found, struct buffer *bytes,
-		 struct error *error)
-{
-	const bool ok = file_read_unchanged(path, found, bytes, error);
-
-	trace_add(FIGURE_BYTES, bytes->size);
-	trace_next(STEP_PARSE);
-	return ok;
-}
-
 static bool read_notes(struct job *job)
 {
 	struct unit_reader *const reader = job->reader;
 	const struct gcov_format *const format = &reader->notes.format;
+	struct file_window window;
 
-	if (!load(job->notes_path, job->notes_state, &reader->notes_bytes, &job->error) ||
-	    !notes_read(&reader->notes, buffer_span(&reader->notes_bytes), &reader->arena,
-			&job->error))
+	if (!file_window_open(&window, job->notes_path, job->notes_state, &reader->bytes,
+			      &job->error))
+		return false;
+	trace_next(STEP_PARSE);
+
+	const bool is_sound = notes_read(&reader->notes, &window, &reader->arena, &job->error);
+
+	trace_add(FIGURE_BYTES, window.position);
+	if (!file_window_close(&window, &job->error) || !is_sound)
 		return false;
 	trace_add(FIGURE_COMPILER, format->rules == RULES_LLVM ? COMPILER_CLANG : format->major);
 	trace_add(FIGURE_FUNCTIONS, reader->notes.functions.count);
@@ -211,9 +207,12 @@ static bool read_counts(struct job *job, struct cursor *counts_files)
 
 	cursor_copy_object(counts_files, found);
 	trace_next(STEP_READ);
-	if (load(path, found, &reader->counts_bytes, error))
-		result = counts_read(&reader->notes, buffer_span(&reader->counts_bytes),
-				     job->counts, error);
+	if (file_read_unchanged(path, found, &reader->bytes, error)) {
+		trace_add(FIGURE_BYTES, reader->bytes.size);
+		trace_next(STEP_PARSE);
+		result = counts_read(&reader->notes, buffer_span(&reader->bytes), job->counts,
+				     error);
+	}
 	if (result != COUNTS_BAD)
 		return result == COUNTS_SOUND && add_counts(job, path);
 
@@ -269,8 +268,7 @@ void unit_fold(struct unit_reader *reader, struct span encoded, struct fold *fol
 void unit_reader_free(struct unit_reader *reader)
 {
 	arena_free(&reader->arena);
-	buffer_free(&reader->notes_bytes);
-	buffer_free(&reader->counts_bytes);
+	buffer_free(&reader->bytes);
 	notes_free(&reader->notes);
 	line_counter_free(&reader->counter);
 }

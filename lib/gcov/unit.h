@@ -45,8 +45,7 @@ struct unit_options {
 struct unit_reader {
 	struct unit_options options;
 	struct arena arena;
-	struct buffer notes_bytes;
-	struct buffer counts_bytes;
+	struct buffer bytes;
 	struct notes notes;
 	struct line_counter counter;
 };
