@@ -32,9 +32,11 @@ AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 AC_ARG_WITH([demangler],
 	[AS_HELP_STRING([--without-demangler], [build without libstdc++, and so without --demangle-cpp])],
 	[], [with_demangler=check])
+# libsupc++ is the part of libstdc++ that has it, and costs nothing to load at each start.
 have_demangler=no
+
 AS_IF([test "$with_demangler" != no],
-	[AC_SEARCH_LIBS([__cxa_demangle], [stdc++ c++abi], [have_demangler=yes])])
+	[AC_SEARCH_LIBS([__cxa_demangle], [supc++ stdc++ c++abi], [have_demangler=yes])])
 AS_IF([test "$have_demangler" = yes],
 	[AC_DEFINE([HAVE_CXA_DEMANGLE], [1], [Define if the C++ ABI's demangler can be linked.])],
 	[test "$with_demangler" = yes],

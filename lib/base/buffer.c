@@ -40,3 +40,14 @@ void buffer_printf(struct buffer *buffer, const char *format, ...)
 	buffer_vprintf(buffer, format, arguments);
 	va_end(arguments);
 }
+
+char *put_large_decimal(char *at, uint64_t number)
+{
+	char *end = at + 1;
+
+	for (uint64_t rest = number; rest >= 10; rest /= 10)
+		end++;
+	for (char *digit = end; digit > at; number /= 10)
+		*--digit = (char)('0' + number % 10);
+	return end;
+}

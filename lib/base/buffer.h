@@ -47,16 +47,36 @@ static inline void buffer_add_string(struct buffer *buffer, const char *text)
 	buffer_add(buffer, (struct span){ text, strlen(text) + 1 });
 }
 
+enum { LONGEST_DECIMAL = 20 };
+
+char *put_large_decimal(char *at, uint64_t number);
+
+/* Writes the digits of `number` at `at`, which has room for the longest, and gives their end. */
+static inline char *put_decimal(char *at, uint64_t number)
+{
+	if (number < 10) {
+		*at = (char)('0' + number);
+		return at + 1;
+	}
+	if (number >= 10000)
+		return put_large_decimal(at, number);
+
+	/* With no loop, whose length would be hard to predict. */
+	const uint32_t small = (uint32_t)number;
+	const uint32_t count = 2U + (small >= 100) + (small >= 1000);
+
+	at[0] = (char)('0' + small / 1000);
+	at[count > 3] = (char)('0' + small / 100 % 10);
+	at[count - 2] = (char)('0' + small / 10 % 10);
+	at[count - 1] = (char)('0' + small % 10);
+	return at + count;
+}
+
 static inline void buffer_add_decimal(struct buffer *buffer, uint64_t number)
 {
-	char *const start = buffer_reserve(buffer, 20);
-	size_t digits = 1;
+	const char *const end = put_decimal(buffer_reserve(buffer, LONGEST_DECIMAL), number);
 
-	for (uint64_t rest = number; rest >= 10; rest /= 10)
-		digits++;
-	buffer->size += digits;
-	for (; digits > 0; number /= 10)
-		start[--digits] = (char)('0' + number % 10);
+	buffer->size = (size_t)(end - buffer->data);
 }
 
 void buffer_printf(struct buffer *buffer, const char *format, ...)

@@ -73,7 +73,7 @@ static void encode_page(const struct line_page *page, struct buffer *out)
 {
 	struct page_header header = { page->first, page->present, 0 };
 
-	for (uint32_t slot = 0; slot < LINES_PER_PAGE; slot++)
+	for (uint32_t slot = 0; page->counts && slot < LINES_PER_PAGE; slot++)
 		header.hit |= (uint32_t)(page->counts[slot] != 0) << slot;
 	buffer_add_object(out, header);
 	for (uint32_t rest = header.hit; rest; rest &= rest - 1)

@@ -234,7 +234,7 @@ static void gather_lines(const struct coverage *coverage, struct source *source)
 
 			source->lines[source->line_count++] = (struct line){
 				.number = pages[i]->first + slot,
-				.count = pages[i]->counts[slot],
+				.count = pages[i]->counts ? pages[i]->counts[slot] : 0,
 			};
 		}
 	}

@@ -18,7 +18,7 @@ enum { LINES_PER_PAGE = 32 };
 struct line_page {
 	uint32_t first;   /* a multiple of LINES_PER_PAGE */
 	uint32_t present; /* one bit a line */
-	uint64_t counts[LINES_PER_PAGE];
+	uint64_t *counts; /* one a line; NULL while all are 0, as in most pages of a large tree */
 };
 
 /* Inputs mostly list a source's records in the same order. So each item remembers which came
@@ -56,8 +56,11 @@ static inline void coverage_add_line(struct coverage *coverage, uint32_t line, u
 	if (!page || page->first != line - slot)
 		page = coverage_page(coverage, line - slot);
 	page->present |= UINT32_C(1) << slot;
-	if (count)
-		page->counts[slot] = add_saturating(page->counts[slot], count);
+	if (count == 0)
+		return;
+	if (!page->counts)
+		page->counts = arena_zeroed(coverage->arena, uint64_t, LINES_PER_PAGE);
+	page->counts[slot] = add_saturating(page->counts[slot], count);
 }
 
 /* Counts add up, and the largest end line wins. */

@@ -1,9 +1,28 @@
 #include "tracefile/writer.h"
 
+/* The two commonest records are put together in room that is made once for each. */
+enum { RECORD_ROOM = 16 + 2 * LONGEST_DECIMAL };
+
+static inline char *begin_record(struct buffer *out, struct span tag)
+{
+	return mempcpy(buffer_reserve(out, RECORD_ROOM), tag.data, tag.size);
+}
+
+static inline char *put_field(char *at, uint64_t number, char end)
+{
+	at = put_decimal(at, number);
+	*at = end;
+	return at + 1;
+}
+
+static inline void end_at(struct buffer *out, const char *end)
+{
+	out->size = (size_t)(end - out->data);
+}
+
 static inline void add_field(struct buffer *out, uint64_t number, char end)
 {
-	buffer_add_decimal(out, number);
-	buffer_add_char(out, end);
+	end_at(out, put_field(buffer_reserve(out, LONGEST_DECIMAL + 1), number, end));
 }
 
 /* Ends a record with a name. No name can begin another record, whatever is in it. */
@@ -109,15 +128,16 @@ static void write_block(const struct branch_block *block, uint32_t number, enum 
 
 		if (branch->excluded && dialect != DIALECT_FULL)
 			continue;
-		buffer_add(out, SPAN("BRDA:"));
-		add_field(out, block->line, ',');
+
+		char *at = put_field(begin_record(out, SPAN("BRDA:")), block->line, ',');
+
 		if (branch->kind == BRANCH_EXCEPTION && dialect >= DIALECT_2_0)
-			buffer_add_char(out, 'e');
+			*at++ = 'e';
 		if (branch->kind == BRANCH_FALLTHROUGH && dialect == DIALECT_FULL)
-			buffer_add_char(out, 'f');
+			*at++ = 'f';
 		if (branch->excluded)
-			buffer_add_char(out, 'U');
-		add_field(out, number, ',');
+			*at++ = 'U';
+		end_at(out, put_field(at, number, ','));
 		add_label(out, &labels, i, ',');
 		if (branch->evaluated)
 			add_field(out, branch->taken, '\n');
@@ -171,9 +191,9 @@ static void write_lines(const struct source *source, struct buffer *out)
 		const bool has_checksum = next < source->fingerprint_count &&
 					  source->fingerprints[next].line == line->number;
 
-		buffer_add(out, SPAN("DA:"));
-		add_field(out, line->number, ',');
-		add_field(out, line->count, has_checksum ? ',' : '\n');
+		char *const at = put_field(begin_record(out, SPAN("DA:")), line->number, ',');
+
+		end_at(out, put_field(at, line->count, has_checksum ? ',' : '\n'));
 		if (has_checksum)
 			add_name(out, source->fingerprints[next].least.text);
 	}
