@@ -27,6 +27,8 @@ static void link_chunk(struct arena *arena, struct arena_chunk *chunk, size_t si
 	arena->mapped += size;
 }
 
+static void release_chunks(struct arena_chunk **list);
+
 #ifdef ONE_CHUNK_PER_ALLOCATION
 
 static void release_chunk(struct arena_chunk *chunk)
@@ -60,47 +62,66 @@ static void release_chunk(struct arena_chunk *chunk)
 	memory_unmap(chunk, chunk->size);
 }
 
-static void rewind_chunk(struct arena *arena)
+/* A spare chunk of at least `least` bytes. If there is none, the others go too. */
+static struct arena_chunk *take_spare(struct arena *arena, size_t least)
 {
-	arena->next = arena->chunk->bytes;
-	arena->left = arena->chunk->size - sizeof(struct arena_chunk);
+	for (struct arena_chunk **link = &arena->spare; *link; link = &(*link)->previous) {
+		struct arena_chunk *const chunk = *link;
+
+		if (chunk->size >= least) {
+			*link = chunk->previous;
+			return chunk;
+		}
+	}
+	release_chunks(&arena->spare);
+	return NULL;
 }
 
-static void add_chunk(struct arena *arena, size_t size)
+static struct arena_chunk *map_chunk(const struct arena *arena, size_t least)
 {
+	size_t size = larger_of(least, smaller_of(memory_growth(arena->mapped), LARGEST_STEP));
 	size_t step = arena->chunk || size > FIRST_CHUNK ? HUGE_PAGE : FIRST_CHUNK;
 
 	if (memory_left() / 16 < step)
 		step = SMALL_STEP;
 	size = (size + step - 1) & ~(step - 1);
-	link_chunk(arena, memory_map_private(size), size);
-	rewind_chunk(arena);
+
+	struct arena_chunk *const chunk = memory_map_private(size);
+
+	chunk->size = size;
+	return chunk;
 }
 
 void *arena_alloc_slowly(struct arena *arena, size_t size)
 {
 	const size_t rounded = (size + 7) & ~(size_t)7;
-	const size_t step = smaller_of(memory_growth(arena->mapped), LARGEST_STEP);
+	const size_t least = sizeof(struct arena_chunk) + rounded;
+	struct arena_chunk *const spare = take_spare(arena, least);
+	struct arena_chunk *const chunk = spare ? spare : map_chunk(arena, least);
 
-	add_chunk(arena, larger_of(sizeof(struct arena_chunk) + rounded, step));
-	arena->next += rounded;
-	arena->left -= rounded;
-	return arena->chunk->bytes;
+	link_chunk(arena, chunk, chunk->size);
+	arena->next = chunk->bytes + rounded;
+	arena->left = chunk->size - least;
+	return chunk->bytes;
 }
 
+/* The chunks are kept because fresh pages are dear. The oldest, which is small, comes first. */
 void arena_reset(struct arena *arena)
 {
-	const size_t mapped = arena->mapped;
+	size_t held = 0;
 
-	if (!arena->chunk)
-		return;
-	if (arena->chunk->previous || mapped > memory_left()) {
-		arena_free(arena);
-		if (mapped > memory_left() / 2) /* too much to hold on to */
-			return;
-		add_chunk(arena, mapped);
+	while (arena->chunk) {
+		struct arena_chunk *const chunk = arena->chunk;
+
+		arena->chunk = chunk->previous;
+		chunk->previous = arena->spare;
+		arena->spare = chunk;
 	}
-	rewind_chunk(arena);
+	*arena = (struct arena){ .spare = arena->spare };
+	for (const struct arena_chunk *chunk = arena->spare; chunk; chunk = chunk->previous)
+		held += chunk->size;
+	if (held > memory_left())
+		arena_free(arena);
 }
 
 #endif
@@ -115,13 +136,19 @@ struct span arena_copy(struct arena *arena, struct span span)
 	return (struct span){ copy, span.size };
 }
 
-void arena_free(struct arena *arena)
+static void release_chunks(struct arena_chunk **list)
 {
-	while (arena->chunk) {
-		struct arena_chunk *const chunk = arena->chunk;
+	while (*list) {
+		struct arena_chunk *const chunk = *list;
 
-		arena->chunk = chunk->previous;
+		*list = chunk->previous;
 		release_chunk(chunk);
 	}
+}
+
+void arena_free(struct arena *arena)
+{
+	release_chunks(&arena->chunk);
+	release_chunks(&arena->spare);
 	*arena = (struct arena){ 0 };
 }

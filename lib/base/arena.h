@@ -9,9 +9,10 @@
 
 struct arena {
 	struct arena_chunk *chunk; /* the newest */
+	struct arena_chunk *spare; /* from before the latest reset */
 	char *next;
-	size_t left; /* stays 0 under AddressSanitizer, which then sees every allocation */
-	size_t mapped;
+	size_t left;   /* stays 0 under AddressSanitizer, which then sees every allocation */
+	size_t mapped; /* without the spare chunks */
 };
 
 void *arena_alloc_slowly(struct arena *arena, size_t size) __attribute__((returns_nonnull));

@@ -108,7 +108,7 @@ static void muster(struct pool *pool, uint32_t count)
 		struct process *const process = &pool->processes[seat];
 
 		if (process->pid && seat >= count) {
-			process_dismiss(process);
+			process_dismiss(process, false);
 			process_reap(process);
 		} else if (!process->pid && seat < count && can_fork) {
 			can_fork = start_worker(pool, seat);
@@ -390,14 +390,13 @@ void pool_explain_shortage(struct pool *pool, size_t wanted, struct error *error
 	inquest_too_large(&pool->inquest, 0, budget, pool->held_before, error);
 }
 
-/* The last process to close a spool has to free its pages, so the workers go after that. */
 bool pool_finish(struct pool *pool, struct error *error)
 {
 	const bool ok = spools_close(&pool->spools, error);
 
 	for (uint32_t seat = 0; seat < pool->board.seat_count; seat++)
 		if (pool->processes[seat].pid)
-			process_dismiss(&pool->processes[seat]);
+			process_dismiss(&pool->processes[seat], true);
 	return ok;
 }
 

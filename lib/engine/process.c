@@ -11,17 +11,21 @@
 
 #include "engine/worker.h"
 
-static bool send_byte(int socket)
+/* What the two say to each other. */
+enum word { WORD_NONE, WORD_ROUND, WORD_DISCARD };
+
+static bool send_word(int socket, enum word word)
 {
+	const char byte = (char)word;
 	ssize_t result;
 
 	do
-		result = send(socket, "", 1, MSG_NOSIGNAL);
+		result = send(socket, &byte, 1, MSG_NOSIGNAL);
 	while (result < 0 && errno == EINTR);
 	return result == 1;
 }
 
-static bool receive_byte(int socket)
+static enum word receive_word(int socket)
 {
 	ssize_t result;
 	char byte;
@@ -29,7 +33,7 @@ static bool receive_byte(int socket)
 	do
 		result = recv(socket, &byte, 1, 0);
 	while (result < 0 && errno == EINTR);
-	return result == 1;
+	return result == 1 ? (enum word)byte : WORD_NONE;
 }
 
 /* A worker, as its own process sees it. */
@@ -57,18 +61,21 @@ static _Noreturn void serve(int socket, struct board *board, const struct spools
 {
 	struct self self = { &board->seats[number], memory_in_use() };
 	struct worker worker = worker_for_seat(board, spools, number);
+	enum word word;
 
 	memory_set_handler(outgrow, &self);
 	trace_enter(number + 1);
-	while (receive_byte(socket)) {
+	while ((word = receive_word(socket)) == WORD_ROUND) {
 		if (!board_view(board, &self.seat->failure))
 			part(self.seat, PARTING_FAILED);
 		memory_allow(board->terms->share);
 		if (!worker_drain(&worker, &self.seat->failure))
 			part(self.seat, PARTING_FAILED);
 		worker_release(&worker);
-		send_byte(socket);
+		send_word(socket, WORD_ROUND);
 	}
+	if (word == WORD_DISCARD) /* it only saves time */
+		(void)!ftruncate(spools->files.items[number], 0);
 	_exit(EXIT_SUCCESS);
 }
 
@@ -117,20 +124,22 @@ bool process_start(struct process *all, uint32_t seat, struct board *board,
 
 void process_begin_round(struct process *process)
 {
-	send_byte(process->socket); /* if the worker is dead, its socket will say so */
+	send_word(process->socket, WORD_ROUND); /* if the worker is dead, its socket will say so */
 	process->busy = true;
 }
 
 bool process_end_round(struct process *process)
 {
 	process->busy = false;
-	return receive_byte(process->socket);
+	return receive_word(process->socket) != WORD_NONE;
 }
 
-void process_dismiss(struct process *process)
+void process_dismiss(struct process *process, bool discards)
 {
 	if (process->busy)
 		kill(process->pid, SIGKILL);
+	else if (discards)
+		send_word(process->socket, WORD_DISCARD);
 	shutdown(process->socket, SHUT_WR);
 }
 

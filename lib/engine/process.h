@@ -27,8 +27,9 @@ void process_begin_round(struct process *process);
 /* Call this when the socket is readable. Gives false if the worker is dead. */
 bool process_end_round(struct process *process);
 
-/* Tells the worker to end, or kills it if it is busy. It does not wait. */
-void process_dismiss(struct process *process);
+/* Tells the worker to end, or kills it if it is busy. It does not wait. A worker that `discards`
+ * frees the pages of its spool first, which would all be left to the last process otherwise. */
+void process_dismiss(struct process *process, bool discards);
 
 /* Waits for a dead or dismissed worker, and gives its wait status. */
 int process_reap(struct process *process);

@@ -33,6 +33,7 @@ struct parser {
 	/* The function being read */
 	struct notes_function *function;
 	size_t function_offset;
+	uint32_t block_count; /* 0 while it has none, and while there is no function */
 	uint32_t arc_records;
 	uint32_t next_source; /* the lowest block that may still list arcs */
 };
@@ -144,7 +145,7 @@ static ALWAYS_INLINE bool read_function(struct parser *parser, struct record *re
 	parser->function = vector_push(&notes->functions);
 	*parser->function = function;
 	parser->function_offset = record->offset;
-	parser->arc_records = parser->next_source = 0;
+	parser->block_count = parser->arc_records = parser->next_source = 0;
 	return true;
 }
 
@@ -164,13 +165,14 @@ static ALWAYS_INLINE bool read_blocks(struct parser *parser, struct record *reco
 		return fail_corrupt(record, parser->error,
 				    "function '%.*s' claims %" PRIu32 " blocks",
 				    FUNCTION_NAME(function), function->block_count);
+	parser->block_count = function->block_count;
 	return true;
 }
 
 static ALWAYS_INLINE bool check_block(const struct parser *parser, const struct record *record,
 				      uint32_t block)
 {
-	if (!parser->function || block >= parser->function->block_count)
+	if (block >= parser->block_count)
 		return fail_corrupt(record, parser->error,
 				    "the record names block %" PRIu32 ", which does not exist",
 				    block);
