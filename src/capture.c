@@ -57,6 +57,11 @@ static void finish(const struct stage *stage, struct source_group *group, struct
 	finish_group(&((struct stages *)stage->context)->finisher, group, stage->problems);
 }
 
+static void foresee_source(void *context, struct span path, struct arena *arena)
+{
+	finisher_foresee(&((const struct stages *)context)->finisher, path, arena);
+}
+
 static void format(const struct stage *stage, const struct source *source, struct buffer *out)
 {
 	tracefile_write(source, &((const struct stages *)stage->context)->style, out);
@@ -174,9 +179,9 @@ static bool prepare(struct capture *capture)
 	if (stages->finisher.fragment)
 		stages->style.dialect = DIALECT_FULL;
 	return runner_start(runner,
-			    &(struct pipeline_stages){ stages, read_unit, finish,
-						       runner->writes ? format : NULL,
-						       release_stages, NULL },
+			    &(struct pipeline_stages){
+				    stages, read_unit, finish, runner->writes ? format : NULL,
+				    release_stages, NULL, unit_foresee, foresee_source },
 			    "objects", TABLE_BUDGET);
 }
 

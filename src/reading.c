@@ -162,7 +162,7 @@ static bool prepare(struct reading *reading)
 	return runner_start(runner,
 			    &(struct pipeline_stages){ reading, read_part, finish,
 						       runner->writes ? format : NULL,
-						       release_stages, appraise },
+						       release_stages, .appraise = appraise },
 			    "parts", TABLE_BUDGET);
 }
 

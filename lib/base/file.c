@@ -84,6 +84,16 @@ bool file_system_is_memory(const char *directory)
 	       (status.f_type == TMPFS_MAGIC || (uint32_t)status.f_type == RAMFS_MAGIC);
 }
 
+void file_foresee(const char *path)
+{
+	const int fd = openat(AT_FDCWD, path, OPEN_INPUT);
+
+	if (fd < 0)
+		return;
+	(void)posix_fadvise(fd, 0, 0, POSIX_FADV_WILLNEED);
+	close(fd);
+}
+
 void file_read_head(int directory, const char *name, struct file_entry *entry)
 {
 	const int fd = openat(directory, name, OPEN_INPUT);

@@ -61,6 +61,9 @@ struct span file_find_above(struct span start, const char *name, struct arena *a
 /* Whether what is written below `directory` is held in memory, as on a tmpfs. */
 bool file_system_is_memory(const char *directory);
 
+/* Only a hint: has the kernel start to read the file, or the beginning of a large one. */
+void file_foresee(const char *path);
+
 /* Fills entry->head as far as the file allows. */
 void file_read_head(int directory, const char *name, struct file_entry *entry);
 

@@ -38,6 +38,15 @@ static inline uint32_t deque_size(const struct deque *deque)
 	return deque_range_size(atomic_load(&deque->range));
 }
 
+/* The first place, which a thief may take at any time. Gives the size. */
+static inline uint32_t deque_peek(const struct deque *deque, uint32_t *place)
+{
+	const uint64_t range = atomic_load(&deque->range);
+
+	*place = (uint32_t)(range >> 32);
+	return deque_range_size(range);
+}
+
 /* Takes the first place. */
 static inline bool deque_pop(struct deque *deque, uint32_t *place)
 {

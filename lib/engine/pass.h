@@ -47,6 +47,10 @@ struct job {
 	 * what `run` keeps from one task to the next. May be NULL. */
 	void (*release)(void *context);
 
+	/* Told of a task that this worker is likely to run soon, as foresight.h has it. May be
+	 * NULL. */
+	void (*foresee)(void *context, struct span task);
+
 	/* Each worker has its own copy of what this points to, as it was at some time since
 	 * the pool started. Anything newer than the start must travel in the task or in the pass's
 	 * `shared`. */

@@ -157,6 +157,11 @@ static bool fold_unit(struct worker *worker, void *context, struct span unit, st
 	return !(folding.spilled || table_is_full(pipeline)) || worker_commit(worker, error);
 }
 
+static void foresee_unit(void *context, struct span unit)
+{
+	((const struct pipeline *)context)->options.stages.foresee_unit(unit);
+}
+
 static void receive_from_fold(void *receiver, struct span message)
 {
 	struct pipeline *const pipeline = receiver;
@@ -186,6 +191,7 @@ bool pipeline_fold(struct pipeline *pipeline, const struct task_list *units, str
 	const struct pass pass = {
 		.job = { .run = fold_unit,
 			 .seal = spill,
+			 .foresee = pipeline->options.stages.foresee_unit ? foresee_unit : NULL,
 			 .release = release,
 			 .context = pipeline,
 			 .step = STEP_UNIT },
@@ -260,7 +266,13 @@ static bool reduce_slice(struct worker *worker, struct pipeline *pipeline, struc
 		uint64_t need;
 		const struct span path = shard_peek(&pipeline->shard, &need);
 
+		if (stages->foresee_path && foresight_pays(&worker->foresight))
+			for (struct span soon;
+			     shard_foresee(&pipeline->shard, FORESIGHT_DEPTH, &soon);)
+				stages->foresee_path(stages->context, soon,
+						     &pipeline->source_arena);
 		worker_begin(worker, path, need);
+
 		arena_reset(&pipeline->source_arena);
 		if (!shard_next(&pipeline->shard, worker->spool.spools, &pipeline->source_arena,
 				&group, error))

@@ -36,6 +36,10 @@ struct pipeline_stages {
 	/* As in struct job and struct pass. Both may be NULL. */
 	void (*release)(void *context);
 	uint64_t (*appraise)(struct span unit);
+
+	/* Hints that a unit will soon be read, or a path finished. Both may be NULL. */
+	void (*foresee_unit)(struct span unit);
+	void (*foresee_path)(void *context, struct span path, struct arena *arena);
 };
 
 /* Makes the other texts, from the sum of a path's tests. */

@@ -58,7 +58,8 @@ static int compare_pieces(const void *left, const void *right)
 bool shard_open(struct shard_reader *reader, const struct spools *spools, struct span runs,
 		struct shard_slice slice, struct error *error)
 {
-	reader->directories.size = reader->pieces.count = reader->next = 0;
+	reader->directories.size = reader->pieces.count = reader->next = reader->unseen = 0;
+	reader->ahead = 0;
 	for (struct cursor extents = cursor_over(runs); extents.left > 0;) {
 		struct extent run;
 
@@ -75,22 +76,32 @@ bool shard_open(struct shard_reader *reader, const struct spools *spools, struct
 	return !entries.failed || spools_fail_damaged(spools, error);
 }
 
-static size_t end_of_path(const struct shard_reader *reader)
+static size_t end_of_path(const struct shard_reader *reader, size_t first)
 {
 	const struct listed_piece *const pieces = reader->pieces.items;
-	size_t end = reader->next + 1;
+	size_t end = first + 1;
 
 	while (end < reader->pieces.count &&
-	       span_equal(pieces[end].key.path, pieces[reader->next].key.path))
+	       span_equal(pieces[end].key.path, pieces[first].key.path))
 		end++;
 	return end;
+}
+
+bool shard_foresee(struct shard_reader *reader, uint32_t depth, struct span *path)
+{
+	if (reader->ahead == depth || reader->unseen == reader->pieces.count)
+		return false;
+	*path = reader->pieces.items[reader->unseen].key.path;
+	reader->unseen = end_of_path(reader, reader->unseen);
+	reader->ahead++;
+	return true;
 }
 
 /* The pieces of one key mostly repeat each other, so the largest stands for them. */
 struct span shard_peek(const struct shard_reader *reader, uint64_t *need)
 {
 	const struct listed_piece *const pieces = reader->pieces.items;
-	const size_t end = end_of_path(reader);
+	const size_t end = end_of_path(reader, reader->next);
 	uint64_t largest = 0;
 
 	*need = 0;
@@ -133,8 +144,10 @@ static bool fold_next_key(struct shard_reader *reader, const struct spools *spoo
 bool shard_next(struct shard_reader *reader, const struct spools *spools, struct arena *arena,
 		struct source_group *group, struct error *error)
 {
-	const size_t end = end_of_path(reader);
+	const size_t end = end_of_path(reader, reader->next);
 
+	reader->ahead -= reader->ahead > 0;
+	reader->unseen = larger_of(reader->unseen, end);
 	*group = (struct source_group){
 		.sources = arena_array(arena, struct source, end - reader->next), .arena = arena
 	};

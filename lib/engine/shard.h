@@ -22,6 +22,8 @@ struct shard_reader {
 	struct buffer directories;
 	VECTOR(struct listed_piece) pieces; /* by key */
 	size_t next;
+	size_t unseen;  /* the first piece whose path has not been foreseen */
+	uint32_t ahead; /* the paths from `next` up to that */
 	struct buffer bytes;
 };
 
@@ -36,6 +38,9 @@ static inline bool shard_has_more(const struct shard_reader *reader)
 
 /* The next path, and an estimate of the memory that it takes to fold and format it. */
 struct span shard_peek(const struct shard_reader *reader, uint64_t *need);
+
+/* Gives each path once, as long as it is among the next `depth`. */
+bool shard_foresee(struct shard_reader *reader, uint32_t depth, struct span *path);
 
 /* Folds all the pieces of the next path, in `arena`. */
 bool shard_next(struct shard_reader *reader, const struct spools *spools, struct arena *arena,

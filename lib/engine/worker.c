@@ -151,11 +151,29 @@ static bool run_task(struct worker *worker, struct span task, struct error *erro
 	return ok;
 }
 
+/* `*unseen` is the first place of the deque that the job has not been told of. */
+static void look_ahead(struct worker *worker, uint32_t *unseen)
+{
+	const struct board *const board = worker->board;
+	uint32_t head;
+	const uint32_t size = deque_peek(&seat_of(worker)->deque, &head);
+	const uint32_t end = head + (uint32_t)smaller_of(size, FORESIGHT_DEPTH);
+
+	if (!board->job.foresee || !foresight_pays(&worker->foresight))
+		return;
+	if (*unseen < head || *unseen > head + FORESIGHT_DEPTH)
+		*unseen = head;
+	for (; *unseen < end; ++*unseen)
+		board->job.foresee(board->job.context,
+				   board_description(board, board->order[*unseen]));
+}
+
 bool worker_drain(struct worker *worker, struct error *error)
 {
 	struct board *const board = worker->board;
 	struct seat *const seat = seat_of(worker);
 	const uint64_t share = memory_left();
+	uint32_t unseen = 0;
 	uint32_t task;
 
 	worker->shared = board->shared;
@@ -163,6 +181,7 @@ bool worker_drain(struct worker *worker, struct error *error)
 	while (board_draw(board, worker->spool.id, &task)) {
 		if (!make_room(worker, share, board->tasks[task].need, error))
 			return false;
+		look_ahead(worker, &unseen);
 		board_take(board, worker->spool.id, task);
 		atomic_store(&seat->running, task);
 		if (!run_task(worker, board_description(board, task), error))

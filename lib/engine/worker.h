@@ -6,6 +6,7 @@
 #define COVFOLD_ENGINE_WORKER_H
 
 #include "engine/board.h"
+#include "engine/foresight.h"
 #include "engine/spool.h"
 
 struct worker {
@@ -13,6 +14,7 @@ struct worker {
 	struct spool spool;
 	struct span shared;    /* of the current pass */
 	struct buffer scratch; /* emptied before each task */
+	struct foresight foresight;
 	problem_list problems; /* they reach the coordinator with the next commit */
 
 	struct board *board;

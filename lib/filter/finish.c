@@ -188,6 +188,14 @@ void finish_group(struct finisher *finisher, struct source_group *group, problem
 		group->count = 0;
 }
 
+void finisher_foresee(const struct finisher *finisher, struct span path, struct arena *arena)
+{
+
+	if (finisher->filters->kinds & MARKERS &&
+	    filters_language(finisher->filters, path) == LANGUAGE_C)
+		file_foresee(path_rules_file_of(finisher->rules, arena_copy(arena, path), arena));
+}
+
 void finisher_free(struct finisher *finisher)
 {
 	vector_free(&finisher->input_names);

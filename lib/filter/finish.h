@@ -27,6 +27,9 @@ struct finisher {
 
 void finish_group(struct finisher *finisher, struct source_group *group, problem_list *problems);
 
+/* Only a hint: starts to fetch the source at `path`, if markers will be sought in it. */
+void finisher_foresee(const struct finisher *finisher, struct span path, struct arena *arena);
+
 /* Gives the memory back. The finisher can still be used. */
 void finisher_free(struct finisher *finisher);
 

@@ -61,6 +61,13 @@ void unit_encode(const struct unit *unit, struct buffer *encoded)
 		encode_file(unit->counts[i], encoded);
 }
 
+void unit_foresee(struct span encoded)
+{
+	for (struct cursor files = cursor_over(encoded); files.left > 0;
+	     cursor_take(&files, sizeof(struct file_state)))
+		file_foresee(cursor_string(&files));
+}
+
 static bool read_notes(struct job *job)
 {
 	struct unit_reader *const reader = job->reader;

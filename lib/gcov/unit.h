@@ -60,6 +60,9 @@ uint64_t unit_need(const struct unit *unit);
  * NUL. */
 void unit_encode(const struct unit *unit, struct buffer *encoded);
 
+/* Only a hint: starts to fetch the files of an encoded unit. */
+void unit_foresee(struct span encoded);
+
 /* Adds an encoded unit to `fold`, and whatever is wrong with it to `problems`. */
 void unit_fold(struct unit_reader *reader, struct span encoded, struct fold *fold,
 	       problem_list *problems);

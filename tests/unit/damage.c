@@ -27,7 +27,7 @@ static record_list records_of(struct span bytes, uint32_t magic)
 	if (magic == MAGIC_NOTES && file.format.header_flag)
 		cursor_u32(&file.rest);
 	while (file.rest.left > 0)
-		ck_assert(record_next(&file, vector_push(&records), &error));
+		ck_assert(record_next(&file, file.rest.swapped, vector_push(&records), &error));
 	return records;
 }
 

@@ -108,7 +108,7 @@ START_TEST(workers_spills_and_deaths_leave_no_trace)
 		.pool.temporary_directory = temporary_directory(),
 		.pool.budget = NO_BUDGET,
 		.pool.problems = &problems,
-		.stages = { hazards, read_unit, finish, format },
+		.stages = { hazards, read_unit, finish, .format = format },
 		.table_budget = setups[_i].table_budget,
 	};
 	struct buffer path = { 0 };
