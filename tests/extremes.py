@@ -2,7 +2,7 @@
 import unittest
 
 import tracefile
-from gcovfile import Object
+from gcovfile import LINES, Object, string, words
 from harness import Case
 
 
@@ -35,7 +35,31 @@ class Extremes(Case):
             (self.here / "made.gcda").write_bytes(counts[:-16] + length + counts[-12:])
             self.assertIn("error: ./made.gcda: ", self.capture(".", status=3).stderr)
 
-    def test_a_chain_of_200000_blocks(self):
+        def test_notes_are_read_across_the_edges_of_the_window(self):
+        """The reader takes 96 KiB at a time. A longer directory moves every record along."""
+        last = 2000
+        arcs = [(0, 2, 7), *((b, b + 1, None) for b in range(2, last)), (last, 1, None)]
+        made = Object(arcs, {b: [b] for b in range(2, last)})
+        shifts = [*range(44), 98_200, 300_000]
+        for shift in shifts:
+            made.save(self.here, f"{shift}")
+            (self.here / f"{shift}.gcno").write_bytes(
+                made.notes().replace(string("/made"), string("/made" + "/" * shift)))
+        self.assertEqual(self.lines(made), dict.fromkeys(range(2, last), 7 * (len(shifts) + 1)))
+
+    def test_damage_beyond_the_first_window_is_placed(self):
+        made = Object([(0, 2, 1), (2, 1, None)], {2: range(1, 20000)})
+        notes = made.notes()
+        record = notes.index(words(LINES))
+        for damaged, cause in (
+                (notes[:98304], f"ends early, at byte 98304, inside the record at byte {record}"),
+                (notes[:-1], f"ends early, at byte {len(notes) - 1}, inside the record"),
+                (notes + bytes(12), f"byte {len(notes)}: zeros stand where a record should")):
+            made.save(self.here)
+            (self.here / "made.gcno").write_bytes(damaged)
+            self.assertIn(cause, self.capture(".", status=3).stderr)
+
+def test_a_chain_of_200000_blocks(self):
         last = 200_000
         arcs = [(0, 2, 7), *((b, b + 1, None) for b in range(2, last)), (last, 1, None)]
         lines = self.lines(Object(arcs, {b: [b] for b in range(2, last)}))

@@ -127,7 +127,7 @@ static bool pause_unit(void *owner)
 {
 	struct folding *const folding = owner;
 
-	folding->ok = worker_attend(folding->worker, folding->error);
+	folding->ok = folding->ok && worker_attend(folding->worker, folding->error);
 	if (folding->ok && table_is_full(folding->pipeline)) {
 		folding->ok = spill(folding->worker, folding->pipeline, folding->error);
 		folding->spilled = true;

@@ -5,7 +5,10 @@
 #define WORK_ALLOWANCE (UINT64_C(1) << 22)
 #define WORK_PER_ARC 64
 
-enum { AHEAD = 8 }; /* functions, enough to hide a miss in the cache */
+enum {
+	AHEAD = 8, /* functions, enough to hide a miss in the cache */
+	LINES_BETWEEN_PAUSES = 512,
+};
 
 struct object object_start(struct notes *notes, const bool *wanted, const bool *dropped,
 			   struct arena *arena)
@@ -186,6 +189,16 @@ void object_fold_lines(const struct object *object, const struct object_target *
 	for (uint32_t i = 0; i < object->layout.record_count; i++) {
 		const struct line_record *const record = &object->layout.records[i];
 
+		/* Scattered lines take far more room in a table than in the notes. */
+		if (i % LINES_BETWEEN_PAUSES == LINES_BETWEEN_PAUSES - 1) {
+			const bool goes_on = fold_pause(target->fold);
+
+			if (target->fold->sources.count == 0)
+				memset(target->coverages, 0,
+				       object->notes->files.count * sizeof(struct coverage *));
+			if (!goes_on)
+				return;
+		}
 		coverage_add_line(object_target_enter(target, record->file), record->line,
 				  object->records[i].total);
 	}

@@ -122,14 +122,16 @@ END_TEST
 
 START_TEST(numbers_are_written_in_full)
 {
-	static const uint64_t numbers[] = { 0, 9, 10, 99999, 100000, UINT64_MAX };
+	static const uint64_t numbers[] = { 0,    9,    10,    99,     100,       999,
+					    1000, 9999, 10000, 100000, UINT64_MAX };
 	struct buffer text = { 0 };
 
 	for (size_t i = 0; i < COUNT_OF(numbers); i++) {
 		buffer_add_decimal(&text, numbers[i]);
 		buffer_printf(&text, "%c", ' ');
 	}
-	assert_text(buffer_span(&text), "0 9 10 99999 100000 18446744073709551615 ");
+	assert_text(buffer_span(&text),
+		    "0 9 10 99 100 999 1000 9999 10000 100000 18446744073709551615 ");
 	buffer_free(&text);
 }
 END_TEST
