@@ -170,6 +170,33 @@ static struct notes_file *notes_elsewhere(struct pairing *pairing, const struct 
 	return notes;
 }
 
+/* GCC's -fprofile-dir names a counts file after the path that it would have had, with # for each
+ * slash and ^ for each "..". */
+static struct notes_file *notes_by_mangled_name(struct pairing *pairing,
+						const struct file_entry *counts)
+{
+	struct span name = path_name(span_of(counts->path));
+	struct buffer spelled = { 0 };
+
+	if (!span_starts_with(name, SPAN("#")))
+		return NULL;
+	while (name.size > 0) {
+		const struct span part = span_cut(&name, '#');
+
+		buffer_add_char(&spelled, '/');
+		buffer_add(&spelled, span_equal(part, SPAN("^")) ? SPAN("..") : part);
+	}
+
+	const struct span path = path_normalize(pairing->arena, buffer_span(&spelled));
+	const struct suffix_match match =
+		suffix_index_find(&pairing->build_notes, without_suffix(path), counts);
+
+	buffer_free(&spelled);
+	if (match.best && !match.rival)
+		return match.best->owner;
+	return probe_notes(pairing, with_suffix(pairing, path, NOTES_SUFFIX).data);
+}
+
 static struct notes_file *find_notes(struct pairing *pairing, const struct file_entry *counts,
 				     struct suffix_match *match)
 {
@@ -184,7 +211,10 @@ static struct notes_file *find_notes(struct pairing *pairing, const struct file_
 	if (beside)
 		return beside;
 
-	struct notes_file *const elsewhere = notes_elsewhere(pairing, counts);
+	struct notes_file *elsewhere = notes_elsewhere(pairing, counts);
+
+	if (!elsewhere)
+		elsewhere = notes_by_mangled_name(pairing, counts);
 
 	return elsewhere || !match->stale ? elsewhere : match->stale->owner;
 }
