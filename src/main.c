@@ -47,11 +47,12 @@ static enum status run_command(const char *name, char *const *arguments)
 	if (!command)
 		return message_fatal(&error);
 	messages_set_command(command->name);
-	if (!arguments_parse(arguments, command->bit, &settings, &error))
-		status = message_fatal(&error);
-	else if (settings.help)
+
+	const bool is_parsed = arguments_parse(arguments, command->bit, &settings, &error);
+
+	if (is_parsed && settings.help)
 		help_command(command);
-	else if (!config_apply(command->bit, &settings, &error) ||
+	else if (!is_parsed || !config_apply(command->bit, &settings, &error) ||
 		 !messages_open_log(settings.message_log, &error))
 		status = message_fatal(&error);
 	else

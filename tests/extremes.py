@@ -35,7 +35,7 @@ class Extremes(Case):
             (self.here / "made.gcda").write_bytes(counts[:-16] + length + counts[-12:])
             self.assertIn("error: ./made.gcda: ", self.capture(".", status=3).stderr)
 
-        def test_notes_are_read_across_the_edges_of_the_window(self):
+    def test_notes_are_read_across_the_edges_of_the_window(self):
         """The reader takes 96 KiB at a time. A longer directory moves every record along."""
         last = 2000
         arcs = [(0, 2, 7), *((b, b + 1, None) for b in range(2, last)), (last, 1, None)]
@@ -59,7 +59,7 @@ class Extremes(Case):
             (self.here / "made.gcno").write_bytes(damaged)
             self.assertIn(cause, self.capture(".", status=3).stderr)
 
-def test_a_chain_of_200000_blocks(self):
+    def test_a_chain_of_200000_blocks(self):
         last = 200_000
         arcs = [(0, 2, 7), *((b, b + 1, None) for b in range(2, last)), (last, 1, None)]
         lines = self.lines(Object(arcs, {b: [b] for b in range(2, last)}))

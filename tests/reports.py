@@ -88,7 +88,8 @@ class Reports(Case):
         self.assertEqual([(line.get("hits"), line.get("condition-coverage"))
                           for line in first.findall("lines/line")],
                          [("2147483647", None), ("4", "50% (1/2)"), ("0", None)])
-        self.assertEqual([(each.get("name"), each.get("line-rate")) for each in root.iter("method")],
+        self.assertEqual([(each.get("name"), each.get("line-rate"))
+                          for each in root.iter("method")],
                          [("operator<", "1"), ("g", "0")])
 
     def test_cobertura_of_the_changed_files(self):
@@ -147,7 +148,8 @@ class Reports(Case):
         self.assertEqual([suite.get(key) for key in ("tests", "failures", "skipped")],
                          ["4", "2", "1"])
         self.assertEqual([(case.get("name"), case[0].tag) for case in suite],
-                         [("total, lines", "system-out"), ("total against baseline, lines", "skipped"),
+                         [("total, lines", "system-out"),
+                          ("total against baseline, lines", "skipped"),
                           ("component a|<b>, lines", "failure"), ("changed, lines", "failure")])
 
     def test_github(self):
@@ -175,7 +177,8 @@ class Reports(Case):
                 (["--report=json:x", "-o./x"], 2, "two outputs"),
                 (["--report=json:x", "--report=csv:no/y"], 4, "cannot write no/y"),
                 (["--report=json:x", "--report=csv:/dev/full"], 4, "No space")]:
-            self.assertIn(message, self.run_covfold("merge", "in.info", *words, status=status).stderr)
+            result = self.run_covfold("merge", "in.info", *words, status=status)
+            self.assertIn(message, result.stderr)
             self.assertFalse((self.here / "x").exists())
 
 

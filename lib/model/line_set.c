@@ -2,12 +2,10 @@
 
 void line_set_add(line_set *set, uint32_t first, uint32_t last)
 {
-	struct line_range *const latest = set->count > 0 ? &set->items[set->count - 1] : NULL;
-
-	if (!latest || first > latest->last)
+	if (set->count == 0 || first > set->items[set->count - 1].last)
 		*vector_push(set) = (struct line_range){ first, last };
-	else if (last > latest->last)
-		latest->last = last;
+	else if (last > set->items[set->count - 1].last)
+		set->items[set->count - 1].last = last;
 }
 
 static int compare_line_with_range(const void *key, const void *item)

@@ -107,8 +107,11 @@ static bool read_switch(struct loader *loader, const struct entry *entry,
 {
 	bool is_on;
 
-	if (spec->type == OPTION_COUNT && strcmp(entry->value->text, "2") == 0)
-		return set(loader, entry, spec, NULL) && set(loader, entry, spec, NULL);
+	if (spec->type == OPTION_COUNT && strcmp(entry->value->text, "2") == 0) {
+		const bool once = set(loader, entry, spec, NULL);
+
+		return once && set(loader, entry, spec, NULL);
+	}
 	if (!entry_switch(entry, &is_on))
 		return false;
 	if (!is_on)

@@ -66,9 +66,11 @@ static bool read_component(const struct entry *map, struct component *component,
 		else
 			ok = entry_is_unknown(&entry, known);
 	}
-	if (ok && (!component->name || component->paths.count == 0))
-		return yaml_fail(map->path, map->value->line, map->error,
-				 "the component has no '%s'", component->name ? "paths" : "name");
+	if (ok && (!component->name || component->paths.count == 0)) {
+		yaml_fail(map->path, map->value->line, map->error, "the component has no '%s'",
+			  component->name ? "paths" : "name");
+		return false;
+	}
 	return ok;
 }
 
