@@ -5,7 +5,8 @@
  *  2. notes under a build directory with the same name and stamp, and the longest path suffix
  *     in common: this is how counts written under GCOV_PREFIX find their way back;
  *  3. the notes at the rewritten path, or beside the file that the counts file is a link to;
- *  4. notes that the path points to but whose stamp differs, so that the reader can say so.
+ *  4. the notes that a name mangled by -fprofile-dir leads to;
+ *  5. notes that the path points to but whose stamp differs, so that the reader can say so.
  *
  * A file that was reached by two paths is used once. The result does not depend on the order of
  * directory entries. */

@@ -87,7 +87,7 @@ function drawChart(pen, points, top, title, unit, colour) {
   pen.restore();
 }
 
-// Spans narrower than a few pixels are averaged by column, so the cost is bound by the width.
+// Spans narrower than a few pixels are averaged by column, and like columns are drawn as one.
 function drawLane(pen, spans, top, height) {
   const columns = new Map();
   for (let i = firstAfter(spans, view.from); i < spans.length && spans[i].start < view.to; i++) {
@@ -107,7 +107,16 @@ function drawLane(pen, spans, top, height) {
       columns.set(x, column);
     }
   }
-  for (const [x, column] of columns) drawBar(pen, column.span, x, 1, top, height, column.share);
+  const lookOf = column => column && `${column.span.step} ${Math.round(column.share * height)}`;
+  let width = 1;
+  for (const [x, column] of columns) {
+    if (lookOf(columns.get(x + 1)) === lookOf(column)) {
+      width++;
+    } else {
+      drawBar(pen, column.span, x + 1 - width, width, top, height, column.share);
+      width = 1;
+    }
+  }
 }
 
 function drawBar(pen, span, x, width, top, height, share) {
@@ -143,11 +152,7 @@ function draw() {
       label(pen, lane ? `worker ${lane}` : 'coordinator', 0, laneTop(lane) + height / 2, 'left', '--ink');
     drawLane(pen, spans, laneTop(lane), height);
   });
-  if (dragged) {
-    pen.fillStyle = '#3572c633';
-    pen.fillRect(dragged.from, AXIS, dragged.to - dragged.from, height);
   }
-}
 
 function zoom(from, to) {
   const width = Math.min(Math.max(to - from, 10), run.wall);
@@ -265,15 +270,20 @@ canvas.onpointerdown = event => {
 };
 canvas.onpointermove = event => {
   if (dragged) {
+    const box = canvas.getBoundingClientRect();
     dragged.to = event.offsetX;
-    draw();
+    Object.assign(byId('band').style, {
+      left: `${box.left + Math.min(dragged.from, dragged.to)}px`, top: `${box.top}px`,
+      width: `${Math.abs(dragged.to - dragged.from)}px`, height: `${box.height}px`,
+    });
   }
   showTip(event);
 };
 canvas.onpointerup = () => {
   const ends = dragged ? [dragged.from, dragged.to].sort((a, b) => a - b) : [0, 0];
   dragged = null;
-  if (ends[1] - ends[0] > 4) zoom(timeOf(ends[0]), timeOf(ends[1])); else draw();
+  byId('band').style.width = 0;
+  if (ends[1] - ends[0] > 4) zoom(timeOf(ends[0]), timeOf(ends[1]));
 };
 canvas.onpointerleave = () => { byId('tip').hidden = true; };
 canvas.onwheel = event => {
