@@ -152,7 +152,7 @@ function draw() {
       label(pen, lane ? `worker ${lane}` : 'coordinator', 0, laneTop(lane) + height / 2, 'left', '--ink');
     drawLane(pen, spans, laneTop(lane), height);
   });
-  }
+}
 
 function zoom(from, to) {
   const width = Math.min(Math.max(to - from, 10), run.wall);
