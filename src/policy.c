@@ -79,7 +79,7 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		{ "unused" },
 		"option had no effect",
 		"options had no effect",
-		"patterns and substitutions see absolute paths; quote them against the shell",
+		"patterns see whole paths, which in a capture are absolute; quote them against the shell",
 	},
 	[PROBLEM_SHARDS_MISSING] = {
 		{ "missing" },

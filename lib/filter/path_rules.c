@@ -1,5 +1,6 @@
 #include "filter/path_rules.h"
 
+#include "base/buffer.h"
 #include "base/path.h"
 #include "filter/directories.h"
 #include "filter/pattern.h"
@@ -10,6 +11,7 @@ enum rule_type { RULE_SUBSTITUTE, RULE_INCLUDE, RULE_EXCLUDE, RULE_TYPES };
 
 struct path_rules {
 	struct uses lists[RULE_TYPES]; /* the spare flag of the excludes says if any was dropped */
+	bool sees_root[RULE_TYPES];
 	bool ignore_case;
 	VECTOR(struct substitution *) substitutions;
 	directory_set root; /* one, or none */
@@ -24,6 +26,8 @@ struct path_rules *path_rules_new(const struct path_options *options, struct spa
 	rules->lists[RULE_SUBSTITUTE] = uses_new("--substitute", &options->substitutions);
 	rules->lists[RULE_INCLUDE] = uses_new("--include", &options->includes);
 	rules->lists[RULE_EXCLUDE] = uses_new("--exclude", &options->excludes);
+	rules->sees_root[RULE_INCLUDE] = options->includes_see_root;
+	rules->sees_root[RULE_EXCLUDE] = options->excludes_see_root;
 	rules->ignore_case = options->ignore_case;
 	if (options->root)
 		directories_add(&rules->root, path_resolve(&rules->arena, working_directory,
@@ -94,13 +98,29 @@ static bool any_matches(const struct uses *list, struct span path, bool ignore_c
 	return any;
 }
 
+static bool is_chosen(const struct path_rules *rules, enum rule_type type, struct span path)
+{
+	bool any = any_matches(&rules->lists[type], path, rules->ignore_case);
+
+	if (rules->sees_root[type] && !path_is_absolute(path)) {
+		struct buffer full = { 0 };
+
+		if (rules->root.count > 0)
+			buffer_add(&full, rules->root.items[0].path);
+		buffer_add_char(&full, '/');
+		buffer_add(&full, path);
+		any |= any_matches(&rules->lists[type], buffer_span(&full), rules->ignore_case);
+		buffer_free(&full);
+	}
+	return any;
+}
+
 bool path_rules_keep(const struct path_rules *rules, struct span path)
 {
-	const struct uses *const includes = &rules->lists[RULE_INCLUDE];
-	const bool included =
-		includes->values->count == 0 || any_matches(includes, path, rules->ignore_case);
+	const bool included = rules->lists[RULE_INCLUDE].values->count == 0 ||
+			      is_chosen(rules, RULE_INCLUDE, path);
 	const struct uses *const excludes = &rules->lists[RULE_EXCLUDE];
-	const bool kept = !any_matches(excludes, path, rules->ignore_case) && included;
+	const bool kept = !is_chosen(rules, RULE_EXCLUDE, path) && included;
 
 	if (!kept)
 		uses_mark(excludes, excludes->values->count);
@@ -109,7 +129,7 @@ bool path_rules_keep(const struct path_rules *rules, struct span path)
 
 bool path_rules_exclude(const struct path_rules *rules, struct span path)
 {
-	return any_matches(&rules->lists[RULE_EXCLUDE], path, rules->ignore_case);
+	return is_chosen(rules, RULE_EXCLUDE, path);
 }
 
 bool path_rules_ignore_case(const struct path_rules *rules)

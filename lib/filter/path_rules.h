@@ -14,6 +14,11 @@ struct path_options {
 	string_list excludes;
 	const char *root; /* may be NULL */
 	bool ignore_case;
+
+	/* A relative name is then tried below the root too. So patterns that are given both to a
+	 * capture and to the readers of its tracefile choose the same sources. */
+	bool includes_see_root;
+	bool excludes_see_root;
 };
 
 /* `options` must outlive the rules. NULL, with PROBLEM_USAGE, for a bad substitution. */

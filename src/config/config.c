@@ -204,6 +204,8 @@ static bool read_file(enum command_bit command, struct settings *settings, const
 	}
 	if (settings->shard.count > 0 && string_list_has(&settings->from_config, "filter"))
 		settings->filters.kinds &= ~FILTERS_OF_THE_WHOLE;
+	settings->paths.includes_see_root = string_list_has(&settings->from_config, "include");
+	settings->paths.excludes_see_root = string_list_has(&settings->from_config, "exclude");
 	settings_free(&loader.unused);
 	return ok;
 }

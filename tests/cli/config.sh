@@ -47,6 +47,21 @@ expect_records FN util.c ''
 capture --config other.yaml --function-coverage .
 expect_records FN util.c 2,util
 
+# The root makes names relative, and the patterns still choose what they chose in the capture.
+for patterns in '"*/src/*.c"' "[\"$here/src/main.c\", util.c]"; do
+	printf 'root: ..\ninclude: %s\n' "$patterns" >other.yaml
+	capture --config other.yaml .
+	expect_sources src/main.c src/util.c
+	cp out.info first.info
+	merge --config other.yaml first.info
+	cmp out.info first.info
+done
+echo 'exclude: "*/src/util.c"' >other.yaml
+merge --config other.yaml first.info
+expect_sources src/main.c
+merge --no-config --root .. --exclude '*/src/util.c' first.info # a flag sees the name as it is
+expect_sources src/main.c src/util.c
+
 # refused TEXT PATTERN
 refused() {
 	printf '%b' "$1" >bad.yaml
