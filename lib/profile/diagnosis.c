@@ -26,7 +26,8 @@ static void describe_run(const struct run *run, struct buffer *out)
 	const struct named_amount *longest = NULL;
 
 	add_time(out, "The run took ", run->facts[FACT_WALL]);
-	buffer_printf(out, " for %.0f units (", run->facts[FACT_UNITS]);
+	buffer_printf(out, " for %.0f unit%s (", run->facts[FACT_UNITS],
+		      plural((uint64_t)run->facts[FACT_UNITS]));
 	measure_write(IN_BYTES, run->facts[FACT_BYTES], out);
 	buffer_printf(out, "), with %.0f worker%s on %.0f core%s, %.0f%% busy.\n",
 		      run->facts[FACT_WORKERS], plural((uint64_t)run->facts[FACT_WORKERS]),
