@@ -43,7 +43,7 @@ class Command:
 
     @property
     def median(self) -> float:
-        return statistics.median(self.seconds[1:])  # the first round warms the cache
+        return statistics.median(self.seconds)
 
 
 def proc_figure(pid: int, file: str, name: str) -> int:
@@ -78,6 +78,8 @@ def take_turns(commands: list[Command], runs: int) -> None:
     for _ in range(1 + runs):
         for command in commands:
             command.measure()
+    for command in commands:
+        del command.seconds[0]  # the first round warms the cache
 
 
 def write_list(path: Path, files: list[Path]) -> Path:
