@@ -42,11 +42,12 @@ static void find_forks(const struct branches *branches, uint32_t function, struc
 
 	for (uint32_t i = range.first; i < range.first + range.count; i++) {
 		const struct attachment *const attachment = &layout->attachments[i];
-		const uint32_t count = graph_count_branches(graph, attachment->block);
+		const bool reports =
+			attachment->has_choices && cause_of(branches, i) != CAUSE_THROW;
+		const uint32_t count = reports ? graph->branches[attachment->block] : 0;
 
-		if (count == 0 || !attachment->has_choices || cause_of(branches, i) == CAUSE_THROW)
-			continue;
-		forks->attachments[forks->count++] = i;
+		forks->attachments[forks->count] = i;
+		forks->count += count > 0;
 		forks->sizes[attachment->record] += count;
 	}
 }

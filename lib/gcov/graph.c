@@ -40,29 +40,54 @@ static inline bool mark_throws(struct arc *arcs, uint32_t count)
 	return all & ARC_THROW;
 }
 
+/* Sorts and marks the arcs of a block, and gives the number of its branches. */
+static uint32_t settle_block(struct graph *graph, struct arc *arcs, uint32_t block,
+			     enum counting_rules rules)
+{
+	const uint32_t count = graph_degree(graph, block);
+	uint32_t real = 0;
+
+	for (uint32_t i = 0; i < count; i++)
+		real += !(arcs[i].flags & ARC_FAKE);
+	if (real < count && block != ENTRY_BLOCK)
+		graph->throws |= mark_throws(arcs, count);
+	if (rules != RULES_LLVM)
+		sort_by_destination(arcs, count);
+	return real > 1 ? real : 0;
+}
+
+/* Most blocks only fall through, perhaps after a call, and have nothing to settle. Those are the
+ * ones whose arcs weigh less than 2 in all. */
+static inline uint32_t weight_of(const struct arc *arc)
+{
+	return (uint32_t) !(arc->flags & ARC_FAKE) + !(arc->flags & (ARC_FAKE | ARC_FALLTHROUGH));
+}
+
 struct graph graph_build(struct notes *notes, const struct notes_function *function,
 			 struct arena *arena)
 {
 	struct arc *const arcs = notes->arcs.items + function->arcs.first;
-	uint32_t *const first_arc = arena_array(arena, uint32_t, function->block_count + 1);
-	struct graph graph = { arcs, first_arc, function->arcs.count, function->block_count,
-			       false };
-	uint32_t end = 0;
+	uint32_t *const first_arc = arena_zeroed(arena, uint32_t, 2 * function->block_count + 1);
+	uint32_t *const branches =
+		first_arc + function->block_count + 1; /* at first, the weights */
+	struct graph graph = {
+		arcs, first_arc, branches, function->arcs.count, function->block_count, false
+	};
 
-	for (uint32_t block = 0; block < graph.block_count; block++) {
-		const uint32_t first = first_arc[block] = end;
-		uint32_t flags = 0;
-
-		for (; end < graph.arc_count && arcs[end].from == block; end++)
-			flags |= arcs[end].flags;
-		if (end - first < 2)
-			continue;
-		if (flags & ARC_FAKE && block != ENTRY_BLOCK)
-			graph.throws |= mark_throws(arcs + first, end - first);
-		if (notes->format.rules != RULES_LLVM)
-			sort_by_destination(arcs + first, end - first);
+	/* Block by block, the loops would be too short and uneven to predict. */
+	for (uint32_t i = 0; i < graph.arc_count; i++) {
+		first_arc[arcs[i].from + 1] = i + 1;
+		branches[arcs[i].from] += weight_of(&arcs[i]);
 	}
-	first_arc[graph.block_count] = end;
+	for (uint32_t block = 0, first = 0; block < graph.block_count; block++) {
+		const uint32_t end = first_arc[block + 1] =
+			(uint32_t)larger_of(first_arc[block + 1], first);
+
+		branches[block] = branches[block] < 2 ? 0
+						      : settle_block(&graph, arcs + first, block,
+								     notes->format.rules);
+		first = end;
+	}
 	return graph;
 }
 
@@ -105,7 +130,6 @@ const bool *graph_exceptional_blocks(const struct graph *graph, struct arena *ar
 static uint32_t spread(const struct graph *graph, uint32_t block, bool by_throws, uint32_t *depths,
 		       uint32_t *found)
 {
-
 	uint32_t count = 0;
 
 	for (uint32_t i = graph->first_arc[block]; i < graph->first_arc[block + 1]; i++) {

@@ -5,8 +5,9 @@
 #include "gcov/notes.h"
 
 struct graph {
-	const struct arc *arcs;    /* by source block, then in the order that gcov reports them */
+	const struct arc *arcs; /* by source block, with branches in the order of gcov's report */
 	const uint32_t *first_arc; /* block b has those from first_arc[b] to first_arc[b + 1] */
+	const uint32_t *branches;  /* by block: how many arcs are not fake, but 0 for just one */
 	uint32_t arc_count;
 	uint32_t block_count;
 	bool throws;
@@ -19,16 +20,6 @@ struct graph graph_build(struct notes *notes, const struct notes_function *funct
 static inline uint32_t graph_degree(const struct graph *graph, uint32_t block)
 {
 	return graph->first_arc[block + 1] - graph->first_arc[block];
-}
-
-/* How many branches `block` has: its arcs that are not fake, unless there is just one. */
-static inline uint32_t graph_count_branches(const struct graph *graph, uint32_t block)
-{
-	uint32_t count = 0;
-
-	for (uint32_t i = graph->first_arc[block]; i < graph->first_arc[block + 1]; i++)
-		count += !(graph->arcs[i].flags & ARC_FAKE);
-	return count > 1 ? count : 0;
 }
 
 /* Whether `block` ends in a call that may throw to another block of the function. */

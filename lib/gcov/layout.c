@@ -2,14 +2,22 @@
 
 #include "base/hash.h"
 
-enum { NEAR_LINES = 512 };
+enum { NEAR_LINES = 512, STRIP_LINES = 16 };
+
+/* The records of some consecutive lines, each plus 1. Lines come close together, so most are found
+ * in the strip of the one before. */
+struct strip {
+	uint32_t records[STRIP_LINES];
+};
 
 struct builder {
 	const struct notes *notes;
 	const bool *wanted;
 	struct arena *arena;
 	struct layout layout;
-	struct table records; /* all but those that `near` finds */
+	struct table strips; /* for all records but those that `near` finds */
+	struct strip *latest_strip;
+	uint64_t latest_key;
 
 	/* The private records of a function's first lines, each plus 1, by distance from its start.
 	 * Those of earlier functions are told by their numbers, so this is never cleared. */
@@ -59,6 +67,22 @@ static inline uint32_t add_record(struct layout *layout, const struct mention *m
 	return layout->record_count++;
 }
 
+static inline struct strip *find_strip(struct builder *builder, uint32_t scope, uint32_t line)
+{
+	const uint64_t key = (uint64_t)scope << 32 | line / STRIP_LINES;
+
+	if (builder->latest_strip && key == builder->latest_key)
+		return builder->latest_strip;
+
+	void **const place =
+		table_enter(&builder->strips, builder->arena, hash_number(key), NULL, NULL);
+
+	if (!*place)
+		*place = arena_zeroed(builder->arena, struct strip, 1);
+	builder->latest_key = key;
+	return builder->latest_strip = *place;
+}
+
 static inline uint32_t find_record(struct builder *builder, const struct mention *mention)
 {
 	struct layout *const layout = &builder->layout;
@@ -77,13 +101,12 @@ static inline uint32_t find_record(struct builder *builder, const struct mention
 
 	/* Files count up from 0 and owners down from the top, so the two never meet. */
 	const uint32_t scope = is_private ? ~builder->index : mention->file;
-	void **const place = table_enter(&builder->records, builder->arena,
-					 hash_pair(scope, mention->line), NULL, NULL);
+	uint32_t *const record =
+		&find_strip(builder, scope, mention->line)->records[mention->line % STRIP_LINES];
 
-	if (!*place)
-		*place = &layout->records[add_record(layout, mention,
-						     is_private ? builder->index : NO_INDEX)];
-	return (uint32_t)((struct line_record *)*place - layout->records);
+	if (*record == 0)
+		*record = add_record(layout, mention, is_private ? builder->index : NO_INDEX) + 1;
+	return *record - 1;
 }
 
 /* Gives false if the function lists no line of a wanted file. */
@@ -254,7 +277,7 @@ struct layout layout_build(const struct notes *notes, const bool *wanted, const 
 	for (size_t i = 0; i < function_count; i++)
 		if (layout->functions[i].reported && !layout->functions[i].grouped)
 			shared_mentions += notes->functions.items[i].mentions.count;
-	table_reserve(&builder.records, arena, shared_mentions);
+	table_reserve(&builder.strips, arena, shared_mentions / 4);
 
 	for (uint32_t i = 0; i < function_count; i++)
 		if (layout->functions[i].reported)

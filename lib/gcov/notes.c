@@ -107,43 +107,44 @@ static ALWAYS_INLINE bool read_function(struct parser *parser, struct record *re
 	struct notes *const notes = parser->notes;
 	struct gcov_format *const format = &parser->input.format;
 	struct cursor *const body = &record->body;
-	struct notes_function function = {
-		.arcs.first = (uint32_t)notes->arcs.count,
-		.mentions.first = (uint32_t)notes->mentions.count,
-		.conditions.first = (uint32_t)notes->conditions.count,
-	};
 
 	if (!end_function(parser))
 		return false;
-	function.ident = cursor_u32(body);
-	function.line_checksum = cursor_u32(body);
-	function.graph_checksum = cursor_u32(body);
+
+	/* Field by field: to clear it or to copy it whole would take as long as reading it. */
+	struct notes_function *const function = vector_push(&notes->functions);
+
+	function->arcs = (struct slice){ (uint32_t)notes->arcs.count, 0 };
+	function->mentions = (struct slice){ (uint32_t)notes->mentions.count, 0 };
+	function->conditions = (struct slice){ (uint32_t)notes->conditions.count, 0 };
+	function->block_count = function->counter_count = 0;
+	function->ident = cursor_u32(body);
+	function->line_checksum = cursor_u32(body);
+	function->graph_checksum = cursor_u32(body);
 	if (!parser->function)
-		format_detect_clang(format, notes->stamp, function.ident, function.graph_checksum);
-	function.name =
+		format_detect_clang(format, notes->stamp, function->ident,
+				    function->graph_checksum);
+	function->name =
 		arena_copy(parser->arena, record_trim_string(record_raw_string(body, format)));
-	function.name_hash = hash_bytes(function.name);
-	if (format->function_range)
-		function.artificial = cursor_u32(body) != 0 && format->range_is_real;
+	function->name_hash = hash_bytes(function->name);
+	function->artificial =
+		format->function_range && cursor_u32(body) != 0 && format->range_is_real;
 
 	const struct span file = record_raw_string(body, format);
 
-	function.start_line = cursor_u32(body);
-	if (format->function_range) {
-		function.start_column = cursor_u32(body);
-		function.end_line = cursor_u32(body);
-	}
+	function->start_line = cursor_u32(body);
+	function->start_column = format->function_range ? cursor_u32(body) : 0;
+	function->end_line = format->function_range ? cursor_u32(body) : 0;
 	if (!format->range_is_real)
-		function.end_line = 0;
+		function->end_line = 0;
 	if (body->failed)
 		return fail_corrupt(record, parser->error, "the function record is too short");
-	if (!function.artificial && (function.name.size == 0 || file.size == 0))
+	if (!function->artificial && (function->name.size == 0 || file.size == 0))
 		return fail_corrupt(record, parser->error, "a function has no name or no source");
 	switch_file(parser, file);
-	function.file = parser->latest.file;
+	function->file = parser->latest.file;
 
-	parser->function = vector_push(&notes->functions);
-	*parser->function = function;
+	parser->function = function;
 	parser->function_offset = record->offset;
 	parser->block_count = parser->arc_records = parser->next_source = 0;
 	return true;

@@ -70,7 +70,6 @@ bool object_prepare(struct object *object, uint32_t function, struct error *erro
 	object->work_left -= work;
 	if (object->tallies)
 		tally_listed(object, function);
-
 	return true;
 }
 

@@ -14,10 +14,11 @@ bool unexecuted_start(struct unexecuted *unexecuted, struct object *object, stru
 	unexecuted->has_branches = arena_zeroed(object->arena, bool, layout->record_count);
 	for (uint32_t i = 0; i < layout->attachment_count; i++) {
 		const struct attachment *const attachment = &layout->attachments[i];
+		const struct graph *const graph =
+			&object->functions[attachment->function].flow.graph;
 
 		unexecuted->has_branches[attachment->record] |=
-			graph_count_branches(&object->functions[attachment->function].flow.graph,
-					     attachment->block) > 0;
+			graph->branches[attachment->block] > 0;
 	}
 	return true;
 }

@@ -1,7 +1,6 @@
 #include "model/coverage.h"
 
 #include "base/hash.h"
-#include "base/vector.h"
 
 struct coverage *coverage_new(struct arena *arena, const struct source_key *key)
 {
@@ -13,11 +12,6 @@ struct coverage *coverage_new(struct arena *arena, const struct source_key *key)
 	coverage->key.side = key->side;
 	return coverage;
 }
-
-/* It stands just before its item. */
-struct trail_mark {
-	struct trail_mark *next;
-};
 
 /* The item after the latest one, if it has `key`. */
 static inline void *trail_guess(struct trail *trail, table_match *match, const void *key)
@@ -185,89 +179,4 @@ void coverage_add_source(struct coverage *coverage, const struct source *source)
 			coverage_add_block(coverage, &source->blocks[type].items[i]);
 	for (size_t i = 0; i < source->fingerprint_count; i++)
 		coverage_add_fingerprint(coverage, &source->fingerprints[i]);
-}
-
-const void *trail_next(const struct trail *trail, const void *item)
-{
-	const struct trail_mark *const mark =
-		item ? ((const struct trail_mark *)item - 1)->next : trail->first;
-
-	return mark ? mark + 1 : NULL;
-}
-
-/* The items of `trail`, each of `size` bytes, side by side. */
-static void *gather(const struct trail *trail, struct arena *arena, size_t size)
-{
-	char *const array = arena_alloc(arena, trail->table.count * size);
-	char *end = array;
-
-	for (const void *item = NULL; (item = trail_next(trail, item)); end += size)
-		memcpy(end, item, size);
-	return array;
-}
-
-static int compare_pages(const void *left, const void *right)
-{
-	const struct line_page *const *const a = left;
-	const struct line_page *const *const b = right;
-
-	return compare_numbers((*a)->first, (*b)->first);
-}
-
-static void gather_lines(const struct coverage *coverage, struct source *source)
-{
-	const size_t page_count = coverage->pages.table.count;
-	const struct line_page **const pages =
-		arena_array(coverage->arena, const struct line_page *, page_count);
-	size_t line_count = 0;
-
-	for (size_t i = 0; i < page_count; i++) {
-		pages[i] = trail_next(&coverage->pages, i > 0 ? pages[i - 1] : NULL);
-		line_count += (size_t)__builtin_popcount(pages[i]->present);
-	}
-	sort_array(pages, page_count, sizeof(const struct line_page *), compare_pages);
-
-	source->lines = arena_array(coverage->arena, struct line, line_count);
-	for (size_t i = 0; i < page_count; i++) {
-		for (uint32_t rest = pages[i]->present; rest; rest &= rest - 1) {
-			const uint32_t slot = (uint32_t)__builtin_ctz(rest);
-
-			source->lines[source->line_count++] = (struct line){
-				.number = pages[i]->first + slot,
-				.count = pages[i]->counts ? pages[i]->counts[slot] : 0,
-			};
-		}
-	}
-}
-
-static int compare_fingerprints(const void *left, const void *right)
-{
-	return compare_numbers(((const struct fingerprint *)left)->line,
-			       ((const struct fingerprint *)right)->line);
-}
-
-struct source coverage_to_source(const struct coverage *coverage)
-{
-	struct source source = {
-		.key = coverage->key,
-		.functions = gather(&coverage->functions, coverage->arena, sizeof(struct function)),
-		.function_count = coverage->functions.table.count,
-		.fingerprints = gather(&coverage->fingerprints, coverage->arena,
-				       sizeof(struct fingerprint)),
-		.fingerprint_count = coverage->fingerprints.table.count,
-	};
-
-	gather_lines(coverage, &source);
-	source_sort_functions(&source);
-	sort_array(source.fingerprints, source.fingerprint_count, sizeof(struct fingerprint),
-		   compare_fingerprints);
-	for (enum block_type type = 0; type < BLOCK_TYPES; type++) {
-		const struct trail *const trail = &coverage->blocks[type];
-		struct block_list *const blocks = &source.blocks[type];
-
-		blocks->items = gather(trail, coverage->arena, sizeof(struct branch_block));
-		blocks->count = trail->table.count;
-		block_list_sort(blocks);
-	}
-	return source;
 }

@@ -21,6 +21,11 @@ struct line_page {
 	uint64_t *counts; /* one a line; NULL while all are 0, as in most pages of a large tree */
 };
 
+/* It stands just before its item. */
+struct trail_mark {
+	struct trail_mark *next;
+};
+
 /* Inputs mostly list a source's records in the same order. So each item remembers which came
  * after it the first time, and that one is tried before the table: it lies next in memory too. */
 struct trail {
@@ -41,7 +46,16 @@ struct coverage {
 };
 
 /* The items in the order of their arrival. Begin with NULL; NULL follows the last. */
-const void *trail_next(const struct trail *trail, const void *item);
+static inline const void *trail_next(const struct trail *trail, const void *item)
+{
+	const struct trail_mark *const mark =
+		item ? ((const struct trail_mark *)item - 1)->next : trail->first;
+
+	if (!mark)
+		return NULL;
+	__builtin_prefetch(mark->next);
+	return mark + 1;
+}
 
 struct coverage *coverage_new(struct arena *arena, const struct source_key *key);
 

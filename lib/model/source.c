@@ -74,11 +74,6 @@ int compare_blocks(const void *left, const void *right)
 	return order ? order : compare_numbers(a->rank, b->rank);
 }
 
-void block_list_sort(struct block_list *blocks)
-{
-	vector_sort(blocks, compare_blocks);
-}
-
 size_t source_end_of_aliases(const struct source *source, size_t first)
 {
 	size_t end = first + 1;

@@ -177,7 +177,6 @@ int compare_blocks(const void *left, const void *right);
 int compare_functions(const void *left, const void *right);
 
 void source_sort_functions(struct source *source);
-void block_list_sort(struct block_list *blocks);
 
 /* The index after the functions that start on the same line as functions[first]. */
 size_t source_end_of_aliases(const struct source *source, size_t first);

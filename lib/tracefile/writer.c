@@ -5,7 +5,7 @@ enum { RECORD_ROOM = 16 + 2 * LONGEST_DECIMAL };
 
 static inline char *begin_record(struct buffer *out, struct span tag)
 {
-	return mempcpy(buffer_reserve(out, RECORD_ROOM), tag.data, tag.size);
+	return (char *)memcpy(buffer_reserve(out, RECORD_ROOM), tag.data, tag.size) + tag.size;
 }
 
 static inline char *put_field(char *at, uint64_t number, char end)

@@ -1,0 +1,132 @@
+/* From the tables of a struct coverage to the sorted arrays of a struct source. */
+#include "base/vector.h"
+#include "model/coverage.h"
+
+enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
+
+struct placed_item {
+	const void *item;
+	uint32_t line;
+};
+
+static void sort_by_digit(const struct placed_item *from, struct placed_item *to, uint32_t count,
+			  uint32_t shift)
+{
+	uint32_t next[DIGITS + 1] = { 0 };
+
+	for (uint32_t i = 0; i < count; i++)
+		next[(from[i].line >> shift) % DIGITS + 1]++;
+	for (uint32_t digit = 1; digit < DIGITS; digit++)
+		next[digit] += next[digit - 1];
+	for (uint32_t i = 0; i < count; i++)
+		to[next[(from[i].line >> shift) % DIGITS]++] = from[i];
+}
+
+/* The items of `trail`, by the 32-bit line that each has at `offset`. A radix sort, as items come
+ * in an order that no branch predictor follows. */
+static const struct placed_item *sort_by_line(const struct trail *trail, struct arena *arena,
+					      size_t offset)
+{
+	const uint32_t count = trail->table.count;
+	struct placed_item *items = arena_array(arena, struct placed_item, count);
+	struct placed_item *spare = arena_array(arena, struct placed_item, count);
+	uint64_t bits = 0;
+
+	for (uint32_t i = 0; i < count; i++) {
+		items[i].item = trail_next(trail, i > 0 ? items[i - 1].item : NULL);
+		memcpy(&items[i].line, (const char *)items[i].item + offset, sizeof(items[i].line));
+		bits |= items[i].line;
+	}
+	for (uint32_t shift = 0; bits >> shift; shift += DIGIT_BITS) {
+		struct placed_item *const sorted = spare;
+
+		sort_by_digit(items, sorted, count, shift);
+		spare = items;
+		items = sorted;
+	}
+	return items;
+}
+
+/* Those items, each of `size` bytes, side by side. `compare` orders those of one line. */
+static ALWAYS_INLINE void *gather(const struct trail *trail, struct arena *arena, size_t size,
+				  size_t offset, int (*compare)(const void *, const void *))
+{
+	const struct placed_item *const items = sort_by_line(trail, arena, offset);
+	const size_t count = trail->table.count;
+	char *const array = arena_alloc(arena, count * size);
+
+	for (size_t i = 0, first = 0; i < count; i++) {
+		memcpy(array + i * size, items[i].item, size);
+		if (i + 1 == count || items[i + 1].line != items[i].line) {
+			sort_array(array + first * size, i + 1 - first, size, compare);
+			first = i + 1;
+		}
+	}
+	return array;
+}
+
+static void gather_lines(const struct coverage *coverage, struct source *source)
+{
+	const size_t page_count = coverage->pages.table.count;
+	const struct placed_item *const pages =
+		sort_by_line(&coverage->pages, coverage->arena, offsetof(struct line_page, first));
+	size_t line_count = 0;
+
+	for (size_t i = 0; i < page_count; i++) {
+		const struct line_page *const page = pages[i].item;
+
+		line_count += (size_t)__builtin_popcount(page->present);
+	}
+	source->lines = arena_array(coverage->arena, struct line, line_count);
+	for (size_t i = 0; i < page_count; i++) {
+		const struct line_page *const page = pages[i].item;
+
+		for (uint32_t rest = page->present; rest; rest &= rest - 1) {
+			const uint32_t slot = (uint32_t)__builtin_ctz(rest);
+
+			source->lines[source->line_count++] = (struct line){
+				.number = page->first + slot,
+				.count = page->counts ? page->counts[slot] : 0,
+			};
+		}
+	}
+}
+
+static int compare_fingerprints(const void *left, const void *right)
+{
+	return compare_numbers(((const struct fingerprint *)left)->line,
+			       ((const struct fingerprint *)right)->line);
+}
+
+static void gather_fingerprints(const struct coverage *coverage, struct source *source)
+{
+	const struct trail *const trail = &coverage->fingerprints;
+
+	source->fingerprints = arena_array(coverage->arena, struct fingerprint, trail->table.count);
+	for (const struct fingerprint *item = NULL; (item = trail_next(trail, item));)
+		source->fingerprints[source->fingerprint_count++] = *item;
+	sort_array(source->fingerprints, source->fingerprint_count, sizeof(struct fingerprint),
+		   compare_fingerprints);
+}
+
+struct source coverage_to_source(const struct coverage *coverage)
+{
+	struct source source = {
+		.key = coverage->key,
+		.functions = gather(&coverage->functions, coverage->arena, sizeof(struct function),
+				    offsetof(struct function, start_line), compare_functions),
+		.function_count = coverage->functions.table.count,
+	};
+
+	gather_lines(coverage, &source);
+	gather_fingerprints(coverage, &source);
+	for (enum block_type type = 0; type < BLOCK_TYPES; type++) {
+		const struct trail *const trail = &coverage->blocks[type];
+
+		source.blocks[type].items =
+			gather(trail, coverage->arena, sizeof(struct branch_block),
+			       offsetof(struct branch_block, line), compare_blocks);
+		source.blocks[type].count = trail->table.count;
+	}
+	return source;
+}
