@@ -20,6 +20,7 @@ class Command:
     operands: Optional[Path] = None  # a list of files for xargs
     output: Optional[Path] = None
     cold: list[Path] = field(default_factory=list)  # files to drop from the cache before each run
+    harmless_status: int = 0
     seconds: list[float] = field(default_factory=list)
 
     def start(self) -> "subprocess.Popen[bytes]":
@@ -28,7 +29,7 @@ class Command:
                                     stderr=subprocess.DEVNULL)
 
     def finish(self, process: "subprocess.Popen[bytes]") -> None:
-        if process.wait() != 0:
+        if process.wait() not in (0, self.harmless_status):
             sys.exit(f"benchmark: exit status {process.returncode} from {' '.join(self.words)}")
 
     def measure(self) -> None:

@@ -5,38 +5,50 @@ Each writes a tracefile of the same tree, which is checked. docs/benchmarks.md h
 """
 import argparse
 import tempfile
+from collections import Counter
 from html import escape
 from pathlib import Path
 
-from measure import Command, check_output, count_lines, print_table
+from measure import Command, check_output, count_lines, print_table, sources_of, write_list
 
 # After the program. Each is told to keep all sources, and to go on past what it dislikes.
 ARGUMENTS = {
     "covfold": "capture -j{jobs} -o {output} {tree}",
     "fastcov": "--jobs {jobs} --search-directory {tree} --lcov --output {output}",
-    "grcov": "--threads {jobs} -t lcov -o {output} {tree}",
+    "grcov": "--threads {jobs} -t lcov -o {output} -s {compiled_in} {tree}",
     "lcov": "--capture --parallel {jobs} --directory {tree} --output-file {output} "
             "--ignore-errors inconsistent,source,mismatch,negative",
-    "gcovr": "-j {jobs} --root / --gcov-ignore-parse-errors all --gcov-ignore-errors all "
-             "--merge-mode-functions merge-use-line-min --lcov {output} {tree}",
+    "gcovr": "-j {jobs} --root {tree} --filter /.* --gcov-ignore-parse-errors all "
+             "--gcov-ignore-errors no_working_dir_found --merge-mode-functions merge-use-line-min "
+             "--lcov-format-1.x --lcov {output} {tree}",
 }
+HARMLESS_STATUS = {"fastcov": 6}  # a source is missing, and the tracefile is whole
 LEAST_SHARE = 0.75  # of covfold's lines; the tools differ in what they drop
 
 Results = dict[str, dict[str, float]]  # seconds, by tree and tool
 
 
 def measure(tree: Path, options: argparse.Namespace, scratch: Path) -> dict[str, Command]:
+    # grcov drops each name that begins with "..", unless it is told where that starts.
+    directories = Counter(file.parent for file in tree.resolve().rglob("*.gcda"))
+    compiled_in = max(directories, key=directories.__getitem__, default=tree)
     commands = {}
     for tool, arguments in ARGUMENTS.items():
         output = scratch / f"{tool}.info"
-        words = [word.format(jobs=options.jobs, output=output, tree=tree.resolve())
+        words = [word.format(jobs=options.jobs, output=output, tree=tree.resolve(),
+                             compiled_in=compiled_in)
                  for word in arguments.split()]
         if getattr(options, tool):
-            commands[tool] = Command([getattr(options, tool), *words], output=output)
+            commands[tool] = Command([getattr(options, tool), *words], output=output,
+                                     harmless_status=HARMLESS_STATUS.get(tool, 0))
     ours = commands["covfold"]
+    ours.finish(ours.start())
+    files = [*tree.rglob("*.gc[dn][ao]"),
+             *filter(Path.exists, sources_of(scratch / "covfold.info"))]
+    cat = Command(["xargs", "-0", "cat"], write_list(scratch / "inputs", files))
     for _ in range(options.runs):
         for command in commands.values():
-            ours.finish(ours.start())  # a peer takes so long that the cache may have cooled
+            cat.finish(cat.start())  # a peer takes so long that the cache may have cooled
             command.measure()
     least = int(LEAST_SHARE * count_lines(scratch / "covfold.info"))
     for tool in commands:
