@@ -64,3 +64,14 @@ section a.c BRDA:2,fU0,0,1 BRDA:2,eU0,1,0 BRDA:2,f0,2,1 BRDA:2,0,3,0 DA:2,1 >ful
 covfold merge --dialect portable -o portable.info full.info
 merge full.info portable.info
 expect_records BRDA a.c '2,fU0,0,1 2,eU0,1,0 2,f0,2,2 2,0,3,0'
+
+# Records come out in the order of their lines, whichever byte of the number differs.
+set --
+for line in 16777216 256 4294967295 65537 2 65536 16777215 255; do
+	set -- "$@" "FN:$line,f$line" "FNDA:1,f$line" "BRDA:$line,0,0,1" "DA:$line,1"
+done
+section a.c "$@" >scattered.info
+merge scattered.info
+for tag in FN BRDA DA; do
+	expect_lines "$tag" a.c '2 255 256 65536 65537 16777215 16777216 4294967295'
+done
