@@ -68,24 +68,24 @@ struct graph graph_build(struct notes *notes, const struct notes_function *funct
 {
 	struct arc *const arcs = notes->arcs.items + function->arcs.first;
 	uint32_t *const first_arc = arena_zeroed(arena, uint32_t, 2 * function->block_count + 1);
-	uint32_t *const branches =
-		first_arc + function->block_count + 1; /* at first, the weights */
+	uint32_t *const branches = first_arc + function->block_count + 1;
+	const enum counting_rules rules = notes->format.rules;
 	struct graph graph = {
 		arcs, first_arc, branches, function->arcs.count, function->block_count, false
 	};
 
-	/* Block by block, the loops would be too short and uneven to predict. */
+	/* Block by block, the loops would be too short and uneven to predict. Until a block is
+	 * settled, its place in `branches` holds its weight. */
 	for (uint32_t i = 0; i < graph.arc_count; i++) {
 		first_arc[arcs[i].from + 1] = i + 1;
 		branches[arcs[i].from] += weight_of(&arcs[i]);
 	}
 	for (uint32_t block = 0, first = 0; block < graph.block_count; block++) {
-		const uint32_t end = first_arc[block + 1] =
-			(uint32_t)larger_of(first_arc[block + 1], first);
+		const uint32_t end = (uint32_t)larger_of(first_arc[block + 1], first);
 
-		branches[block] = branches[block] < 2 ? 0
-						      : settle_block(&graph, arcs + first, block,
-								     notes->format.rules);
+		first_arc[block + 1] = end;
+		branches[block] =
+			branches[block] < 2 ? 0 : settle_block(&graph, arcs + first, block, rules);
 		first = end;
 	}
 	return graph;
