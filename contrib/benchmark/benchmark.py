@@ -13,8 +13,8 @@ import tempfile
 from pathlib import Path
 from typing import Optional
 
-from measure import (MEGABYTE, Command, check_output, peak_memory, print_table, take_turns,
-                     write_list)
+from measure import (MEGABYTE, Command, cat_of, check_output, peak_memory, print_table,
+                     take_turns, write_list)
 
 MERGE_SIZES = (23, 230)
 CAPTURE_HEADINGS = ["Tree", "Capture", "covfold", "gcov alone", "cat", "gcov / covfold",
@@ -28,7 +28,7 @@ def measure_capture(tree: Path, options: argparse.Namespace, scratch: Path) -> l
         sys.exit(f"benchmark: no .gcda files below {tree}")
     files = [file for gcda in counts for file in (gcda, gcda.with_suffix(".gcno"))]
     size = sum(file.stat().st_size for file in files)
-    cat = Command(["xargs", "-0", "cat"], write_list(scratch / "both", files))
+    cat = cat_of(files, scratch)
     pairs: list[tuple[Command, Optional[Command]]] = []
     for branches in (False, True):
         output = scratch / f"branches-{branches}.info"

@@ -88,6 +88,10 @@ def write_list(path: Path, files: list[Path]) -> Path:
     return path
 
 
+def cat_of(files: list[Path], scratch: Path) -> Command:
+    return Command(["xargs", "-0", "cat"], write_list(scratch / "for-cat", files))
+
+
 def sources_of(tracefile: Path) -> list[Path]:
     with tracefile.open("rb") as file:
         return [Path(os.fsdecode(line[3:-1])) for line in file if line.startswith(b"SF:")]

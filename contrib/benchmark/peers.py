@@ -9,7 +9,7 @@ from collections import Counter
 from html import escape
 from pathlib import Path
 
-from measure import Command, check_output, count_lines, print_table, sources_of, write_list
+from measure import Command, cat_of, check_output, count_lines, print_table, sources_of
 
 # After the program. Each is told to keep all sources, and to go on past what it dislikes.
 ARGUMENTS = {
@@ -29,8 +29,9 @@ Results = dict[str, dict[str, float]]  # seconds, by tree and tool
 
 
 def measure(tree: Path, options: argparse.Namespace, scratch: Path) -> dict[str, Command]:
+    data = list(tree.resolve().rglob("*.gc[dn][ao]"))
     # grcov drops each name that begins with "..", unless it is told where that starts.
-    directories = Counter(file.parent for file in tree.resolve().rglob("*.gcda"))
+    directories = Counter(file.parent for file in data if file.suffix == ".gcda")
     compiled_in = max(directories, key=directories.__getitem__, default=tree)
     commands = {}
     for tool, arguments in ARGUMENTS.items():
@@ -43,9 +44,7 @@ def measure(tree: Path, options: argparse.Namespace, scratch: Path) -> dict[str,
                                      harmless_status=HARMLESS_STATUS.get(tool, 0))
     ours = commands["covfold"]
     ours.finish(ours.start())
-    files = [*tree.rglob("*.gc[dn][ao]"),
-             *filter(Path.exists, sources_of(scratch / "covfold.info"))]
-    cat = Command(["xargs", "-0", "cat"], write_list(scratch / "inputs", files))
+    cat = cat_of([*data, *filter(Path.exists, sources_of(scratch / "covfold.info"))], scratch)
     for _ in range(options.runs):
         for command in commands.values():
             cat.finish(cat.start())  # a peer takes so long that the cache may have cooled

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import Command, check_output, print_table, sources_of, take_turns, write_list
+from measure import Command, cat_of, check_output, print_table, sources_of, take_turns
 
 
 def capture(options: argparse.Namespace, output: Path, *words: str) -> Command:
@@ -20,7 +20,7 @@ def capture(options: argparse.Namespace, output: Path, *words: str) -> Command:
 def measure_cold(options: argparse.Namespace, counts: list[Path], scratch: Path) -> list[str]:
     files = [file for gcda in counts for file in (gcda, gcda.with_suffix(".gcno"))]
     ours = capture(options, scratch / "cold.info", str(options.tree))
-    cat = Command(["xargs", "-0", "cat"], write_list(scratch / "both", files))
+    cat = cat_of(files, scratch)
     ours.finish(ours.start())
     ours.cold = cat.cold = [*files, *filter(Path.exists, sources_of(scratch / "cold.info"))]
     take_turns([cat, ours], options.runs)
