@@ -46,6 +46,7 @@ static void find_forks(const struct branches *branches, uint32_t function, struc
 			attachment->has_choices && cause_of(branches, i) != CAUSE_THROW;
 		const uint32_t count = reports ? graph->branches[attachment->block] : 0;
 
+		/* Stored either way, and kept only if it forks: a test would be hard to predict. */
 		forks->attachments[forks->count] = i;
 		forks->count += count > 0;
 		forks->sizes[attachment->record] += count;

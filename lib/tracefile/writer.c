@@ -5,6 +5,7 @@ enum { RECORD_ROOM = 16 + 2 * LONGEST_DECIMAL };
 
 static inline char *begin_record(struct buffer *out, struct span tag)
 {
+	/* Not mempcpy(), which stays a call in strict C11. */
 	return (char *)memcpy(buffer_reserve(out, RECORD_ROOM), tag.data, tag.size) + tag.size;
 }
 
