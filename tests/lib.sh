@@ -7,7 +7,18 @@ LC_ALL=C
 export LC_ALL
 unset GCOV_PREFIX GCOV_PREFIX_STRIP
 
-here=$(cd "$(mktemp -d)" && pwd -P)
+# new_directory PARENT: makes one in it, and prints its path. Patterns match anywhere in a path, so
+# the name has no random letters: mktemp's tmp.h1Ab would be excluded by '*.h'.
+new_directory() {
+	number=$$
+	until mkdir -m 700 "$1/covfold-$number" 2>/dev/null; do
+		[ -e "$1/covfold-$number" ] || { echo "cannot make a directory in $1" >&2 && return 99; }
+		number=$((number + 1))
+	done
+	(cd "$1/covfold-$number" && pwd -P)
+}
+
+here=$(new_directory "${TMPDIR:-/tmp}")
 remove_here() {
 	cd / && chmod -R u+rwx "$here" && rm -rf "$here"
 }

@@ -15,7 +15,7 @@ esac
 case $parent/ in */tmp/*) skip 'both the build and the home directory lie below a tmp' ;; esac
 [ -w "$parent" ] || skip "$parent cannot be written"
 rmdir "$here"
-here=$(cd "$(mktemp -d "$parent/automake-test.XXXXXX")" && pwd -P)
+here=$(new_directory "$parent")
 cd "$here"
 use_links
 unset MAKEFLAGS MAKELEVEL TESTS CFLAGS

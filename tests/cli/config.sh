@@ -4,7 +4,7 @@
 . "${top_srcdir:?}/tests/lib.sh"
 
 build_project
-printf '\357\273\277# ours\r\nbranch-coverage: yes\r\nexclude: "*.h"\r\nroot: .\r\n' >.covfold.yaml
+printf '\357\273\277# ours\r\nbranch-coverage: yes\r\nexclude: "/src/*.h"\r\nroot: .\r\n' >.covfold.yaml
 cat >>.covfold.yaml <<'EOF'
 substitute: ["s/util/util2/"]
 no-markers: true

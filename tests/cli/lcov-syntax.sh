@@ -35,11 +35,11 @@ lcov -c -d . 2>/dev/null | cmp - all.info
 geninfo . --output-filename out.info
 cmp out.info all.info
 
-lcov -d . --remove all.info '*/util.c' '*.h' -o out.info
+lcov -d . --remove all.info '*/util.c' '*/src/*.h' -o out.info
 expect_sources "$here/src/main.c"
 lcov -r out.info -o out.info
 expect_sources "$here/src/main.c"
-lcov -e all.info '*.h' -o header.info --comment 'just the header'
+lcov -e all.info '*/src/*.h' -o header.info --comment 'just the header'
 [ "$(head -n 1 header.info)" = '#just the header' ]
 lcov -a all.info -a header.info -o out.info
 expect_records DA twice.h 1,4

@@ -9,8 +9,9 @@ PATH=$(dirname "$COVFOLD"):$PATH
 PARALLEL_HOME=$here
 export PARALLEL_HOME
 
-"$top_srcdir/contrib/farm/parallel.sh" 3 farm.info --exclude '*.h' build
-capture --exclude '*.h' build
+"$top_srcdir/contrib/farm/parallel.sh" 3 farm.info --exclude '/src/*.h' build
+capture --exclude '/src/*.h' build
+expect_sources "$here/src/main.c" "$here/src/util.c"
 cmp farm.info out.info
 
 keep_first_bytes 20 build/util.gcda

@@ -1,6 +1,8 @@
 """What the tests written in Python share."""
+import itertools
 import os
 import resource
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -18,11 +20,21 @@ def limit_resources():
     resource.setrlimit(resource.RLIMIT_STACK, (512 << 10, 512 << 10))
 
 
+def new_directory():
+    """Its name has no random letters, which a pattern could match."""
+    for number in itertools.count(os.getpid()):
+        path = Path(tempfile.gettempdir()).resolve() / f"covfold-{number}"
+        try:
+            path.mkdir(0o700)
+        except FileExistsError:
+            continue
+        return path
+
+
 class Case(unittest.TestCase):
     def setUp(self):
-        scratch = tempfile.TemporaryDirectory()
-        self.addCleanup(scratch.cleanup)
-        self.here = Path(scratch.name).resolve()
+        self.here = new_directory()
+        self.addCleanup(shutil.rmtree, self.here)
 
     def run_covfold(self, *arguments, status=0, stdin=None, cwd="."):
         result = subprocess.run([COVFOLD, *arguments], cwd=self.here / cwd, capture_output=True,
