@@ -203,6 +203,13 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		"runs found nothing",
 		"coverage data comes from running a program that was built with --coverage",
 	},
+	[PROBLEM_ALL_EXCLUDED] = {
+		{ "empty" },
+		"run found nothing",
+		"runs found nothing",
+		"a pattern may match anywhere in a path, so '*.h' also matches /my.host/a.c; "
+		"check the includes and excludes, those in a config file too",
+	},
 };
 
 const char *const known_classes[] = {

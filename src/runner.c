@@ -223,15 +223,18 @@ static bool has_lost_data(const problem_list *problems)
 bool runner_no_data(struct runner *runner, const char *cause)
 {
 	const string_list *const operands = &runner->settings->operands;
+	enum problem_kind kind = PROBLEM_NO_DATA;
 
-	if (has_lost_data(&runner->problems))
+	if (has_lost_data(&runner->problems)) {
 		cause = "no sound input is left";
-	else if (path_rules_dropped_any(runner->rules))
+	} else if (path_rules_dropped_any(runner->rules)) {
+		kind = PROBLEM_ALL_EXCLUDED;
 		cause = "every source is excluded";
-	problems_add(&runner->problems, PROBLEM_NO_DATA,
-		     operands->count == 1 ? operands->items[0] : "", 0, "no coverage data: %s",
-		     cause);
-	return runner->policy.severity[PROBLEM_NO_DATA] != SEVERITY_ERROR;
+	}
+	problems_add(&runner->problems, kind, operands->count == 1 ? operands->items[0] : "", 0,
+		     "no coverage data: %s", cause);
+	runner->lacks_data = runner->policy.severity[kind] == SEVERITY_ERROR;
+	return !runner->lacks_data;
 }
 
 static bool write_tracefile(struct runner *runner, struct span head)
@@ -294,8 +297,8 @@ static enum status report_problems(struct runner *runner)
 		return message_fatal(&runner->error);
 	if (status == STATUS_BAD_INPUT && runner->writes && !runner->written &&
 	    !runner->settings->keep_going)
-		message_print("note: nothing was written to %s; --keep-going writes what is sound",
-			      runner->output.name);
+		message_print("note: nothing was written to %s%s", runner->output.name,
+			      runner->lacks_data ? "" : "; --keep-going writes what is sound");
 	return status;
 }
 

@@ -34,6 +34,7 @@ struct runner {
 	struct output output;
 	struct reports reports;
 	bool written;
+	bool lacks_data; /* and the user does not tolerate that */
 	struct pipeline *pipeline;
 };
 

@@ -32,7 +32,7 @@ expect_culprits() {
 expect_status 3 covfold capture -j1 -o out.info .
 expect_culprits
 [ "$(grep -c '^covfold: error: ' stderr)" = 6 ]
-expect_message 'nothing was written to out.info'
+expect_message 'nothing was written to out.info; --keep-going writes'
 expect_text stdout </dev/null
 cmp good.info out.info
 mv stderr one-worker

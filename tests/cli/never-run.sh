@@ -36,6 +36,7 @@ expect_records DA util.c '2,0 4,0'
 rm build/*.gcda out.info
 expect_status 3 covfold capture -o out.info build
 expect_message 'build: no coverage data: .* nothing has run.*\[empty\]'
+expect_message 'nothing was written to out.info$'
 expect_status 3 covfold capture --keep-going -o out.info src
 expect_message 'no .gcda files were found'
 [ ! -e out.info ]

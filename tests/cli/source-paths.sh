@@ -8,18 +8,27 @@ build_project
 capture build
 expect_sources "$here/src/main.c" "$here/src/twice.h" "$here/src/util.c"
 
-capture --root . --include '*.c' --exclude 'ma?n' build
+capture --root . --include '/src/*.c' --exclude 'ma?n.c' build
 expect_sources src/util.c
 expect_no_message warning
 
 # A pattern that another overshadows is still used.
-capture --root src --exclude '*.h' --exclude twice --exclude /nowhere --substitute s/zzz// build
+capture --root src --exclude '/src/*.h' --exclude twice --exclude /nowhere --substitute s/zzz// build
 expect_sources main.c util.c
 expect_message "warning: 2 options had no effect \[unused\]"
 expect_message "--exclude '/nowhere' is unused"
 expect_status 3 covfold capture -o out.info --strict --exclude /nowhere build
 expect_status 3 covfold capture -o out.info --include /nowhere build
 expect_message 'every source is excluded'
+
+# A pattern matches in a directory's name too, and the error says so.
+expect_status 3 covfold capture -o out.info --substitute 's#/src/#/my.host/#' --exclude '*.h' build
+expect_message 'error: .* every source is excluded \[empty\]'
+expect_message 'note: a pattern may match anywhere in a path'
+expect_no_message 'built with --coverage|--keep-going'
+capture --ignore-errors empty --substitute 's#/src/#/my.host/#' --exclude '*.h' build
+expect_message 'warning: 1 run found nothing \[empty\]'
+expect_text out.info </dev/null
 
 # Each substitution runs once, in order, and before the patterns.
 # shellcheck disable=SC2016
