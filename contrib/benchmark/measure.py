@@ -32,6 +32,9 @@ class Command:
         if process.wait() not in (0, self.harmless_status):
             sys.exit(f"benchmark: exit status {process.returncode} from {' '.join(self.words)}")
 
+    def run(self) -> None:
+        self.finish(self.start())
+
     def measure(self) -> None:
         if self.output:
             self.output.unlink(missing_ok=True)  # freeing the old file is not the command's work
@@ -39,7 +42,7 @@ class Command:
             with path.open("rb") as file:
                 os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
         began = time.perf_counter()
-        self.finish(self.start())
+        self.run()
         self.seconds.append(time.perf_counter() - began)
 
     @property

@@ -42,12 +42,11 @@ def measure(tree: Path, options: argparse.Namespace, scratch: Path) -> dict[str,
         if getattr(options, tool):
             commands[tool] = Command([getattr(options, tool), *words], output=output,
                                      harmless_status=HARMLESS_STATUS.get(tool, 0))
-    ours = commands["covfold"]
-    ours.finish(ours.start())
+    commands["covfold"].run()
     cat = cat_of([*data, *filter(Path.exists, sources_of(scratch / "covfold.info"))], scratch)
     for _ in range(options.runs):
         for command in commands.values():
-            cat.finish(cat.start())  # a peer takes so long that the cache may have cooled
+            cat.run()  # a peer takes so long that the cache may have cooled
             command.measure()
     least = int(LEAST_SHARE * count_lines(scratch / "covfold.info"))
     for tool in commands:

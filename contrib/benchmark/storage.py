@@ -21,7 +21,7 @@ def measure_cold(options: argparse.Namespace, counts: list[Path], scratch: Path)
     files = [file for gcda in counts for file in (gcda, gcda.with_suffix(".gcno"))]
     ours = capture(options, scratch / "cold.info", str(options.tree))
     cat = cat_of(files, scratch)
-    ours.finish(ours.start())
+    ours.run()
     ours.cold = cat.cold = [*files, *filter(Path.exists, sources_of(scratch / "cold.info"))]
     take_turns([cat, ours], options.runs)
     check_output(scratch / "cold.info", branches=False)
