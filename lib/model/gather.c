@@ -98,6 +98,7 @@ static int compare_fingerprints(const void *left, const void *right)
 			       ((const struct fingerprint *)right)->line);
 }
 
+/* Not through gather(): a fingerprint's line has 64 bits. */
 static void gather_fingerprints(const struct coverage *coverage, struct source *source)
 {
 	const struct trail *const trail = &coverage->fingerprints;
