@@ -4,16 +4,16 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "arguments.h"
 #include "base/path.h"
-#include "command.h"
-#include "config/config.h"
-#include "help.h"
-#include "lcov/front.h"
-#include "messages.h"
-#include "profiler.h"
-#include "signals.h"
-#include "spelling.h"
+#include "cli/arguments.h"
+#include "cli/command.h"
+#include "cli/config/config.h"
+#include "cli/help.h"
+#include "cli/lcov/front.h"
+#include "cli/spelling.h"
+#include "driver/messages.h"
+#include "driver/profiler.h"
+#include "driver/signals.h"
 
 static const struct command *const commands[] = { &capture_command, &merge_command,
 						  &summary_command, &list_command,
@@ -81,7 +81,7 @@ static enum status dispatch(char *const *arguments)
 	const char *const first = arguments[0];
 
 	if (!first)
-		return message_fatal(&(struct error){ PROBLEM_USAGE, "no command was given" });
+		return message_fatal(&(struct error){ ERROR_USAGE, "no command was given" });
 	if (strcmp(first, "--complete") == 0)
 		return complete(arguments[1]);
 	if (strcmp(first, "help") == 0 && arguments[1])

@@ -32,7 +32,7 @@ static size_t character_size(struct span text)
 }
 
 struct format {
-	/* Appends an ASCII character, or gives false if the format has no way to hold it. */
+	/* Appends an ASCII character, or returns false if the format has no way to hold it. */
 	bool (*add)(char c, struct buffer *out);
 	const char *backslash;
 };

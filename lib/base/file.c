@@ -11,7 +11,6 @@
 #include "base/hash.h"
 #include "base/number.h"
 #include "base/path.h"
-#include "base/trace.h"
 
 /* O_NONBLOCK keeps a FIFO from holding up the open. */
 #define OPEN_INPUT (O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)
@@ -84,7 +83,7 @@ bool file_system_is_memory(const char *directory)
 	       (status.f_type == TMPFS_MAGIC || (uint32_t)status.f_type == RAMFS_MAGIC);
 }
 
-void file_foresee(const char *path)
+void file_prefetch(const char *path)
 {
 	const int fd = openat(AT_FDCWD, path, OPEN_INPUT);
 
@@ -118,12 +117,12 @@ bool file_check_unchanged(int fd, struct file_state found, struct error *error)
 	const struct file_state now = file_state_of(&status);
 
 	if (now.size != found.size)
-		return fail_as(error, PROBLEM_CHANGED,
+		return fail_as(error, ERROR_CHANGED,
 			       "the file changed during the run, from %" PRIu64
 			       " bytes to %" PRIu64,
 			       found.size, now.size);
 	return now.modified == found.modified ||
-	       fail_as(error, PROBLEM_CHANGED, "the file changed during the run");
+	       fail_as(error, ERROR_CHANGED, "the file changed during the run");
 }
 
 bool file_window_open(struct file_window *window, const char *path, struct file_state found,
@@ -134,7 +133,7 @@ bool file_window_open(struct file_window *window, const char *path, struct file_
 	*window = (struct file_window){ buffer, found, found.size, .fd = open(path, OPEN_INPUT) };
 	buffer->size = 0;
 	if (window->fd < 0)
-		return fail_as(error, PROBLEM_UNREADABLE, "%s", strerror(errno));
+		return fail_as(error, ERROR_UNREADABLE, "%s", strerror(errno));
 	if (found.size > 0) /* so it was a regular file, and any change shows in the end */
 		return true;
 	if (fstat(window->fd, &status) != 0)
@@ -179,7 +178,7 @@ bool file_window_slide(struct file_window *window, size_t kept, size_t wanted)
 
 bool file_window_close(struct file_window *window, struct error *error)
 {
-	const bool ok = window->failure ? fail_as(error, PROBLEM_UNREADABLE, "%s", window->failure)
+	const bool ok = window->failure ? fail_as(error, ERROR_UNREADABLE, "%s", window->failure)
 					: file_check_unchanged(window->fd, window->found, error);
 
 	close(window->fd);
@@ -217,7 +216,7 @@ bool file_read_some(int fd, struct buffer *buffer, size_t limit)
 	return true;
 }
 
-/* Accounts for one read or write. Gives false if it was a failure. */
+/* Accounts for one read or write. Returns false if it was a failure. */
 static bool advance(ssize_t result, size_t *done)
 {
 	if (result > 0)
@@ -240,7 +239,6 @@ bool file_read_at(int fd, void *to, size_t size, uint64_t offset)
 
 bool file_write_at(int fd, struct span bytes, uint64_t offset)
 {
-	trace_note_write(bytes.size);
 	for (size_t done = 0; done < bytes.size;) {
 		const off_t at = (off_t)(offset + done);
 

@@ -7,7 +7,8 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
-#include "base/problem.h"
+#include "base/error.h"
+#include "base/vector.h"
 
 /* What changes when a file is written. Both are 0 for a directory, and where nothing is known. */
 struct file_state {
@@ -62,7 +63,7 @@ struct span file_find_above(struct span start, const char *name, struct arena *a
 bool file_system_is_memory(const char *directory);
 
 /* Only a hint: has the kernel start to read the file, or the beginning of a large one. */
-void file_foresee(const char *path);
+void file_prefetch(const char *path);
 
 /* Fills entry->head as far as the file allows. */
 void file_read_head(int directory, const char *name, struct file_entry *entry);
@@ -71,10 +72,10 @@ void file_read_head(int directory, const char *name, struct file_entry *entry);
 #define FILE_SIZE_LIMIT ((size_t)INT32_MAX)
 
 /* Replaces the contents of `buffer` with the regular file at `path`, read to its end whatever
- * size it reports. The error is PROBLEM_UNREADABLE, and gives the cause without the path. */
+ * size it reports. The error is ERROR_UNREADABLE, and gives the cause without the path. */
 bool file_read(const char *path, struct buffer *buffer, struct error *error);
 
-/* The same, but fails with PROBLEM_CHANGED unless the file is still as it was `found`. */
+/* The same, but fails with ERROR_CHANGED unless the file is still as it was `found`. */
 bool file_read_unchanged(const char *path, struct file_state found, struct buffer *buffer,
 			 struct error *error);
 
@@ -96,7 +97,7 @@ struct file_window {
 bool file_window_open(struct file_window *window, const char *path, struct file_state found,
 		      struct buffer *buffer, struct error *error);
 
-/* The next part is the last `kept` bytes of this one, and up to `wanted` more. Gives false, and
+/* The next part is the last `kept` bytes of this one, and up to `wanted` more. Returns false, and
  * leaves the part as it is, once the end has been seen or a read has failed. */
 bool file_window_slide(struct file_window *window, size_t kept, size_t wanted);
 

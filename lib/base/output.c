@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "base/memory.h"
 #include "base/path.h"
-#include "base/trace.h"
 
 enum { MOST_LINKS = 40, MOST_NAME_ATTEMPTS = 1000 };
 
@@ -127,17 +127,16 @@ bool output_open(struct output *output, const char *path, struct error *error)
 bool output_write(struct output *output, struct span bytes, const volatile sig_atomic_t *stop,
 		  struct error *error)
 {
-	trace_note_write(bytes.size);
 	while (bytes.size > 0) {
 		if (stop && *stop)
-			return fail_as(error, PROBLEM_INTERRUPTED, "interrupted");
+			return fail_as(error, ERROR_INTERRUPTED, "interrupted");
 
 		const ssize_t size = write(output->fd, bytes.data, bytes.size);
 
 		if (size >= 0)
 			bytes = span_after(bytes, (size_t)size);
 		else if (errno == EPIPE)
-			return fail_as(error, PROBLEM_INTERRUPTED, "the pipe was closed");
+			return fail_as(error, ERROR_INTERRUPTED, "the pipe was closed");
 		else if (errno == EAGAIN) /* whoever made the pipe made it non-blocking */
 			poll(&(struct pollfd){ .fd = output->fd, .events = POLLOUT }, 1, -1);
 		else if (errno != EINTR)

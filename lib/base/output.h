@@ -11,7 +11,7 @@
 
 #include <signal.h>
 
-#include "base/problem.h"
+#include "base/error.h"
 #include "base/span.h"
 
 struct output {
@@ -26,7 +26,7 @@ struct output {
 /* `path` must outlive the output; "-" is standard output. Call output_close() even on failure. */
 bool output_open(struct output *output, const char *path, struct error *error);
 
-/* Appends `bytes`. Fails with PROBLEM_INTERRUPTED if the reader has gone, or once *stop (which
+/* Appends `bytes`. Fails with ERROR_INTERRUPTED if the reader has gone, or once *stop (which
  * may be NULL) is set. */
 bool output_write(struct output *output, struct span bytes, const volatile sig_atomic_t *stop,
 		  struct error *error);

@@ -1,5 +1,4 @@
-/* Paths as text. Nothing here looks at the file system, so `link/..` is removed like `dir/..`,
- * as gcov and lcov do. */
+/* Paths as text. Nothing here looks at the file system, so `link/..` is removed like `dir/..`. */
 #ifndef COVFOLD_BASE_PATH_H
 #define COVFOLD_BASE_PATH_H
 
@@ -11,8 +10,7 @@ static inline bool path_is_absolute(struct span path)
 	return path.size > 0 && path.data[0] == '/';
 }
 
-/* What hermetic builds such as Bazel's give the compiler as its working directory. It is a link
- * that means another place in every process, so a `..` after it is never removed. */
+/* This link leads to another place in every process, so a `..` after it is never removed. */
 #define PROC_CWD SPAN("/proc/self/cwd")
 
 /* `path` without `.`, `dir/..`, and doubled or final slashes. A relative path keeps its leading

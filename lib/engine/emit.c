@@ -8,7 +8,7 @@
 #include "base/cursor.h"
 #include "base/file.h"
 #include "base/number.h"
-#include "engine/worker.h"
+#include "engine/pool/worker.h"
 
 #define CHUNK_SIZE (512 * KIB)
 
@@ -113,6 +113,7 @@ static bool place_chunk(struct worker *worker, void *context, struct span task, 
 
 	if (!read_chunk(worker->spool.spools, task, &chunk, &worker->scratch, error))
 		return false;
+	trace_note_write(worker->scratch.size);
 	return file_write_at(output->fd, buffer_span(&worker->scratch), chunk.offset) ||
 	       fail_system(error, "cannot write %s", output->name);
 }
@@ -173,11 +174,13 @@ static bool stream_chunks(struct pool *pool, struct cutter *cutter, struct outpu
 	bool ok = true;
 
 	trace_begin(STEP_WRITE);
-	while (ok && has_chunks(cutter))
+	while (ok && has_chunks(cutter)) {
 		ok = cut_wave(cutter, 0, error) &&
 		     read_chunk(pool_spools(pool), buffer_span(&cutter->wave.descriptions), &chunk,
 				&text, error) &&
 		     output_write(output, buffer_span(&text), pool_options(pool)->stop, error);
+		trace_note_write(text.size);
+	}
 	trace_end();
 	buffer_free(&text);
 	return ok;

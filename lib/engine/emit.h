@@ -8,7 +8,7 @@
 #define COVFOLD_ENGINE_EMIT_H
 
 #include "base/output.h"
-#include "engine/pool.h"
+#include "engine/pool/pool.h"
 
 /* Text in the spools, an extent at a time. */
 struct text {

@@ -8,88 +8,88 @@ struct stored_entry {
 	uint32_t note_size;
 };
 
-struct chapter {
+struct segment {
 	struct index_entry entry; /* its next, with the path in `bytes` */
 	struct extent unread;
 	struct buffer bytes;
 	size_t used;
 };
 
-void index_encode(const struct index_entry *entry, struct buffer *chapter)
+void index_encode(const struct index_entry *entry, struct buffer *segment)
 {
 	struct stored_entry stored = { .totals = entry->totals,
 				       .path_size = (uint32_t)entry->path.size,
 				       .note_size = (uint32_t)entry->note.size };
 
 	memcpy(stored.texts, entry->texts, sizeof(stored.texts));
-	buffer_add_object(chapter, stored);
-	buffer_add(chapter, entry->path);
-	buffer_add_char(chapter, '\0');
-	buffer_add(chapter, entry->note);
+	buffer_add_object(segment, stored);
+	buffer_add(segment, entry->path);
+	buffer_add_char(segment, '\0');
+	buffer_add(segment, entry->note);
 }
 
 /* Sees to it that `size` bytes that are not yet used are in memory. */
-static bool provide(const struct index_walk *walk, struct chapter *chapter, uint64_t size,
+static bool provide(const struct index_walk *walk, struct segment *segment, uint64_t size,
 		    struct error *error)
 {
-	struct buffer *const bytes = &chapter->bytes;
-	struct extent more = chapter->unread;
+	struct buffer *const bytes = &segment->bytes;
+	struct extent more = segment->unread;
 
-	if (bytes->size - chapter->used >= size)
+	if (bytes->size - segment->used >= size)
 		return true;
-	bytes->size -= chapter->used;
+	bytes->size -= segment->used;
 	if (bytes->size > 0)
-		memmove(bytes->data, bytes->data + chapter->used, bytes->size);
-	chapter->used = 0;
+		memmove(bytes->data, bytes->data + segment->used, bytes->size);
+	segment->used = 0;
 	more.size = smaller_of(more.size, larger_of(size, walk->step) - bytes->size);
 	if (bytes->size + more.size < size)
 		return spools_fail_damaged(walk->spools, error);
-	chapter->unread.offset += more.size;
-	chapter->unread.size -= more.size;
+	segment->unread.offset += more.size;
+	segment->unread.size -= more.size;
 	return spools_read(walk->spools, more, bytes, error);
 }
 
-static bool read_entry(const struct index_walk *walk, struct chapter *chapter, struct error *error)
+static bool read_entry(const struct index_walk *walk, struct segment *segment, struct error *error)
 {
 	struct stored_entry stored;
 
-	if (!provide(walk, chapter, sizeof(stored), error))
+	if (!provide(walk, segment, sizeof(stored), error))
 		return false;
-	memcpy(&stored, chapter->bytes.data + chapter->used, sizeof(stored));
-	chapter->used += sizeof(stored);
+	memcpy(&stored, segment->bytes.data + segment->used, sizeof(stored));
+	segment->used += sizeof(stored);
 
 	const uint64_t size = (uint64_t)stored.path_size + 1 + stored.note_size;
 
-	if (!provide(walk, chapter, size, error))
+	if (!provide(walk, segment, size, error))
 		return false;
 
-	const char *const path = chapter->bytes.data + chapter->used;
+	const char *const path = segment->bytes.data + segment->used;
 
-	chapter->entry =
+	segment->entry =
 		(struct index_entry){ .path = { path, stored.path_size },
 				      .totals = stored.totals,
 				      .note = { path + stored.path_size + 1, stored.note_size } };
-	memcpy(chapter->entry.texts, stored.texts, sizeof(stored.texts));
-	chapter->used += size;
+	memcpy(segment->entry.texts, stored.texts, sizeof(stored.texts));
+	segment->used += size;
 	return true;
 }
 
-static int compare_chapters(const void *left, const void *right)
+static int compare_segments(const void *left, const void *right)
 {
-	return span_compare(((const struct chapter *)left)->entry.path,
-			    ((const struct chapter *)right)->entry.path);
+	return span_compare(((const struct segment *)left)->entry.path,
+			    ((const struct segment *)right)->entry.path);
 }
 
-static int compare_chapters_ignoring_case(const void *left, const void *right)
+static int compare_segments_ignoring_case(const void *left, const void *right)
 {
-	return span_compare_ignoring_case(((const struct chapter *)left)->entry.path,
-					  ((const struct chapter *)right)->entry.path);
+	return span_compare_ignoring_case(((const struct segment *)left)->entry.path,
+					  ((const struct segment *)right)->entry.path);
 }
 
 static void sink_top(struct index_walk *walk)
 {
-	struct chapter *const heap = walk->heap.items;
-	const struct chapter top = heap[0];
+	struct segment *const heap = walk->heap.items;
+	const struct segment top = heap[0];
 	size_t place = 0;
 
 	for (size_t child; (child = 2 * place + 1) < walk->heap.count; place = child) {
@@ -103,19 +103,19 @@ static void sink_top(struct index_walk *walk)
 	heap[place] = top;
 }
 
-bool index_open(struct index_walk *walk, const struct spools *spools, const extent_list *chapters,
+bool index_open(struct index_walk *walk, const struct spools *spools, const extent_list *segments,
 		bool ignore_case, struct error *error)
 {
 	*walk = (struct index_walk){
 		.spools = spools,
-		.compare = ignore_case ? compare_chapters_ignoring_case : compare_chapters,
-		.step = smaller_of(memory_left() / 8 / (chapters->count + 1), 16 * KIB),
+		.compare = ignore_case ? compare_segments_ignoring_case : compare_segments,
+		.step = smaller_of(memory_left() / 8 / (segments->count + 1), 16 * KIB),
 	};
-	for (size_t i = 0; i < chapters->count; i++) {
-		struct chapter *const chapter = vector_push(&walk->heap);
+	for (size_t i = 0; i < segments->count; i++) {
+		struct segment *const segment = vector_push(&walk->heap);
 
-		*chapter = (struct chapter){ .unread = chapters->items[i] };
-		if (!read_entry(walk, chapter, error))
+		*segment = (struct segment){ .unread = segments->items[i] };
+		if (!read_entry(walk, segment, error))
 			return false;
 	}
 	vector_sort(&walk->heap, walk->compare);
@@ -124,7 +124,7 @@ bool index_open(struct index_walk *walk, const struct spools *spools, const exte
 
 static bool advance(struct index_walk *walk, struct error *error)
 {
-	struct chapter *const top = walk->heap.items;
+	struct segment *const top = walk->heap.items;
 
 	if (top->unread.size == 0 && top->used == top->bytes.size) {
 		buffer_free(&top->bytes);

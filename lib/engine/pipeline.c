@@ -1,49 +1,49 @@
 #include "engine/pipeline.h"
 
 #include "base/cursor.h"
-#include "base/probe.h"
 #include "engine/emit.h"
-#include "engine/shard.h"
-#include "engine/worker.h"
+#include "engine/partition.h"
+#include "engine/pool/worker.h"
+#include "system/probe.h"
 
-/* Enough for stealing to even out shards of unequal size. */
-enum { FEWEST_SHARDS = 64, SHARDS_PER_WORKER = 8 };
+/* Enough for stealing to even out partitions of unequal size. */
+enum { FEWEST_PARTITIONS = 64, PARTITIONS_PER_WORKER = 8 };
 
-/* A message from the fold pass is this, and then a reply or the load of each shard. */
+/* A message from the fold pass is this, and then a reply or the load of each partition. */
 struct fold_message {
-	struct extent run; /* its table of contents; empty for a reply */
+	struct extent spill; /* its table of contents; empty for a reply */
 };
 
-/* The reduce pass's `shared` is the size of the list of runs, that list, and what the stages get.
+/* The reduce pass's `shared` is the size of the list of spills, that list, and what the stages get.
  * A task is this: */
-struct shard_task {
-	uint64_t shard;
+struct partition_task {
+	uint64_t partition;
 	uint64_t directory_bytes;
 };
 
 /* And a message is this, for one slice. */
 struct finished_slice {
-	struct extent chapter;
+	struct extent segment;
 	struct totals totals;
 	uint64_t text_sizes[TEXTS];
 };
 
 struct pipeline {
 	struct pipeline_options options;
-	uint32_t shard_count;
+	uint32_t partition_count;
 
 	/* Each worker's own */
 	struct fold fold;
-	struct shard_reader shard;
+	struct partition_reader partition;
 	struct arena source_arena;
 	struct buffer note;
 
 	/* The coordinator's */
 	struct pool *pool;
 	const struct reply_handler *replies;
-	extent_list runs;
-	struct shard_load *loads; /* by shard */
-	extent_list chapters;
+	extent_list spills;
+	struct partition_load *loads; /* by partition */
+	extent_list segments;
 	struct totals totals;
 	uint64_t text_sizes[TEXTS];
 };
@@ -64,8 +64,9 @@ struct pipeline *pipeline_start(const struct pipeline_options *options, struct e
 
 	pipeline->options = *options;
 	pipeline->fold.ignore_case = options->ignore_case;
-	pipeline->shard_count = (uint32_t)larger_of(FEWEST_SHARDS, workers * SHARDS_PER_WORKER);
-	pipeline->loads = memory_new(pipeline->shard_count, sizeof(struct shard_load));
+	pipeline->partition_count =
+		(uint32_t)larger_of(FEWEST_PARTITIONS, workers * PARTITIONS_PER_WORKER);
+	pipeline->loads = memory_new(pipeline->partition_count, sizeof(struct partition_load));
 	pipeline->pool = pool_start(&options->pool, error);
 	if (pipeline->pool)
 		return pipeline;
@@ -84,7 +85,7 @@ static void release(void *context)
 	const struct pipeline_stages *const stages = &pipeline->options.stages;
 
 	fold_clear(&pipeline->fold);
-	shard_reader_free(&pipeline->shard);
+	partition_reader_free(&pipeline->partition);
 	arena_free(&pipeline->source_arena);
 	buffer_free(&pipeline->note);
 	if (stages->release)
@@ -103,13 +104,14 @@ static bool spill(struct worker *worker, void *context, struct error *error)
 			    ? STEP_FORCED_SPILL
 			    : STEP_SPILL);
 
-	struct shard_load *const loads = memory_new(pipeline->shard_count, sizeof(*loads));
-	const bool ok = run_write(&pipeline->fold, pipeline->shard_count, &worker->spool,
-				  &message.run, loads, error);
+	struct partition_load *const loads = memory_new(pipeline->partition_count, sizeof(*loads));
+	const bool ok = spill_write(&pipeline->fold, pipeline->partition_count, &worker->spool,
+				    &message.spill, loads, error);
 
 	fold_reset(&pipeline->fold);
-	worker_send(worker, SPAN_OF_OBJECT(message),
-		    (struct span){ (const char *)loads, pipeline->shard_count * sizeof(*loads) });
+	worker_send(
+		worker, SPAN_OF_OBJECT(message),
+		(struct span){ (const char *)loads, pipeline->partition_count * sizeof(*loads) });
 	memory_free(loads);
 	trace_end();
 	return ok;
@@ -157,9 +159,9 @@ static bool fold_unit(struct worker *worker, void *context, struct span unit, st
 	return !(folding.spilled || table_is_full(pipeline)) || worker_commit(worker, error);
 }
 
-static void foresee_unit(void *context, struct span unit)
+static void prefetch_unit(void *context, struct span unit)
 {
-	((const struct pipeline *)context)->options.stages.foresee_unit(unit);
+	((const struct pipeline *)context)->options.stages.prefetch_unit(unit);
 }
 
 static void receive_from_fold(void *receiver, struct span message)
@@ -170,18 +172,18 @@ static void receive_from_fold(void *receiver, struct span message)
 	struct fold_message head;
 
 	cursor_copy_object(&cursor, head);
-	if (head.run.size == 0) {
+	if (head.spill.size == 0) {
 		pipeline->replies->receive(pipeline->replies->receiver,
 					   span_after(message, sizeof(head)));
 		return;
 	}
-	*vector_push(&pipeline->runs) = head.run;
-	for (uint32_t shard = 0; shard < pipeline->shard_count; shard++) {
-		struct shard_load load;
+	*vector_push(&pipeline->spills) = head.spill;
+	for (uint32_t partition = 0; partition < pipeline->partition_count; partition++) {
+		struct partition_load load;
 
 		cursor_copy_object(&cursor, load);
-		pipeline->loads[shard].pieces += load.pieces;
-		pipeline->loads[shard].directories += load.directories;
+		pipeline->loads[partition].sources += load.sources;
+		pipeline->loads[partition].directories += load.directories;
 	}
 }
 
@@ -190,8 +192,8 @@ bool pipeline_fold(struct pipeline *pipeline, const struct task_list *units, str
 {
 	const struct pass pass = {
 		.job = { .run = fold_unit,
-			 .seal = spill,
-			 .foresee = pipeline->options.stages.foresee_unit ? foresee_unit : NULL,
+			 .flush = spill,
+			 .prefetch = pipeline->options.stages.prefetch_unit ? prefetch_unit : NULL,
 			 .release = release,
 			 .context = pipeline,
 			 .step = STEP_UNIT },
@@ -199,7 +201,7 @@ bool pipeline_fold(struct pipeline *pipeline, const struct task_list *units, str
 		.activity = "reading",
 		.noun = pipeline->options.unit_noun,
 		.tasks_are_files = true,
-		.appraise = pipeline->options.stages.appraise,
+		.estimate_memory = pipeline->options.stages.estimate_memory,
 		.receive = receive_from_fold,
 		.receiver = pipeline,
 	};
@@ -227,7 +229,7 @@ static void format_group(const struct pipeline_options *options, const struct st
 	}
 }
 
-/* The slice's chapter grows in the worker's scratch. */
+/* The slice's segment grows in the worker's scratch. */
 static void reduce_group(struct worker *worker, struct pipeline *pipeline,
 			 const struct stage *stage, struct source_group *group,
 			 struct finished_slice *slice)
@@ -261,49 +263,51 @@ static bool reduce_slice(struct worker *worker, struct pipeline *pipeline, struc
 	struct finished_slice slice = { 0 };
 
 	worker->scratch.size = 0;
-	while (shard_has_more(&pipeline->shard)) {
+	while (partition_has_more(&pipeline->partition)) {
 		struct source_group group;
 		uint64_t need;
-		const struct span path = shard_peek(&pipeline->shard, &need);
+		const struct span path = partition_peek(&pipeline->partition, &need);
 
-		if (stages->foresee_path && foresight_pays(&worker->foresight))
+		if (stages->prefetch_path && prefetch_pays(&worker->prefetch))
 			for (struct span soon;
-			     shard_foresee(&pipeline->shard, FORESIGHT_DEPTH, &soon);)
-				stages->foresee_path(stages->context, soon,
-						     &pipeline->source_arena);
+			     partition_prefetch(&pipeline->partition, PREFETCH_DEPTH, &soon);)
+				stages->prefetch_path(stages->context, soon,
+						      &pipeline->source_arena);
 		worker_begin(worker, path, need);
 
 		arena_reset(&pipeline->source_arena);
-		if (!shard_next(&pipeline->shard, worker->spool.spools, &pipeline->source_arena,
-				&group, error))
+		if (!partition_next(&pipeline->partition, worker->spool.spools,
+				    &pipeline->source_arena, &group, error))
 			return false;
 		reduce_group(worker, pipeline, &stage, &group, &slice);
 		if (!spool_drain(&worker->spool, error))
 			return false;
 	}
-	slice.chapter = spool_add(&worker->spool, buffer_span(&worker->scratch));
-	if (slice.chapter.size > 0)
+	slice.segment = spool_add(&worker->spool, buffer_span(&worker->scratch));
+	if (slice.segment.size > 0)
 		worker_send(worker, SPAN_OF_OBJECT(slice), SPAN(""));
 	return true;
 }
 
-static bool reduce_shard(struct worker *worker, void *context, struct span description,
-			 struct error *error)
+static bool reduce_partition(struct worker *worker, void *context, struct span description,
+			     struct error *error)
 {
 	struct pipeline *const pipeline = context;
 	struct cursor shared = cursor_over(worker->shared);
-	struct shard_task task;
-	size_t runs_size;
+	struct partition_task task;
+	size_t spills_size;
 
 	memcpy(&task, description.data, sizeof(task));
-	cursor_copy_object(&shared, runs_size);
+	cursor_copy_object(&shared, spills_size);
 
-	const struct span runs = cursor_take(&shared, runs_size);
+	const struct span spills = cursor_take(&shared, spills_size);
 	const struct span for_stages = cursor_take(&shared, shared.left);
-	struct shard_slice slice = { (uint32_t)task.shard, 0, shard_slices(task.directory_bytes) };
+	struct partition_slice slice = { (uint32_t)task.partition, 0,
+					 partition_slices(task.directory_bytes) };
 
 	for (; slice.index < slice.count; slice.index++)
-		if (!shard_open(&pipeline->shard, worker->spool.spools, runs, slice, error) ||
+		if (!partition_open(&pipeline->partition, worker->spool.spools, spills, slice,
+				    error) ||
 		    !reduce_slice(worker, pipeline, for_stages, error))
 			return false;
 	return worker_commit(worker, error);
@@ -315,7 +319,7 @@ static void receive_slice(void *receiver, struct span message)
 	struct finished_slice slice;
 
 	memcpy(&slice, message.data, sizeof(slice));
-	*vector_push(&pipeline->chapters) = slice.chapter;
+	*vector_push(&pipeline->segments) = slice.segment;
 	totals_add(&pipeline->totals, &slice.totals);
 	for (uint32_t text = 0; text < TEXTS; text++)
 		pipeline->text_sizes[text] += slice.text_sizes[text];
@@ -324,37 +328,38 @@ static void receive_slice(void *receiver, struct span message)
 bool pipeline_reduce(struct pipeline *pipeline, struct span shared, struct totals *totals,
 		     struct error *error)
 {
-	const struct span runs = { (const char *)pipeline->runs.items,
-				   pipeline->runs.count * sizeof(struct extent) };
-	struct task_list shards = { 0 };
+	const struct span spills = { (const char *)pipeline->spills.items,
+				     pipeline->spills.count * sizeof(struct extent) };
+	struct task_list partitions = { 0 };
 	struct buffer orders = { 0 };
 
-	buffer_add_object(&orders, runs.size);
-	buffer_add(&orders, runs);
+	buffer_add_object(&orders, spills.size);
+	buffer_add(&orders, spills);
 	buffer_add(&orders, shared);
-	for (uint32_t shard = 0; shard < pipeline->shard_count; shard++) {
-		const struct shard_task task = { shard, pipeline->loads[shard].directories };
+	for (uint32_t partition = 0; partition < pipeline->partition_count; partition++) {
+		const struct partition_task task = { partition,
+						     pipeline->loads[partition].directories };
 
 		if (task.directory_bytes == 0)
 			continue;
-		buffer_add_object(&shards.descriptions, task);
-		tasks_end(&shards, pipeline->loads[shard].pieces + task.directory_bytes);
+		buffer_add_object(&partitions.descriptions, task);
+		tasks_end(&partitions, pipeline->loads[partition].sources + task.directory_bytes);
 	}
 
 	const struct pass pass = {
-		.job = { .run = reduce_shard,
+		.job = { .run = reduce_partition,
 			 .release = release,
 			 .context = pipeline,
 			 .step = STEP_REDUCE },
 		.shared = buffer_span(&orders),
 		.activity = "merging",
-		.noun = "shards",
+		.noun = "partitions",
 		.receive = receive_slice,
 		.receiver = pipeline,
 	};
-	const bool ok = pool_run(pipeline->pool, &pass, &shards, error);
+	const bool ok = pool_run(pipeline->pool, &pass, &partitions, error);
 
-	tasks_free(&shards);
+	tasks_free(&partitions);
 	buffer_free(&orders);
 	*totals = pipeline->totals;
 	return ok;
@@ -363,7 +368,7 @@ bool pipeline_reduce(struct pipeline *pipeline, struct span shared, struct total
 static bool open_index(const struct pipeline *pipeline, struct index_walk *walk,
 		       struct error *error)
 {
-	return index_open(walk, pool_spools(pipeline->pool), &pipeline->chapters,
+	return index_open(walk, pool_spools(pipeline->pool), &pipeline->segments,
 			  pipeline->options.ignore_case, error);
 }
 
@@ -449,8 +454,8 @@ void pipeline_stop(struct pipeline *pipeline)
 	if (!pipeline)
 		return;
 	pool_stop(pipeline->pool);
-	vector_free(&pipeline->runs);
-	vector_free(&pipeline->chapters);
+	vector_free(&pipeline->spills);
+	vector_free(&pipeline->segments);
 	memory_free(pipeline->loads);
 	memory_free(pipeline);
 }

@@ -1,4 +1,4 @@
-/* The pipeline that every command runs: fold, spill, reduce, emit.
+/* The pipeline that every command spills: fold, spill, reduce, emit.
  *
  * A command supplies the stages, which know the file formats, and calls the passes in order,
  * looking at the problems in between. All stages run in the workers. The coordinator holds
@@ -8,7 +8,7 @@
 
 #include "base/output.h"
 #include "engine/index.h"
-#include "engine/pool.h"
+#include "engine/pool/pool.h"
 #include "model/fold.h"
 #include "model/group.h"
 
@@ -35,11 +35,11 @@ struct pipeline_stages {
 
 	/* As in struct job and struct pass. Both may be NULL. */
 	void (*release)(void *context);
-	uint64_t (*appraise)(struct span unit);
+	uint64_t (*estimate_memory)(struct span unit);
 
 	/* Hints that a unit will soon be read, or a path finished. Both may be NULL. */
-	void (*foresee_unit)(struct span unit);
-	void (*foresee_path)(void *context, struct span path, struct arena *arena);
+	void (*prefetch_unit)(struct span unit);
+	void (*prefetch_path)(void *context, struct span path, struct arena *arena);
 };
 
 /* Makes the other texts, from the sum of a path's tests. */
@@ -70,12 +70,12 @@ struct pipeline *pipeline_start(const struct pipeline_options *options, struct e
 /* For passes of the command's own, such as a scan. */
 struct pool *pipeline_pool(const struct pipeline *pipeline);
 
-/* Reads the units into runs. Each description begins with a path and a NUL. `replies` may be
+/* Reads the units into spills. Each description begins with a path and a NUL. `replies` may be
  * NULL if there are none. */
 bool pipeline_fold(struct pipeline *pipeline, const struct task_list *units, struct span shared,
 		   const struct reply_handler *replies, struct error *error);
 
-/* Folds the runs, then finishes and formats each source. */
+/* Folds the spills, then finishes and formats each source. */
 bool pipeline_reduce(struct pipeline *pipeline, struct span shared, struct totals *totals,
 		     struct error *error);
 

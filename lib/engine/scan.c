@@ -8,7 +8,7 @@
 
 #include "base/cursor.h"
 #include "base/table.h"
-#include "engine/worker.h"
+#include "engine/pool/worker.h"
 
 enum finding_type { FOUND_FILE, FOUND_DIRECTORY, FOUND_LINK_TO_DIRECTORY };
 
@@ -54,7 +54,7 @@ static unsigned char type_of(int directory, const struct dirent *entry)
 	return (unsigned char)IFTODT(status.st_mode);
 }
 
-/* Gives false if the entry is of no interest. */
+/* Returns false if the entry is of no interest. */
 static bool examine(const struct scan_rules *rules, int directory, const struct dirent *entry,
 		    struct finding *finding)
 {
@@ -79,7 +79,7 @@ static bool examine(const struct scan_rules *rules, int directory, const struct 
 	return wanted;
 }
 
-/* Gives false, with errno set, if the listing broke off. */
+/* Returns false, with errno set, if the listing broke off. */
 static bool list_entries(struct worker *worker, DIR *directory, struct span path,
 			 struct cursor *task)
 {

@@ -8,7 +8,7 @@
 
 #include "base/arena.h"
 #include "base/file.h"
-#include "engine/pool.h"
+#include "engine/pool/pool.h"
 
 struct scan_rules {
 	const char *const *suffixes; /* a static array that ends in NULL */

@@ -79,7 +79,7 @@ struct filters {
 	struct regex_list erased;
 };
 
-/* `markers` adds the two region filters. Fails with PROBLEM_USAGE; call filters_free() even so. */
+/* `markers` adds the two region filters. Fails with ERROR_USAGE; call filters_free() even so. */
 bool filters_open(struct filters *filters, const struct filter_options *options, bool markers,
 		  struct error *error);
 

@@ -111,7 +111,7 @@ static void count_excluded(struct source *source)
 				source->blocks[type].items[i].branches[k].excluded = false;
 }
 
-/* Gives false if the inputs are of different revisions. */
+/* Returns false if the inputs are of different revisions. */
 static bool prepare(const struct finisher *finisher, struct source_group *group,
 		    problem_list *problems)
 {
@@ -153,8 +153,8 @@ static bool add_checksums(const struct finisher *finisher, const struct filterin
 	return agrees;
 }
 
-/* Gives false if the source is to be dropped. A capture settles its functions only after the early
- * filters, because that is the order in which its shards and their merge would have to. */
+/* Returns false if the source is to be dropped. A capture settles its functions only after the
+ * early filters, because that is the order in which its shards and their merge would have to. */
 static bool finish(struct finisher *finisher, struct source_group *group, problem_list *problems)
 {
 	struct filtering filtering = { .filters = finisher->filters,
@@ -188,12 +188,12 @@ void finish_group(struct finisher *finisher, struct source_group *group, problem
 		group->count = 0;
 }
 
-void finisher_foresee(const struct finisher *finisher, struct span path, struct arena *arena)
+void finisher_prefetch(const struct finisher *finisher, struct span path, struct arena *arena)
 {
 
 	if (finisher->filters->kinds & MARKERS &&
 	    filters_language(finisher->filters, path) == LANGUAGE_C)
-		file_foresee(path_rules_file_of(finisher->rules, arena_copy(arena, path), arena));
+		file_prefetch(path_rules_file_of(finisher->rules, arena_copy(arena, path), arena));
 }
 
 void finisher_free(struct finisher *finisher)

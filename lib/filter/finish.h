@@ -3,8 +3,8 @@
 #define COVFOLD_FILTER_FINISH_H
 
 #include "filter/filters.h"
-#include "filter/path_rules.h"
 #include "filter/sets.h"
+#include "source/path_rules.h"
 
 enum checksums { CHECKSUMS_KEPT, CHECKSUMS_DROPPED, CHECKSUMS_MADE };
 
@@ -28,9 +28,9 @@ struct finisher {
 void finish_group(struct finisher *finisher, struct source_group *group, problem_list *problems);
 
 /* Only a hint: starts to fetch the source at `path`, if markers will be sought in it. */
-void finisher_foresee(const struct finisher *finisher, struct span path, struct arena *arena);
+void finisher_prefetch(const struct finisher *finisher, struct span path, struct arena *arena);
 
-/* Gives the memory back. The finisher can still be used. */
+/* Frees its memory. The finisher can still be used. */
 void finisher_free(struct finisher *finisher);
 
 #endif

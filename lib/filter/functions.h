@@ -4,8 +4,8 @@
 #define COVFOLD_FILTER_FUNCTIONS_H
 
 #include "base/arena.h"
-#include "base/problem.h"
 #include "model/group.h"
+#include "model/problem.h"
 
 /* Names may become equal, so functions_settle() must follow. */
 void functions_demangle(struct source *source, struct arena *arena);

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/buffer.h"
-#include "filter/text.h"
+#include "source/text.h"
 
 #define PREFIX SPAN("LCOV_")
 
@@ -55,7 +55,7 @@ static bool apply_change(struct marker_set *set, const char *change, struct erro
 			    0)
 				return customize(&set->markers[family][verb], change, pattern.data,
 						 error);
-	return fail_as(error, PROBLEM_USAGE,
+	return fail_as(error, ERROR_USAGE,
 		       "--marker needs a marker and its pattern, such as LCOV_EXCL_LINE=NOCOVER, "
 		       "not '%s'",
 		       change);

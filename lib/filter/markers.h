@@ -5,8 +5,9 @@
 #ifndef COVFOLD_FILTER_MARKERS_H
 #define COVFOLD_FILTER_MARKERS_H
 
+#include "base/regex.h"
 #include "filter/prune.h"
-#include "filter/regex.h"
+#include "model/problem.h"
 
 enum marker_family {
 	MARKER_EXCLUDED,
@@ -30,7 +31,7 @@ struct marker_set {
 };
 
 /* Each of `changes` is the usual word of a marker, in either case, `=` and the regular expression
- * that takes its place. Fails with PROBLEM_USAGE. */
+ * that takes its place. Fails with ERROR_USAGE. */
 bool markers_open(struct marker_set *set, const string_list *changes, struct error *error);
 
 /* Fills in the lines that each family marks, for those whose set is not NULL. Markers that do not

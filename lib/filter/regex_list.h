@@ -2,8 +2,8 @@
 #ifndef COVFOLD_FILTER_REGEX_LIST_H
 #define COVFOLD_FILTER_REGEX_LIST_H
 
-#include "filter/regex.h"
-#include "filter/uses.h"
+#include "base/regex.h"
+#include "source/uses.h"
 
 /* A zeroed one may be freed. */
 struct regex_list {

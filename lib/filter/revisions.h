@@ -2,22 +2,22 @@
 #ifndef COVFOLD_FILTER_REVISIONS_H
 #define COVFOLD_FILTER_REVISIONS_H
 
-#include "base/problem.h"
-#include "filter/text.h"
 #include "model/group.h"
+#include "model/problem.h"
+#include "source/text.h"
 
 /* Whether the program was built with MD5. */
 bool revisions_can_checksum(void);
 
 /* Gives each line of `source` that `text` has the checksum that lcov would. Reports the first line
- * that had another, and gives false if there is one. */
+ * that had another, and returns false if there is one. */
 bool revisions_add_checksums(struct source *source, struct source_text *text,
 			     const string_list *input_names, problem_list *problems);
 
 /* Leaves only the version. */
 void revisions_drop_checksums(struct source *source);
 
-/* Reports the first disagreement, naming both inputs, and gives false if there is one. */
+/* Reports the first disagreement, naming both inputs, and returns false if there is one. */
 bool revisions_agree(const struct source_group *group, const string_list *input_names,
 		     problem_list *problems);
 

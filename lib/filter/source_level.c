@@ -1,9 +1,9 @@
 /* The reader of units has left out the branches of calls that may throw, and given the kind
  * BRANCH_EXCEPTION to those that it takes for clean-up. */
 #include "base/path.h"
-#include "filter/statements.h"
 #include "filter/steps.h"
 #include "model/coverage.h"
+#include "source/statements.h"
 
 struct judge {
 	const uint8_t *signs; /* NULL if every line must be taken to have a condition */

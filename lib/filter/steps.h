@@ -4,7 +4,7 @@
 #define COVFOLD_FILTER_STEPS_H
 
 #include "filter/filters.h"
-#include "filter/text.h"
+#include "source/text.h"
 
 struct filtering {
 	const struct filters *filters;

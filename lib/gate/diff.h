@@ -3,8 +3,8 @@
 #define COVFOLD_GATE_DIFF_H
 
 #include "base/arena.h"
-#include "base/problem.h"
 #include "model/line_set.h"
+#include "model/problem.h"
 
 struct diff_file {
 	struct span path;    /* its new name, without the diff's prefix; it ends in NUL */

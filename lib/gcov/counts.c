@@ -62,14 +62,14 @@ static bool outnumbers_notes(const struct parser *parser)
 static bool blame_notes(struct parser *parser)
 {
 	parser->notes_cut = true;
-	return fail_as(parser->error, PROBLEM_TRUNCATED,
+	return fail_as(parser->error, ERROR_TRUNCATED,
 		       "the file ends early: it lacks some of what its .gcda file has counts for");
 }
 
 static bool unknown_function(struct parser *parser, const struct record *record)
 {
 	if (!stamp_is_proof(parser->notes))
-		return fail_as(parser->error, PROBLEM_STALE,
+		return fail_as(parser->error, ERROR_STALE,
 			       "byte %zu: it counts a function that the notes do not have",
 			       record->offset);
 	if (!outnumbers_notes(parser) && !parser->notes->format.counts_may_be_few)
@@ -107,7 +107,7 @@ static bool read_function(struct parser *parser, struct record *record)
 	if (!function)
 		return unknown_function(parser, record);
 	if (line_checksum != function->line_checksum || graph_checksum != function->graph_checksum)
-		return fail_as(parser->error, PROBLEM_STALE,
+		return fail_as(parser->error, ERROR_STALE,
 			       "byte %zu: the checksum of function '%.*s' differs from the notes",
 			       record->offset, FUNCTION_NAME(function));
 	parser->function = function;
@@ -131,7 +131,7 @@ static bool read_counters(const struct parser *parser, const struct record *reco
 
 	if (size != expected * COUNTER_SIZE)
 		return fail_as(parser->error,
-			       stamp_is_proof(parser->notes) ? PROBLEM_CORRUPT : PROBLEM_STALE,
+			       stamp_is_proof(parser->notes) ? ERROR_CORRUPT : ERROR_STALE,
 			       "byte %zu: function '%.*s' has %" PRIu64
 			       " bytes of counters where the notes call for %" PRIu64,
 			       record->offset, FUNCTION_NAME(parser->function), size,
@@ -228,12 +228,12 @@ static bool check_open_end(const struct parser *parser)
 
 	if (lacks_functions(parser) || last_is_partial)
 		return fail_as(
-			parser->error, PROBLEM_TRUNCATED,
+			parser->error, ERROR_TRUNCATED,
 			"the file ends early, at byte %zu, with the counts of %zu of %zu functions",
 			parser->input.size, parser->functions_seen - last_is_partial,
 			parser->notes->functions.count);
 	if (parser->has_summary)
-		return fail_as(parser->error, PROBLEM_TRUNCATED,
+		return fail_as(parser->error, ERROR_TRUNCATED,
 			       "the file ends early, at byte %zu, without its closing word",
 			       parser->input.size);
 	return true;
@@ -247,11 +247,11 @@ static bool read_header(struct parser *parser, struct span bytes)
 	if (!record_file_open(&parser->input, bytes, MAGIC_COUNTS, parser->error))
 		return false;
 	if (input->stamp != notes->stamp)
-		return fail_as(parser->error, PROBLEM_STALE,
+		return fail_as(parser->error, ERROR_STALE,
 			       "stamp 0x%08" PRIx32 " does not match 0x%08" PRIx32 " in the notes",
 			       input->stamp, notes->stamp);
 	if (input->format.major != notes->format.major)
-		return fail_as(parser->error, PROBLEM_STALE,
+		return fail_as(parser->error, ERROR_STALE,
 			       "format version %" PRIu32 " does not match %" PRIu32 " in the notes",
 			       input->format.major, notes->format.major);
 	return true;

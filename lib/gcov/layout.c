@@ -109,7 +109,7 @@ static inline uint32_t find_record(struct builder *builder, const struct mention
 	return *record - 1;
 }
 
-/* Gives false if the function lists no line of a wanted file. */
+/* Returns false if the function lists no line of a wanted file. */
 static bool find_records(struct builder *builder)
 {
 	const struct mention *const mentions = builder->mentions;

@@ -4,8 +4,8 @@
 
 #include "base/hash.h"
 #include "base/path.h"
-#include "base/trace.h"
 #include "gcov/record.h"
+#include "profile/trace.h"
 
 enum {
 	MOST_BLOCKS = 1 << 27,  /* more than a file of the largest size could describe */
@@ -95,7 +95,7 @@ static bool end_function(const struct parser *parser)
 	const char *const missing = parser->function ? missing_part(parser) : NULL;
 
 	if (missing)
-		return fail_as(parser->error, PROBLEM_CORRUPT,
+		return fail_as(parser->error, ERROR_CORRUPT,
 			       "byte %zu: function '%.*s', of %" PRIu32 " blocks, lacks its %s",
 			       parser->function_offset, FUNCTION_NAME(parser->function),
 			       parser->function->block_count, missing);
@@ -296,7 +296,8 @@ static ALWAYS_INLINE bool read_record(struct parser *parser, struct record *reco
 	}
 }
 
-/* Moves on to a part that begins at `offset`, and has more. Gives false at the end of the file. */
+/* Moves on to a part that begins at `offset`, and has more. Returns false at the end of the file.
+ */
 static bool slide(struct parser *parser, size_t offset)
 {
 	struct record_file *const input = &parser->input;
@@ -338,7 +339,7 @@ static bool read_header(struct parser *parser)
 {
 	slide(parser, 0);
 	while (!try_header(parser))
-		if (parser->error->kind != PROBLEM_TRUNCATED || !slide(parser, 0))
+		if (parser->error->kind != ERROR_TRUNCATED || !slide(parser, 0))
 			return false;
 	return true;
 }
@@ -368,7 +369,7 @@ static bool check_open_end(const struct parser *parser)
 	const bool has_lines = last->mentions.count > 0 || last->artificial || !last->start_line;
 
 	if (parser->input.format.closed_notes || missing_part(parser) || !has_lines)
-		return fail_as(parser->error, PROBLEM_TRUNCATED,
+		return fail_as(parser->error, ERROR_TRUNCATED,
 			       "the file ends early, at byte %zu, in or after function '%.*s'",
 			       parser->input.size, FUNCTION_NAME(last));
 	return true;
@@ -404,7 +405,7 @@ static bool index_functions(struct notes *notes, struct arena *arena, struct err
 						 hash_number(function->ident), NULL, NULL);
 
 		if (*place)
-			return fail_as(error, PROBLEM_CORRUPT,
+			return fail_as(error, ERROR_CORRUPT,
 				       "function '%.*s' has the number of an earlier one",
 				       FUNCTION_NAME(function));
 		*place = function;

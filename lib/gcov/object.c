@@ -64,7 +64,7 @@ bool object_prepare(struct object *object, uint32_t function, struct error *erro
 		work += graph_degree(graph, object->layout.attachments[i].block);
 	if (work > object->work_left)
 		return fail_as(
-			error, PROBLEM_CORRUPT,
+			error, ERROR_CORRUPT,
 			"function '%.*s' repeats its branches on more lines than any compiler does",
 			FUNCTION_NAME(noted));
 	object->work_left -= work;
@@ -129,7 +129,7 @@ static bool solve(struct object *object, uint32_t index, const struct cursor *co
 	if (!function->flow.blocks)
 		flow_allocate(&function->flow, object->notes->format.rules, object->arena);
 	if (!flow_solve(&function->flow, counters, object->notes->format.rules))
-		return fail_as(error, PROBLEM_CORRUPT,
+		return fail_as(error, ERROR_CORRUPT,
 			       "the counters of function '%.*s' do not determine its flow graph",
 			       FUNCTION_NAME(noted));
 

@@ -75,7 +75,7 @@ static bool is_compiler_probe(const struct file_entry *file)
 	       span_equal(path_name(path_directory(path)), SPAN("meson-private"));
 }
 
-/* Gives false if the same file was seen before, by whatever path. */
+/* Returns false if the same file was seen before, by whatever path. */
 static bool first_sight(struct pairing *pairing, const struct file_entry *file)
 {
 	if (file->identity.inode == 0)

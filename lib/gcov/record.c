@@ -19,9 +19,9 @@ bool record_file_open(struct record_file *file, struct span bytes, uint32_t magi
 {
 	*file = (struct record_file){ .rest = cursor_over(bytes), .size = bytes.size };
 	if (bytes.size == 0)
-		return fail_as(error, PROBLEM_TRUNCATED, "the file is empty, so it ends early");
+		return fail_as(error, ERROR_TRUNCATED, "the file is empty, so it ends early");
 	if (read_magic(&file->rest) != magic && !file->rest.failed)
-		return fail_as(error, PROBLEM_CORRUPT, "byte 0: not a %s file: wrong magic number",
+		return fail_as(error, ERROR_CORRUPT, "byte 0: not a %s file: wrong magic number",
 			       magic == MAGIC_NOTES ? ".gcno" : ".gcda");
 
 	const uint32_t version = cursor_u32(&file->rest);
@@ -33,10 +33,10 @@ bool record_file_open(struct record_file *file, struct span bytes, uint32_t magi
 	if (file->rest.failed)
 		return fail_truncated(file, "its header", error);
 	if (file->format.major == 0)
-		return fail_as(error, PROBLEM_CORRUPT,
-			       "byte 4: 0x%08" PRIx32 " is no version number", version);
+		return fail_as(error, ERROR_CORRUPT, "byte 4: 0x%08" PRIx32 " is no version number",
+			       version);
 	if (file->format.too_old)
-		return fail_as(error, PROBLEM_OLDER_FORMAT,
+		return fail_as(error, ERROR_TOO_OLD,
 			       "written in the format of GCC %" PRIu32 ".%" PRIu32,
 			       file->format.major, file->format.minor);
 	return true;
@@ -54,8 +54,8 @@ bool record_peek_stamp(struct span head, uint32_t *stamp)
 
 void record_set_truncated(const struct record_file *file, const char *what, struct error *error)
 {
-	error_set(error, PROBLEM_TRUNCATED, "the file ends early, at byte %zu, inside %s",
-		  file->size, what);
+	error_set(error, ERROR_TRUNCATED, "the file ends early, at byte %zu, inside %s", file->size,
+		  what);
 }
 
 void record_set_corrupt(size_t offset, struct error *error, const char *format, ...)
@@ -66,5 +66,5 @@ void record_set_corrupt(size_t offset, struct error *error, const char *format, 
 	va_start(arguments, format);
 	vsnprintf(cause, sizeof(cause), format, arguments);
 	va_end(arguments);
-	error_set(error, PROBLEM_CORRUPT, "byte %zu: %s", offset, cause);
+	error_set(error, ERROR_CORRUPT, "byte %zu: %s", offset, cause);
 }

@@ -4,7 +4,7 @@
 #define COVFOLD_GCOV_RECORD_H
 
 #include "base/cursor.h"
-#include "base/problem.h"
+#include "base/error.h"
 #include "gcov/format.h"
 
 #define MAGIC_NOTES UINT32_C(0x67636e6f)
@@ -85,7 +85,7 @@ static ALWAYS_INLINE bool record_next(struct record_file *file, bool swapped, st
 	}
 	record->body = cursor_split(&rest, (uint64_t)length * file->format.length_unit);
 	if (rest.failed)
-		return fail_as(error, PROBLEM_TRUNCATED,
+		return fail_as(error, ERROR_TRUNCATED,
 			       "the file ends early, at byte %zu, inside the record at byte %zu",
 			       file->size, record->offset);
 	file->rest.at = rest.at;

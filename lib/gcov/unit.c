@@ -2,17 +2,17 @@
 
 #include <inttypes.h>
 
-#include "base/trace.h"
 #include "gcov/branches.h"
 #include "gcov/conditions.h"
 #include "gcov/unexecuted.h"
+#include "profile/trace.h"
 
 /* Bytes of memory for a byte of notes. Templates, with their long names, take 3 or 4. Short C
  * functions with many lines and branches take the most. */
 enum { NOTES_EXPANSION = 16 };
 
 /* One unit on its way through the reader. */
-struct job {
+struct unit_reading {
 	struct unit_reader *reader;
 	const char *notes_path;
 	struct file_state notes_state;
@@ -61,154 +61,155 @@ void unit_encode(const struct unit *unit, struct buffer *encoded)
 		encode_file(unit->counts[i], encoded);
 }
 
-void unit_foresee(struct span encoded)
+void unit_prefetch(struct span encoded)
 {
 	for (struct cursor files = cursor_over(encoded); files.left > 0;
 	     cursor_take(&files, sizeof(struct file_state)))
-		file_foresee(cursor_string(&files));
+		file_prefetch(cursor_string(&files));
 }
 
-static bool read_notes(struct job *job)
+static bool read_notes(struct unit_reading *reading)
 {
-	struct unit_reader *const reader = job->reader;
+	struct unit_reader *const reader = reading->reader;
 	const struct gcov_format *const format = &reader->notes.format;
 	struct file_window window;
 
-	if (!file_window_open(&window, job->notes_path, job->notes_state, &reader->bytes,
-			      &job->error))
+	if (!file_window_open(&window, reading->notes_path, reading->notes_state, &reader->bytes,
+			      &reading->error))
 		return false;
 	trace_next(STEP_PARSE);
 
-	const bool is_sound = notes_read(&reader->notes, &window, &reader->arena, &job->error);
+	const bool is_sound = notes_read(&reader->notes, &window, &reader->arena, &reading->error);
 
 	trace_add(FIGURE_BYTES, window.position);
-	if (!file_window_close(&window, &job->error) || !is_sound)
+	if (!file_window_close(&window, &reading->error) || !is_sound)
 		return false;
 	trace_add(FIGURE_COMPILER, format->rules == RULES_LLVM ? COMPILER_CLANG : format->major);
 	trace_add(FIGURE_FUNCTIONS, reader->notes.functions.count);
 	if (format->newer)
-		problems_add(job->problems, PROBLEM_NEWER_FORMAT, "", 0,
+		problems_add(reading->problems, PROBLEM_NEWER_FORMAT, "", 0,
 			     "some objects were built by GCC %" PRIu32 ".%" PRIu32, format->major,
 			     format->minor);
 	return true;
 }
 
-/* Gives false if the notes name sources and every one of them is left out. */
-static bool locate_sources(struct job *job)
+/* Returns false if the notes name sources and every one of them is left out. */
+static bool locate_sources(struct unit_reading *reading)
 {
-	struct unit_reader *const reader = job->reader;
+	struct unit_reader *const reader = reading->reader;
 	const struct notes *const notes = &reader->notes;
-	const struct unit_sources sources = { job->notes_path, notes->directory, notes->files.items,
-					      notes->files.count };
+	const struct unit_sources sources = { reading->notes_path, notes->directory,
+					      notes->files.items, notes->files.count };
 	struct span *const paths = arena_array(&reader->arena, struct span, sources.count);
 	bool any = sources.count == 0;
 
 	trace_next(STEP_LOCATE);
-	reader->options.locate(reader->options.locate_context, &sources, paths, job->problems);
-	job->wanted = arena_array(&reader->arena, bool, sources.count);
+	reader->options.locate(reader->options.locate_context, &sources, paths, reading->problems);
+	reading->wanted = arena_array(&reader->arena, bool, sources.count);
 	for (size_t i = 0; i < sources.count; i++) {
-		job->wanted[i] = paths[i].size > 0;
-		any |= job->wanted[i];
+		reading->wanted[i] = paths[i].size > 0;
+		any |= reading->wanted[i];
 	}
-	job->target.paths = paths;
-	job->target.coverages = arena_zeroed(&reader->arena, struct coverage *, sources.count);
+	reading->target.paths = paths;
+	reading->target.coverages = arena_zeroed(&reader->arena, struct coverage *, sources.count);
 	return any;
 }
 
-static bool start_object(struct job *job, const bool *dropped)
+static bool start_object(struct unit_reading *reading, const bool *dropped)
 {
-	struct unit_reader *const reader = job->reader;
+	struct unit_reader *const reader = reading->reader;
 
-	job->started = true;
-	job->object = object_start(&reader->notes, job->wanted, dropped, &reader->arena);
+	reading->started = true;
+	reading->object = object_start(&reader->notes, reading->wanted, dropped, &reader->arena);
 	if (reader->options.conditions)
-		job->conditions = conditions_start(&job->object);
+		reading->conditions = conditions_start(&reading->object);
 	if (reader->options.unexecuted_blocks &&
-	    !unexecuted_start(&job->unexecuted, &job->object, &job->error))
+	    !unexecuted_start(&reading->unexecuted, &reading->object, &reading->error))
 		return false;
 	return !reader->options.branches ||
-	       branches_start(&job->branches, &job->object, reader->options.source_level,
-			      &job->error);
+	       branches_start(&reading->branches, &reading->object, reader->options.source_level,
+			      &reading->error);
 }
 
-static void fold_object(struct job *job)
+static void fold_object(struct unit_reading *reading)
 {
-	const struct unit_options *const options = &job->reader->options;
+	const struct unit_options *const options = &reading->reader->options;
 
-	if (!job->started)
+	if (!reading->started)
 		return;
-	job->started = false;
+	reading->started = false;
 	trace_next(STEP_FOLD);
-	trace_add(FIGURE_LINES, job->object.layout.record_count);
-	object_fold_lines(&job->object, &job->target);
+	trace_add(FIGURE_LINES, reading->object.layout.record_count);
+	object_fold_lines(&reading->object, &reading->target);
 	if (options->functions)
-		object_fold_functions(&job->object, &job->target);
+		object_fold_functions(&reading->object, &reading->target);
 	if (options->branches)
-		branches_fold(&job->branches, &job->target);
+		branches_fold(&reading->branches, &reading->target);
 	if (options->conditions)
-		conditions_fold(&job->conditions, &job->target);
+		conditions_fold(&reading->conditions, &reading->target);
 }
 
 /* The functions that the format leaves out because the counts lack them; NULL if none. */
-static const bool *dropped_functions(const struct job *job)
+static const bool *dropped_functions(const struct unit_reading *reading)
 {
-	const struct notes *const notes = &job->reader->notes;
+	const struct notes *const notes = &reading->reader->notes;
 	bool *dropped = NULL;
 
 	for (size_t i = 0; notes->format.drops_uncounted && i < notes->functions.count; i++) {
-		if (job->counts[i].present)
+		if (reading->counts[i].present)
 			continue;
 		if (!dropped)
-			dropped = arena_zeroed(&job->reader->arena, bool, notes->functions.count);
+			dropped =
+				arena_zeroed(&reading->reader->arena, bool, notes->functions.count);
 		dropped[i] = true;
 	}
 	return dropped;
 }
 
-static void report_negatives(const struct job *job, const char *path)
+static void report_negatives(const struct unit_reading *reading, const char *path)
 {
-	const struct negatives *const negatives = &job->object.negatives;
+	const struct negatives *const negatives = &reading->object.negatives;
 
 	if (negatives->count > 0)
-		problems_add(job->problems, PROBLEM_NEGATIVE_COUNT, path, 0,
+		problems_add(reading->problems, PROBLEM_NEGATIVE_COUNT, path, 0,
 			     "%" PRIu64 " negative count%s, the first at %.*s:%" PRIu32,
 			     negatives->count, plural(negatives->count),
-			     SPAN_ARGS(job->reader->notes.files.items[negatives->file]),
+			     SPAN_ARGS(reading->reader->notes.files.items[negatives->file]),
 			     negatives->line);
 }
 
-static bool add_counts(struct job *job, const char *path)
+static bool add_counts(struct unit_reading *reading, const char *path)
 {
-	struct unit_reader *const reader = job->reader;
-	const bool *const dropped = dropped_functions(job);
+	struct unit_reader *const reader = reading->reader;
+	const bool *const dropped = dropped_functions(reading);
 
 	/* Counts that drop functions have records of their own, and so an object of their own. */
 	if (dropped)
-		fold_object(job);
+		fold_object(reading);
 	trace_next(STEP_SOLVE);
-	if (!job->started && !start_object(job, dropped))
+	if (!reading->started && !start_object(reading, dropped))
 		return false;
-	if (!object_count(&job->object, job->counts, &reader->counter, &job->error))
+	if (!object_count(&reading->object, reading->counts, &reader->counter, &reading->error))
 		return false;
 	if (reader->options.unexecuted_blocks)
-		unexecuted_apply(&job->unexecuted);
-	object_add_latest(&job->object);
+		unexecuted_apply(&reading->unexecuted);
+	object_add_latest(&reading->object);
 	if (reader->options.branches)
-		branches_add_latest(&job->branches);
+		branches_add_latest(&reading->branches);
 	if (reader->options.conditions)
-		conditions_add_counts(&job->conditions, job->counts);
-	report_negatives(job, path);
+		conditions_add_counts(&reading->conditions, reading->counts);
+	report_negatives(reading, path);
 	if (dropped)
-		fold_object(job);
+		fold_object(reading);
 	return true;
 }
 
-/* Reports a bad counts file itself. Gives false only if the notes turn out to be bad. */
-static bool read_counts(struct job *job, struct cursor *counts_files)
+/* Reports a bad counts file itself. Returns false only if the notes turn out to be bad. */
+static bool read_counts(struct unit_reading *reading, struct cursor *counts_files)
 {
 	const char *const path = cursor_string(counts_files);
-	struct unit_reader *const reader = job->reader;
-	struct error *const error = &job->error;
+	struct unit_reader *const reader = reading->reader;
+	struct error *const error = &reading->error;
 	enum counts_result result = COUNTS_BAD;
 	struct file_state found;
 
@@ -217,39 +218,40 @@ static bool read_counts(struct job *job, struct cursor *counts_files)
 	if (file_read_unchanged(path, found, &reader->bytes, error)) {
 		trace_add(FIGURE_BYTES, reader->bytes.size);
 		trace_next(STEP_PARSE);
-		result = counts_read(&reader->notes, buffer_span(&reader->bytes), job->counts,
+		result = counts_read(&reader->notes, buffer_span(&reader->bytes), reading->counts,
 				     error);
 	}
 	if (result != COUNTS_BAD)
-		return result == COUNTS_SOUND && add_counts(job, path);
+		return result == COUNTS_SOUND && add_counts(reading, path);
 
-	if (error->kind == PROBLEM_STALE)
-		problems_add(job->problems, error->kind, path, 0, "%s, %s", error->text,
-			     job->notes_path);
+	if (error->kind == ERROR_STALE)
+		problems_add(reading->problems, problem_of_error(error->kind), path, 0, "%s, %s",
+			     error->text, reading->notes_path);
 	else
-		problems_add(job->problems, error->kind, path, 0, "%s", error->text);
+		problems_add(reading->problems, problem_of_error(error->kind), path, 0, "%s",
+			     error->text);
 	return true;
 }
 
-static bool run(struct job *job, struct cursor *counts_files)
+static bool run(struct unit_reading *reading, struct cursor *counts_files)
 {
-	struct unit_reader *const reader = job->reader;
+	struct unit_reader *const reader = reading->reader;
 
-	if (!read_notes(job))
+	if (!read_notes(reading))
 		return false;
-	if (!locate_sources(job))
+	if (!locate_sources(reading))
 		return true;
 	if (counts_files->left == 0) {
 		trace_next(STEP_SOLVE);
-		if (!start_object(job, NULL))
+		if (!start_object(reading, NULL))
 			return false;
 	}
-	job->counts =
+	reading->counts =
 		arena_array(&reader->arena, struct function_counts, reader->notes.functions.count);
 	while (counts_files->left > 0)
-		if (!read_counts(job, counts_files))
+		if (!read_counts(reading, counts_files))
 			return false;
-	fold_object(job);
+	fold_object(reading);
 	return true;
 }
 
@@ -257,7 +259,7 @@ void unit_fold(struct unit_reader *reader, struct span encoded, struct fold *fol
 	       problem_list *problems)
 {
 	struct cursor files = cursor_over(encoded);
-	struct job job = {
+	struct unit_reading reading = {
 		.reader = reader,
 		.notes_path = cursor_string(&files),
 		.problems = problems,
@@ -265,10 +267,11 @@ void unit_fold(struct unit_reader *reader, struct span encoded, struct fold *fol
 	};
 
 	arena_reset(&reader->arena); /* the previous unit ends here, however it went */
-	cursor_copy_object(&files, job.notes_state);
+	cursor_copy_object(&files, reading.notes_state);
 	trace_begin(STEP_READ);
-	if (!run(&job, &files))
-		problems_add(problems, job.error.kind, job.notes_path, 0, "%s", job.error.text);
+	if (!run(&reading, &files))
+		problems_add(problems, problem_of_error(reading.error.kind), reading.notes_path, 0,
+			     "%s", reading.error.text);
 	trace_end();
 }
 

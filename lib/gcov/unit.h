@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "gcov/line_count.h"
 #include "model/fold.h"
+#include "model/problem.h"
 
 struct unit {
 	const struct file_entry *notes;
@@ -61,13 +62,13 @@ uint64_t unit_need(const struct unit *unit);
 void unit_encode(const struct unit *unit, struct buffer *encoded);
 
 /* Only a hint: starts to fetch the files of an encoded unit. */
-void unit_foresee(struct span encoded);
+void unit_prefetch(struct span encoded);
 
 /* Adds an encoded unit to `fold`, and whatever is wrong with it to `problems`. */
 void unit_fold(struct unit_reader *reader, struct span encoded, struct fold *fold,
 	       problem_list *problems);
 
-/* Gives the memory back. The reader can still be used. */
+/* Frees its memory. The reader can still be used. */
 void unit_reader_free(struct unit_reader *reader);
 
 #endif

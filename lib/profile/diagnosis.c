@@ -21,60 +21,61 @@ static double percent_of(double part, double whole)
 	return whole > 0 ? 100 * part / whole : 0;
 }
 
-static void describe_run(const struct run *run, struct buffer *out)
+static void describe_run(const struct overview *overview, struct buffer *out)
 {
 	const struct named_amount *longest = NULL;
 
-	add_time(out, "The run took ", run->facts[FACT_WALL]);
-	buffer_printf(out, " for %.0f unit%s (", run->facts[FACT_UNITS],
-		      plural((uint64_t)run->facts[FACT_UNITS]));
-	measure_write(IN_BYTES, run->facts[FACT_BYTES], out);
+	add_time(out, "The run took ", overview->facts[FACT_WALL]);
+	buffer_printf(out, " for %.0f unit%s (", overview->facts[FACT_UNITS],
+		      plural((uint64_t)overview->facts[FACT_UNITS]));
+	measure_write(IN_BYTES, overview->facts[FACT_BYTES], out);
 	buffer_printf(out, "), with %.0f worker%s on %.0f core%s, %.0f%% busy.\n",
-		      run->facts[FACT_WORKERS], plural((uint64_t)run->facts[FACT_WORKERS]),
-		      run->facts[FACT_CORES], plural((uint64_t)run->facts[FACT_CORES]),
-		      run->facts[FACT_UTILISATION]);
-	if (strcmp(run->outcome, "done") != 0) {
+		      overview->facts[FACT_WORKERS],
+		      plural((uint64_t)overview->facts[FACT_WORKERS]), overview->facts[FACT_CORES],
+		      plural((uint64_t)overview->facts[FACT_CORES]),
+		      overview->facts[FACT_UTILISATION]);
+	if (strcmp(overview->outcome, "done") != 0) {
 		buffer_add(out, SPAN("It did not end well: "));
-		escape_for_terminal(span_of(run->outcome), out);
+		escape_for_terminal(span_of(overview->outcome), out);
 		buffer_add(out, SPAN(".\n"));
 	}
-	for (size_t i = 0; i < run->phases.count; i++)
-		if (!longest || run->phases.items[i].amount > longest->amount)
-			longest = &run->phases.items[i];
+	for (size_t i = 0; i < overview->phases.count; i++)
+		if (!longest || overview->phases.items[i].amount > longest->amount)
+			longest = &overview->phases.items[i];
 	if (!longest)
 		return;
 	buffer_add(out, SPAN("The dominant phase is "));
 	escape_for_terminal(span_of(longest->name), out);
 	add_time(out, ": ", longest->amount);
 	buffer_printf(out, ", %.0f%% of the run.\n",
-		      percent_of(longest->amount, run->facts[FACT_WALL]));
+		      percent_of(longest->amount, overview->facts[FACT_WALL]));
 }
 
 /* A worker that is kept off its CPU loses time in every step, and one that waits for files only in
  * the steps that touch them. */
-static void describe_bound(const struct run *run, struct buffer *out)
+static void describe_bound(const struct overview *overview, struct buffer *out)
 {
-	const double capacity = run->facts[FACT_WALL] * run->facts[FACT_WORKERS];
+	const double capacity = overview->facts[FACT_WALL] * overview->facts[FACT_WORKERS];
 	struct step_time files = { 0 };
 	struct step_time other = { 0 };
 
 	for (enum step step = STEP_SCAN; step < STEPS; step++) {
 		struct step_time *const sum = step_specs[step].waits_for_files ? &files : &other;
 
-		sum->wall += step == STEP_WAIT ? 0 : run->steps[step].wall;
-		sum->cpu += step == STEP_WAIT ? 0 : run->steps[step].cpu;
+		sum->wall += step == STEP_WAIT ? 0 : overview->steps[step].wall;
+		sum->cpu += step == STEP_WAIT ? 0 : overview->steps[step].cpu;
 	}
 
 	const double busy = files.wall + other.wall;
 	const double running = other.wall > 0 && other.cpu > 0 ? other.cpu / other.wall : 1;
 	const double in_files = files.wall - files.cpu / running;
 
-	if (run->facts[FACT_THROTTLED] > THROTTLED * capacity)
+	if (overview->facts[FACT_THROTTLED] > THROTTLED * capacity)
 		buffer_printf(
 			out,
 			"It was bound by memory: %.0f%% of the workers' time went on waiting for it or on "
 			"spilling. Raise --memory.\n",
-			percent_of(run->facts[FACT_THROTTLED], capacity));
+			percent_of(overview->facts[FACT_THROTTLED], capacity));
 	else if (in_files > OFF_CPU * busy)
 		buffer_printf(
 			out,
@@ -157,7 +158,7 @@ static size_t find_slowest(const struct profile *profile,
 static void describe_giant(const struct profile *profile, struct buffer *out)
 {
 	const struct profile_unit *slowest[SLOWEST + 1];
-	const double reading = amount_of(&profile->run.phases, "reading");
+	const double reading = amount_of(&profile->overview.phases, "reading");
 
 	if (find_slowest(profile, slowest) < 2 || unit_own_time(slowest[0]) < GIANT * reading ||
 	    unit_own_time(slowest[0]) < 2 * unit_own_time(slowest[1]))
@@ -170,8 +171,8 @@ static void describe_giant(const struct profile *profile, struct buffer *out)
 
 void diagnosis_write(const struct profile *profile, struct buffer *out)
 {
-	describe_run(&profile->run, out);
-	describe_bound(&profile->run, out);
+	describe_run(&profile->overview, out);
+	describe_bound(&profile->overview, out);
 	describe_giant(profile, out);
 	describe_trend(profile, out);
 }

@@ -25,7 +25,7 @@ static void fault(struct loader *loader, const char *key, const char *what)
 		return;
 	if (loader->index > 0)
 		snprintf(item, sizeof(item), "item %zu of ", loader->index);
-	error_set(loader->error, PROBLEM_CORRUPT,
+	error_set(loader->error, ERROR_CORRUPT,
 		  "%s: the profile is damaged: in %s%s, '%s' is not %s", loader->profile->name,
 		  item, loader->part, key, what);
 	loader->failed = true;
@@ -55,7 +55,8 @@ static double number_or_zero(struct loader *loader, const json_t *object, const 
 static const char *as_text(struct loader *loader, const json_t *value, const char *key)
 {
 	if (json_is_string(value))
-		return arena_copy(&loader->profile->run.arena, span_of(json_string_value(value)))
+		return arena_copy(&loader->profile->overview.arena,
+				  span_of(json_string_value(value)))
 			.data;
 	fault(loader, key, "a text");
 	return "";
@@ -83,45 +84,46 @@ static json_t *member(struct loader *loader, const json_t *object, const char *k
 	return NULL;
 }
 
-static void load_amounts(struct loader *loader, const json_t *run, const char *key,
+static void load_amounts(struct loader *loader, const json_t *overview, const char *key,
 			 amount_list *list)
 {
-	json_t *const amounts = member(loader, run, key, JSON_OBJECT);
+	json_t *const amounts = member(loader, overview, key, JSON_OBJECT);
 
 	for (void *at = json_object_iter(amounts); at && list->count < MOST_NAMES;
 	     at = json_object_iter_next(amounts, at))
-		run_add(&loader->profile->run, list, span_of(json_object_iter_key(at)),
-			as_number(loader, json_object_iter_value(at), key));
+		overview_add(&loader->profile->overview, list, span_of(json_object_iter_key(at)),
+			     as_number(loader, json_object_iter_value(at), key));
 }
 
 static void load_run(struct loader *loader, const json_t *object)
 {
-	struct run *const run = &loader->profile->run;
+	struct overview *const overview = &loader->profile->overview;
 
 	loader->part = "\"run\"";
-	run->command = text(loader, object, "command");
-	run->host = text(loader, object, "host");
-	run->outcome = text(loader, object, "outcome");
+	overview->command = text(loader, object, "command");
+	overview->host = text(loader, object, "host");
+	overview->outcome = text(loader, object, "outcome");
 	for (enum fact fact = 0; fact < FACTS; fact++)
-		run->facts[fact] = number(loader, object, fact_specs[fact].key);
-	load_amounts(loader, object, "phases", &run->phases);
-	load_amounts(loader, object, "compilers", &run->compilers);
-	load_amounts(loader, object, "write_sizes", &run->write_sizes);
+		overview->facts[fact] = number(loader, object, fact_specs[fact].key);
+	load_amounts(loader, object, "phases", &overview->phases);
+	load_amounts(loader, object, "compilers", &overview->compilers);
+	load_amounts(loader, object, "write_sizes", &overview->write_sizes);
 
 	const json_t *const steps = member(loader, object, "steps", JSON_OBJECT);
 
 	for (enum step step = STEP_SCAN; step < STEPS; step++) {
 		const json_t *const time = json_object_get(steps, step_specs[step].key);
 
-		run->steps[step] = (struct step_time){ number_or_zero(loader, time, "wall_us"),
-						       number_or_zero(loader, time, "cpu_us") };
+		overview->steps[step] =
+			(struct step_time){ number_or_zero(loader, time, "wall_us"),
+					    number_or_zero(loader, time, "cpu_us") };
 	}
-	if (run->facts[FACT_WORKERS] < 1 || run->facts[FACT_WORKERS] >= MOST_LANES)
+	if (overview->facts[FACT_WORKERS] < 1 || overview->facts[FACT_WORKERS] >= MOST_LANES)
 		fault(loader, "workers", "from 1 to 1024");
-	else if (run->facts[FACT_WALL] < 1)
+	else if (overview->facts[FACT_WALL] < 1)
 		fault(loader, "wall_us", "at least 1");
 	else
-		loader->profile->lanes = (uint32_t)run->facts[FACT_WORKERS] + 1;
+		loader->profile->lanes = (uint32_t)overview->facts[FACT_WORKERS] + 1;
 }
 
 static void load_unit(struct loader *loader, const struct profile_span *span, const json_t *figures)
@@ -225,11 +227,11 @@ static bool load_all(struct profile *profile, const json_t *root, struct error *
 	struct loader loader = { profile, "the file", 0, error, false };
 
 	if (!has_text(root, "format", PROFILE_FORMAT))
-		return fail_as(error, PROBLEM_CORRUPT, "%s: not a profile that covfold wrote",
+		return fail_as(error, ERROR_CORRUPT, "%s: not a profile that covfold wrote",
 			       profile->name);
 	if (number(&loader, root, "version") != PROFILE_VERSION && !loader.failed)
 		return fail_as(
-			error, PROBLEM_CORRUPT,
+			error, ERROR_CORRUPT,
 			"%s: the profile is of an unknown version; a later covfold may have written it",
 			profile->name);
 
@@ -252,15 +254,15 @@ bool profile_load(struct profile *profile, const char *path, struct error *error
 
 	profile->name = path;
 	if (!file)
-		return fail_as(error, PROBLEM_UNREADABLE, "%s: %s", path, strerror(errno));
+		return fail_as(error, ERROR_UNREADABLE, "%s: %s", path, strerror(errno));
 
 	json_t *const root = json_loadf(file, JSON_DECODE_INT_AS_REAL, &cause);
 	const bool ok =
-		root           ? load_all(profile, root, error)
-		: ferror(file) ? fail_as(error, PROBLEM_UNREADABLE, "%s: %s", path, strerror(errno))
-			       : fail_as(error, PROBLEM_CORRUPT,
-					 "%s:%d: the profile is not whole JSON: %s", path,
-					 cause.line, cause.text);
+		root ? load_all(profile, root, error)
+		: ferror(file)
+			? fail_as(error, ERROR_UNREADABLE, "%s: %s", path, strerror(errno))
+			: fail_as(error, ERROR_CORRUPT, "%s:%d: the profile is not whole JSON: %s",
+				  path, cause.line, cause.text);
 
 	json_decref(root);
 	fclose(file);
@@ -272,7 +274,7 @@ bool profile_load(struct profile *profile, const char *path, struct error *error
 bool profile_load(struct profile *profile, const char *path, struct error *error)
 {
 	profile->name = path;
-	return fail_as(error, PROBLEM_USAGE,
+	return fail_as(error, ERROR_USAGE,
 		       "reading a profile needs Jansson, and this covfold was built without it");
 }
 

@@ -21,7 +21,7 @@ static void add_points(const char *key, const point_list *points, struct buffer 
 	buffer_add_char(out, ']');
 }
 
-static void add_facts(const struct run *run, struct buffer *out)
+static void add_facts(const struct overview *overview, struct buffer *out)
 {
 	static const enum fact shown[] = { FACT_WALL,     FACT_CPU,   FACT_UTILISATION,
 					   FACT_UNITS,    FACT_BYTES, FACT_PEAK_MEMORY,
@@ -30,7 +30,7 @@ static void add_facts(const struct run *run, struct buffer *out)
 	buffer_add(out, SPAN(",\n\"facts\":["));
 	for (size_t i = 0; i < COUNT_OF(shown); i++) {
 		buffer_printf(out, "%s[\"%s\",\"", i > 0 ? "," : "", fact_specs[shown[i]].label);
-		measure_write(fact_specs[shown[i]].measure, run->facts[shown[i]], out);
+		measure_write(fact_specs[shown[i]].measure, overview->facts[shown[i]], out);
 		buffer_add(out, SPAN("\"]"));
 	}
 	buffer_add_char(out, ']');
@@ -75,12 +75,12 @@ static void add_run(const struct profile *profile, struct buffer *out)
 	diagnosis_write(profile, &diagnosis);
 	profile_rate(profile, RATE_POINTS, &rate);
 	add_text("{\"name\":", span_of(profile->name), out);
-	add_text(",\"command\":", span_of(profile->run.command), out);
-	add_text(",\"host\":", span_of(profile->run.host), out);
+	add_text(",\"command\":", span_of(profile->overview.command), out);
+	add_text(",\"host\":", span_of(profile->overview.host), out);
 	add_text(",\"diagnosis\":", buffer_span(&diagnosis), out);
-	buffer_printf(out, ",\"wall\":%.0f,\"lanes\":%u", profile->run.facts[FACT_WALL],
+	buffer_printf(out, ",\"wall\":%.0f,\"lanes\":%u", profile->overview.facts[FACT_WALL],
 		      (unsigned)profile->lanes);
-	add_facts(&profile->run, out);
+	add_facts(&profile->overview, out);
 	add_points("rate", &rate, out);
 	add_points("memory", &profile->memory, out);
 	add_spans(profile, out);

@@ -2,7 +2,7 @@
 
 void profile_rate(const struct profile *profile, size_t count, point_list *rate)
 {
-	const double width = profile->run.facts[FACT_WALL] / (double)count;
+	const double width = profile->overview.facts[FACT_WALL] / (double)count;
 
 	for (size_t i = 0; width > 0 && i < count; i++)
 		*vector_push(rate) = (struct point){ ((double)i + 0.5) * width, 0 };
@@ -25,7 +25,7 @@ void profile_rate(const struct profile *profile, size_t count, point_list *rate)
 
 void profile_free(struct profile *profile)
 {
-	run_free(&profile->run);
+	overview_free(&profile->overview);
 	vector_free(&profile->spans);
 	vector_free(&profile->units);
 	vector_free(&profile->memory);

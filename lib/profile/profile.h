@@ -3,7 +3,7 @@
 #define COVFOLD_PROFILE_PROFILE_H
 
 #include "model/group.h"
-#include "profile/run.h"
+#include "profile/overview.h"
 
 /* A span that lies within no other. */
 struct profile_span {
@@ -35,7 +35,7 @@ typedef VECTOR(struct point) point_list;
 /* Zero it to begin. */
 struct profile {
 	const char *name; /* of its file */
-	struct run run;
+	struct overview overview;
 	uint32_t lanes;
 	VECTOR(struct profile_span) spans; /* with those of the units; by start */
 	VECTOR(struct profile_unit) units; /* by start */
@@ -51,8 +51,8 @@ static inline double unit_own_time(const struct profile_unit *unit)
 	return unit->span.time.wall > unit->shared ? unit->span.time.wall - unit->shared : 0;
 }
 
-/* Fails with PROBLEM_UNREADABLE or PROBLEM_CORRUPT, and a text that names the file; or with
- * PROBLEM_USAGE if the program was built without Jansson. */
+/* Fails with ERROR_UNREADABLE or ERROR_CORRUPT, and a text that names the file; or with
+ * ERROR_USAGE if the program was built without Jansson. */
 bool profile_load(struct profile *profile, const char *path, struct error *error);
 
 /* Appends the bytes that were read a second, over at most `count` equal stretches of the run. */

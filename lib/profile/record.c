@@ -64,13 +64,14 @@ static void name_compiler(uint64_t compiler, char name[static 32])
 		snprintf(name, 32, "GCC %" PRIu64, compiler);
 }
 
-static void count_event(struct run *run, const struct event *event, struct span name)
+static void count_event(struct overview *overview, const struct event *event, struct span name)
 {
-	double *const facts = run->facts;
+	double *const facts = overview->facts;
 
 	if (event->step == STEP_PHASE || event->step == STEP_SERIAL)
-		run_add(run, &run->phases, event->step == STEP_PHASE ? name : SPAN("serial"),
-			(double)event->length.wall / 1e3);
+		overview_add(overview, &overview->phases,
+			     event->step == STEP_PHASE ? name : SPAN("serial"),
+			     (double)event->length.wall / 1e3);
 	if (event->step == STEP_SAMPLE &&
 	    (double)event->figures[FIGURE_MEMORY] > facts[FACT_PEAK_MEMORY])
 		facts[FACT_PEAK_MEMORY] = (double)event->figures[FIGURE_MEMORY];
@@ -84,7 +85,7 @@ static void count_event(struct run *run, const struct event *event, struct span 
 		char compiler[32];
 
 		name_compiler(event->figures[FIGURE_COMPILER], compiler);
-		run_add(run, &run->compilers, span_of(compiler), 1);
+		overview_add(overview, &overview->compilers, span_of(compiler), 1);
 	}
 }
 
@@ -150,7 +151,7 @@ static void take_event(void *visitor, const struct event *event, struct span nam
 {
 	struct recorder *const recorder = visitor;
 
-	count_event(&recorder->run, event, name);
+	count_event(&recorder->overview, event, name);
 	if (recorder->output && event->step == STEP_SAMPLE)
 		add_counters(event, &recorder->text);
 	else if (recorder->output)
@@ -174,28 +175,29 @@ static void name_lanes(struct buffer *out)
 	}
 }
 
-static void add_lane_totals(struct run *run, const struct lane_totals *lane, uint64_t *writes)
+static void add_lane_totals(struct overview *overview, const struct lane_totals *lane,
+			    uint64_t *writes)
 {
 	for (enum step step = 0; step < STEPS; step++) {
-		run->steps[step].wall += (double)lane->steps[step].wall / 1e3;
-		run->steps[step].cpu += (double)lane->steps[step].cpu / 1e3;
+		overview->steps[step].wall += (double)lane->steps[step].wall / 1e3;
+		overview->steps[step].cpu += (double)lane->steps[step].cpu / 1e3;
 	}
 	for (size_t i = 0; i < WRITE_SIZES; i++)
 		writes[i] += lane->writes[i];
-	run->facts[FACT_SPILLS] +=
+	overview->facts[FACT_SPILLS] +=
 		(double)(lane->counts[STEP_SPILL] + lane->counts[STEP_FORCED_SPILL]);
-	run->facts[FACT_STEALS] += (double)lane->counts[STEP_STEAL];
-	run->facts[FACT_LOST_EVENTS] += (double)lane->lost_events;
+	overview->facts[FACT_STEALS] += (double)lane->counts[STEP_STEAL];
+	overview->facts[FACT_LOST_EVENTS] += (double)lane->lost_events;
 }
 
-static void add_totals(struct run *run)
+static void add_totals(struct overview *overview)
 {
-	double *const facts = run->facts;
+	double *const facts = overview->facts;
 	uint64_t writes[WRITE_SIZES] = { 0 };
 	double busy = 0;
 
 	for (uint32_t lane = 0; lane < trace_lanes(); lane++) {
-		add_lane_totals(run, trace_totals(lane), writes);
+		add_lane_totals(overview, trace_totals(lane), writes);
 		for (enum step step = STEP_SCAN; lane > 0 && step < STEPS; step++)
 			busy += step == STEP_WAIT
 					? 0
@@ -206,24 +208,26 @@ static void add_totals(struct run *run)
 
 		snprintf(size, sizeof(size), "%" PRIu64, UINT64_C(1) << i);
 		if (writes[i] > 0)
-			run_add(run, &run->write_sizes, span_of(size), (double)writes[i]);
+			overview_add(overview, &overview->write_sizes, span_of(size),
+				     (double)writes[i]);
 	}
-	facts[FACT_SERIAL] = amount_of(&run->phases, "serial");
+	facts[FACT_SERIAL] = amount_of(&overview->phases, "serial");
 	facts[FACT_WORKERS] = trace_lanes() - 1;
-	facts[FACT_THROTTLED] = run->steps[STEP_WAIT].wall + run->steps[STEP_FORCED_SPILL].wall;
+	facts[FACT_THROTTLED] =
+		overview->steps[STEP_WAIT].wall + overview->steps[STEP_FORCED_SPILL].wall;
 	facts[FACT_UTILISATION] = 100 * busy / facts[FACT_WORKERS] / facts[FACT_WALL];
 }
 
-static void add_usage(struct run *run, int who)
+static void add_usage(struct overview *overview, int who)
 {
 	struct rusage usage;
 
 	if (getrusage(who, &usage) != 0)
 		return;
-	run->facts[FACT_CPU] += (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1e6 +
-				(double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
-	run->facts[FACT_MINOR_FAULTS] += (double)usage.ru_minflt;
-	run->facts[FACT_MAJOR_FAULTS] += (double)usage.ru_majflt;
+	overview->facts[FACT_CPU] += (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1e6 +
+				     (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+	overview->facts[FACT_MINOR_FAULTS] += (double)usage.ru_minflt;
+	overview->facts[FACT_MAJOR_FAULTS] += (double)usage.ru_majflt;
 }
 
 static void add_amounts(const char *key, const amount_list *list, struct buffer *out)
@@ -235,44 +239,44 @@ static void add_amounts(const char *key, const amount_list *list, struct buffer 
 	buffer_add_char(out, '}');
 }
 
-static void add_run(const struct run *run, struct buffer *out)
+static void add_run(const struct overview *overview, struct buffer *out)
 {
 	buffer_add(out, SPAN("{\"command\":"));
-	escape_for_json(span_of(run->command), out);
+	escape_for_json(span_of(overview->command), out);
 	buffer_add(out, SPAN(",\n\"host\":"));
-	escape_for_json(span_of(run->host), out);
+	escape_for_json(span_of(overview->host), out);
 	buffer_add(out, SPAN(",\n\"outcome\":"));
-	escape_for_json(span_of(run->outcome), out);
+	escape_for_json(span_of(overview->outcome), out);
 	for (enum fact fact = 0; fact < FACTS; fact++)
-		buffer_printf(out, ",\n\"%s\":%.15g", fact_specs[fact].key, run->facts[fact]);
-	add_amounts("phases", &run->phases, out);
-	add_amounts("compilers", &run->compilers, out);
-	add_amounts("write_sizes", &run->write_sizes, out);
+		buffer_printf(out, ",\n\"%s\":%.15g", fact_specs[fact].key, overview->facts[fact]);
+	add_amounts("phases", &overview->phases, out);
+	add_amounts("compilers", &overview->compilers, out);
+	add_amounts("write_sizes", &overview->write_sizes, out);
 	buffer_add(out, SPAN(",\n\"steps\":{"));
 	for (enum step step = STEP_SCAN; step < STEPS; step++)
 		buffer_printf(out, "%s\"%s\":{\"wall_us\":%.3f,\"cpu_us\":%.3f}",
 			      step > STEP_SCAN ? ",\n" : "", step_specs[step].key,
-			      run->steps[step].wall, run->steps[step].cpu);
+			      overview->steps[step].wall, overview->steps[step].cpu);
 	buffer_add(out, SPAN("}}"));
 }
 
 bool record_finish(struct recorder *recorder, struct error *error)
 {
-	struct run *const run = &recorder->run;
+	struct overview *const overview = &recorder->overview;
 	struct buffer *const out = &recorder->text;
 
-	run->facts[FACT_WALL] = (double)trace_stop() / 1e3;
-	run->facts[FACT_SOURCES] = (double)recorder->sources;
-	add_usage(run, RUSAGE_SELF);
-	add_usage(run, RUSAGE_CHILDREN);
+	overview->facts[FACT_WALL] = (double)trace_stop() / 1e3;
+	overview->facts[FACT_SOURCES] = (double)recorder->sources;
+	add_usage(overview, RUSAGE_SELF);
+	add_usage(overview, RUSAGE_CHILDREN);
 	if (recorder->sources == 0)
 		add_head(out);
 	buffer_add(out, SPAN("],\n\"traceEvents\":[\n"));
 	name_lanes(out);
 	trace_replay(take_event, recorder);
-	add_totals(run);
+	add_totals(overview);
 	buffer_add(out, SPAN("],\n\"run\":"));
-	add_run(run, out);
+	add_run(overview, out);
 	buffer_add(out, SPAN("}\n"));
 	flush(recorder, 0);
 	if (recorder->failed)
@@ -282,6 +286,6 @@ bool record_finish(struct recorder *recorder, struct error *error)
 
 void record_free(struct recorder *recorder)
 {
-	run_free(&recorder->run);
+	overview_free(&recorder->overview);
 	buffer_free(&recorder->text);
 }

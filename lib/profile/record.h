@@ -4,12 +4,12 @@
 
 #include "base/output.h"
 #include "model/source.h"
-#include "profile/run.h"
+#include "profile/overview.h"
 
 /* Set `output`, which is NULL if only the run's figures are wanted, and zero the rest. */
 struct recorder {
 	struct output *output;
-	struct run run;
+	struct overview overview;
 	struct buffer text;
 	uint64_t sources;
 	bool failed;

@@ -103,7 +103,7 @@ static void add_unit(const struct profile_unit *unit, struct buffer *stack, stru
 }
 
 /* What is no unit's own, under the phase that it belongs to. */
-static void add_steps(const struct run *run, struct buffer *stack, struct buffer *out)
+static void add_steps(const struct overview *overview, struct buffer *stack, struct buffer *out)
 {
 	static const char *const phases[STEPS] = {
 		[STEP_SCAN] = "scanning",        [STEP_SURVEY] = "surveying",
@@ -119,9 +119,9 @@ static void add_steps(const struct run *run, struct buffer *stack, struct buffer
 			continue;
 		add_frame(span_of(phases[step]), stack);
 		add_frame(step_specs[step].is_shared ? SPAN("(shared)") : SPAN(""), stack);
-		add_sample(stack, step_specs[step].name, run->steps[step].wall, out);
+		add_sample(stack, step_specs[step].name, overview->steps[step].wall, out);
 	}
-	add_sample(stack, "serial", run->facts[FACT_SERIAL], out);
+	add_sample(stack, "serial", overview->facts[FACT_SERIAL], out);
 }
 
 void tables_write_stacks(const profile_list *profiles, struct buffer *out)
@@ -133,7 +133,7 @@ void tables_write_stacks(const profile_list *profiles, struct buffer *out)
 		stack.size = 0;
 		if (profiles->count > 1)
 			add_frame(span_of(profile->name), &stack);
-		add_steps(&profile->run, &stack, out);
+		add_steps(&profile->overview, &stack, out);
 		add_frame(SPAN("reading"), &stack);
 		for (size_t i = 0; i < profile->units.count; i++)
 			add_unit(&profile->units.items[i], &stack, out);

@@ -31,7 +31,8 @@ static void put_fact(struct book *book, struct cell *cell, enum fact fact)
 	snprintf(label, sizeof(label), "%s%s", fact_specs[fact].label, units[measure]);
 	put_text(book, cell, label, book->bold);
 	for (size_t i = 0; i < book->profiles->count; i++)
-		put_number(book, cell, book->profiles->items[i].run.facts[fact] / scales[measure],
+		put_number(book, cell,
+			   book->profiles->items[i].overview.facts[fact] / scales[measure],
 			   book->decimals[decimals[measure]]);
 	next_row(cell);
 }
@@ -40,14 +41,14 @@ static void put_fact(struct book *book, struct cell *cell, enum fact fact)
 static void put_amounts(struct book *book, struct cell *cell, const char *title, size_t offset,
 			double scale)
 {
-	struct run all = { 0 };
+	struct overview all = { 0 };
 
 	for (size_t i = 0; i < book->profiles->count; i++) {
 		const amount_list *const list =
-			(const void *)((const char *)&book->profiles->items[i].run + offset);
+			(const void *)((const char *)&book->profiles->items[i].overview + offset);
 
 		for (size_t k = 0; k < list->count; k++)
-			run_add(&all, &all.phases, span_of(list->items[k].name), 0);
+			overview_add(&all, &all.phases, span_of(list->items[k].name), 0);
 	}
 	for (size_t i = 0; all.phases.count > 0 && i <= book->profiles->count; i++)
 		put_text(book, cell, i == 0 ? title : " ", book->heading);
@@ -56,7 +57,7 @@ static void put_amounts(struct book *book, struct cell *cell, const char *title,
 		put_text(book, cell, all.phases.items[row].name, NULL);
 		for (size_t i = 0; i < book->profiles->count; i++) {
 			const amount_list *const list =
-				(const void *)((const char *)&book->profiles->items[i].run +
+				(const void *)((const char *)&book->profiles->items[i].overview +
 					       offset);
 
 			put_number(book, cell, amount_of(list, all.phases.items[row].name) / scale,
@@ -65,7 +66,7 @@ static void put_amounts(struct book *book, struct cell *cell, const char *title,
 	}
 	if (all.phases.count > 0)
 		next_row(cell);
-	run_free(&all);
+	overview_free(&all);
 }
 
 static void put_descriptions(struct book *book, struct cell *cell)
@@ -86,8 +87,9 @@ static void put_descriptions(struct book *book, struct cell *cell)
 				if (diagnosis.data[k] == '\n')
 					diagnosis.data[k] = ' ';
 
-			const char *const texts[] = { profile->name, profile->run.command,
-						      profile->run.host, profile->run.outcome,
+			const char *const texts[] = { profile->name, profile->overview.command,
+						      profile->overview.host,
+						      profile->overview.outcome,
 						      buffer_string(&diagnosis) };
 
 			put_text(book, cell, texts[row], row == 0 ? book->heading : book->wrapped);
@@ -108,10 +110,10 @@ static void write_summary(struct book *book)
 	put_descriptions(book, &cell);
 	for (enum fact fact = 0; fact < FACTS; fact++)
 		put_fact(book, &cell, fact);
-	put_amounts(book, &cell, "Phases (s)", offsetof(struct run, phases), 1e6);
-	put_amounts(book, &cell, "Objects by compiler", offsetof(struct run, compilers), 1);
-	put_amounts(book, &cell, "Writes of up to so many bytes", offsetof(struct run, write_sizes),
-		    1);
+	put_amounts(book, &cell, "Phases (s)", offsetof(struct overview, phases), 1e6);
+	put_amounts(book, &cell, "Objects by compiler", offsetof(struct overview, compilers), 1);
+	put_amounts(book, &cell, "Writes of up to so many bytes",
+		    offsetof(struct overview, write_sizes), 1);
 }
 
 /* A row of a table that runs over all the profiles. */
@@ -312,7 +314,7 @@ static void put_lanes(struct book *book, struct cell *cell, const struct profile
 		put_number(book, cell, sums[lane].busy.wall / 1e6, book->decimals[3]);
 		put_number(book, cell, sums[lane].busy.cpu / 1e6, book->decimals[3]);
 		put_number(book, cell, sums[lane].waiting / 1e6, book->decimals[3]);
-		put_number(book, cell, sums[lane].busy.wall / profile->run.facts[FACT_WALL],
+		put_number(book, cell, sums[lane].busy.wall / profile->overview.facts[FACT_WALL],
 			   book->percent);
 	}
 	memory_free(sums);
@@ -362,9 +364,10 @@ static void add_chart(struct book *book, lxw_worksheet *sheet, lxw_col_t column,
 
 	if (!chart)
 		memory_exhausted();
-	for (lxw_row_t run = 0; run < book->profiles->count && run < UINT8_MAX; run++) {
+	for (lxw_row_t overview = 0; overview < book->profiles->count && overview < UINT8_MAX;
+	     overview++) {
 		lxw_chart_series *const series = chart_add_series(chart, NULL, NULL);
-		const lxw_row_t first = 1 + run * CHART_POINTS;
+		const lxw_row_t first = 1 + overview * CHART_POINTS;
 
 		chart_series_set_categories(series, "Over time", first, 1, first + CHART_POINTS - 1,
 					    1);
@@ -372,7 +375,8 @@ static void add_chart(struct book *book, lxw_worksheet *sheet, lxw_col_t column,
 					first + CHART_POINTS - 1, column);
 		chart_series_set_name_range(series, "Over time", first, 0);
 		chart_series_set_line(
-			series, &(lxw_chart_line){ .width = 1.5F, .color = run ? 0 : 0x3572c6 });
+			series,
+			&(lxw_chart_line){ .width = 1.5F, .color = overview ? 0 : 0x3572c6 });
 	}
 	chart_title_set_name(chart, title);
 	chart_axis_set_name(chart->x_axis, "Seconds");
@@ -426,13 +430,12 @@ bool workbook_write(const profile_list *profiles, const char *temporary_director
 	write_timeline(&book);
 	book_check(&book, workbook_close(book.workbook));
 
-	const bool ok =
-		book.failure != LXW_NO_ERROR
-			? fail_as(error, PROBLEM_SYSTEM, "cannot make the workbook in %s: %s",
-				  temporary_directory, lxw_strerror(book.failure))
-			: file_read_some(fd, out, SIZE_MAX) ||
-				  fail_system(error, "cannot read a temporary file in %s",
-					      temporary_directory);
+	const bool ok = book.failure != LXW_NO_ERROR
+				? fail_as(error, ERROR_SYSTEM, "cannot make the workbook in %s: %s",
+					  temporary_directory, lxw_strerror(book.failure))
+				: file_read_some(fd, out, SIZE_MAX) ||
+					  fail_system(error, "cannot read a temporary file in %s",
+						      temporary_directory);
 
 	buffer_free(&book.text);
 	close(fd);
@@ -447,7 +450,7 @@ bool workbook_write(const profile_list *profiles, const char *temporary_director
 	(void)profiles;
 	(void)temporary_directory;
 	(void)out;
-	return fail_as(error, PROBLEM_USAGE,
+	return fail_as(error, ERROR_USAGE,
 		       "a workbook needs libxlsxwriter, and this covfold was built without it");
 }
 

@@ -4,7 +4,7 @@
 
 #include "profile/profile.h"
 
-/* Appends the file's bytes. Fails with PROBLEM_USAGE if the program was built without
+/* Appends the file's bytes. Fails with ERROR_USAGE if the program was built without
  * libxlsxwriter. */
 bool workbook_write(const profile_list *profiles, const char *temporary_directory,
 		    struct buffer *out, struct error *error);

@@ -220,7 +220,7 @@ static void rank_blocks(struct section *section)
 }
 
 /* One pass for what nearly every writer gives: records in order, with positions for labels.
- * Gives false, and adds nothing, for anything else. */
+ * Returns false, and adds nothing, for anything else. */
 static bool add_plain_blocks(struct section *section)
 {
 	const branch_records *const all = &section->records[BLOCK_BRANCHES];
@@ -322,7 +322,7 @@ bool blocks_of_conditions(struct section *section, struct error *error)
 		const size_t senses = 2 * (size_t)records->block;
 
 		if (!has_each_term(records, count))
-			return fail_as(error, PROBLEM_TRACEFILE_FORMAT,
+			return fail_as(error, ERROR_CORRUPT,
 				       "the section lacks MCDC records of the %" PRIu32
 				       " terms on source line %" PRIu32,
 				       records->block, records->line);

@@ -8,7 +8,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "base/trace.h"
+#include "profile/trace.h"
 
 /* Small enough for the text to be still in the cache when it is parsed. */
 #define STEP (128 * KIB)
@@ -64,7 +64,7 @@ struct decoder *decoder_open(const struct input_place *place, uint64_t start, st
 	char magic[2] = { 0 };
 
 	if (fd < 0) {
-		error_set(error, PROBLEM_UNREADABLE, "%s", strerror(errno));
+		error_set(error, ERROR_UNREADABLE, "%s", strerror(errno));
 		return NULL;
 	}
 
@@ -98,7 +98,7 @@ static bool read_bytes(struct decoder *decoder, struct buffer *to, bool *ended, 
 
 	trace_end();
 	if (size < 0)
-		return fail_as(error, PROBLEM_UNREADABLE, "%s", strerror(cause));
+		return fail_as(error, ERROR_UNREADABLE, "%s", strerror(cause));
 	trace_add(FIGURE_BYTES, (uint64_t)size);
 	/* After every read, so that nothing from a newer file is ever folded. */
 	if (!file_check_unchanged(decoder->fd, decoder->found, error))
@@ -118,7 +118,7 @@ static bool refill(struct decoder *decoder, bool *ended, struct error *error)
 	decoder->stream.next_in = (const Bytef *)decoder->packed.data;
 	decoder->stream.avail_in = (uInt)decoder->packed.size;
 	if (*ended && decoder->in_member)
-		return fail_as(error, PROBLEM_TRACEFILE_CUT, "the gzip data ends early");
+		return fail_as(error, ERROR_TRUNCATED, "the gzip data ends early");
 	return true;
 }
 
@@ -147,7 +147,7 @@ static bool inflate_bytes(struct decoder *decoder, struct buffer *to, bool *ende
 	if (result == Z_STREAM_END)
 		inflateReset(stream);
 	else if (result != Z_OK)
-		return fail_as(error, PROBLEM_TRACEFILE_FORMAT, "the gzip data is corrupt: %s",
+		return fail_as(error, ERROR_CORRUPT, "the gzip data is corrupt: %s",
 			       stream->msg ? stream->msg : "no progress");
 	return true;
 }
@@ -162,12 +162,11 @@ static bool narrow(struct decoder *decoder, struct buffer *text, bool ended, str
 
 	if (iconv(decoder->converter, &in, &wide->size, &out, &room) == (size_t)-1 &&
 	    errno != EINVAL)
-		return fail_as(error, PROBLEM_TRACEFILE_FORMAT, "the text is not valid UTF-16");
+		return fail_as(error, ERROR_CORRUPT, "the text is not valid UTF-16");
 	memmove(wide->data, in, wide->size);
 	text->size = (size_t)(out - text->data);
 	if (ended && wide->size > 0)
-		return fail_as(error, PROBLEM_TRACEFILE_CUT,
-			       "the file ends early, inside a character");
+		return fail_as(error, ERROR_TRUNCATED, "the file ends early, inside a character");
 	return true;
 }
 
@@ -176,7 +175,7 @@ static bool start_narrowing(struct decoder *decoder, struct span bytes, struct e
 	decoder->converter = iconv_open(
 		"UTF-8", span_starts_with(bytes, UTF16_LITTLE) ? "UTF-16LE" : "UTF-16BE");
 	if ((intptr_t)decoder->converter == -1)
-		return fail_as(error, PROBLEM_UNREADABLE, "this system cannot convert UTF-16");
+		return fail_as(error, ERROR_UNREADABLE, "this system cannot convert UTF-16");
 	decoder->is_wide = true;
 	buffer_add(&decoder->wide, bytes);
 	return true;

@@ -7,7 +7,7 @@
 #ifndef COVFOLD_TRACEFILE_FRAGMENT_H
 #define COVFOLD_TRACEFILE_FRAGMENT_H
 
-#include "base/problem.h"
+#include "model/problem.h"
 #include "tracefile/writer.h"
 
 #define FRAGMENT_COMMENT SPAN("#covfold-fragment ")
@@ -31,7 +31,7 @@ void fragment_write_comments(const shard_list *shards, const struct tracefile_st
 			     struct buffer *out);
 
 /* Sorts the list. A set is complete when each of its shards occurs equally often; each set that
- * is not becomes a problem of this kind. Gives true if all are. */
+ * is not becomes a problem of this kind. Returns true if all are. */
 bool shards_are_complete(shard_list *shards, enum problem_kind kind, problem_list *problems);
 
 #endif

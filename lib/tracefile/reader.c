@@ -1,9 +1,10 @@
 #include "tracefile/reader.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "base/cursor.h"
-#include "base/trace.h"
+#include "profile/trace.h"
 #include "tracefile/survey.h"
 
 /* Bytes of memory for a byte of a section, from staging it to writing it out again. */
@@ -17,7 +18,7 @@ enum state {
 };
 
 /* One unit on its way through the reader. */
-struct job {
+struct part_reading {
 	struct tracefile_reader *reader;
 	const struct tracefile_unit *unit;
 	struct fold *fold;
@@ -62,41 +63,47 @@ struct tracefile_unit tracefile_unit_decode(struct span encoded)
 	return unit;
 }
 
-static void report(struct job *job, enum problem_kind kind, uint64_t place, const char *text)
+static void report(struct part_reading *reading, enum problem_kind kind, uint64_t place,
+		   const char *text)
 {
-	const struct input_place *const input = &job->unit->part.place;
+	const struct input_place *const input = &reading->unit->part.place;
 
-	if (place && !job->knows_lines_before) {
-		job->lines_before = survey_lines_before(input, job->window.real_start);
-		job->knows_lines_before = true;
+	if (place && !reading->knows_lines_before) {
+		reading->lines_before = survey_lines_before(input, reading->window.real_start);
+		reading->knows_lines_before = true;
 	}
-	job->saw_error |= problem_loses_data(kind);
-	problems_add(job->problems, kind, input->path,
-		     place ? (uint32_t)smaller_of(job->lines_before + place, UINT32_MAX) : 0, "%s",
-		     text);
+	reading->saw_error |= problem_loses_data(kind);
+	problems_add(reading->problems, kind, input->path,
+		     place ? (uint32_t)smaller_of(reading->lines_before + place, UINT32_MAX) : 0,
+		     "%s", text);
 }
 
-static void report_error(struct job *job, uint64_t place)
+static void report_error(struct part_reading *reading, uint64_t place)
 {
-	report(job, job->error.kind, place, job->error.text);
+	enum problem_kind kind = problem_of_error(reading->error.kind);
+
+	if (kind == PROBLEM_TRUNCATED)
+		kind = PROBLEM_TRACEFILE_CUT;
+	else if (kind == PROBLEM_CORRUPT)
+		kind = PROBLEM_TRACEFILE_FORMAT;
+	report(reading, kind, place, reading->error.text);
 }
 
-/* Reports job->error against the current line, unless the end of the file is the real cause. */
-static void reject_record(struct job *job)
+/* Reports reading->error against the current line, unless the end of the file is the real cause. */
+static void reject_record(struct part_reading *reading)
 {
-	if (job->in_last_line && job->state == IN_SECTION)
+	if (reading->in_last_line && reading->state == IN_SECTION)
 		return;
-	if (job->in_last_line && job->saw_record)
-		error_set(&job->error, PROBLEM_TRACEFILE_CUT,
-			  "the file ends early, inside a record");
-	report_error(job, job->parser.place);
-	job->state = SKIPPING;
+	if (reading->in_last_line && reading->saw_record)
+		error_set(&reading->error, ERROR_TRUNCATED, "the file ends early, inside a record");
+	report_error(reading, reading->parser.place);
+	reading->state = SKIPPING;
 }
 
-/* Gives false if the name had to be changed. */
-static bool set_test(struct job *job, struct span value)
+/* Returns false if the name had to be changed. */
+static bool set_test(struct part_reading *reading, struct span value)
 {
-	struct tracefile_reader *const reader = job->reader;
+	struct tracefile_reader *const reader = reading->reader;
 	struct span rest = value = span_trim(value);
 	const struct span name = span_trim(span_cut(&rest, ','));
 
@@ -105,72 +112,72 @@ static bool set_test(struct job *job, struct span value)
 	if (!span_equal(rest, SPAN("diff")))
 		value = name;
 	arena_reset(&reader->test_arena);
-	job->test = clean_test_name(value, &reader->test_arena);
-	return span_equal(job->test, value);
+	reading->test = clean_test_name(value, &reader->test_arena);
+	return span_equal(reading->test, value);
 }
 
-static void read_test(struct job *job, struct span value)
+static void read_test(struct part_reading *reading, struct span value)
 {
-	if (job->in_last_line && job->state == BETWEEN_SECTIONS)
-		report(job, PROBLEM_TRACEFILE_CUT, job->parser.place,
+	if (reading->in_last_line && reading->state == BETWEEN_SECTIONS)
+		report(reading, PROBLEM_TRACEFILE_CUT, reading->parser.place,
 		       "the file ends early, inside a TN record");
-	else if (!set_test(job, value))
-		problems_add(job->problems, PROBLEM_NAME, "", 0,
+	else if (!set_test(reading, value))
+		problems_add(reading->problems, PROBLEM_NAME, "", 0,
 			     "the test name '%.*s' is written as '%s'", SPAN_ARGS(span_trim(value)),
-			     job->test.data);
+			     reading->test.data);
 }
 
-static void report_unclosed(struct job *job, const char *what)
+static void report_unclosed(struct part_reading *reading, const char *what)
 {
-	error_set(&job->error, PROBLEM_TRACEFILE_CUT,
+	error_set(&reading->error, ERROR_TRUNCATED,
 		  "%s inside the section for %.*s, which has no end_of_record", what,
-		  SPAN_ARGS(job->source));
-	report_error(job, job->parser.place);
+		  SPAN_ARGS(reading->source));
+	report_error(reading, reading->parser.place);
 }
 
-static void open_section(struct job *job, struct span name)
+static void open_section(struct part_reading *reading, struct span name)
 {
-	struct tracefile_reader *const reader = job->reader;
+	struct tracefile_reader *const reader = reading->reader;
 	struct section *const section = &reader->section;
 
-	if (job->state == IN_SECTION)
-		report_unclosed(job, "the data is cut off: another section begins");
+	if (reading->state == IN_SECTION)
+		report_unclosed(reading, "the data is cut off: another section begins");
 	section_clear(section);
 	section->restarts_begin_blocks = reader->options.restarts_begin_blocks;
-	job->state = IN_SECTION;
-	job->saw_section = true;
-	job->source = arena_copy(&section->arena, span_trim(name));
-	job->source_test = arena_copy(&section->arena, job->test);
-	job->parser = (struct record_parser){ .section = section,
-					      .input = job->unit->input,
-					      .kinds = reader->options.kinds,
-					      .place = job->parser.place };
-	if (job->source.size == 0 || strlen(job->source.data) < job->source.size) {
-		error_set(&job->error, PROBLEM_TRACEFILE_FORMAT, "the SF record has no valid path");
-		reject_record(job);
+	reading->state = IN_SECTION;
+	reading->saw_section = true;
+	reading->source = arena_copy(&section->arena, span_trim(name));
+	reading->source_test = arena_copy(&section->arena, reading->test);
+	reading->parser = (struct record_parser){ .section = section,
+						  .input = reading->unit->input,
+						  .kinds = reader->options.kinds,
+						  .place = reading->parser.place };
+	if (reading->source.size == 0 || strlen(reading->source.data) < reading->source.size) {
+		error_set(&reading->error, ERROR_CORRUPT, "the SF record has no valid path");
+		reject_record(reading);
 	}
 }
 
 /* A section with no letter may have none to show. The rest of its file tells which. */
-static enum letters letters_of_section(struct job *job)
+static enum letters letters_of_section(struct part_reading *reading)
 {
-	const struct record_parser *const parser = &job->parser;
+	const struct record_parser *const parser = &reading->parser;
 
 	if (parser->has_letter_f || parser->section->records[BLOCK_BRANCHES].count == 0)
 		return LETTERS_ALL;
-	if (!job->knows_letters)
-		job->letters = survey_letters(&job->unit->part.place);
-	job->knows_letters = true;
-	if (job->letters == LETTERS_ALL && !parser->has_old_functions)
+	if (!reading->knows_letters)
+		reading->letters = survey_letters(&reading->unit->part.place);
+	reading->knows_letters = true;
+	if (reading->letters == LETTERS_ALL && !parser->has_old_functions)
 		return LETTERS_ALL;
-	return parser->has_letter_e || job->letters == LETTERS_EXCEPTION ? LETTERS_EXCEPTION
-									 : LETTERS_NONE;
+	return parser->has_letter_e || reading->letters == LETTERS_EXCEPTION ? LETTERS_EXCEPTION
+									     : LETTERS_NONE;
 }
 
-static void note_style(const struct job *job)
+static void note_style(const struct part_reading *reading)
 {
-	const struct record_parser *const parser = &job->parser;
-	struct tracefile_style *const style = &job->facts->style;
+	const struct record_parser *const parser = &reading->parser;
+	struct tracefile_style *const style = &reading->facts->style;
 
 	style->dialect = richer_dialect(style->dialect, parser->dialect);
 	if (parser->has_letter_e)
@@ -180,42 +187,43 @@ static void note_style(const struct job *job)
 	style->functions |= parser->section->functions.count > 0;
 }
 
-static void fold_section(struct job *job)
+static void fold_section(struct part_reading *reading)
 {
-	const struct tracefile_options *const options = &job->reader->options;
-	struct section *const section = &job->reader->section;
-	const uint64_t negatives = job->parser.negatives;
-	uint64_t place = job->parser.place;
+	const struct tracefile_options *const options = &reading->reader->options;
+	struct section *const section = &reading->reader->section;
+	const uint64_t negatives = reading->parser.negatives;
+	uint64_t place = reading->parser.place;
 
-	if (!section_close(section, &place, &job->error)) {
-		report_error(job, place);
+	if (!section_close(section, &place, &reading->error)) {
+		report_error(reading, place);
 		return;
 	}
-	note_style(job);
+	note_style(reading);
 
-	const struct source_key key = { options->rename(options->rename_context, job->source,
-							job->problems),
-					job->source_test, job->unit->side };
+	const struct source_key key = { options->rename(options->rename_context, reading->source,
+							reading->problems),
+					reading->source_test, reading->unit->side };
 
 	if (key.path.size == 0)
 		return;
 	if (negatives > 0) {
-		error_set(&job->error, PROBLEM_NEGATIVE_COUNT,
-			  "%" PRIu64 " negative count%s for %.*s", negatives, plural(negatives),
-			  SPAN_ARGS(job->source));
-		report_error(job, job->parser.first_negative);
+		char text[sizeof(reading->error.text)];
+
+		snprintf(text, sizeof(text), "%" PRIu64 " negative count%s for %.*s", negatives,
+			 plural(negatives), SPAN_ARGS(reading->source));
+		report(reading, PROBLEM_NEGATIVE_COUNT, reading->parser.first_negative, text);
 	}
 
-	const enum letters letters = letters_of_section(job);
+	const enum letters letters = letters_of_section(reading);
 
 	trace_add(FIGURE_FUNCTIONS, section->functions.count);
 	trace_add(FIGURE_LINES, section->lines.count);
 	trace_begin(STEP_FOLD);
-	section_fold(section, letters, fold_enter(job->fold, &key));
+	section_fold(section, letters, fold_enter(reading->fold, &key));
 	trace_end();
 }
 
-static void read_comment(struct job *job, struct span comment)
+static void read_comment(struct part_reading *reading, struct span comment)
 {
 
 	struct tracefile_style style;
@@ -227,108 +235,110 @@ static void read_comment(struct job *job, struct span comment)
 	const char *const fault = fragment_parse(comment, &shard, &style);
 
 	if (fault) {
-		report(job, PROBLEM_TRACEFILE_FORMAT, job->parser.place, fault);
+		report(reading, PROBLEM_TRACEFILE_FORMAT, reading->parser.place, fault);
 		return;
 	}
-	*vector_push(&job->facts->shards) = shard;
-	style_enrich(&job->facts->fragment_style, &style);
+	*vector_push(&reading->facts->shards) = shard;
+	style_enrich(&reading->facts->fragment_style, &style);
 }
 
-static void read_stray_data(struct job *job, struct span tag, struct span value)
+static void read_stray_data(struct part_reading *reading, struct span tag, struct span value)
 {
-	struct record_parser trial = { .section = &job->reader->section };
+	struct record_parser trial = { .section = &reading->reader->section };
 
-	if (records_parse(&trial, tag, value, &job->error)) {
-		error_set(&job->error, PROBLEM_TRACEFILE_FORMAT, "the %.*s record comes %s",
+	if (records_parse(&trial, tag, value, &reading->error)) {
+		error_set(&reading->error, ERROR_CORRUPT, "the %.*s record comes %s",
 			  SPAN_ARGS(tag),
-			  job->saw_section || job->unit->part.start > 0
+			  reading->saw_section || reading->unit->part.start > 0
 				  ? "after end_of_record, with no SF record before it"
 				  : "before any SF record; the start of the file may be missing");
-	} else if (!job->saw_record) {
-		report(job, PROBLEM_TRACEFILE_FORMAT, job->parser.place,
+	} else if (!reading->saw_record) {
+		report(reading, PROBLEM_TRACEFILE_FORMAT, reading->parser.place,
 		       "not a tracefile: it does not begin with a TN or an SF record");
-		job->state = GIVEN_UP;
+		reading->state = GIVEN_UP;
 		return;
 	}
-	reject_record(job);
+	reject_record(reading);
 }
 
-static void read_data(struct job *job, struct span tag, struct span value)
+static void read_data(struct part_reading *reading, struct span tag, struct span value)
 {
-	if (job->state == SKIPPING || !record_holds_data(tag, value))
+	if (reading->state == SKIPPING || !record_holds_data(tag, value))
 		return;
-	if (job->state == BETWEEN_SECTIONS)
-		read_stray_data(job, tag, value);
-	else if (!records_parse(&job->parser, tag, value, &job->error))
-		reject_record(job);
+	if (reading->state == BETWEEN_SECTIONS)
+		read_stray_data(reading, tag, value);
+	else if (!records_parse(&reading->parser, tag, value, &reading->error))
+		reject_record(reading);
 }
 
-static void read_line(struct job *job, struct span line)
+static void read_line(struct part_reading *reading, struct span line)
 {
 	struct span tag;
 
 	while (span_equal(tag = survey_split(&line), END_OF_RECORD)) {
-		if (job->state == IN_SECTION)
-			fold_section(job);
-		job->state = fold_pause(job->fold) ? BETWEEN_SECTIONS : GIVEN_UP;
-		if (job->state == GIVEN_UP)
+		if (reading->state == IN_SECTION)
+			fold_section(reading);
+		reading->state = fold_pause(reading->fold) ? BETWEEN_SECTIONS : GIVEN_UP;
+		if (reading->state == GIVEN_UP)
 			return;
 	}
 	if (span_equal(tag, SPAN("#"))) {
-		read_comment(job, line);
+		read_comment(reading, line);
 		return;
 	}
 	if (span_equal(tag, SPAN("TN")))
-		read_test(job, line);
+		read_test(reading, line);
 	else if (span_equal(tag, SPAN("SF")) || span_equal(tag, SPAN("KF")))
-		open_section(job, line);
+		open_section(reading, line);
 	else if (tag.size + line.size > 0)
-		read_data(job, tag, line);
+		read_data(reading, tag, line);
 	else
 		return;
-	job->saw_record = true;
+	reading->saw_record = true;
 }
 
-static void read_window(struct job *job, struct span lines)
+static void read_window(struct part_reading *reading, struct span lines)
 {
-	while (job->state != GIVEN_UP) {
-		if (job->state == IN_SECTION)
-			records_parse_plain(&job->parser, &lines);
+	while (reading->state != GIVEN_UP) {
+		if (reading->state == IN_SECTION)
+			records_parse_plain(&reading->parser, &lines);
 		if (lines.size == 0)
 			return;
 
 		const size_t before = lines.size;
 		const struct span line = span_cut(&lines, '\n');
 
-		job->in_last_line = line.size == before;
-		read_line(job, line);
-		job->parser.place += !job->in_last_line;
+		reading->in_last_line = line.size == before;
+		read_line(reading, line);
+		reading->parser.place += !reading->in_last_line;
 	}
 }
 
-static void read_part(struct job *job)
+static void read_part(struct part_reading *reading)
 {
-	const struct input_part *const part = &job->unit->part;
+	const struct input_part *const part = &reading->unit->part;
 	const bool is_whole = part->start == 0 && part->end == UINT64_MAX;
-	bool ok = window_open(&job->window, part, &job->reader->text, &job->error);
+	bool ok = window_open(&reading->window, part, &reading->reader->text, &reading->error);
 	struct span lines;
 
-	if (!ok ||
-	    (is_whole && job->reader->options.verify_first && !decoder_finds_plain(&part->place) &&
-	     !survey_decodes(&part->place, &job->error))) {
-		report_error(job, 0);
+	if (!ok || (is_whole && reading->reader->options.verify_first &&
+		    !decoder_finds_plain(&part->place) &&
+		    !survey_decodes(&part->place, &reading->error))) {
+		report_error(reading, 0);
 		return;
 	}
-	while (job->state != GIVEN_UP && (ok = window_next(&job->window, &lines, &job->error)) &&
-	       lines.size > 0)
-		read_window(job, lines);
+	while (reading->state != GIVEN_UP &&
+	       (ok = window_next(&reading->window, &lines, &reading->error)) && lines.size > 0)
+		read_window(reading, lines);
 	if (!ok) {
-		report_error(job, job->error.kind == PROBLEM_CHANGED ? 0 : job->parser.place);
-	} else if (job->state == IN_SECTION) {
-		job->parser.place -= !job->in_last_line;
-		report_unclosed(job, "the file ends early,");
-	} else if (is_whole && !job->saw_section && !job->saw_error && !job->facts->shards.count) {
-		report(job, PROBLEM_TRACEFILE_EMPTY, 0,
+		report_error(reading,
+			     reading->error.kind == ERROR_CHANGED ? 0 : reading->parser.place);
+	} else if (reading->state == IN_SECTION) {
+		reading->parser.place -= !reading->in_last_line;
+		report_unclosed(reading, "the file ends early,");
+	} else if (is_whole && !reading->saw_section && !reading->saw_error &&
+		   !reading->facts->shards.count) {
+		report(reading, PROBLEM_TRACEFILE_EMPTY, 0,
 		       "the file is empty of data: it has no SF record");
 	}
 }
@@ -336,7 +346,7 @@ static void read_part(struct job *job)
 void tracefile_fold(struct tracefile_reader *reader, const struct tracefile_unit *unit,
 		    struct fold *fold, struct tracefile_facts *facts, problem_list *problems)
 {
-	struct job job = {
+	struct part_reading reading = {
 		.reader = reader,
 		.unit = unit,
 		.fold = fold,
@@ -346,11 +356,11 @@ void tracefile_fold(struct tracefile_reader *reader, const struct tracefile_unit
 		.parser.place = 1,
 	};
 
-	set_test(&job, unit->test);
+	set_test(&reading, unit->test);
 	trace_begin(STEP_PARSE);
-	read_part(&job);
+	read_part(&reading);
 	trace_end();
-	window_close(&job.window);
+	window_close(&reading.window);
 }
 
 uint64_t tracefile_need(const struct tracefile_unit *unit)

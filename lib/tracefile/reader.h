@@ -58,7 +58,7 @@ void tracefile_fold(struct tracefile_reader *reader, const struct tracefile_unit
 /* A generous estimate of the memory that the unit takes. It reads all of the unit. */
 uint64_t tracefile_need(const struct tracefile_unit *unit);
 
-/* Gives the memory back. The reader can still be used. */
+/* Frees its memory. The reader can still be used. */
 void tracefile_reader_free(struct tracefile_reader *reader);
 
 #endif

@@ -18,8 +18,7 @@ struct fields {
 static void reject(struct fields *fields, const char *what, struct span text, const char *why)
 {
 	if (!fields->failed)
-		error_set(fields->error, PROBLEM_TRACEFILE_FORMAT, "the %s '%.*s' %s", what,
-			  SHOWN(text), why);
+		error_set(fields->error, ERROR_CORRUPT, "the %s '%.*s' %s", what, SHOWN(text), why);
 	fields->failed = true;
 }
 

@@ -36,7 +36,7 @@ static bool index_leaders(struct section *section, struct table *leaders, struct
 
 		if (*place && memcmp(*place, leader, sizeof(*leader)) != 0)
 			return fail_as(
-				error, PROBLEM_TRACEFILE_FORMAT,
+				error, ERROR_CORRUPT,
 				"the section has two different FNL records with the index %" PRIu32,
 				leader->index);
 		*place = leader;
@@ -89,7 +89,7 @@ static bool join_calls(struct section *section, uint64_t *place, struct error *e
 			function->count = add_saturating(function->count, call->count);
 		} else {
 			*place = call->place;
-			return fail_as(error, PROBLEM_TRACEFILE_FORMAT,
+			return fail_as(error, ERROR_CORRUPT,
 				       "the section has no %s record for the function '%.*s'",
 				       call->is_alias ? "FNL" : "FN",
 				       SPAN_ARGS(span_first(call->name, 100)));

@@ -3,7 +3,8 @@
 #ifndef COVFOLD_TRACEFILE_SECTION_H
 #define COVFOLD_TRACEFILE_SECTION_H
 
-#include "base/problem.h"
+#include "base/error.h"
+#include "base/vector.h"
 #include "model/coverage.h"
 
 /* An FNDA or FNA record that has not found its FN or FNL yet. */

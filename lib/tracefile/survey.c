@@ -15,7 +15,7 @@ struct span survey_split(struct span *line)
 	return span_trim(span_cut(line, ':'));
 }
 
-/* Calls `look` with each window of the part, until it gives false. */
+/* Calls `look` with each window of the part, until it returns false. */
 static bool walk(const struct input_part *part, bool (*look)(void *context, struct span lines),
 		 void *context, struct error *error)
 {

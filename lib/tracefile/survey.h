@@ -11,7 +11,7 @@
  * have put the first record of a file that followed one with no final newline. */
 struct span survey_split(struct span *line);
 
-/* Appends the value of the part's last TN record, which holds for the next part too. Gives false
+/* Appends the value of the part's last TN record, which holds for the next part too. Returns false
  * if there is none. */
 bool survey_last_test(const struct input_part *part, struct buffer *name);
 

@@ -49,7 +49,7 @@ static bool next_lines(struct window *window, struct span *lines, struct error *
 		const size_t before = text->size;
 
 		if (before > LONGEST_LINE)
-			return fail_as(error, PROBLEM_TRACEFILE_FORMAT,
+			return fail_as(error, ERROR_CORRUPT,
 				       "not a tracefile: a line is longer than 64 MiB");
 		if (!decoder_read(window->decoder, text, &window->at_end_of_file, error))
 			return false;

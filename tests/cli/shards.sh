@@ -5,7 +5,7 @@
 
 # Every compiler's data for one source: labels, letters, end lines and conditions all differ.
 cp -R "$FIXTURES" data
-cp "$top_srcdir"/tests/programs/fixture.* .
+cp "$top_srcdir"/tests/data/programs/fixture.* .
 chmod -R u+w .
 sed -i '58s|$| // LCOV_EXCL_EXCEPTION_BR_LINE|; 25s|$| // LCOV_EXCL_LINE|' fixture.cc
 

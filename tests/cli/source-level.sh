@@ -3,7 +3,7 @@
 # shellcheck source=tests/lib.sh
 . "${top_srcdir:?}/tests/lib.sh"
 
-cp "$top_srcdir/tests/programs/source-level.cc" app.cc
+cp "$top_srcdir/tests/data/programs/source-level.cc" app.cc
 build_and_run app.cc
 
 capture --branch-coverage --include app.cc .

@@ -3,7 +3,7 @@
 #define COVFOLD_TESTS_FIXTURES_H
 
 #include "base/buffer.h"
-#include "base/problem.h"
+#include "model/problem.h"
 
 struct fixture {
 	const char *directory;

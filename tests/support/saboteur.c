@@ -62,7 +62,7 @@ static bool counts(const char *call, const char *path)
 	       (!part || strstr(path, part)) && !(getenv("FAULT_WORKERS") && getpid() == leader);
 }
 
-/* Gives true, with errno set, if the call is to fail. */
+/* Returns true, with errno set, if the call is to fail. */
 static bool sabotage(const char *call, const char *path)
 {
 	const int64_t number = counts(call, path) ? atomic_fetch_add(counter, 1) + 1 : -1;

@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-PROGRAMS = Path(__file__).resolve().parent.parent / "programs"
+PROGRAMS = Path(__file__).resolve().parent.parent / "data/programs"
 
 
 class Compiler:

@@ -1,8 +1,8 @@
 #include "base/buffer.h"
-#include "filter/demangle.h"
-#include "filter/pattern.h"
 #include "filter/steps.h"
-#include "filter/substitution.h"
+#include "source/demangle.h"
+#include "source/pattern.h"
+#include "source/substitution.h"
 #include "suites.h"
 
 static const struct {
@@ -85,7 +85,7 @@ START_TEST(bad_substitutions_are_explained)
 	struct error error;
 
 	ck_assert_ptr_null(substitution_new(bad_substitutions[_i][0], false, &error));
-	ck_assert_int_eq(error.kind, PROBLEM_USAGE);
+	ck_assert_int_eq(error.kind, ERROR_USAGE);
 	ck_assert_msg(strstr(error.text, bad_substitutions[_i][1]), "%s", error.text);
 }
 END_TEST

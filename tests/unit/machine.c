@@ -5,9 +5,9 @@
 #include <sys/stat.h>
 
 #include "base/number.h"
-#include "engine/cgroup.h"
-#include "engine/machine.h"
 #include "suites.h"
+#include "system/cgroup.h"
+#include "system/machine.h"
 
 #define V2_MOUNT "30 1 0:26 / /sys/fs/cgroup rw,nosuid shared:4 - cgroup2 cgroup2 rw\n"
 

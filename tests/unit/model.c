@@ -1,5 +1,5 @@
 #include "base/hash.h"
-#include "engine/piece.h"
+#include "engine/encoding.h"
 #include "model/fold.h"
 #include "suites.h"
 #include "tracefile/writer.h"
@@ -100,13 +100,13 @@ START_TEST(nor_does_passing_some_through_a_piece)
 	add_input(whole, orders[_i][0]);
 	add_input(part, orders[_i][1]);
 	add_input(part, orders[_i][2]);
-	piece_encode(part, &piece);
-	ck_assert(piece_fold(buffer_span(&piece), whole));
+	encoding_write(part, &piece);
+	ck_assert(encoding_fold(buffer_span(&piece), whole));
 	assert_sum_of_inputs(whole);
 
 	for (size_t size = 0; size < piece.size; size++)
-		ck_assert(
-			!piece_fold((struct span){ piece.data, size }, coverage_new(&arena, &key)));
+		ck_assert(!encoding_fold((struct span){ piece.data, size },
+					 coverage_new(&arena, &key)));
 	buffer_free(&piece);
 	arena_free(&arena);
 }

@@ -1,5 +1,5 @@
 /* What is printed: the totals, progress, and names in a tracefile. */
-#include "engine/progress.h"
+#include "engine/pool/progress.h"
 #include "report/summary.h"
 #include "suites.h"
 #include "tracefile/writer.h"

@@ -1,8 +1,8 @@
 #include <sched.h>
 #include <unistd.h>
 
-#include "engine/pool.h"
-#include "engine/worker.h"
+#include "engine/pool/pool.h"
+#include "engine/pool/worker.h"
 #include "suites.h"
 
 enum { TASKS = 300 };
@@ -43,7 +43,7 @@ static bool run_task(struct worker *worker, void *context, struct span text, str
 		sched_yield();
 	atomic_fetch_add(&script->finished, 1);
 	if (script->last_fails && answer.task == TASKS - 1)
-		return fail_as(error, PROBLEM_SYSTEM, "the disk is full");
+		return fail_as(error, ERROR_SYSTEM, "the disk is full");
 	return !script->commit_every || answer.task % script->commit_every ||
 	       worker_commit(worker, error);
 }
@@ -148,7 +148,7 @@ START_TEST(a_task_that_kills_two_workers_is_named)
 
 	trial.script->deaths[123] = 2;
 	ck_assert(!run_trial(&trial, 3));
-	ck_assert_int_eq(trial.error.kind, PROBLEM_SYSTEM);
+	ck_assert_int_eq(trial.error.kind, ERROR_SYSTEM);
 	assert_text(span_first(span_of(trial.error.text), 61),
 		    "two workers died doing 123; the second was killed by signal 9");
 	problems_free(&trial.problems);
@@ -165,63 +165,63 @@ START_TEST(a_workers_failure_is_the_runs)
 }
 END_TEST
 
-static uint32_t take(struct board *board, uint32_t seat)
+static uint32_t take(struct task_table *table, uint32_t slot)
 {
 	uint32_t task = NO_TASK;
 
-	if (!board_draw(board, seat, &task))
+	if (!task_table_next(table, slot, &task))
 		return NO_TASK;
-	board_take(board, seat, task);
+	task_table_take(table, slot, task);
 	return task;
 }
 
-static void post(struct board *board, const uint64_t *weights, uint32_t count)
+static void post(struct task_table *table, const uint64_t *weights, uint32_t count)
 {
 	struct task_list tasks = { 0 };
 	struct error error;
 
 	number_tasks(&tasks, weights, count);
-	ck_assert(board_open(board, 2, &error));
-	ck_assert(board_post(board, &(struct pass){ 0 }, &tasks, &error));
-	ck_assert_uint_eq(board_deal(board, (const uint32_t[]){ 0, 1 }, 2), count);
+	ck_assert(task_table_open(table, 2, &error));
+	ck_assert(task_table_publish(table, &(struct pass){ 0 }, &tasks, &error));
+	ck_assert_uint_eq(task_table_distribute(table, (const uint32_t[]){ 0, 1 }, 2), count);
 	tasks_free(&tasks);
 }
 
 START_TEST(the_largest_start_first_and_the_rest_go_in_runs)
 {
 	uint64_t weights[202] = { [50] = 39, [150] = 59 };
-	struct board board;
+	struct task_table table;
 
 	/* 300 in all. Seat 0 has task 150, which weighs 60, and the first 90 of the others. */
-	post(&board, weights, COUNT_OF(weights));
-	ck_assert_uint_eq(take(&board, 0), 150);
-	ck_assert_uint_eq(take(&board, 0), 0);
-	ck_assert_uint_eq(take(&board, 0), 1);
-	ck_assert_uint_eq(take(&board, 1), 50);
-	ck_assert_uint_eq(take(&board, 1), 91);
-	board_close(&board);
+	post(&table, weights, COUNT_OF(weights));
+	ck_assert_uint_eq(take(&table, 0), 150);
+	ck_assert_uint_eq(take(&table, 0), 0);
+	ck_assert_uint_eq(take(&table, 0), 1);
+	ck_assert_uint_eq(take(&table, 1), 50);
+	ck_assert_uint_eq(take(&table, 1), 91);
+	task_table_close(&table);
 }
 END_TEST
 
 START_TEST(the_ledger_recovers_what_a_dying_thief_dropped)
 {
 	struct deque lost = { 0 };
-	struct board board;
+	struct task_table table;
 
-	post(&board, NULL, 10);
-	ck_assert(deque_steal(&board.seats[0].deque, &lost));
+	post(&table, NULL, 10);
+	ck_assert(deque_steal(&table.slots[0].deque, &lost));
 	ck_assert_uint_eq(deque_size(&lost), 3);
 
-	const uint32_t first = take(&board, 0);
+	const uint32_t first = take(&table, 0);
 
-	ck_assert_int_eq(board_state(&board, first), TASK_TAKEN);
-	atomic_store(&board.seats[0].committed, 100);
-	while (take(&board, 0) != NO_TASK)
+	ck_assert_int_eq(task_table_state(&table, first), TASK_TAKEN);
+	atomic_store(&table.slots[0].committed, 100);
+	while (take(&table, 0) != NO_TASK)
 		continue;
-	board_release(&board, 0);
-	ck_assert_int_eq(board_state(&board, first), TASK_COMMITTED);
-	ck_assert_uint_eq(board_deal(&board, (const uint32_t[]){ 1 }, 1), 9);
-	board_close(&board);
+	task_table_release(&table, 0);
+	ck_assert_int_eq(task_table_state(&table, first), TASK_COMMITTED);
+	ck_assert_uint_eq(task_table_distribute(&table, (const uint32_t[]){ 1 }, 1), 9);
+	task_table_close(&table);
 }
 END_TEST
 

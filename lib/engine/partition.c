@@ -1,0 +1,167 @@
+#include "engine/partition.h"
+
+#include "base/hash.h"
+#include "engine/encoding.h"
+
+/* A byte of directory takes a few in memory, and most of the memory is for the sources. */
+enum { DIRECTORY_FRACTION = 24 };
+
+struct listed_source {
+	struct source_key key;
+	struct encoded_place place;
+};
+
+uint32_t partition_slices(uint64_t directory_bytes)
+{
+	return (uint32_t)(directory_bytes /
+			  larger_of(memory_left() / DIRECTORY_FRACTION, 16 * KIB)) +
+	       1;
+}
+
+static struct listed_source take_entry(struct cursor *entries)
+{
+	struct listed_source source = { .key = key_decode(entries) };
+
+	cursor_copy_object(entries, source.place);
+	return source;
+}
+
+static bool add_slice_of_spill(struct partition_reader *reader, const struct spools *spools,
+			       struct extent spill, struct partition_slice slice,
+			       struct error *error)
+{
+	if (slice.count == 1)
+		return spill_read_directory(spools, spill, slice.partition, &reader->directories,
+					    error);
+	reader->bytes.size = 0;
+	if (!spill_read_directory(spools, spill, slice.partition, &reader->bytes, error))
+		return false;
+
+	struct cursor entries = cursor_over(buffer_span(&reader->bytes));
+
+	while (entries.left > 0) {
+		const char *const start = entries.at;
+
+		/* Mixed again, as the paths of a partition have like hashes. */
+		if (hash_number(hash_bytes(take_entry(&entries).key.path)) % slice.count ==
+		    slice.index)
+			buffer_add(&reader->directories,
+				   (struct span){ start, (size_t)(entries.at - start) });
+	}
+	return !entries.failed || spools_fail_damaged(spools, error);
+}
+
+static int compare_listed(const void *left, const void *right)
+{
+	return source_key_compare(&((const struct listed_source *)left)->key,
+				  &((const struct listed_source *)right)->key);
+}
+
+bool partition_open(struct partition_reader *reader, const struct spools *spools,
+		    struct span spills, struct partition_slice slice, struct error *error)
+{
+	reader->directories.size = reader->sources.count = reader->next = reader->unseen = 0;
+	reader->ahead = 0;
+	for (struct cursor extents = cursor_over(spills); extents.left > 0;) {
+		struct extent spill;
+
+		cursor_copy_object(&extents, spill);
+		if (!add_slice_of_spill(reader, spools, spill, slice, error))
+			return false;
+	}
+
+	struct cursor entries = cursor_over(buffer_span(&reader->directories));
+
+	while (entries.left > 0)
+		*vector_push(&reader->sources) = take_entry(&entries);
+	vector_sort(&reader->sources, compare_listed);
+	return !entries.failed || spools_fail_damaged(spools, error);
+}
+
+static size_t end_of_path(const struct partition_reader *reader, size_t first)
+{
+	const struct listed_source *const sources = reader->sources.items;
+	size_t end = first + 1;
+
+	while (end < reader->sources.count &&
+	       span_equal(sources[end].key.path, sources[first].key.path))
+		end++;
+	return end;
+}
+
+bool partition_prefetch(struct partition_reader *reader, uint32_t depth, struct span *path)
+{
+	if (reader->ahead == depth || reader->unseen == reader->sources.count)
+		return false;
+	*path = reader->sources.items[reader->unseen].key.path;
+	reader->unseen = end_of_path(reader, reader->unseen);
+	reader->ahead++;
+	return true;
+}
+
+/* The sources of one key mostly repeat each other, so the largest stands for them. */
+struct span partition_peek(const struct partition_reader *reader, uint64_t *need)
+{
+	const struct listed_source *const sources = reader->sources.items;
+	const size_t end = end_of_path(reader, reader->next);
+	uint64_t largest = 0;
+
+	*need = 0;
+	for (size_t i = reader->next; i < end; i++) {
+		largest = larger_of(largest, sources[i].place.need);
+		if (i + 1 == end || compare_listed(&sources[i], &sources[i + 1]) != 0) {
+			*need += largest;
+			largest = 0;
+		}
+	}
+	return sources[reader->next].key.path;
+}
+
+static bool fold_next_source(struct partition_reader *reader, const struct spools *spools,
+			     struct coverage *coverage, struct error *error)
+{
+	reader->bytes.size = 0;
+	if (!spools_read(spools, reader->sources.items[reader->next++].place.extent, &reader->bytes,
+			 error))
+		return false;
+	return encoding_fold(buffer_span(&reader->bytes), coverage) ||
+	       spools_fail_damaged(spools, error);
+}
+
+static bool fold_next_key(struct partition_reader *reader, const struct spools *spools,
+			  struct arena *arena, struct source *source, struct error *error)
+{
+	const struct listed_source *const first = &reader->sources.items[reader->next];
+	struct coverage *const coverage = coverage_new(arena, &first->key);
+
+	do {
+		if (!fold_next_source(reader, spools, coverage, error))
+			return false;
+	} while (partition_has_more(reader) &&
+		 compare_listed(first, &reader->sources.items[reader->next]) == 0);
+	*source = coverage_to_source(coverage);
+	return true;
+}
+
+bool partition_next(struct partition_reader *reader, const struct spools *spools,
+		    struct arena *arena, struct source_group *group, struct error *error)
+{
+	const size_t end = end_of_path(reader, reader->next);
+
+	reader->ahead -= reader->ahead > 0;
+	reader->unseen = larger_of(reader->unseen, end);
+	*group = (struct source_group){
+		.sources = arena_array(arena, struct source, end - reader->next), .arena = arena
+	};
+	while (reader->next < end)
+		if (!fold_next_key(reader, spools, arena, &group->sources[group->count++], error))
+			return false;
+	return true;
+}
+
+void partition_reader_free(struct partition_reader *reader)
+{
+	buffer_free(&reader->directories);
+	vector_free(&reader->sources);
+	buffer_free(&reader->bytes);
+}

@@ -1,0 +1,75 @@
+/* Spools: a private temporary file for each process, which it appends to and everyone reads.
+ *
+ * Runs, finished text and messages all travel through them. The coordinator opens them before
+ * it forks, so they outlive a worker; they have no names, so they end with the run. */
+#ifndef COVFOLD_ENGINE_POOL_SPOOL_H
+#define COVFOLD_ENGINE_POOL_SPOOL_H
+
+#include <stdatomic.h>
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/vector.h"
+
+/* Some bytes in some spool. It has no padding, as it is itself written to spools. */
+struct extent {
+	uint64_t spool;
+	uint64_t offset;
+	uint64_t size;
+};
+
+typedef VECTOR(struct extent) extent_list;
+
+struct spools {
+	const char *directory;
+	VECTOR(int) files;
+	uint64_t limit;         /* on their sizes together, if they are held in memory */
+	_Atomic uint64_t *size; /* in shared memory */
+};
+
+/* Call spools_close() even if this fails. */
+bool spools_open(struct spools *spools, const char *directory, uint32_t count, uint64_t limit,
+		 struct error *error);
+
+/* Some file systems report a failed write only now. It may be called twice. */
+bool spools_close(struct spools *spools, struct error *error);
+
+/* Appends the bytes of `extent` to `to`. */
+bool spools_read(const struct spools *spools, struct extent extent, struct buffer *to,
+		 struct error *error);
+
+/* Sets the error for bytes that make no sense, and returns false. */
+bool spools_fail_damaged(const struct spools *spools, struct error *error);
+
+/* The writing end of a spool. Append to `pending`, and call spool_drain() now and then. */
+struct spool {
+	const struct spools *spools;
+	uint32_t id;
+	uint64_t written;
+	struct buffer pending;
+};
+
+static inline uint64_t spool_position(const struct spool *spool)
+{
+	return spool->written + spool->pending.size;
+}
+
+/* What was appended since the position `start`. */
+static inline struct extent spool_since(const struct spool *spool, uint64_t start)
+{
+	return (struct extent){ spool->id, start, spool_position(spool) - start };
+}
+
+static inline struct extent spool_add(struct spool *spool, struct span bytes)
+{
+	const uint64_t start = spool_position(spool);
+
+	buffer_add(&spool->pending, bytes);
+	return spool_since(spool, start);
+}
+
+/* Writes what is pending: the first always, the second only if it makes a large write. */
+bool spool_flush(struct spool *spool, struct error *error);
+bool spool_drain(struct spool *spool, struct error *error);
+
+#endif

@@ -1,0 +1,97 @@
+#include "engine/spill.h"
+
+#include "base/hash.h"
+#include "engine/encoding.h"
+
+struct placed_source {
+	const struct coverage *coverage;
+	uint32_t partition;
+};
+
+struct spill_writer {
+	struct spool *spool;
+	struct buffer directory;
+	struct buffer contents;
+};
+
+static int compare_partitions(const void *left, const void *right)
+{
+	return compare_numbers(((const struct placed_source *)left)->partition,
+			       ((const struct placed_source *)right)->partition);
+}
+
+static bool write_source(struct spill_writer *writer, const struct coverage *coverage,
+			 struct error *error)
+{
+	struct spool *const spool = writer->spool;
+	const uint64_t start = spool_position(spool);
+	const uint64_t need = encoding_write(coverage, &spool->pending);
+	const struct encoded_place place = { spool_since(spool, start), need };
+
+	key_encode(&coverage->key, &writer->directory);
+	buffer_add_object(&writer->directory, place);
+	return spool_drain(spool, error);
+}
+
+static bool write_partition(struct spill_writer *writer, const struct placed_source *sources,
+			    size_t count, struct partition_load *load, struct error *error)
+{
+	const uint64_t start = spool_position(writer->spool);
+
+	writer->directory.size = 0;
+	for (size_t i = 0; i < count; i++)
+		if (!write_source(writer, sources[i].coverage, error))
+			return false;
+
+	const struct extent directory = spool_add(writer->spool, buffer_span(&writer->directory));
+
+	buffer_add_object(&writer->contents, directory);
+	load->sources += directory.offset - start;
+	load->directories += directory.size;
+	return true;
+}
+
+bool spill_write(const struct fold *fold, uint32_t partition_count, struct spool *spool,
+		 struct extent *contents, struct partition_load *loads, struct error *error)
+{
+	const size_t count = fold->sources.count;
+	struct placed_source *const sources = memory_new(count, sizeof(*sources));
+	struct spill_writer writer = { .spool = spool };
+	uint32_t position = 0;
+	bool ok = true;
+
+	for (size_t i = 0; i < count; i++) {
+		sources[i].coverage = table_next(&fold->sources, &position);
+		sources[i].partition =
+			(uint32_t)(hash_bytes(sources[i].coverage->key.path) % partition_count);
+	}
+	sort_array(sources, count, sizeof(*sources), compare_partitions);
+	for (size_t partition = 0, first = 0, end = 0; ok && partition < partition_count;
+	     partition++, first = end) {
+		while (end < count && sources[end].partition == partition)
+			end++;
+		ok = write_partition(&writer, sources + first, end - first, &loads[partition],
+				     error);
+	}
+	*contents = spool_add(spool, buffer_span(&writer.contents));
+	buffer_free(&writer.directory);
+	buffer_free(&writer.contents);
+	memory_free(sources);
+	return ok;
+}
+
+bool spill_read_directory(const struct spools *spools, struct extent contents, uint32_t partition,
+			  struct buffer *to, struct error *error)
+{
+	struct extent directory;
+
+	contents.offset += partition * sizeof(directory);
+	contents.size = sizeof(directory);
+	if (!spools_read(spools, contents, to, error))
+		return false;
+	to->size -= sizeof(directory);
+	memcpy(&directory, to->data + to->size, sizeof(directory));
+	if (directory.spool != contents.spool || directory.size > contents.offset)
+		return spools_fail_damaged(spools, error);
+	return spools_read(spools, directory, to, error);
+}

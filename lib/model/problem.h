@@ -1,0 +1,105 @@
+/* Problems: what is found to be wrong while the work goes on. They are collected in lists, and
+ * reported together at the end.
+ *
+ * lib/ only describes them. Whether a kind is an error or a warning, how it is printed and which
+ * exit status follows is decided in src/driver/problem_table.c. */
+#ifndef COVFOLD_MODEL_PROBLEM_H
+#define COVFOLD_MODEL_PROBLEM_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/vector.h"
+
+/* In the order of reporting. */
+enum problem_kind {
+	/* The run cannot go on. */
+	PROBLEM_USAGE,
+	PROBLEM_SYSTEM,
+
+	/* Mishaps that the run got over. */
+	PROBLEM_FEWER_WORKERS,
+	PROBLEM_WORKER_LOST,
+
+	/* Oddities in the input that lose no data. */
+	PROBLEM_PARTLY_EMPTY,
+	PROBLEM_NEWER_FORMAT,
+	PROBLEM_NEGATIVE_COUNT,
+	PROBLEM_FUNCTION_LINES,
+	PROBLEM_NAME,
+	PROBLEM_NO_SOURCE,
+	PROBLEM_MARKER,
+	PROBLEM_REACHED,
+	PROBLEM_NO_LETTERS,
+	PROBLEM_UNUSED,
+	PROBLEM_SHARDS_MISSING,
+
+	/* Faults in an lcovrc, which stop the run unless the user tolerates them. */
+	PROBLEM_LCOVRC_USAGE,
+	PROBLEM_LCOVRC_FORMAT,
+
+	/* Lost data, and data that is not to be trusted. */
+	PROBLEM_UNREADABLE,
+	PROBLEM_CHANGED,
+	PROBLEM_ORPHANED,
+	PROBLEM_STALE,
+	PROBLEM_TRUNCATED,
+	PROBLEM_CORRUPT,
+	PROBLEM_OLDER_FORMAT,
+	PROBLEM_TRACEFILE_CUT,
+	PROBLEM_TRACEFILE_FORMAT,
+	PROBLEM_TRACEFILE_EMPTY,
+	PROBLEM_REVISIONS,
+	PROBLEM_EXCESSIVE,
+	PROBLEM_DIFF,
+	PROBLEM_AMBIGUOUS,
+	PROBLEM_SHARDS_NEEDED,
+	PROBLEM_NO_DATA,
+	PROBLEM_ALL_EXCLUDED,
+
+	PROBLEM_KINDS
+};
+
+static inline bool problem_ends_run(enum problem_kind kind)
+{
+	return kind <= PROBLEM_SYSTEM;
+}
+
+static inline bool problem_concerns_input(enum problem_kind kind)
+{
+	return kind >= PROBLEM_PARTLY_EMPTY;
+}
+
+static inline bool problem_loses_data(enum problem_kind kind)
+{
+	return kind >= PROBLEM_UNREADABLE;
+}
+
+static inline bool problem_is_in_lcovrc(enum problem_kind kind)
+{
+	return kind == PROBLEM_LCOVRC_USAGE || kind == PROBLEM_LCOVRC_FORMAT;
+}
+
+/* The problem that an error is, if the work goes on without what failed. */
+enum problem_kind problem_of_error(enum error_kind kind);
+
+struct problem {
+	enum problem_kind kind;
+	char *file;    /* the culprit; empty if it is no one file */
+	uint32_t line; /* 0 if the text gives the place, or there is none */
+	char *text;    /* the cause */
+};
+
+typedef VECTOR(struct problem) problem_list;
+
+void problems_add(problem_list *problems, enum problem_kind kind, const char *file, uint32_t line,
+		  const char *format, ...) __attribute__((format(printf, 5, 6)));
+
+/* Sorts by kind and place and drops repeats, so that nothing shows which worker found what. */
+void problems_sort(problem_list *problems);
+
+/* Leaves the list empty and fit for reuse. */
+void problems_free(problem_list *problems);
+
+#endif

@@ -1,0 +1,129 @@
+#include "source/demangle.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "source/text.h"
+
+#ifdef HAVE_CXA_DEMANGLE
+
+/* From the C++ ABI, which declares it only for C++. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+char *__cxa_demangle(const char *mangled, char *buffer, size_t *size, int *status);
+
+bool demangler_is_there(void)
+{
+	return true;
+}
+
+/* NULL if `name` cannot be demangled. */
+static char *call_demangler(const char *name)
+{
+	int status;
+	char *const result = __cxa_demangle(name, NULL, NULL, &status);
+
+	if (status == -1)
+		memory_exhausted();
+	return result;
+}
+
+#else
+
+bool demangler_is_there(void)
+{
+	return false;
+}
+
+static char *call_demangler(const char *name)
+{
+	(void)name;
+	return NULL;
+}
+
+#endif
+
+struct span demangle(struct span name, struct arena *arena)
+{
+	/* The demangler would take other names for types, and turn f into float. */
+	char *const text = span_starts_with(name, SPAN("_Z"))
+				   ? call_demangler(arena_copy(arena, name).data)
+				   : NULL;
+
+	if (text)
+		name = arena_copy(arena, span_of(text));
+	free(text);
+	return name;
+}
+
+/* Takes the symbol off what follows the word `operator`. */
+static struct span take_operator(struct span *rest)
+{
+	size_t size = 0;
+
+	if (span_starts_with(*rest, SPAN("()")) || span_starts_with(*rest, SPAN("[]")))
+		size = 2;
+	else
+		while (size < rest->size && strchr("+-*/%^&|~!=<>,", rest->data[size]))
+			size++;
+
+	const struct span symbol = span_first(*rest, size);
+
+	*rest = span_after(*rest, size);
+	return symbol;
+}
+
+/* Takes off the group in brackets that *rest begins with. Within round ones, `<` may be anything.
+ */
+static void skip_group(struct span *rest)
+{
+	size_t round = 0;
+	size_t pointed = 0;
+
+	do {
+		const char c = rest->data[0];
+
+		*rest = span_after(*rest, 1);
+		if (c == '(' || c == '[')
+			round++;
+		else if ((c == ')' || c == ']') && round > 0)
+			round--;
+		else if (round == 0 && (c == '<' || c == '>'))
+			pointed += c == '<' ? 1 : SIZE_MAX;
+	} while (rest->size > 0 && (round > 0 || pointed > 0));
+}
+
+void demangle_stem(struct span name, struct arena *arena, struct buffer *stem)
+{
+	struct span rest = demangle(name, arena);
+	bool in_parameters = false; /* or past them, where a space no longer ends the return type */
+
+	stem->size = 0;
+	if (span_starts_with(rest, SPAN("_Z")))
+		return;
+	while (rest.size > 0 && rest.data[0] != '.') { /* as in f.part.0 */
+		const char c = rest.data[0];
+
+		if (span_skip(&rest, SPAN("(anonymous namespace)")))
+			continue;
+		if (c == '(' || c == '[' || c == '<') {
+			in_parameters |= c == '(' && stem->size > 0;
+			skip_group(&rest);
+			continue;
+		}
+
+		const struct span token =
+			is_word_character(c) ? code_token(&rest) : span_first(rest, 1);
+
+		rest = span_after(rest, !is_word_character(c));
+
+		if (c == ' ' && !in_parameters && !span_starts_with(rest, SPAN("<")))
+			stem->size = 0;
+		else if (c != ' ')
+			buffer_add(stem, token);
+		if (!span_equal(token, SPAN("operator")))
+			continue;
+		buffer_add(stem, take_operator(&rest));
+		if (rest.size > 1 && rest.data[0] == ' ' && rest.data[1] != '<')
+			return; /* a conversion, whose type may be a parameter of the template */
+	}
+}

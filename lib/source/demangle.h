@@ -1,0 +1,19 @@
+/* C++ names as the source has them. */
+#ifndef COVFOLD_SOURCE_DEMANGLE_H
+#define COVFOLD_SOURCE_DEMANGLE_H
+
+#include "base/arena.h"
+#include "base/buffer.h"
+
+/* Whether the program was built with a demangler. */
+bool demangler_is_there(void);
+
+/* `name` itself if it is not mangled, or cannot be demangled. */
+struct span demangle(struct span name, struct arena *arena);
+
+/* Sets *stem to what all the instances and variants of a function have in common: its qualified
+ * name, without template arguments, parameters or return type. It is empty for a mangled name that
+ * cannot be demangled. */
+void demangle_stem(struct span name, struct arena *arena, struct buffer *stem);
+
+#endif

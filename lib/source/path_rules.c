@@ -1,0 +1,174 @@
+#include "source/path_rules.h"
+
+#include "base/buffer.h"
+#include "base/path.h"
+#include "source/directories.h"
+#include "source/pattern.h"
+#include "source/substitution.h"
+#include "source/uses.h"
+
+enum rule_type { RULE_SUBSTITUTE, RULE_INCLUDE, RULE_EXCLUDE, RULE_TYPES };
+
+struct path_rules {
+	struct uses lists[RULE_TYPES]; /* the spare flag of the excludes says if any was dropped */
+	bool sees_root[RULE_TYPES];
+	bool ignore_case;
+	VECTOR(struct substitution *) substitutions;
+	directory_set root; /* one, or none */
+	struct arena arena;
+};
+
+struct path_rules *path_rules_new(const struct path_options *options, struct span working_directory,
+				  struct error *error)
+{
+	struct path_rules *const rules = memory_new(1, sizeof(*rules));
+
+	rules->lists[RULE_SUBSTITUTE] = uses_new("--substitute", &options->substitutions);
+	rules->lists[RULE_INCLUDE] = uses_new("--include", &options->includes);
+	rules->lists[RULE_EXCLUDE] = uses_new("--exclude", &options->excludes);
+	rules->sees_root[RULE_INCLUDE] = options->includes_see_root;
+	rules->sees_root[RULE_EXCLUDE] = options->excludes_see_root;
+	rules->ignore_case = options->ignore_case;
+	if (options->root)
+		directories_add(&rules->root, path_resolve(&rules->arena, working_directory,
+							   span_of(options->root)));
+
+	for (size_t i = 0; i < options->substitutions.count; i++) {
+		const char *const text = options->substitutions.items[i];
+		struct error cause;
+		struct substitution *const substitution =
+			substitution_new(text, options->ignore_case, &cause);
+
+		if (!substitution) {
+			error_set(error, cause.kind, "--substitute '%s': %s", text, cause.text);
+			path_rules_free(rules);
+			return NULL;
+		}
+		*vector_push(&rules->substitutions) = substitution;
+	}
+	return rules;
+}
+
+void path_rules_free(struct path_rules *rules)
+{
+	if (!rules)
+		return;
+	for (enum rule_type type = 0; type < RULE_TYPES; type++)
+		uses_free(&rules->lists[type]);
+	for (size_t i = 0; i < rules->substitutions.count; i++)
+		substitution_free(rules->substitutions.items[i]);
+	vector_free(&rules->substitutions);
+	vector_free(&rules->root);
+	arena_free(&rules->arena);
+	memory_free(rules);
+}
+
+bool path_rules_substitute(const struct path_rules *rules, struct span *path, struct arena *arena,
+			   problem_list *problems)
+{
+	const struct uses *const list = &rules->lists[RULE_SUBSTITUTE];
+	bool matched = false;
+
+	for (size_t i = 0; i < rules->substitutions.count; i++) {
+		const enum substitution_result result =
+			substitution_apply(rules->substitutions.items[i], path, arena);
+
+		if (result == SUBSTITUTION_GAVE_UP)
+			problems_add(problems, PROBLEM_USAGE, "", 0,
+				     "--substitute '%s' backtracks too much on %.*s",
+				     list->values->items[i], SPAN_ARGS(*path));
+		if (result != SUBSTITUTION_NO_MATCH)
+			uses_mark(list, i);
+		matched |= result == SUBSTITUTION_DONE;
+	}
+	return matched;
+}
+
+/* Tries them all, so that one which another overshadows still counts as used. */
+static bool any_matches(const struct uses *list, struct span path, bool ignore_case)
+{
+	bool any = false;
+
+	for (size_t i = 0; i < list->values->count; i++) {
+		if (pattern_matches(list->values->items[i], path, ignore_case)) {
+			uses_mark(list, i);
+			any = true;
+		}
+	}
+	return any;
+}
+
+static bool is_chosen(const struct path_rules *rules, enum rule_type type, struct span path)
+{
+	bool any = any_matches(&rules->lists[type], path, rules->ignore_case);
+
+	if (rules->sees_root[type] && !path_is_absolute(path)) {
+		struct buffer full = { 0 };
+
+		if (rules->root.count > 0)
+			buffer_add(&full, rules->root.items[0].path);
+		buffer_add_char(&full, '/');
+		buffer_add(&full, path);
+		any |= any_matches(&rules->lists[type], buffer_span(&full), rules->ignore_case);
+		buffer_free(&full);
+	}
+	return any;
+}
+
+bool path_rules_keep(const struct path_rules *rules, struct span path)
+{
+	const bool included = rules->lists[RULE_INCLUDE].values->count == 0 ||
+			      is_chosen(rules, RULE_INCLUDE, path);
+	const struct uses *const excludes = &rules->lists[RULE_EXCLUDE];
+	const bool kept = !is_chosen(rules, RULE_EXCLUDE, path) && included;
+
+	if (!kept)
+		uses_mark(excludes, excludes->values->count);
+	return kept;
+}
+
+bool path_rules_exclude(const struct path_rules *rules, struct span path)
+{
+	return is_chosen(rules, RULE_EXCLUDE, path);
+}
+
+bool path_rules_ignore_case(const struct path_rules *rules)
+{
+	return rules->ignore_case;
+}
+
+bool path_rules_dropped_any(const struct path_rules *rules)
+{
+	const struct uses *const excludes = &rules->lists[RULE_EXCLUDE];
+
+	return atomic_load(&excludes->used[excludes->values->count]);
+}
+
+struct span path_rules_shorten(const struct path_rules *rules, struct span path,
+			       struct arena *scratch)
+{
+	struct span rest;
+
+	return directories_hold(&rules->root, path, &rest, scratch) ? rest : path;
+}
+
+const char *path_rules_file_of(const struct path_rules *rules, struct span path,
+			       struct arena *arena)
+{
+	const char *const as_it_is = arena_copy(arena, path).data;
+
+	if (rules->root.count == 0 || path_is_absolute(path))
+		return as_it_is;
+
+	/* A substitution can make a name relative too, and that one is not below the root. */
+	const char *const below_root = path_resolve(arena, rules->root.items[0].path, path).data;
+
+	return file_exists(below_root) || !file_exists(as_it_is) ? below_root : as_it_is;
+}
+
+void path_rules_report_unused(const struct path_rules *rules, const string_list *excused,
+			      problem_list *problems)
+{
+	for (enum rule_type type = 0; type < RULE_TYPES; type++)
+		uses_report(&rules->lists[type], "source", excused, problems);
+}

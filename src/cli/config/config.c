@@ -1,0 +1,234 @@
+#include "cli/config/config.h"
+
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "cli/config/gate.h"
+#include "cli/spelling.h"
+#include "cli/values.h"
+#include "driver/reports.h"
+
+#define ANY_COMMAND UINT32_MAX
+
+struct loader {
+	enum command_bit command;
+	struct settings *settings;
+	struct settings unused; /* gets what is not for this run, which is checked all the same */
+};
+
+/* X for no-X, and no-X for X; NULL if there is no such option. */
+static const struct option_spec *opposite_of(const struct option_spec *spec)
+{
+	struct span name = span_of(spec->name);
+	struct buffer negated = { 0 };
+
+	if (span_skip(&name, SPAN("no-")))
+		return option_find(ANY_COMMAND, name);
+	buffer_printf(&negated, "no-%s", spec->name);
+	spec = option_find(ANY_COMMAND, buffer_span(&negated));
+	buffer_free(&negated);
+	return spec;
+}
+
+/* A substitution runs once, in the capture. What a shard cannot do is left to the merge. */
+static bool is_for_this_run(const struct loader *loader, const struct option_spec *spec)
+{
+	const struct settings *const settings = loader->settings;
+	const struct option_spec *const opposite = opposite_of(spec);
+	const bool is_diff = strcmp(spec->name, "diff") == 0 || strcmp(spec->name, "since") == 0;
+
+	if (string_list_has(&settings->flags, spec->name) ||
+	    (opposite && string_list_has(&settings->flags, opposite->name)) ||
+	    (is_diff && (string_list_has(&settings->flags, "diff") ||
+			 string_list_has(&settings->flags, "since"))))
+		return false;
+	if (strcmp(spec->name, "substitute") == 0)
+		return loader->command == FOR_CAPTURE;
+	return settings->shard.count == 0 ||
+	       !(spec->type == OPTION_PERCENT || strcmp(spec->name, "report") == 0 ||
+		 strcmp(spec->name, "erase-functions") == 0 ||
+		 strcmp(spec->name, "count-limit") == 0);
+}
+
+/* Makes the path in a value relative to the file's directory. */
+static const char *anchor_path(struct settings *settings, const struct option_spec *spec,
+			       const char *value)
+{
+	const char *const colon = strchr(value, ':');
+	size_t lead = strcmp(spec->value, "TRACEFILE") == 0 && value[0] == '@';
+	struct buffer anchored = { 0 };
+
+	if (strcmp(spec->value, "FORMAT:FILE") == 0 && colon)
+		lead = (size_t)(colon + 1 - value);
+	else if (strcmp(spec->value, "FILE") != 0 && strcmp(spec->value, "DIR") != 0 &&
+		 strcmp(spec->value, "TRACEFILE") != 0)
+		return value;
+	if (!value[lead] || strcmp(value + lead, "-") == 0)
+		return value;
+	buffer_printf(
+		&anchored, "%.*s%s", (int)lead, value,
+		path_resolve(&settings->arena, settings->gate.directory, span_of(value + lead))
+			.data);
+	value = arena_copy(&settings->arena, buffer_span(&anchored)).data;
+	buffer_free(&anchored);
+	return value;
+}
+
+/* `spec` is the option for any command. */
+static bool set(struct loader *loader, const struct entry *entry, const struct option_spec *spec,
+		const char *value)
+{
+	const struct option_spec *const own = option_find(loader->command, span_of(spec->name));
+	bool applies = own && is_for_this_run(loader, spec);
+	struct report_request report;
+	struct error cause;
+	bool ok = true;
+
+	if (value)
+		value = anchor_path(loader->settings, spec, value);
+	if (value && strcmp(spec->name, "report") == 0) {
+		ok = report_request_parse(value, &report, &cause);
+		applies = applies && ok &&
+			  report_suits(report.format, loader->command, loader->settings);
+	}
+	if (ok && value_apply(applies ? own : spec, value,
+			      applies ? loader->settings : &loader->unused, &cause)) {
+		if (applies)
+			*vector_push(&loader->settings->from_config) = spec->name;
+		return true;
+	}
+	return yaml_fail(entry->path, entry->key->line, entry->error, "%s",
+			 cause.text + (strncmp(cause.text, "--", 2) == 0 ? 2 : 0));
+}
+
+static bool read_switch(struct loader *loader, const struct entry *entry,
+			const struct option_spec *spec)
+{
+	bool is_on;
+
+	if (spec->type == OPTION_COUNT && strcmp(entry->value->text, "2") == 0) {
+		const bool once = set(loader, entry, spec, NULL);
+
+		return once && set(loader, entry, spec, NULL);
+	}
+	if (!entry_switch(entry, &is_on))
+		return false;
+	if (!is_on)
+		spec = strncmp(spec->name, "no-", 3) == 0 ? NULL : opposite_of(spec);
+	return !spec || set(loader, entry, spec, NULL);
+}
+
+static bool read_option(struct loader *loader, const struct entry *entry,
+			const struct option_spec *spec)
+{
+	string_list values = { 0 };
+	struct buffer joined = { 0 };
+	const char *value;
+
+	if (!spec->value)
+		return read_switch(loader, entry, spec);
+	if (spec->type == OPTION_WHEN && text_as_switch(entry->value->text) >= 0)
+		return set(loader, entry, spec,
+			   text_as_switch(entry->value->text) ? "always" : "never");
+	if (spec->type != OPTION_LIST && !strchr(spec->value, ','))
+		return entry_text(entry, &value) && set(loader, entry, spec, value);
+
+	bool ok = entry_texts(entry, &values);
+
+	for (size_t i = 0; ok && i < values.count; i++) {
+		if (spec->type == OPTION_LIST)
+			ok = set(loader, entry, spec, values.items[i]);
+		else
+			buffer_printf(&joined, "%s,", values.items[i]);
+	}
+	if (ok && spec->type != OPTION_LIST)
+		ok = set(loader, entry, spec,
+			 arena_copy(&loader->settings->arena, buffer_span(&joined)).data);
+	vector_free(&values);
+	buffer_free(&joined);
+	return ok;
+}
+
+static bool is_key(const struct option_spec *spec)
+{
+	return spec->type != OPTION_HEADING && strcmp(spec->name, "help") != 0 &&
+	       !strstr(spec->name, "config");
+}
+
+static bool fail_unknown(const struct entry *entry)
+{
+	static const char *const of_gate[] = { "total", "per-file", "components", "changed" };
+	struct spelling spelling = { .typed = span_of(entry->key->text) };
+	struct error cause;
+
+	for (size_t i = 0; i < COUNT_OF(of_gate); i++)
+		if (entry_is(entry, of_gate[i]))
+			return yaml_fail(entry->path, entry->key->line, entry->error,
+					 "unknown key '%s'; it belongs, indented, below 'gate'",
+					 of_gate[i]);
+	spelling_offer(&spelling, "gate");
+	for (const struct option_spec *spec = option_table; spec->commands; spec++)
+		if (is_key(spec))
+			spelling_offer(&spelling, spec->name);
+	spelling_fail(&spelling, "key", "", &cause);
+	return yaml_fail(entry->path, entry->key->line, entry->error, "%s", cause.text);
+}
+
+static bool read_entry(struct loader *loader, const struct entry *entry)
+{
+	const char *const key = entry->key->text;
+	const struct option_spec *const spec = option_find(ANY_COMMAND, span_of(key));
+
+	if (entry_is(entry, "gate"))
+		return config_read_gate(entry, &loader->settings->gate, &loader->settings->arena);
+	if (key[0] == '.' || strncmp(key, "x-", 2) == 0) /* a place for anchors */
+		return true;
+	return spec && is_key(spec) ? read_option(loader, entry, spec) : fail_unknown(entry);
+}
+
+static bool read_file(enum command_bit command, struct settings *settings, const char *path,
+		      struct error *error)
+{
+	const struct entry root = { path, NULL, yaml_read(path, &settings->arena, error), error };
+	struct loader loader = { command, settings, settings_default() };
+	bool ok = root.value != NULL;
+
+	if (ok && root.value->type != NODE_MAP && root.value->type != NODE_NULL)
+		return yaml_fail(path, root.value->line, error,
+				 "expected keys with values, such as 'branch-coverage: true'");
+	for (size_t i = 0; ok && i < root.value->count; i += 2) {
+		const struct entry entry = entry_at(&root, i);
+
+		ok = read_entry(&loader, &entry);
+	}
+	if (settings->shard.count > 0 && string_list_has(&settings->from_config, "filter"))
+		settings->filters.kinds &= ~FILTERS_OF_THE_WHOLE;
+	settings->paths.includes_see_root = string_list_has(&settings->from_config, "include");
+	settings->paths.excludes_see_root = string_list_has(&settings->from_config, "exclude");
+	settings_free(&loader.unused);
+	return ok;
+}
+
+bool config_apply(enum command_bit command, struct settings *settings, struct error *error)
+{
+	struct arena *const arena = &settings->arena;
+	const struct span here = file_working_directory(arena);
+	const char *path = settings->config;
+
+	if (command == FOR_PROFILE || settings->no_config || here.size == 0)
+		return true;
+	if (!path) {
+		const struct span directory = file_find_above(here, CONFIG_NAME, arena);
+
+		if (directory.size == 0)
+			return true;
+		path = span_equal(directory, here)
+			       ? CONFIG_NAME
+			       : path_resolve(arena, directory, SPAN(CONFIG_NAME)).data;
+	}
+	settings->config = path;
+	settings->gate.directory =
+		arena_copy(arena, path_directory(path_resolve(arena, here, span_of(path))));
+	return read_file(command, settings, path, error);
+}

@@ -1,0 +1,189 @@
+#include "cli/config/gate.h"
+
+#define KIND_KEYS "lines", "functions", "branches", "conditions"
+
+/* KINDS if `name` is none. */
+static enum kind kind_named(const char *name)
+{
+	enum kind kind = 0;
+
+	while (kind < KINDS && strcmp(name, kind_name(kind)) != 0)
+		kind++;
+	return kind;
+}
+
+static bool read_limits(const struct entry *map, struct percent limits[KINDS])
+{
+	static const char *const known[] = { KIND_KEYS, NULL };
+	bool ok = entry_map(map, "limits, such as {lines: 80}");
+
+	for (size_t i = 0; ok && i < map->value->count; i += 2) {
+		const struct entry entry = entry_at(map, i);
+		const enum kind kind = kind_named(entry.key->text);
+
+		ok = kind < KINDS ? entry_percent(&entry, &limits[kind])
+				  : entry_is_unknown(&entry, known);
+	}
+	return ok;
+}
+
+/* A pattern for a directory may end in a slash, which matching has no use for. */
+static bool read_patterns(const struct entry *entry, string_list *patterns, struct arena *arena)
+{
+	if (!entry_texts(entry, patterns))
+		return false;
+	for (size_t i = 0; i < patterns->count; i++) {
+		const struct span pattern = span_of(patterns->items[i]);
+
+		if (span_equal(pattern, SPAN(".")) || span_equal(pattern, SPAN("./")))
+			patterns->items[i] = "*";
+		else if (pattern.size > 1 && span_ends_with(pattern, SPAN("/")))
+			patterns->items[i] =
+				arena_copy(arena, span_first(pattern, pattern.size - 1)).data;
+	}
+	return true;
+}
+
+static bool read_component(const struct entry *map, struct component *component,
+			   struct arena *arena)
+{
+	static const char *const known[] = { "name", "paths", KIND_KEYS, "max-drop", NULL };
+	bool ok = map->value->type == NODE_MAP ||
+		  entry_needs(map, "a list of components, such as [{name: core, paths: src/core}]");
+
+	for (size_t i = 0; ok && i < map->value->count; i += 2) {
+		const struct entry entry = entry_at(map, i);
+		const enum kind kind = kind_named(entry.key->text);
+
+		if (kind < KINDS)
+			ok = entry_percent(&entry, &component->limits[kind]);
+		else if (entry_is(&entry, "name"))
+			ok = entry_text(&entry, &component->name);
+		else if (entry_is(&entry, "paths"))
+			ok = read_patterns(&entry, &component->paths, arena);
+		else if (entry_is(&entry, "max-drop"))
+			ok = entry_percent(&entry, &component->max_drop);
+		else
+			ok = entry_is_unknown(&entry, known);
+	}
+	if (ok && (!component->name || component->paths.count == 0)) {
+		yaml_fail(map->path, map->value->line, map->error, "the component has no '%s'",
+			  component->name ? "paths" : "name");
+		return false;
+	}
+	return ok;
+}
+
+static bool read_components(const struct entry *list, struct gate_rules *rules, struct arena *arena)
+{
+	const bool is_list = list->value->type == NODE_LIST || list->value->type == NODE_NULL;
+
+	for (size_t i = 0; i < (is_list ? list->value->count : 1); i++) {
+		struct component *const component = vector_push(&rules->components);
+		struct entry item = *list;
+
+		*component = (struct component){ 0 };
+		item.value = is_list ? list->value->items[i] : list->value;
+		if (!read_component(&item, component, arena))
+			return false;
+		for (const struct component *other = rules->components.items; other < component;
+		     other++)
+			if (strcmp(other->name, component->name) == 0)
+				return yaml_fail(list->path, item.value->line, list->error,
+						 "another component has the name '%s'",
+						 other->name);
+	}
+	return true;
+}
+
+static bool read_allowance(const struct entry *entry, string_list *patterns, struct arena *arena)
+{
+	const int all = text_as_switch(entry->value->text);
+
+	if (all > 0)
+		*vector_push(patterns) = "*";
+	return all >= 0 || read_patterns(entry, patterns, arena);
+}
+
+static bool read_changed(const struct entry *map, struct gate_rules *rules, struct arena *arena)
+{
+	static const char *const known[] = { "lines", "min-lines", "max-missed", "allow-no-data",
+					     NULL };
+	bool ok = entry_map(map, "limits, such as {lines: 90}");
+
+	for (size_t i = 0; ok && i < map->value->count; i += 2) {
+		const struct entry entry = entry_at(map, i);
+
+		if (entry_is(&entry, "lines"))
+			ok = entry_percent(&entry, &rules->changed_lines);
+		else if (entry_is(&entry, "min-lines"))
+			ok = entry_number(&entry, &rules->min_lines);
+		else if (entry_is(&entry, "max-missed"))
+			ok = rules->limits_missed = entry_number(&entry, &rules->max_missed);
+		else if (entry_is(&entry, "allow-no-data"))
+			ok = read_allowance(&entry, &rules->may_lack_data, arena);
+		else
+			ok = entry_is_unknown(&entry, known);
+	}
+	return ok;
+}
+
+static bool read_kinds(const struct entry *entry, uint32_t *kinds)
+{
+	string_list names = { 0 };
+	bool ok = entry_texts(entry, &names);
+
+	for (size_t i = 0; ok && i < names.count; i++) {
+		*kinds |= 1U << kind_named(names.items[i]);
+		if (kind_named(names.items[i]) == KINDS)
+			ok = yaml_fail(
+				entry->path, entry->key->line, entry->error,
+				"'kinds' are lines, functions, branches and conditions, not '%s'",
+				names.items[i]);
+	}
+	vector_free(&names);
+	return ok;
+}
+
+static bool read_baseline(const struct entry *map, struct gate_rules *rules)
+{
+	static const char *const known[] = { "max-drop", "kinds", NULL };
+	bool ok = entry_map(map, "a limit, such as {max-drop: 0.5}");
+
+	for (size_t i = 0; ok && i < map->value->count; i += 2) {
+		const struct entry entry = entry_at(map, i);
+
+		if (entry_is(&entry, "max-drop"))
+			ok = entry_percent(&entry, &rules->max_drop);
+		else if (entry_is(&entry, "kinds"))
+			ok = read_kinds(&entry, &rules->drop_kinds);
+		else
+			ok = entry_is_unknown(&entry, known);
+	}
+	return ok;
+}
+
+bool config_read_gate(const struct entry *gate, struct gate_rules *rules, struct arena *arena)
+{
+	static const char *const known[] = { "total",   "per-file", "components",
+					     "changed", "baseline", NULL };
+	bool ok = entry_map(gate, "rules, such as {total: {lines: 80}}");
+
+	for (size_t i = 0; ok && i < gate->value->count; i += 2) {
+		const struct entry entry = entry_at(gate, i);
+
+		if (entry_is(&entry, "total"))
+			ok = read_limits(&entry, rules->total);
+		else if (entry_is(&entry, "per-file"))
+			ok = read_limits(&entry, rules->per_file);
+		else if (entry_is(&entry, "components"))
+			ok = read_components(&entry, rules, arena);
+		else if (entry_is(&entry, "changed"))
+			ok = read_changed(&entry, rules, arena);
+		else if (entry_is(&entry, "baseline"))
+			ok = read_baseline(&entry, rules);
+		else
+			ok = entry_is_unknown(&entry, known);
+	}
+	return ok;
+}

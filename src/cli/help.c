@@ -1,0 +1,104 @@
+#include "cli/help.h"
+
+#include <stdio.h>
+
+enum { HELP_COLUMN = 32, PAGE_WIDTH = 80 };
+
+static const struct command personas[] = {
+	{ .name = "lcov", .summary = "take lcov's own command line" },
+	{ .name = "geninfo", .summary = "take geninfo's own command line" },
+};
+
+void help_program(const struct command *const *commands, size_t count)
+{
+	puts("Usage: covfold COMMAND [OPTION...] [OPERAND...]\n"
+	     "Turn the coverage data of C and C++ builds into lcov tracefiles.\n"
+	     "\n"
+	     "Commands:");
+	for (size_t i = 0; i < count; i++)
+		printf("  %-10s %s\n", commands[i]->name, commands[i]->summary);
+	for (size_t i = 0; i < COUNT_OF(personas); i++)
+		printf("  %-10s %s\n", personas[i].name, personas[i].summary);
+	puts("\n"
+	     "  -h, --help     print this help\n"
+	     "      --version  print the version\n"
+	     "\n"
+	     "'covfold COMMAND --help' lists a command's options; 'man covfold' has the rest.");
+}
+
+/* Prints `text` from HELP_COLUMN, where the cursor is, breaking it between words. */
+static void print_wrapped(const char *text)
+{
+	while (strlen(text) > PAGE_WIDTH - HELP_COLUMN) {
+		const char *const space = memrchr(text, ' ', PAGE_WIDTH - HELP_COLUMN + 1);
+
+		if (!space)
+			break;
+		printf("%.*s\n%*s", (int)(space - text), text, HELP_COLUMN, "");
+		text = space + 1;
+	}
+	puts(text);
+}
+
+static void print_option(const struct option_spec *spec)
+{
+	int width = spec->letter ? printf("  -%c, ", spec->letter) : printf("      ");
+
+	width += printf("--%s", spec->name);
+	if (spec->value)
+		width += printf(spec->type == OPTION_WHEN ? "[=%s]" : " %s", spec->value);
+	if (width >= HELP_COLUMN) {
+		putchar('\n');
+		width = 0;
+	}
+	printf("%*s", HELP_COLUMN - width, "");
+	print_wrapped(spec->help);
+}
+
+void help_command(const struct command *command)
+{
+	printf("Usage: covfold %s [OPTION...] %s\n%s\n", command->name, command->operands,
+	       command->description);
+	for (const struct option_spec *spec = option_table; spec->commands; spec++) {
+		if (!(spec->commands & command->bit))
+			continue;
+		if (spec->type == OPTION_HEADING)
+			printf("\n%s:\n", spec->help);
+		else
+			print_option(spec);
+	}
+	puts("\nExit status: 0 done, 1 a gate failed, 2 bad usage, 3 bad input,\n4 the system failed.");
+}
+
+static void print_completion(const char *name, const struct option_spec *spec, const char *help)
+{
+	const bool is_optional = spec && spec->type == OPTION_WHEN;
+
+	printf(is_optional ? "%s\t[%s]\t" : "%s\t%s\t", name,
+	       spec && spec->value ? spec->value : "-");
+	for (size_t i = 0; spec && spec->choices && spec->choices[i]; i++)
+		printf("%s%s", i > 0 ? " " : "", spec->choices[i]);
+	printf("%s\t%s\n", spec && spec->choices ? "" : "-", help);
+}
+
+void help_complete_program(const struct command *const *commands, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		print_completion(commands[i]->name, NULL, commands[i]->summary);
+	for (size_t i = 0; i < COUNT_OF(personas); i++)
+		print_completion(personas[i].name, NULL, personas[i].summary);
+}
+
+void help_complete_command(const struct command *command)
+{
+	for (const struct option_spec *spec = option_table; spec->commands; spec++) {
+		char name[64];
+
+		if (!(spec->commands & command->bit) || spec->type == OPTION_HEADING)
+			continue;
+		if (spec->letter)
+			print_completion((char[]){ '-', spec->letter, '\0' }, spec, spec->help);
+		snprintf(name, sizeof(name), "--%s", spec->name);
+		print_completion(name, spec, spec->help);
+	}
+}

@@ -1,0 +1,298 @@
+#include "cli/lcov/flags.h"
+
+#include <stdio.h>
+
+#include "cli/lcov/refusals.h"
+#include "cli/spelling.h"
+#include "cli/values.h"
+
+enum program { LCOV = 1, GENINFO = 2, BOTH = LCOV | GENINFO };
+
+enum argument {
+	NONE,
+	NEEDED,
+	OPTIONAL, /* the next word, unless it is a flag */
+	INTEGER,  /* the next word, if it is a number */
+};
+
+enum effect {
+	WISH,      /* for `target`, or for the flag's own name if that is NULL */
+	OPERATION, /* also a wish for `target`, if there is a value */
+	IGNORED,
+	REFUSED, /* `target` is the alternative */
+	RETIRED, /* the same, but lcov 2.5 lacks it, so it has no prefixes */
+};
+
+struct flag {
+	enum program programs;
+	const char *name;
+	const char *aliases; /* with spaces between */
+	enum argument argument;
+	enum effect effect;
+	const char *target;
+};
+
+// clang-format off
+static const struct flag flags[] = {
+	{ LCOV,    "capture",              "c",    NONE,     OPERATION, NULL },
+	{ LCOV,    "zerocounters",         "z",    NONE,     OPERATION, NULL },
+	{ LCOV,    "add-tracefile",        "a",    OPTIONAL, OPERATION, WISH_TRACEFILE },
+	{ LCOV,    "extract",              "e",    NEEDED,   OPERATION, WISH_TRACEFILE },
+	{ LCOV,    "remove",               "r",    NEEDED,   OPERATION, WISH_TRACEFILE },
+	{ LCOV,    "list",                 "l",    OPTIONAL, OPERATION, WISH_TRACEFILE },
+	{ LCOV,    "summary",              "",     OPTIONAL, OPERATION, WISH_TRACEFILE },
+	{ LCOV,    "intersect",            "",     NEEDED,   OPERATION, "intersect" },
+	{ LCOV,    "subtract",             "",     NEEDED,   OPERATION, "subtract" },
+
+	{ BOTH,    "all",                  "",     NONE,     WISH, NULL },
+	{ BOTH,    "base-directory",       "b",    NEEDED,   WISH, NULL },
+	{ BOTH,    "branch-coverage",      "",     NONE,     WISH, NULL },
+	{ BOTH,    "build-directory",      "",     NEEDED,   WISH, NULL },
+	{ BOTH,    "checksum",             "",     NONE,     WISH, NULL },
+	{ BOTH,    "comment",              "",     NEEDED,   WISH, NULL },
+	{ BOTH,    "config-file",          "",     NEEDED,   WISH, NULL },
+	{ BOTH,    "demangle-cpp",         "",     OPTIONAL, WISH, NULL },
+	{ LCOV,    "directory",            "d di", OPTIONAL, WISH, NULL },
+	{ BOTH,    "erase-functions",      "",     NEEDED,   WISH, NULL },
+	{ BOTH,    "exclude",              "",     NEEDED,   WISH, NULL },
+	{ LCOV,    "external",             "",     NONE,     WISH, NULL },
+	{ GENINFO, "external",             "e",    NONE,     WISH, NULL },
+	{ BOTH,    "fail-under-branches",  "",     NEEDED,   WISH, NULL },
+	{ BOTH,    "fail-under-lines",     "",     NEEDED,   WISH, NULL },
+	{ BOTH,    "filter",               "",     NEEDED,   WISH, NULL },
+	{ BOTH,    "follow",               "f",    NONE,     WISH, NULL },
+	{ BOTH,    "forget-test-names",    "",     NONE,     WISH, NULL },
+	{ BOTH,    "function-coverage",    "",     NONE,     WISH, NULL },
+	{ BOTH,    "help",                 "h ?",  NONE,     WISH, NULL },
+	{ BOTH,    "ignore-errors",        "",     NEEDED,   WISH, NULL },
+	{ BOTH,    "include",              "",     NEEDED,   WISH, NULL },
+	{ BOTH,    "initial",              "i",    NONE,     WISH, NULL },
+	{ BOTH,    "keep-going",           "",     NONE,     WISH, NULL },
+	{ LCOV,    "list-full-path",       "",     NONE,     WISH, NULL },
+	{ BOTH,    "mcdc-coverage",        "",     NONE,     WISH, NULL },
+	{ BOTH,    "memory",               "",     NEEDED,   WISH, NULL },
+	{ BOTH,    "msg-log",              "",     OPTIONAL, WISH, NULL },
+	{ BOTH,    "no-branch-coverage",   "",     NONE,     WISH, NULL },
+	{ BOTH,    "no-checksum",          "",     NONE,     WISH, NULL },
+	{ BOTH,    "no-external",          "",     NONE,     WISH, NULL },
+	{ BOTH,    "no-function-coverage", "",     NONE,     WISH, NULL },
+	{ LCOV,    "no-list-full-path",    "",     NONE,     WISH, NULL },
+	{ BOTH,    "no-markers",           "",     NONE,     WISH, NULL },
+	{ BOTH,    "no-recursion",         "",     NONE,     WISH, NULL },
+	{ BOTH,    "omit-lines",           "",     NEEDED,   WISH, NULL },
+	{ LCOV,    "output-file",          "o",    NEEDED,   WISH, NULL },
+	{ GENINFO, "output-filename",      "o",    NEEDED,   WISH, "output-file" },
+	{ BOTH,    "parallel",             "j",    INTEGER,  WISH, NULL },
+	{ BOTH,    "profile",              "",     OPTIONAL, WISH, NULL },
+	{ BOTH,    "quiet",                "q",    NONE,     WISH, NULL },
+	{ BOTH,    "rc",                   "",     NEEDED,   WISH, NULL },
+	{ BOTH,    "source-directory",     "",     NEEDED,   WISH, NULL },
+	{ BOTH,    "substitute",           "",     NEEDED,   WISH, NULL },
+	{ BOTH,    "tempdir",              "",     NEEDED,   WISH, NULL },
+	{ BOTH,    "test-name",            "t",    NEEDED,   WISH, NULL },
+	{ BOTH,    "verbose",              "v",    NONE,     WISH, NULL },
+	{ BOTH,    "version",              "",     NONE,     WISH, NULL },
+
+	{ GENINFO, "call-from-lcov",       "",     NONE,     IGNORED, NULL },
+	{ BOTH,    "compat",               "",     NEEDED,   IGNORED, NULL },
+	{ BOTH,    "compat-libtool",       "",     NONE,     IGNORED, NULL },
+	{ BOTH,    "context-script",       "",     NEEDED,   IGNORED, NULL },
+	{ BOTH,    "debug",                "",     NONE,     IGNORED, NULL },
+	{ BOTH,    "derive-func-data",     "",     NONE,     IGNORED, NULL },
+	{ BOTH,    "gcov-tool",            "",     NEEDED,   IGNORED, NULL },
+	{ BOTH,    "history-script",       "",     NEEDED,   IGNORED, NULL },
+	{ BOTH,    "large-file",           "",     NEEDED,   IGNORED, NULL },
+	{ BOTH,    "no-compat-libtool",    "",     NONE,     IGNORED, NULL },
+	{ BOTH,    "preserve",             "",     NONE,     IGNORED, NULL },
+	{ BOTH,    "sort-input",           "",     NONE,     IGNORED, NULL },
+	{ BOTH,    "toolname",             "",     NEEDED,   IGNORED, NULL },
+
+	{ BOTH,    "criteria-script",      "",     NEEDED,   REFUSED, INSTEAD_OF_CRITERIA },
+	{ BOTH,    "expect-message-count", "",     NEEDED,   REFUSED, INSTEAD_OF_MESSAGE_COUNT },
+	{ LCOV,    "from-package",         "",     NEEDED,   REFUSED, INSTEAD_OF_PACKAGES },
+	{ LCOV,    "kernel-directory",     "k",    OPTIONAL, REFUSED, INSTEAD_OF_KERNEL },
+	{ LCOV,    "map-functions",        "",     NONE,     REFUSED, INSTEAD_OF_LCOV },
+	{ LCOV,    "prune-tests",          "",     NONE,     REFUSED, INSTEAD_OF_LCOV },
+	{ BOTH,    "resolve-script",       "",     NEEDED,   REFUSED, INSTEAD_OF_RESOLVE },
+	{ LCOV,    "to-package",           "",     NEEDED,   REFUSED, INSTEAD_OF_PACKAGES },
+	{ BOTH,    "unreachable-script",   "",     NEEDED,   REFUSED, INSTEAD_OF_UNREACHABLE },
+	{ BOTH,    "version-script",       "",     NEEDED,   REFUSED, INSTEAD_OF_VERSIONS },
+	{ LCOV,    "convert-filenames",    "",     NONE,     RETIRED, INSTEAD_OF_DIFF },
+	{ LCOV,    "diff",                 "",     NEEDED,   RETIRED, INSTEAD_OF_DIFF },
+	{ LCOV,    "path",                 "",     NEEDED,   RETIRED, INSTEAD_OF_DIFF },
+	{ LCOV,    "strip",                "",     NEEDED,   RETIRED, INSTEAD_OF_DIFF },
+};
+// clang-format on
+
+struct parser {
+	char *const *next;
+	enum program program;
+	struct request *request;
+	struct error *error;
+};
+
+static bool is_called(const struct flag *flag, struct span name)
+{
+	for (struct span aliases = span_of(flag->aliases); aliases.size > 0;)
+		if (span_compare_ignoring_case(span_cut(&aliases, ' '), name) == 0)
+			return true;
+	return span_compare_ignoring_case(span_of(flag->name), name) == 0;
+}
+
+static bool begins_with(const struct flag *flag, struct span prefix)
+{
+	return flag->effect != RETIRED &&
+	       span_compare_ignoring_case(span_first(span_of(flag->name), prefix.size), prefix) ==
+		       0;
+}
+
+/* NULL, with the error set, unless exactly one fits. */
+static const struct flag *find_flag(const struct parser *parser, struct span name)
+{
+	struct spelling spelling = { .typed = name };
+	const struct flag *first = NULL;
+	const struct flag *second = NULL;
+
+	for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
+		if (!(flag->programs & parser->program))
+			continue;
+		if (is_called(flag, name))
+			return flag;
+		if (name.size > 0 && begins_with(flag, name))
+			*(first ? &second : &first) = flag;
+		spelling_offer(&spelling, flag->name);
+	}
+	if (second)
+		error_set(parser->error, ERROR_USAGE,
+			  "--%.*s is ambiguous: it begins --%s and --%s", SPAN_ARGS(name),
+			  first->name, second->name);
+	else if (!first)
+		spelling_fail(&spelling, "option", "--", parser->error);
+	return second ? NULL : first;
+}
+
+static bool is_flag(const char *word)
+{
+	return word[0] == '-' && word[1] != '\0';
+}
+
+static const char *take_value(struct parser *parser, enum argument argument)
+{
+	const char *const next = *parser->next;
+
+	if (!next || argument == NONE || (argument == OPTIONAL && is_flag(next)) ||
+	    (argument == INTEGER && !value_is_number(next + (next[0] == '-'))))
+		return NULL;
+	parser->next++;
+	return next;
+}
+
+static bool apply(struct parser *parser, const struct flag *flag, const char *attached)
+{
+	const char *const value = attached ? attached : take_value(parser, flag->argument);
+
+	if (flag->effect == REFUSED || flag->effect == RETIRED)
+		return fail_as(parser->error, ERROR_USAGE, "covfold does not support --%s; %s",
+			       flag->name, flag->target);
+	if (flag->argument == NONE && value)
+		return fail_as(parser->error, ERROR_USAGE, "--%s takes no value", flag->name);
+	if (flag->argument == NEEDED && !value)
+		return fail_as(parser->error, ERROR_USAGE, "--%s needs a value", flag->name);
+	if (flag->effect == WISH)
+		request_add(parser->request, flag->target ? flag->target : flag->name, value,
+			    false);
+	if (flag->effect != OPERATION)
+		return true;
+
+	const char *const earlier = request_value(parser->request, WISH_OPERATION, flag->name);
+
+	if (strcmp(earlier, flag->name) != 0)
+		return fail_as(parser->error, ERROR_USAGE,
+			       "--%s and --%s cannot be combined; run one after the other", earlier,
+			       flag->name);
+	request_add(parser->request, WISH_OPERATION, flag->name, false);
+	if (value)
+		request_add(parser->request, flag->target, value, false);
+	return true;
+}
+
+static bool parse_flag(struct parser *parser, const char *word)
+{
+	const char *const name = word + 1 + (word[1] == '-');
+	const char *const equals = strchr(name, '=');
+	/* lcov refuses -j8, but everybody types it. */
+	const bool is_jobs = name[0] == 'j' && value_is_number(name + 1);
+	const struct flag *const flag =
+		find_flag(parser, (struct span){ name, is_jobs ? 1 : strcspn(name, "=") });
+
+	return flag && apply(parser, flag, is_jobs ? name + 1 : equals ? equals + 1 : NULL);
+}
+
+bool flags_parse(char *const *arguments, bool as_geninfo, struct request *request,
+		 struct error *error)
+{
+	struct parser parser = { arguments, as_geninfo ? GENINFO : LCOV, request, error };
+	bool flags_ended = false;
+
+	if (as_geninfo)
+		request_add(request, WISH_OPERATION, "capture", false);
+	while (*parser.next) {
+		const char *const word = *parser.next++;
+
+		if (flags_ended || !is_flag(word))
+			request_add(request, WISH_OPERAND, word, false);
+		else if (strcmp(word, "--") == 0)
+			flags_ended = true;
+		else if (!parse_flag(&parser, word))
+			return false;
+	}
+	return true;
+}
+
+const char *flags_opposite(const char *name)
+{
+	static const char *const pairs[][2] = { { "external", "no-external" },
+						{ "function-coverage", "no-function-coverage" },
+						{ "no-list-full-path", "list-full-path" } };
+
+	for (size_t i = 0; i < COUNT_OF(pairs); i++)
+		if (strcmp(name, pairs[i][0]) == 0)
+			return pairs[i][1];
+	return NULL;
+}
+
+static void print_flags(const char *heading, enum program program, enum effect effect)
+{
+	int column = 80;
+
+	printf("\n%s:", heading);
+	for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
+		if (!(flag->programs & program) || flag->effect != effect)
+			continue;
+		if (column + (int)strlen(flag->name) + 6 > 79)
+			column = printf("\n ") - 1;
+		column += *flag->aliases ? printf(" -%c|", *flag->aliases) : printf(" ");
+		column += printf("--%s", flag->name);
+	}
+	putchar('\n');
+}
+
+void flags_print_help(const char *persona, bool as_geninfo)
+{
+	const enum program program = as_geninfo ? GENINFO : LCOV;
+
+	printf("Usage: %s %s\n"
+	       "This is covfold, taking %s's command line and lcovrc files.\n",
+	       persona,
+	       as_geninfo ? "[OPTION...] DIRECTORY..." : "OPERATION [OPTION...] [OPERAND...]",
+	       persona);
+	if (!as_geninfo)
+		print_flags("Operations", program, OPERATION);
+	print_flags("Options, with lcov's meanings", program, WISH);
+	print_flags("Accepted, and not needed", program, IGNORED);
+	print_flags("Not supported", program, REFUSED);
+	printf("\nLinks named lcov and geninfo, to put first in PATH, are installed in\n  %s\n"
+	       "'man covfold' describes the options, and lcov.md in its documentation\n"
+	       "lists every difference from lcov.\n",
+	       LINKS_DIRECTORY);
+}

@@ -1,0 +1,12 @@
+/* covfold as lcov or geninfo: their command lines, translated onto its own commands. */
+#ifndef COVFOLD_CLI_LCOV_FRONT_H
+#define COVFOLD_CLI_LCOV_FRONT_H
+
+#include "cli/command.h"
+
+bool front_has_persona(const char *name);
+
+/* `arguments` ends in NULL. */
+enum status front_run(const char *persona, char *const *arguments);
+
+#endif

@@ -1,0 +1,177 @@
+#include "cli/lcov/keys.h"
+
+#include "base/buffer.h"
+#include "cli/lcov/refusals.h"
+#include "cli/spelling.h"
+
+enum effect {
+	SWITCH,  /* a wish for `target` unless the value is 0 */
+	INVERSE, /* only if it is 0 */
+	VALUE,   /* the last one counts */
+	LIST,    /* they add up */
+	MARKER,
+	REFUSED, /* unless the value is empty or 0; `target` is the alternative */
+};
+
+struct key {
+	const char *names; /* with spaces between */
+	enum effect effect;
+	const char *target;
+};
+
+// clang-format off
+static const struct key keys[] = {
+	{ "branch_coverage lcov_branch_coverage lcov_br_coverage",       SWITCH,  "branch-coverage" },
+	{ "function_coverage lcov_function_coverage lcov_func_coverage", INVERSE, "no-function-coverage" },
+	{ "mcdc_coverage",                                   SWITCH,  "mcdc-coverage" },
+	{ "build_directory",                                 LIST,    "build-directory" },
+	{ "source_directory",                                LIST,    "source-directory" },
+	{ "include",                                         LIST,    "include" },
+	{ "exclude",                                         LIST,    "exclude" },
+	{ "substitute",                                      LIST,    "substitute" },
+	{ "geninfo_adjust_src_path",                         VALUE,   "adjust-source-path" },
+	{ "case_insensitive",                                SWITCH,  "ignore-case" },
+	{ "info_file_pattern",                               VALUE,   "info-pattern" },
+	{ "geninfo_capture_all",                             SWITCH,  "all" },
+	{ "geninfo_external",                                INVERSE, "no-external" },
+	{ "geninfo_follow_symlinks",                         SWITCH,  "follow" },
+	{ "geninfo_follow_file_links",                       SWITCH,  "follow-file-links" },
+	{ "geninfo_adjust_testname",                         SWITCH,  "adjust-test-name" },
+	{ "geninfo_unexecuted_blocks",                       SWITCH,  "unexecuted-blocks" },
+	{ "forget_testcase_names",                           SWITCH,  "forget-test-names" },
+	{ "checksum geninfo_checksum",                       SWITCH,  "checksum" },
+	{ "demangle_cpp",                                    SWITCH,  "demangle-cpp" },
+	{ "covfold_dialect",                                 VALUE,   "dialect" },
+	{ "covfold_source_level",                            SWITCH,  "source-level" },
+
+	{ "filter",                                          LIST,    "filter" },
+	{ "no_exception_branch geninfo_no_exception_branch", SWITCH,  "no-exception-branch" },
+	{ "omit_lines",                                      LIST,    "omit-lines" },
+	{ "erase_functions",                                 LIST,    "erase-functions" },
+	{ "filter_lookahead",                                VALUE,   "lookahead" },
+	{ "filter_bitwise_conditional",                      SWITCH,  "bitwise-conditions" },
+	{ "filter_blank_aggressive",                         SWITCH,  "blank-if-hit" },
+	{ "trivial_function_threshold",                      VALUE,   "trivial-lines" },
+	{ "retain_unreachable_coverpoints_if_executed",      INVERSE, "drop-reached" },
+	{ "ignore_unreachable_flag",                         SWITCH,  "count-excluded" },
+	{ "derive_function_end_line",                        INVERSE, "derive-never" },
+	{ "derive_function_end_line_all_files",              SWITCH,  "derive-always" },
+	{ "excessive_count_threshold",                       VALUE,   "count-limit" },
+	{ "c_file_extensions",                               VALUE,   "c-extensions" },
+	{ "java_file_extensions",                            VALUE,   "java-extensions" },
+	{ "perl_file_extensions",                            VALUE,   "perl-extensions" },
+	{ "python_file_extensions",                          VALUE,   "python-extensions" },
+	{ "lcov_excl_line lcov_excl_start lcov_excl_stop "
+	  "lcov_excl_br_line lcov_excl_br_start lcov_excl_br_stop "
+	  "lcov_excl_exception_br_line lcov_excl_exception_br_start lcov_excl_exception_br_stop "
+	  "lcov_unreachable_line lcov_unreachable_start lcov_unreachable_stop", MARKER, "marker" },
+
+	{ "fail_under_lines lcov_fail_under_lines",          VALUE,   "fail-under-lines" },
+	{ "fail_under_branches",                             VALUE,   "fail-under-branches" },
+	{ "lcov_list_full_path",                             SWITCH,  "list-full-path" },
+	{ "lcov_list_width",                                 VALUE,   "list-width" },
+	{ "lcov_list_truncate_max",                          VALUE,   "list-truncate-max" },
+	{ "ignore_errors",                                   LIST,    "ignore-errors" },
+	{ "stop_on_error",                                   INVERSE, "keep-going" },
+	{ "treat_warning_as_error",                          SWITCH,  "strict" },
+	{ "message_log",                                     VALUE,   "msg-log" },
+	{ "split_char",                                      VALUE,   "split-char" },
+	{ "parallel",                                        VALUE,   "parallel" },
+	{ "memory",                                          VALUE,   "memory" },
+	{ "profile",                                         VALUE,   "profile" },
+	{ "lcov_tmp_dir",                                    VALUE,   "tempdir" },
+
+	{ "criteria_script",                                 REFUSED, INSTEAD_OF_CRITERIA },
+	{ "expected_message_count",                          REFUSED, INSTEAD_OF_MESSAGE_COUNT },
+	{ "resolve_script",                                  REFUSED, INSTEAD_OF_RESOLVE },
+	{ "unreachable_script",                              REFUSED, INSTEAD_OF_UNREACHABLE },
+	{ "version_script compute_file_version",             REFUSED, INSTEAD_OF_VERSIONS },
+	{ "lcov_gcov_dir",                                   REFUSED, INSTEAD_OF_KERNEL },
+};
+// clang-format on
+
+/* They tune Perl, gcov or checks that covfold does not have. */
+static const char *const needless[] = {
+	"check_data_consistency",
+	"check_existence_before_callback",
+	"context_script",
+	"criteria_callback_data",
+	"criteria_callback_levels",
+	"fork_fail_timeout",
+	"geninfo_auto_base",
+	"geninfo_chunk_size",
+	"geninfo_compat",
+	"geninfo_compat_libtool",
+	"geninfo_dedicate_segment_size",
+	"geninfo_gcov_all_blocks",
+	"geninfo_gcov_tool",
+	"geninfo_intermediate",
+	"geninfo_interval_update",
+	"history_script",
+	"lcov_filter_chunk_size",
+	"lcov_filter_parallel",
+	"lcov_json_module",
+	"max_fork_fails",
+	"max_message_count",
+	"max_tasks_per_core",
+	"memory_percentage",
+	"rtl_file_extensions",
+	"sort_input",
+	"warn_once_per_file",
+};
+
+static void wish_for_marker(struct span name, const char *value, struct request *request)
+{
+	struct buffer change = { 0 };
+
+	buffer_printf(&change, "%.*s=%s", SPAN_ARGS(name), value);
+	request_add(request, "marker", buffer_string(&change), true);
+	buffer_free(&change);
+}
+
+static enum key_result apply(const struct key *key, struct span name, const char *value,
+			     struct request *request, struct error *error)
+{
+	const bool is_on = *value && strcmp(value, "0") != 0;
+
+	if (key->effect == REFUSED && is_on) {
+		error_set(error, ERROR_USAGE, "covfold does not support %.*s; %s", SPAN_ARGS(name),
+			  key->target);
+		return KEY_REFUSED;
+	}
+	if (key->effect == SWITCH || key->effect == INVERSE || key->effect == VALUE)
+		request_overrule(request, key->target);
+	if ((key->effect == SWITCH && is_on) || (key->effect == INVERSE && !is_on))
+		request_add(request, key->target, NULL, true);
+	else if ((key->effect == VALUE || key->effect == LIST) && *value)
+		request_add(request, key->target, value, true);
+	else if (key->effect == MARKER)
+		wish_for_marker(name, value, request);
+	return KEY_TAKEN;
+}
+
+enum key_result keys_apply(struct span key, const char *value, struct request *request,
+			   struct error *error)
+{
+	struct spelling spelling = { .typed = key };
+
+	for (size_t i = 0; i < COUNT_OF(keys); i++) {
+		for (struct span names = span_of(keys[i].names); names.size > 0;) {
+			const struct span name = span_cut(&names, ' ');
+
+			if (span_equal(name, key))
+				return apply(&keys[i], name, value, request, error);
+		}
+	}
+	for (size_t i = 0; i < COUNT_OF(needless); i++)
+		if (span_equal(key, span_of(needless[i])))
+			return KEY_TAKEN;
+	if (span_starts_with(key, SPAN("genhtml_")))
+		return KEY_TAKEN;
+	for (size_t i = 0; i < COUNT_OF(keys); i++)
+		for (struct span names = span_of(keys[i].names); names.size > 0;)
+			spelling_offer(&spelling,
+				       arena_copy(&request->arena, span_cut(&names, ' ')).data);
+	spelling_fail(&spelling, "key", "", error);
+	return KEY_UNKNOWN;
+}

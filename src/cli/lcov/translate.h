@@ -1,0 +1,13 @@
+/* From what was asked of lcov to one of covfold's commands and its settings. */
+#ifndef COVFOLD_CLI_LCOV_TRANSLATE_H
+#define COVFOLD_CLI_LCOV_TRANSLATE_H
+
+#include "cli/command.h"
+#include "cli/lcov/request.h"
+
+/* `request` must outlive the settings, whose persona is set. NULL, with ERROR_USAGE, on failure.
+ */
+const struct command *translate(struct request *request, struct settings *settings,
+				struct error *error);
+
+#endif

@@ -1,0 +1,106 @@
+/* What the user asked for: the values of all options, for whichever command. */
+#ifndef COVFOLD_CLI_SETTINGS_H
+#define COVFOLD_CLI_SETTINGS_H
+
+#include <stdint.h>
+
+#include "filter/filters.h"
+#include "gate/rules.h"
+#include "source/locator.h"
+#include "source/path_rules.h"
+#include "tracefile/fragment.h"
+
+enum progress_mode { PROGRESS_AUTO, PROGRESS_ALWAYS, PROGRESS_NEVER };
+
+/* The value of a choice that was not made. */
+enum { UNCHOSEN = -1 };
+
+/* Strings are borrowed from the command line, or live in the arena. */
+struct settings {
+	string_list operands;
+	bool help;
+
+	/* Where the settings come from */
+	const char *config;
+	bool no_config;
+	string_list flags;       /* the names of the options on the command line */
+	string_list from_config; /* and of those that the config file set */
+	struct arena arena;
+
+	/* Inputs */
+	bool all;
+	bool initial;
+	bool follow;
+	bool no_recursion;
+	struct shard shard;
+	string_list intersect;
+	string_list subtract;
+	const char *info_pattern;
+
+	/* Coverage. As in lcov, a --no- form wins wherever it stands. */
+	bool functions;
+	bool no_functions;
+	bool branches;
+	bool no_branches;
+	bool conditions;
+	bool no_conditions;
+
+	/* Filters */
+	bool no_markers;
+	bool unexecuted_blocks;
+	bool count_excluded;
+	struct filter_options filters;
+
+	/* Paths */
+	struct path_options paths;
+	struct locator_options places;
+
+	/* Output */
+	const char *output;
+	const char *test_name;
+	int32_t dialect; /* an enum dialect, or UNCHOSEN */
+	bool demangle;
+	bool checksums;
+	bool no_checksums;
+	string_list comments;
+	string_list reports;
+	bool forget_tests;
+
+	/* The list */
+	int32_t order; /* an enum list_order */
+	bool by_directory;
+	uint32_t depth;
+
+	/* Gates */
+	struct percent fail_under[KINDS];
+	struct percent fail_under_changed;
+	struct percent max_drop;
+	struct gate_rules gate; /* as the config file has them */
+	const char *diff;
+	const char *since;
+	string_list baseline;
+
+	/* Running */
+	uint32_t workers; /* 0 for all the processors */
+	uint64_t memory;  /* bytes; 0 for what the system allows */
+	const char *temporary_directory;
+	const char *profile;
+	bool stats;
+
+	/* Messages */
+	string_list ignored_classes; /* each may hold several, with commas between */
+	bool keep_going;
+	bool strict;
+	int32_t progress; /* an enum progress_mode */
+	uint32_t quiet;
+	uint32_t verbose;
+	const char *message_log;
+
+	/* Only lcov's command line sets these. */
+	const char *persona; /* "lcov" or "geninfo": the program whose layouts are kept */
+	bool per_input;      /* a tracefile beside each input */
+	uint32_t list_width; /* as in struct list_options */
+	uint32_t list_long_percent;
+};
+
+#endif

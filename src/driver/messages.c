@@ -1,0 +1,239 @@
+#include "driver/messages.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/buffer.h"
+#include "base/number.h"
+
+enum { EXAMPLES = 3, ERRORS_PER_FILE = 10 };
+
+static const char *command_name;
+static const char *persona;
+static FILE *log_file;
+static size_t tallies[SEVERITY_ERROR + 1][PROBLEM_KINDS];
+
+void messages_set_command(const char *name)
+{
+	command_name = name;
+}
+
+void messages_set_persona(const char *name)
+{
+	persona = name;
+}
+
+bool messages_open_log(const char *path, struct error *error)
+{
+	log_file = path ? fopen(path, "we") : NULL;
+	if (log_file)
+		setbuf(log_file, NULL); /* so that an abrupt end loses nothing */
+	return log_file || !path || fail_system(error, "cannot write %s", path);
+}
+
+enum status messages_close_log(enum status status)
+{
+	FILE *const file = log_file;
+	struct error error;
+
+	log_file = NULL;
+	if (!file || (ferror(file) | fclose(file)) == 0)
+		return status;
+	error_set(&error, ERROR_SYSTEM, "cannot write all of the message log");
+	return message_fatal(&error);
+}
+
+void message_print(const char *format, ...)
+{
+	struct buffer text = { 0 };
+	struct buffer line = { 0 };
+	va_list arguments;
+
+	va_start(arguments, format);
+	buffer_vprintf(&text, format, arguments);
+	va_end(arguments);
+
+	buffer_printf(&line, "%s: ", persona ? persona : "covfold");
+	for (size_t i = 0; i < text.size; i++) {
+		const unsigned char c = (unsigned char)text.data[i];
+
+		if (c < ' ' || c == 0x7f)
+			buffer_printf(&line, "\\x%02x", c);
+		else
+			buffer_add_char(&line, (char)c);
+	}
+	buffer_add_char(&line, '\n');
+	fwrite(line.data, 1, line.size, stderr);
+	if (log_file)
+		fwrite(line.data, 1, line.size, log_file);
+	buffer_free(&text);
+	buffer_free(&line);
+}
+
+static enum status status_of(enum problem_kind kind)
+{
+	if (kind == PROBLEM_USAGE || problem_is_in_lcovrc(kind))
+		return STATUS_USAGE;
+	return problem_ends_run(kind) ? STATUS_SYSTEM : STATUS_BAD_INPUT;
+}
+
+/* NULL for a kind that has none. lcov has one class for a tracefile that is not there, and another
+ * for a notes file. */
+static const char *class_of(enum problem_kind kind)
+{
+	if (persona && kind == PROBLEM_UNREADABLE && command_name &&
+	    strcmp(command_name, "capture") != 0)
+		return "missing";
+	return problem_text(kind)->classes[0];
+}
+
+/* `class` may be NULL. */
+static void print_graded(enum severity severity, const char *class, const char *text)
+{
+	const bool is_error = severity == SEVERITY_ERROR;
+
+	if (persona && class)
+		message_print("%s: (%s) %s", is_error ? "ERROR" : "WARNING", class, text);
+	else if (class)
+		message_print("%s: %s [%s]", is_error ? "error" : "warning", text, class);
+	else
+		message_print("%s: %s", persona ? "ERROR" : "error", text);
+}
+
+enum status message_fatal(const struct error *error)
+{
+	const bool is_usage = error->kind == ERROR_USAGE;
+
+	if (error->kind != ERROR_INTERRUPTED)
+		print_graded(SEVERITY_ERROR, persona && is_usage ? "usage" : NULL, error->text);
+	if (is_usage && persona)
+		message_print("note: see '%s --help'", persona);
+	else if (is_usage)
+		message_print("note: see 'covfold %s%s--help'", command_name ? command_name : "",
+			      command_name ? " " : "");
+	return status_of(problem_of_error(error->kind));
+}
+
+enum status messages_status(const problem_list *problems, const struct severities *severities)
+{
+	enum problem_kind gravest = PROBLEM_KINDS;
+
+	for (size_t i = 0; i < problems->count; i++) {
+		const enum problem_kind kind = problems->items[i].kind;
+
+		if (severities->of[kind] == SEVERITY_ERROR && kind < gravest)
+			gravest = kind;
+	}
+	return gravest == PROBLEM_KINDS ? STATUS_OK : status_of(gravest);
+}
+
+/* As an error, or else as an example below a warning. */
+static void print_problem(const struct problem *problem, bool is_error)
+{
+	struct buffer line = { 0 };
+
+	if (problem->line)
+		buffer_printf(&line, "%s:%" PRIu32 ": ", problem->file, problem->line);
+	else if (*problem->file)
+		buffer_printf(&line, "%s: ", problem->file);
+	buffer_add(&line, span_of(problem->text));
+	if (is_error)
+		print_graded(SEVERITY_ERROR, class_of(problem->kind), buffer_string(&line));
+	else
+		message_print("  %s", buffer_string(&line));
+	buffer_free(&line);
+}
+
+static void print_warning(const struct problem *problems, size_t count, bool verbose)
+{
+	const struct problem_text *const text = problem_text(problems->kind);
+	const size_t shown = verbose || count <= EXAMPLES + 1 ? count : EXAMPLES;
+	char heading[256];
+
+	snprintf(heading, sizeof(heading), "%zu %s", count, count == 1 ? text->one : text->many);
+	print_graded(SEVERITY_WARNING, class_of(problems->kind), heading);
+	for (size_t i = 0; i < shown; i++)
+		print_problem(&problems[i], false);
+	if (shown < count)
+		message_print("  and %zu more; -v lists them", count - shown);
+}
+
+/* Every file is named, but one that is wrong throughout does not fill the screen. */
+static void print_errors(const struct problem *problems, size_t count, bool verbose)
+{
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		const char *const file = problems[first].file;
+
+		for (; end < count && strcmp(problems[end].file, file) == 0; end++)
+			if (verbose || !*file || end - first < ERRORS_PER_FILE)
+				print_problem(&problems[end], true);
+		if (!verbose && *file && end - first > ERRORS_PER_FILE)
+			message_print("%s: %s: %zu more like these; -v lists them",
+				      persona ? "ERROR" : "error", file,
+				      end - first - ERRORS_PER_FILE);
+	}
+}
+
+static void report_kind(const struct problem *problems, size_t count, enum severity severity,
+			bool verbose)
+{
+	const struct problem_text *const text = problem_text(problems->kind);
+
+	tallies[severity][problems->kind] += count;
+	if (severity == SEVERITY_SILENT)
+		return;
+	if (severity == SEVERITY_WARNING)
+		print_warning(problems, count, verbose);
+	else
+		print_errors(problems, count, verbose);
+	if (text->cure)
+		message_print("note: %s", text->cure);
+}
+
+void messages_report(problem_list *problems, const struct severities *severities, bool verbose)
+{
+	problems_sort(problems);
+	for (size_t first = 0, end = 0; first < problems->count; first = end) {
+		const enum problem_kind kind = problems->items[first].kind;
+
+		while (end < problems->count && problems->items[end].kind == kind)
+			end++;
+		report_kind(&problems->items[first], end - first, severities->of[kind], verbose);
+	}
+}
+
+static size_t tally_of(enum severity severity, const char *class)
+{
+	size_t count = 0;
+
+	for (enum problem_kind kind = 0; kind < PROBLEM_KINDS; kind++) {
+		const char *const first = class_of(kind);
+
+		if (first && (!class || strcmp(first, class) == 0))
+			count += tallies[severity][kind];
+	}
+	return count;
+}
+
+void messages_tally(struct buffer *out)
+{
+	static const char *const names[] = { "ignore", "warning", "error" };
+
+	buffer_printf(out, "Message summary:\n");
+
+	const size_t start = out->size;
+
+	for (enum severity severity = SEVERITY_ERROR + 1; severity-- > 0;) {
+		const size_t total = tally_of(severity, NULL);
+
+		if (total > 0)
+			buffer_printf(out, "  %zu %s message%s:\n", total, names[severity],
+				      plural(total));
+		for (const char *const *class = known_classes; *class; class ++)
+			if (tally_of(severity, *class) > 0)
+				buffer_printf(out, "    %s: %zu\n", *class,
+					      tally_of(severity, *class));
+	}
+	if (out->size == start)
+		buffer_printf(out, "  no messages were reported\n");
+}

@@ -1,0 +1,31 @@
+/* What each kind of problem means: its class, its weight, and what to tell the user. */
+#ifndef COVFOLD_DRIVER_PROBLEM_TABLE_H
+#define COVFOLD_DRIVER_PROBLEM_TABLE_H
+
+#include "cli/settings.h"
+
+enum severity { SEVERITY_SILENT, SEVERITY_WARNING, SEVERITY_ERROR };
+
+struct problem_text {
+	/* lcov's names, for --ignore-errors. The first is shown. The others are those under
+	 * which lcov would have reported the same thing. */
+	const char *classes[4];
+	const char *one;  /* a heading for one case: "1 ..." */
+	const char *many; /* and for more */
+	const char *cure;
+};
+
+const struct problem_text *problem_text(enum problem_kind kind);
+
+/* All of lcov's, so that a list written for lcov is accepted as it is; and then NULL. */
+extern const char *const known_classes[];
+
+struct severities {
+	enum severity of[PROBLEM_KINDS];
+};
+
+/* Fails with ERROR_USAGE for an unknown class. */
+bool severities_init(struct severities *severities, const struct settings *settings,
+		     struct error *error);
+
+#endif

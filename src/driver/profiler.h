@@ -1,0 +1,32 @@
+/* --profile and --stats: the recording of one run. */
+#ifndef COVFOLD_DRIVER_PROFILER_H
+#define COVFOLD_DRIVER_PROFILER_H
+
+#include "cli/settings.h"
+#include "engine/pipeline.h"
+#include "profile/record.h"
+
+/* Zeroed, it records nothing. */
+struct profiler {
+	bool is_on;
+	struct output output;
+	struct recorder recorder;
+};
+
+/* `words` ends in NULL, and must last. */
+void profiler_set_command_line(char *const *words);
+
+/* Call this before the pool starts. */
+bool profiler_start(struct profiler *profiler, const struct settings *settings,
+		    const struct pool_options *pool, struct error *error);
+
+/* After the reduce. */
+bool profiler_add_sources(struct profiler *profiler, const struct pipeline *pipeline,
+			  struct error *error);
+
+/* After the pool has stopped, however the run went. Writes the profile, prints the statistics and
+ * ends the recording. */
+bool profiler_finish(struct profiler *profiler, const struct settings *settings,
+		     const char *outcome, size_t errors, size_t warnings, struct error *error);
+
+#endif

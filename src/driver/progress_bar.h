@@ -1,0 +1,29 @@
+/* Progress on standard error: a bar that is redrawn on a terminal, or else lines for a log,
+ * each with the time of day. A short run shows neither. */
+#ifndef COVFOLD_DRIVER_PROGRESS_BAR_H
+#define COVFOLD_DRIVER_PROGRESS_BAR_H
+
+#include "cli/settings.h"
+#include "engine/pool/progress.h"
+
+struct progress_bar {
+	bool on_terminal;
+	bool drawn;                     /* a bar is on the screen */
+	double next;                    /* when to show something again */
+	struct progress_sample earlier; /* what the latest rate is measured from */
+	struct progress_sample later;   /* what will take its place */
+};
+
+/* Whether `fd` is a terminal that can take colours and redraw a line. */
+bool terminal_is_capable(int fd);
+
+/* `mode` is not PROGRESS_NEVER. */
+struct progress_bar progress_bar_start(enum progress_mode mode);
+
+/* A pool's `watch`, for a struct progress_bar. */
+void progress_bar_watch(void *watcher, const struct progress_sample *sample);
+
+/* Takes the bar off the screen. */
+void progress_bar_clear(struct progress_bar *bar);
+
+#endif
