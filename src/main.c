@@ -6,11 +6,12 @@
 
 #include "base/path.h"
 #include "cli/arguments.h"
-#include "cli/command.h"
 #include "cli/config/config.h"
 #include "cli/help.h"
 #include "cli/lcov/front.h"
 #include "cli/spelling.h"
+#include "cmd/commands.h"
+#include "driver/invocation.h"
 #include "driver/messages.h"
 #include "driver/profiler.h"
 #include "driver/signals.h"
@@ -34,9 +35,20 @@ static const struct command *find_command(const char *name, struct error *error)
 	return NULL;
 }
 
+static enum status invoke(const struct command *command, const struct settings *settings)
+{
+	struct invocation invocation;
+	struct error error;
+	const enum status status = invocation_open(&invocation, command, settings, &error)
+					   ? command->run(&invocation)
+					   : message_fatal(&error);
+
+	return invocation_close(&invocation, status);
+}
+
 static enum status run_command(const char *name, char *const *arguments)
 {
-	if (front_has_persona(name))
+	if (front_has_name(name))
 		return front_run(name, arguments);
 
 	struct settings settings = settings_default();
@@ -46,17 +58,17 @@ static enum status run_command(const char *name, char *const *arguments)
 
 	if (!command)
 		return message_fatal(&error);
-	messages_set_command(command->name);
+	snprintf(messages_style()->help, sizeof(messages_style()->help), "covfold %s --help",
+		 command->name);
 
 	const bool is_parsed = arguments_parse(arguments, command->bit, &settings, &error);
 
 	if (is_parsed && settings.help)
 		help_command(command);
-	else if (!is_parsed || !config_apply(command->bit, &settings, &error) ||
-		 !messages_open_log(settings.message_log, &error))
+	else if (!is_parsed || !config_apply(command, &settings, &error))
 		status = message_fatal(&error);
 	else
-		status = command->run(&settings);
+		status = invoke(command, &settings);
 	settings_free(&settings);
 	return status;
 }
@@ -70,7 +82,7 @@ static enum status complete(const char *name)
 		help_complete_command(command);
 	else if (!name)
 		help_complete_program(commands, COUNT_OF(commands));
-	else if (!front_has_persona(name))
+	else if (!front_has_name(name))
 		return message_fatal(&error);
 	return STATUS_OK;
 }
@@ -121,8 +133,8 @@ int main(int argc, char **argv)
 	profiler_set_command_line(argv);
 
 	const char *const name = path_name(span_of(argc > 0 ? argv[0] : "")).data;
-	const enum status status = flush_standard_output(messages_close_log(
-		front_has_persona(name) ? front_run(name, argv + 1) : dispatch(argv + (argc > 0))));
+	const enum status status = flush_standard_output(
+		front_has_name(name) ? front_run(name, argv + 1) : dispatch(argv + (argc > 0)));
 
 	signals_raise_again();
 	return (int)status;

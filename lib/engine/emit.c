@@ -1,6 +1,6 @@
 #include "engine/emit.h"
 
-#include <unistd.h>
+#include <endian.h>
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -27,67 +27,6 @@ struct deflated_chunk {
 	uint64_t size;
 	uint64_t checksum;
 };
-
-/* Cuts text into chunks, a wave of tasks at a time, so that no list of all extents is needed. */
-struct cutter {
-	const struct text *text;
-	struct extent rest; /* of the current extent */
-	uint64_t offset;    /* of the next chunk */
-	struct task_list wave;
-};
-
-/* There is always one chunk, even for no text. */
-static bool has_chunks(const struct cutter *cutter)
-{
-	return cutter->offset == 0 || cutter->offset < cutter->text->size;
-}
-
-static bool cut_chunk(struct cutter *cutter, struct error *error)
-{
-	const struct chunk chunk = { cutter->offset,
-				     cutter->offset + CHUNK_SIZE >= cutter->text->size };
-	struct extent *const rest = &cutter->rest;
-
-	buffer_add_object(&cutter->wave.descriptions, chunk);
-	for (uint64_t room = smaller_of(CHUNK_SIZE, cutter->text->size - chunk.offset); room > 0;) {
-		while (rest->size == 0)
-			if (!cutter->text->next(cutter->text->context, rest, error))
-				return false;
-
-		const struct extent part = { rest->spool, rest->offset,
-					     smaller_of(rest->size, room) };
-
-		buffer_add_object(&cutter->wave.descriptions, part);
-		rest->offset += part.size;
-		rest->size -= part.size;
-		room -= part.size;
-	}
-	tasks_end(&cutter->wave, 0);
-	cutter->offset += CHUNK_SIZE;
-	return true;
-}
-
-/* A wave has one chunk, and more while their descriptions take less than `limit`. */
-static bool cut_wave(struct cutter *cutter, size_t limit, struct error *error)
-{
-	cutter->wave.descriptions.size = cutter->wave.tasks.count = 0;
-	do {
-		if (!cut_chunk(cutter, error))
-			return false;
-	} while (has_chunks(cutter) && cutter->wave.descriptions.size < limit);
-	return true;
-}
-
-static bool run_waves(struct pool *pool, const struct pass *pass, struct cutter *cutter,
-		      struct error *error)
-{
-	const size_t limit = smaller_of(memory_left() / 32, 4 * MIB);
-	bool ok = true;
-
-	while (ok && has_chunks(cutter))
-		ok = cut_wave(cutter, limit, error) && pool_run(pool, pass, &cutter->wave, error);
-	return ok;
-}
 
 static bool read_chunk(const struct spools *spools, struct span task, struct chunk *chunk,
 		       struct buffer *text, struct error *error)
@@ -159,108 +98,183 @@ static bool deflate_chunk(struct worker *worker, void *context, struct span task
 
 static void receive_deflated(void *receiver, struct span message)
 {
-	struct deflated_chunk *const chunks = receiver;
+	struct emitter *const emitter = receiver;
 	struct deflated_chunk chunk;
 
 	memcpy(&chunk, message.data, sizeof(chunk));
-	chunks[chunk.offset / CHUNK_SIZE] = chunk;
+	emitter->deflated.items[chunk.offset / CHUNK_SIZE] = chunk;
 }
 
-static bool stream_chunks(struct pool *pool, struct cutter *cutter, struct output *output,
-			  struct error *error)
+/* For a batch of one chunk. */
+static bool stream_chunk(const struct emitter *emitter)
 {
 	struct buffer text = { 0 };
 	struct chunk chunk;
-	bool ok = true;
 
 	trace_begin(STEP_WRITE);
-	while (ok && has_chunks(cutter)) {
-		ok = cut_wave(cutter, 0, error) &&
-		     read_chunk(pool_spools(pool), buffer_span(&cutter->wave.descriptions), &chunk,
-				&text, error) &&
-		     output_write(output, buffer_span(&text), pool_options(pool)->stop, error);
-		trace_note_write(text.size);
-	}
+
+	const bool ok =
+		read_chunk(pool_spools(emitter->pool), buffer_span(&emitter->batch.descriptions),
+			   &chunk, &text, emitter->error) &&
+		output_write(emitter->output, buffer_span(&text), pool_options(emitter->pool)->stop,
+			     emitter->error);
+
+	trace_note_write(text.size);
 	trace_end();
 	buffer_free(&text);
 	return ok;
 }
 
-static bool emit_plain(struct pool *pool, struct cutter *cutter, struct output *output,
-		       struct error *error)
+static bool writes_to_stream(const struct emitter *emitter)
 {
-	const struct pass pass = {
-		.job = { .run = place_chunk, .context = output, .step = STEP_WRITE },
+	return emitter->output->is_stream && !emitter->compresses;
+}
+
+static bool run_batch(struct emitter *emitter)
+{
+	const struct pass write = {
+		.job = { .run = place_chunk, .context = emitter->output, .step = STEP_WRITE },
 		.activity = "writing",
 		.noun = "chunks",
 	};
-
-	return output->is_stream ? stream_chunks(pool, cutter, output, error)
-				 : run_waves(pool, &pass, cutter, error);
-}
-
-static bool next_deflated(void *context, struct extent *extent, struct error *error)
-{
-	const struct deflated_chunk **const next = context;
-
-	(void)error;
-	*extent = (*next)++->extent;
-	return true;
-}
-
-static bool write_gzip(struct pool *pool, const struct deflated_chunk *chunks, size_t count,
-		       struct output *output, struct error *error)
-{
-	struct text deflated = { .next = next_deflated, .context = &chunks };
-	uLong checksum = 0;
-	uint64_t size = 0;
-	unsigned char trailer[8];
-
-	for (size_t i = 0; i < count; i++) {
-		deflated.size += chunks[i].extent.size;
-		checksum =
-			crc32_combine(checksum, (uLong)chunks[i].checksum, (z_off_t)chunks[i].size);
-		size += chunks[i].size;
-	}
-	for (unsigned i = 0; i < 4; i++) {
-		trailer[i] = (unsigned char)(checksum >> 8 * i);
-		trailer[4 + i] = (unsigned char)(size >> 8 * i);
-	}
-
-	struct cutter cutter = { .text = &deflated };
-	const bool ok = emit_plain(pool, &cutter, output, error);
-
-	tasks_free(&cutter.wave);
-	if (ok && !output->is_stream && lseek(output->fd, 0, SEEK_END) < 0)
-		return fail_system(error, "cannot write %s", output->name);
-	return ok && output_write(output, SPAN_OF_OBJECT(trailer), NULL, error);
-}
-
-static bool emit_gzip(struct pool *pool, struct cutter *cutter, struct output *output,
-		      struct error *error)
-{
-	const size_t count = larger_of((cutter->text->size + CHUNK_SIZE - 1) / CHUNK_SIZE, 1);
-	struct deflated_chunk *const chunks = memory_new(count, sizeof(*chunks));
-	const struct pass pass = {
+	const struct pass compress = {
 		.job = { .run = deflate_chunk, .step = STEP_COMPRESS },
 		.activity = "compressing",
 		.noun = "chunks",
 		.receive = receive_deflated,
-		.receiver = chunks,
+		.receiver = emitter,
 	};
-	const bool ok = run_waves(pool, &pass, cutter, error) &&
-			write_gzip(pool, chunks, count, output, error);
 
-	memory_free(chunks);
-	return ok;
+	if (!spool_flush(pool_spool(emitter->pool), emitter->error))
+		return false;
+	if (writes_to_stream(emitter))
+		return stream_chunk(emitter);
+	if (emitter->compresses) {
+		vector_reserve(&emitter->deflated, emitter->batch.tasks.count);
+		emitter->deflated.count += emitter->batch.tasks.count;
+	}
+	return pool_run(emitter->pool, emitter->compresses ? &compress : &write, &emitter->batch,
+			emitter->error);
 }
 
-bool emit(struct pool *pool, const struct text *text, struct output *output, struct error *error)
+static void open_chunk(struct emitter *emitter)
 {
-	const bool gzip = span_ends_with(span_of(output->name), SPAN(".gz"));
-	struct cutter cutter = { .text = text };
-	const bool ok = (gzip ? emit_gzip : emit_plain)(pool, &cutter, output, error);
+	const struct chunk chunk = { .offset = emitter->size };
 
-	tasks_free(&cutter.wave);
+	emitter->chunk_start = emitter->batch.descriptions.size;
+	buffer_add_object(&emitter->batch.descriptions, chunk);
+}
+
+/* Chunks are run in batches, so that the list of all extents is never in memory. */
+static void close_chunk(struct emitter *emitter, uint64_t is_last)
+{
+	struct task_list *const batch = &emitter->batch;
+
+	memcpy(batch->descriptions.data + emitter->chunk_start + offsetof(struct chunk, is_last),
+	       &is_last, sizeof(is_last));
+	tasks_end(batch, 0);
+	if (is_last || writes_to_stream(emitter) ||
+	    batch->descriptions.size >= smaller_of(memory_left() / 32, 4 * MIB)) {
+		emitter->ok = run_batch(emitter);
+		batch->descriptions.size = batch->tasks.count = 0;
+	}
+}
+
+/* A full chunk stays open until more follows, as only then is it known not to be the last. */
+static void cut_into_chunks(struct emitter *emitter, struct extent rest)
+{
+	while (emitter->ok && rest.size > 0) {
+		const uint64_t used = emitter->size % CHUNK_SIZE;
+		const struct extent part = { rest.spool, rest.offset,
+					     smaller_of(rest.size, CHUNK_SIZE - used) };
+
+		if (used == 0 && emitter->size > 0) {
+			close_chunk(emitter, false);
+			open_chunk(emitter);
+		}
+		buffer_add_object(&emitter->batch.descriptions, part);
+		emitter->size += part.size;
+		rest.offset += part.size;
+		rest.size -= part.size;
+	}
+}
+
+static void add_new_text(struct emitter *emitter)
+{
+	const struct extent text = spool_since(pool_spool(emitter->pool), emitter->text_start);
+
+	emitter->text_start += text.size;
+	cut_into_chunks(emitter, text);
+}
+
+static struct emitter start(struct pool *pool, struct output *output, bool compresses,
+			    struct error *error)
+{
+	struct emitter emitter = {
+		.text = &pool_spool(pool)->pending,
+		.ok = true,
+		.pool = pool,
+		.output = output,
+		.error = error,
+		.compresses = compresses,
+		.text_start = spool_position(pool_spool(pool)),
+	};
+
+	open_chunk(&emitter);
+	return emitter;
+}
+
+struct emitter emitter_start(struct pool *pool, struct output *output, struct error *error)
+{
+	return start(pool, output, span_ends_with(span_of(output->name), SPAN(".gz")), error);
+}
+
+void emitter_add(struct emitter *emitter, struct extent extent)
+{
+	add_new_text(emitter);
+	cut_into_chunks(emitter, extent);
+}
+
+void emitter_drain(struct emitter *emitter)
+{
+	emitter->ok = emitter->ok && spool_drain(pool_spool(emitter->pool), emitter->error);
+}
+
+static bool write_last_chunk(struct emitter *emitter)
+{
+	add_new_text(emitter);
+	if (emitter->ok)
+		close_chunk(emitter, true);
+	tasks_free(&emitter->batch);
+	return emitter->ok;
+}
+
+/* Writes the deflated chunks in order, and then gzip's trailer. */
+static bool join_deflated(const struct emitter *compressor)
+{
+	struct emitter writer =
+		start(compressor->pool, compressor->output, false, compressor->error);
+	uLong checksum = 0;
+
+	for (size_t i = 0; i < compressor->deflated.count; i++) {
+		const struct deflated_chunk *const chunk = &compressor->deflated.items[i];
+
+		emitter_add(&writer, chunk->extent);
+		checksum = crc32_combine(checksum, (uLong)chunk->checksum, (z_off_t)chunk->size);
+	}
+
+	const uint32_t trailer[] = { htole32((uint32_t)checksum),
+				     htole32((uint32_t)compressor->size) };
+
+	buffer_add_object(writer.text, trailer);
+	return write_last_chunk(&writer);
+}
+
+bool emitter_finish(struct emitter *emitter)
+{
+	const bool ok =
+		write_last_chunk(emitter) && (!emitter->compresses || join_deflated(emitter));
+
+	vector_free(&emitter->deflated);
 	return ok;
 }

@@ -3,7 +3,6 @@
 /* Followed by the path, a NUL and the note. */
 struct stored_entry {
 	struct totals totals;
-	struct extent texts[TEXTS];
 	uint32_t path_size;
 	uint32_t note_size;
 };
@@ -17,18 +16,17 @@ struct segment {
 
 void index_encode(const struct index_entry *entry, struct buffer *segment)
 {
-	struct stored_entry stored = { .totals = entry->totals,
-				       .path_size = (uint32_t)entry->path.size,
-				       .note_size = (uint32_t)entry->note.size };
+	const struct stored_entry stored = { .totals = entry->totals,
+					     .path_size = (uint32_t)entry->path.size,
+					     .note_size = (uint32_t)entry->note.size };
 
-	memcpy(stored.texts, entry->texts, sizeof(stored.texts));
 	buffer_add_object(segment, stored);
 	buffer_add(segment, entry->path);
 	buffer_add_char(segment, '\0');
 	buffer_add(segment, entry->note);
 }
 
-/* Sees to it that `size` bytes that are not yet used are in memory. */
+/* Reads more of the segment, until `size` unused bytes are in memory. */
 static bool provide(const struct index_walk *walk, struct segment *segment, uint64_t size,
 		    struct error *error)
 {
@@ -69,7 +67,6 @@ static bool read_entry(const struct index_walk *walk, struct segment *segment, s
 		(struct index_entry){ .path = { path, stored.path_size },
 				      .totals = stored.totals,
 				      .note = { path + stored.path_size + 1, stored.note_size } };
-	memcpy(segment->entry.texts, stored.texts, sizeof(stored.texts));
 	segment->used += size;
 	return true;
 }
@@ -103,23 +100,25 @@ static void sink_top(struct index_walk *walk)
 	heap[place] = top;
 }
 
-bool index_open(struct index_walk *walk, const struct spools *spools, const extent_list *segments,
-		bool ignore_case, struct error *error)
+struct index_walk index_open(const struct spools *spools, const extent_list *segments,
+			     bool ignore_case, struct error *error)
 {
-	*walk = (struct index_walk){
+	struct index_walk walk = {
 		.spools = spools,
 		.compare = ignore_case ? compare_segments_ignoring_case : compare_segments,
 		.step = smaller_of(memory_left() / 8 / (segments->count + 1), 16 * KIB),
+		.ok = true,
+		.error = error,
 	};
-	for (size_t i = 0; i < segments->count; i++) {
-		struct segment *const segment = vector_push(&walk->heap);
+
+	for (size_t i = 0; walk.ok && i < segments->count; i++) {
+		struct segment *const segment = vector_push(&walk.heap);
 
 		*segment = (struct segment){ .unread = segments->items[i] };
-		if (!read_entry(walk, segment, error))
-			return false;
+		walk.ok = read_entry(&walk, segment, error);
 	}
-	vector_sort(&walk->heap, walk->compare);
-	return true;
+	vector_sort(&walk.heap, walk.compare);
+	return walk;
 }
 
 static bool advance(struct index_walk *walk, struct error *error)
@@ -136,18 +135,18 @@ static bool advance(struct index_walk *walk, struct error *error)
 	return true;
 }
 
-bool index_next(struct index_walk *walk, const struct index_entry **entry, struct error *error)
+const struct index_entry *index_next(struct index_walk *walk)
 {
-	if (walk->started && walk->heap.count > 0 && !advance(walk, error))
-		return false;
+	if (walk->ok && walk->started && walk->heap.count > 0)
+		walk->ok = advance(walk, walk->error);
 	walk->started = true;
-	*entry = walk->heap.count > 0 ? &walk->heap.items[0].entry : NULL;
-	return true;
+	return walk->ok && walk->heap.count > 0 ? &walk->heap.items[0].entry : NULL;
 }
 
-void index_close(struct index_walk *walk)
+bool index_close(struct index_walk *walk)
 {
 	for (size_t i = 0; i < walk->heap.count; i++)
 		buffer_free(&walk->heap.items[i].bytes);
 	vector_free(&walk->heap);
+	return walk->ok;
 }

@@ -1,4 +1,5 @@
-/* The index of the finished sources: the path of each, its totals, and where its text lies.
+/* The index of the finished sources: the path of each, its totals, and a note that the engine does
+ * not look into.
  *
  * It is never in memory whole. Each slice of a partition leaves a segment in its spool, sorted by
  * path, and a walk merges the segments. */
@@ -8,33 +9,33 @@
 #include "engine/pool/spool.h"
 #include "model/source.h"
 
-/* A source has a text for each output that shows it line by line. */
-enum { TEXTS = 3 };
-
 struct index_entry {
-	struct span path;
-	struct totals totals; /* all 0 if only the note is left */
-	struct extent texts[TEXTS];
-	struct span note; /* whatever the command wanted to keep */
+	struct span path;     /* it ends in NUL */
+	struct totals totals; /* all 0 if the source has no records, and only the note is left */
+	struct span note;
 };
 
 void index_encode(const struct index_entry *entry, struct buffer *segment);
 
+/* Failure is sticky: the walk just ends, and index_close() says so. */
 struct index_walk {
 	const struct spools *spools;
 	VECTOR(struct segment) heap; /* the one with the first path is on top */
 	size_t step;                 /* how much of a segment is read at a time */
 	int (*compare)(const void *left, const void *right); /* of segments */
 	bool started;
+	bool ok;
+	struct error *error;
 };
 
-/* No segment may be empty. Call index_close() even if this fails. */
-bool index_open(struct index_walk *walk, const struct spools *spools, const extent_list *segments,
-		bool ignore_case, struct error *error);
+/* No segment may be empty. */
+struct index_walk index_open(const struct spools *spools, const extent_list *segments,
+			     bool ignore_case, struct error *error);
 
-/* Sets *entry to the next, which lasts until the call after, or to NULL at the end. */
-bool index_next(struct index_walk *walk, const struct index_entry **entry, struct error *error);
+/* Returns the entries in the order of their paths, then NULL. Each lasts until the next call. */
+const struct index_entry *index_next(struct index_walk *walk);
 
-void index_close(struct index_walk *walk);
+/* Returns false, with the error set, if the index could not be read. */
+bool index_close(struct index_walk *walk);
 
 #endif

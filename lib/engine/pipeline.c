@@ -1,7 +1,6 @@
 #include "engine/pipeline.h"
 
 #include "base/cursor.h"
-#include "engine/emit.h"
 #include "engine/partition.h"
 #include "engine/pool/worker.h"
 #include "system/probe.h"
@@ -14,23 +13,29 @@ struct fold_message {
 	struct extent spill; /* its table of contents; empty for a reply */
 };
 
-/* The reduce pass's `shared` is the size of the list of spills, that list, and what the stages get.
- * A task is this: */
+/* How a stage reaches the workers: it stands first in the pass's `shared`. */
+struct stages {
+	struct fold_stage fold;
+	struct reduce_stage reduce;
+	void *context;
+	uint64_t spills_size; /* in the reduce, the list of spills follows */
+};
+
+/* A task of the reduce pass. */
 struct partition_task {
 	uint64_t partition;
 	uint64_t directory_bytes;
 };
 
-/* And a message is this, for one slice. */
+/* A message from the reduce pass. */
 struct finished_slice {
 	struct extent segment;
 	struct totals totals;
-	uint64_t text_sizes[TEXTS];
 };
 
 struct pipeline {
-	struct pipeline_options options;
 	uint32_t partition_count;
+	struct stages stages; /* of the current pass */
 
 	/* Each worker's own */
 	struct fold fold;
@@ -40,12 +45,10 @@ struct pipeline {
 
 	/* The coordinator's */
 	struct pool *pool;
-	const struct reply_handler *replies;
 	extent_list spills;
 	struct partition_load *loads; /* by partition */
 	extent_list segments;
 	struct totals totals;
-	uint64_t text_sizes[TEXTS];
 };
 
 /* A unit that is being read. */
@@ -57,17 +60,17 @@ struct folding {
 	bool spilled;
 };
 
-struct pipeline *pipeline_start(const struct pipeline_options *options, struct error *error)
+struct pipeline *pipeline_start(const struct pool_options *options, bool ignore_case,
+				struct error *error)
 {
 	struct pipeline *const pipeline = memory_new(1, sizeof(*pipeline));
-	const uint64_t workers = budget_workers(&options->pool.budget, 0, options->pool.workers);
+	const uint64_t workers = budget_workers(&options->budget, 0, options->workers);
 
-	pipeline->options = *options;
-	pipeline->fold.ignore_case = options->ignore_case;
+	pipeline->fold.ignore_case = ignore_case;
 	pipeline->partition_count =
 		(uint32_t)larger_of(FEWEST_PARTITIONS, workers * PARTITIONS_PER_WORKER);
 	pipeline->loads = memory_new(pipeline->partition_count, sizeof(struct partition_load));
-	pipeline->pool = pool_start(&options->pool, error);
+	pipeline->pool = pool_start(options, error);
 	if (pipeline->pool)
 		return pipeline;
 	pipeline_stop(pipeline);
@@ -82,14 +85,47 @@ struct pool *pipeline_pool(const struct pipeline *pipeline)
 static void release(void *context)
 {
 	struct pipeline *const pipeline = context;
-	const struct pipeline_stages *const stages = &pipeline->options.stages;
+	const struct stages *const stages = &pipeline->stages;
 
 	fold_clear(&pipeline->fold);
 	partition_reader_free(&pipeline->partition);
 	arena_free(&pipeline->source_arena);
 	buffer_free(&pipeline->note);
-	if (stages->release)
-		stages->release(stages->context);
+	if (stages->fold.release)
+		stages->fold.release(stages->context);
+	if (stages->reduce.release)
+		stages->reduce.release(stages->context);
+}
+
+/* In a worker: takes the current stages, and the list of spills, off the pass's `shared`. */
+static struct stage enter_stage(struct pipeline *pipeline, struct worker *worker,
+				struct span *spills)
+{
+	struct cursor shared = cursor_over(worker->shared);
+
+	cursor_copy_object(&shared, pipeline->stages);
+	*spills = cursor_take(&shared, pipeline->stages.spills_size);
+	return (struct stage){ pipeline->stages.context, cursor_take(&shared, shared.left),
+			       &worker->problems };
+}
+
+static bool run_pass(struct pipeline *pipeline, struct pass pass, struct span spills,
+		     const struct task_list *tasks, struct error *error)
+{
+	struct buffer shared = { 0 };
+
+	pipeline->stages.spills_size = spills.size;
+	buffer_add_object(&shared, pipeline->stages);
+	buffer_add(&shared, spills);
+	buffer_add(&shared, pass.shared);
+	pass.shared = buffer_span(&shared);
+	pass.job.release = release;
+	pass.job.context = pass.receiver = pipeline;
+
+	const bool ok = pool_run(pipeline->pool, &pass, tasks, error);
+
+	buffer_free(&shared);
+	return ok;
 }
 
 static bool spill(struct worker *worker, void *context, struct error *error)
@@ -117,14 +153,14 @@ static bool spill(struct worker *worker, void *context, struct error *error)
 	return ok;
 }
 
-/* A table never takes more than it leaves, which is then enough to write it out. */
+/* A table may take only half of the memory, because writing it out needs the rest. */
 static bool table_is_full(const struct pipeline *pipeline)
 {
 	return fold_memory(&pipeline->fold) >
-	       smaller_of(pipeline->options.table_budget, memory_left());
+	       smaller_of(pipeline->stages.fold.table_budget, memory_left());
 }
 
-/* The run counts only with the commit at the end of the unit. */
+/* The spill counts only with the commit at the end of the unit. */
 static bool pause_unit(void *owner)
 {
 	struct folding *const folding = owner;
@@ -140,15 +176,15 @@ static bool pause_unit(void *owner)
 static bool fold_unit(struct worker *worker, void *context, struct span unit, struct error *error)
 {
 	struct pipeline *const pipeline = context;
-	const struct pipeline_stages *const stages = &pipeline->options.stages;
-	const struct stage stage = { stages->context, worker->shared, &worker->problems };
+	struct span no_spills;
+	const struct stage stage = enter_stage(pipeline, worker, &no_spills);
 	const struct fold_message reply = { 0 };
 	struct folding folding = { pipeline, worker, error, true, false };
 
 	pipeline->fold.pause = pause_unit;
 	pipeline->fold.owner = &folding;
 	PROBE(unit_start, unit.data);
-	stages->read(&stage, unit, &pipeline->fold, &worker->scratch);
+	pipeline->stages.fold.read(&stage, unit, &pipeline->fold, &worker->scratch);
 	PROBE(unit_end, unit.data);
 	trace_add(FIGURE_MEMORY, memory_in_use());
 	pipeline->fold.owner = NULL;
@@ -157,11 +193,6 @@ static bool fold_unit(struct worker *worker, void *context, struct span unit, st
 	if (worker->scratch.size > 0)
 		worker_send(worker, SPAN_OF_OBJECT(reply), buffer_span(&worker->scratch));
 	return !(folding.spilled || table_is_full(pipeline)) || worker_commit(worker, error);
-}
-
-static void prefetch_unit(void *context, struct span unit)
-{
-	((const struct pipeline *)context)->options.stages.prefetch_unit(unit);
 }
 
 static void receive_from_fold(void *receiver, struct span message)
@@ -173,8 +204,8 @@ static void receive_from_fold(void *receiver, struct span message)
 
 	cursor_copy_object(&cursor, head);
 	if (head.spill.size == 0) {
-		pipeline->replies->receive(pipeline->replies->receiver,
-					   span_after(message, sizeof(head)));
+		pipeline->stages.fold.receive(pipeline->stages.context,
+					      span_after(message, sizeof(head)));
 		return;
 	}
 	*vector_push(&pipeline->spills) = head.spill;
@@ -187,101 +218,69 @@ static void receive_from_fold(void *receiver, struct span message)
 	}
 }
 
-bool pipeline_fold(struct pipeline *pipeline, const struct task_list *units, struct span shared,
-		   const struct reply_handler *replies, struct error *error)
+bool pipeline_fold(struct pipeline *pipeline, const struct fold_stage *stage, void *context,
+		   const struct task_list *units, struct span shared, struct error *error)
 {
 	const struct pass pass = {
 		.job = { .run = fold_unit,
 			 .flush = spill,
-			 .prefetch = pipeline->options.stages.prefetch_unit ? prefetch_unit : NULL,
-			 .release = release,
-			 .context = pipeline,
+			 .prefetch = stage->prefetch,
 			 .step = STEP_UNIT },
 		.shared = shared,
 		.activity = "reading",
-		.noun = pipeline->options.unit_noun,
+		.noun = stage->noun,
 		.tasks_are_files = true,
-		.estimate_memory = pipeline->options.stages.estimate_memory,
+		.estimate_memory = stage->estimate_memory,
 		.receive = receive_from_fold,
-		.receiver = pipeline,
 	};
 
-	pipeline->replies = replies;
-	return pool_run(pipeline->pool, &pass, units, error);
+	pipeline->stages = (struct stages){ .fold = *stage, .context = context };
+	return run_pass(pipeline, pass, SPAN(""), units, error);
 }
 
-static void format_group(const struct pipeline_options *options, const struct stage *stage,
-			 const struct source_group *group, struct spool *spool,
-			 struct index_entry *entry)
+static void prefetch_paths(struct worker *worker, struct pipeline *pipeline)
 {
-	const struct source sum = group_sum(group);
+	const struct stages *const stages = &pipeline->stages;
+	struct span path;
 
-	entry->totals = group_totals(group, &sum);
-	for (uint32_t text = 0; text < TEXTS; text++) {
-		const uint64_t start = spool_position(spool);
-
-		for (size_t i = 0; text == 0 && options->stages.format && i < group->count; i++)
-			options->stages.format(stage, &group->sources[i], &spool->pending);
-		if (text > 0 && options->extra_texts.format)
-			options->extra_texts.format(options->extra_texts.context, text, &sum,
-						    &entry->totals, &spool->pending);
-		entry->texts[text] = spool_since(spool, start);
-	}
+	if (stages->reduce.prefetch && prefetch_pays(&worker->prefetch))
+		while (partition_prefetch(&pipeline->partition, PREFETCH_DEPTH, &path))
+			stages->reduce.prefetch(stages->context, path, &pipeline->source_arena);
 }
 
-/* The slice's segment grows in the worker's scratch. */
-static void reduce_group(struct worker *worker, struct pipeline *pipeline,
-			 const struct stage *stage, struct source_group *group,
-			 struct finished_slice *slice)
+/* The slice's index segment grows in the worker's scratch. */
+static bool reduce_slice(struct worker *worker, struct pipeline *pipeline,
+			 const struct stage *stage, struct error *error)
 {
-	if (pipeline->options.ignore_case)
-		group_restore_spelling(group);
-
-	struct index_entry entry = { .path = group->sources->key.path };
-
-	pipeline->note.size = 0;
-	trace_begin_named(STEP_FILTER, entry.path);
-	pipeline->options.stages.finish(stage, group, &pipeline->note);
-	trace_end();
-	entry.note = buffer_span(&pipeline->note);
-	group_drop_empty(group);
-	if (group->count > 0)
-		format_group(&pipeline->options, stage, group, &worker->spool, &entry);
-	else if (entry.note.size == 0)
-		return;
-	index_encode(&entry, &worker->scratch);
-	totals_add(&slice->totals, &entry.totals);
-	for (uint32_t text = 0; text < TEXTS; text++)
-		slice->text_sizes[text] += entry.texts[text].size;
-}
-
-static bool reduce_slice(struct worker *worker, struct pipeline *pipeline, struct span shared,
-			 struct error *error)
-{
-	const struct pipeline_stages *const stages = &pipeline->options.stages;
-	const struct stage stage = { stages->context, shared, &worker->problems };
 	struct finished_slice slice = { 0 };
 
 	worker->scratch.size = 0;
 	while (partition_has_more(&pipeline->partition)) {
+		struct finished_source result = { .note = &pipeline->note,
+						  .spool = &worker->spool };
 		struct source_group group;
 		uint64_t need;
-		const struct span path = partition_peek(&pipeline->partition, &need);
+		struct span path = partition_peek(&pipeline->partition, &need);
 
-		if (stages->prefetch_path && prefetch_pays(&worker->prefetch))
-			for (struct span soon;
-			     partition_prefetch(&pipeline->partition, PREFETCH_DEPTH, &soon);)
-				stages->prefetch_path(stages->context, soon,
-						      &pipeline->source_arena);
+		prefetch_paths(worker, pipeline);
 		worker_begin(worker, path, need);
-
 		arena_reset(&pipeline->source_arena);
 		if (!partition_next(&pipeline->partition, worker->spool.spools,
 				    &pipeline->source_arena, &group, error))
 			return false;
-		reduce_group(worker, pipeline, &stage, &group, &slice);
-		if (!spool_drain(&worker->spool, error))
+		if (pipeline->fold.ignore_case)
+			group_restore_spelling(&group);
+		path = group.sources->key.path;
+
+		result.note->size = 0;
+		if (!pipeline->stages.reduce.finish(stage, &group, &result, error) ||
+		    !spool_drain(&worker->spool, error) || !worker_attend(worker, error))
 			return false;
+		if (result.totals.sources > 0 || result.note->size > 0)
+			index_encode(&(struct index_entry){ path, result.totals,
+							    buffer_span(result.note) },
+				     &worker->scratch);
+		totals_add(&slice.totals, &result.totals);
 	}
 	slice.segment = spool_add(&worker->spool, buffer_span(&worker->scratch));
 	if (slice.segment.size > 0)
@@ -293,22 +292,19 @@ static bool reduce_partition(struct worker *worker, void *context, struct span d
 			     struct error *error)
 {
 	struct pipeline *const pipeline = context;
-	struct cursor shared = cursor_over(worker->shared);
+	struct span spills;
+	const struct stage stage = enter_stage(pipeline, worker, &spills);
 	struct partition_task task;
-	size_t spills_size;
 
 	memcpy(&task, description.data, sizeof(task));
-	cursor_copy_object(&shared, spills_size);
 
-	const struct span spills = cursor_take(&shared, spills_size);
-	const struct span for_stages = cursor_take(&shared, shared.left);
 	struct partition_slice slice = { (uint32_t)task.partition, 0,
 					 partition_slices(task.directory_bytes) };
 
 	for (; slice.index < slice.count; slice.index++)
 		if (!partition_open(&pipeline->partition, worker->spool.spools, spills, slice,
 				    error) ||
-		    !reduce_slice(worker, pipeline, for_stages, error))
+		    !reduce_slice(worker, pipeline, &stage, error))
 			return false;
 	return worker_commit(worker, error);
 }
@@ -321,21 +317,22 @@ static void receive_slice(void *receiver, struct span message)
 	memcpy(&slice, message.data, sizeof(slice));
 	*vector_push(&pipeline->segments) = slice.segment;
 	totals_add(&pipeline->totals, &slice.totals);
-	for (uint32_t text = 0; text < TEXTS; text++)
-		pipeline->text_sizes[text] += slice.text_sizes[text];
 }
 
-bool pipeline_reduce(struct pipeline *pipeline, struct span shared, struct totals *totals,
-		     struct error *error)
+bool pipeline_reduce(struct pipeline *pipeline, const struct reduce_stage *stage, void *context,
+		     struct span shared, struct totals *totals, struct error *error)
 {
+	const struct pass pass = {
+		.job = { .run = reduce_partition, .step = STEP_REDUCE },
+		.shared = shared,
+		.activity = "merging",
+		.noun = "partitions",
+		.receive = receive_slice,
+	};
 	const struct span spills = { (const char *)pipeline->spills.items,
 				     pipeline->spills.count * sizeof(struct extent) };
 	struct task_list partitions = { 0 };
-	struct buffer orders = { 0 };
 
-	buffer_add_object(&orders, spills.size);
-	buffer_add(&orders, spills);
-	buffer_add(&orders, shared);
 	for (uint32_t partition = 0; partition < pipeline->partition_count; partition++) {
 		const struct partition_task task = { partition,
 						     pipeline->loads[partition].directories };
@@ -345,108 +342,19 @@ bool pipeline_reduce(struct pipeline *pipeline, struct span shared, struct total
 		buffer_add_object(&partitions.descriptions, task);
 		tasks_end(&partitions, pipeline->loads[partition].sources + task.directory_bytes);
 	}
+	pipeline->stages = (struct stages){ .reduce = *stage, .context = context };
 
-	const struct pass pass = {
-		.job = { .run = reduce_partition,
-			 .release = release,
-			 .context = pipeline,
-			 .step = STEP_REDUCE },
-		.shared = buffer_span(&orders),
-		.activity = "merging",
-		.noun = "partitions",
-		.receive = receive_slice,
-		.receiver = pipeline,
-	};
-	const bool ok = pool_run(pipeline->pool, &pass, &partitions, error);
+	const bool ok = run_pass(pipeline, pass, spills, &partitions, error);
 
 	tasks_free(&partitions);
-	buffer_free(&orders);
 	*totals = pipeline->totals;
 	return ok;
 }
 
-static bool open_index(const struct pipeline *pipeline, struct index_walk *walk,
-		       struct error *error)
+struct index_walk pipeline_walk(const struct pipeline *pipeline, struct error *error)
 {
-	return index_open(walk, pool_spools(pipeline->pool), &pipeline->segments,
-			  pipeline->options.ignore_case, error);
-}
-
-bool pipeline_walk(const struct pipeline *pipeline,
-		   void (*visit)(void *visitor, const struct index_entry *entry), void *visitor,
-		   struct error *error)
-{
-	const struct index_entry *entry;
-	struct index_walk walk;
-	bool ok = open_index(pipeline, &walk, error);
-
-	while (ok && (ok = index_next(&walk, &entry, error)) && entry)
-		visit(visitor, entry);
-	index_close(&walk);
-	return ok;
-}
-
-/* An emission on its way out. */
-struct emitter {
-	const struct emission *emission;
-	struct index_walk walk;
-	bool past_head;
-	bool past_sources;
-	uint64_t size;
-};
-
-static bool is_wanted(const struct emission *emission, const struct index_entry *entry)
-{
-	return !emission->wants || emission->wants(emission->context, entry->path);
-}
-
-static void measure_text(void *visitor, const struct index_entry *entry)
-{
-	struct emitter *const emitter = visitor;
-
-	if (is_wanted(emitter->emission, entry))
-		emitter->size += entry->texts[emitter->emission->text].size;
-}
-
-static bool next_text(void *context, struct extent *extent, struct error *error)
-{
-	struct emitter *const emitter = context;
-	const struct emission *const emission = emitter->emission;
-	const struct index_entry *entry = NULL;
-
-	if (!emitter->past_head) {
-		emitter->past_head = true;
-		*extent = emission->head;
-		return true;
-	}
-	if (emitter->past_sources)
-		return spools_fail_damaged(emitter->walk.spools, error);
-	do {
-		if (emission->text != NO_TEXT && !index_next(&emitter->walk, &entry, error))
-			return false;
-	} while (entry && !is_wanted(emission, entry));
-	emitter->past_sources = !entry;
-	*extent = entry ? entry->texts[emission->text] : emission->tail;
-	return true;
-}
-
-bool pipeline_emit(struct pipeline *pipeline, const struct emission *emission,
-		   struct output *output, struct error *error)
-{
-	struct emitter emitter = { emission, .size = emission->head.size + emission->tail.size };
-
-	if (emission->wants && !pipeline_walk(pipeline, measure_text, &emitter, error))
-		return false;
-	if (!emission->wants && emission->text != NO_TEXT)
-		emitter.size += pipeline->text_sizes[emission->text];
-
-	const bool ok = spool_flush(pool_spool(pipeline->pool), error) &&
-			open_index(pipeline, &emitter.walk, error) &&
-			emit(pipeline->pool, &(struct text){ emitter.size, next_text, &emitter },
-			     output, error);
-
-	index_close(&emitter.walk);
-	return ok;
+	return index_open(pool_spools(pipeline->pool), &pipeline->segments,
+			  pipeline->fold.ignore_case, error);
 }
 
 void pipeline_stop(struct pipeline *pipeline)

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/path.h"
 #include "filter/functions.h"
 #include "filter/letters.h"
@@ -67,14 +66,13 @@ static bool has_branches(const struct source_group *group)
 
 /* Reads the text if anything needs it, and leaves only the filters that suit the source. Gives
  * false if the source is to be dropped for being missing. */
-static bool fetch_text(struct finisher *finisher, struct filtering *filtering,
-		       struct source_text *text)
+static bool fetch_text(const struct finisher *finisher, struct filtering *filtering,
+		       struct source_file *file)
 {
 	struct source_group *const group = filtering->group;
 	const struct span path = group->sources->key.path;
 	const enum language language = filters_language(finisher->filters, path);
 	const bool drops_missing = filters_have(finisher->filters, FILTER_MISSING);
-	struct error error;
 
 	if (language != LANGUAGE_C)
 		filtering->kinds &=
@@ -87,19 +85,16 @@ static bool fetch_text(struct finisher *finisher, struct filtering *filtering,
 
 	if (!needs_text && !drops_missing)
 		return true;
-	filtering->file = path_rules_file_of(finisher->rules, path, group->arena);
+	filtering->file = source_file_location(file);
 	if (!needs_text)
 		return access(filtering->file, R_OK) == 0;
-	if (file_read(filtering->file, &finisher->text, &error)) {
-		*text = (struct source_text){ .bytes = buffer_span(&finisher->text),
-					      .arena = group->arena };
-		filtering->text = text;
+	filtering->text = source_file_text(file);
+	if (filtering->text)
 		return true;
-	}
 	filtering->kinds &= ~(READ_ANY | READ_C);
 	if (!drops_missing)
 		problems_add(filtering->problems, PROBLEM_NO_SOURCE, filtering->file, 0, "%s",
-			     error.text);
+			     file->failure);
 	return !drops_missing;
 }
 
@@ -155,16 +150,16 @@ static bool add_checksums(const struct finisher *finisher, const struct filterin
 
 /* Returns false if the source is to be dropped. A capture settles its functions only after the
  * early filters, because that is the order in which its shards and their merge would have to. */
-static bool finish(struct finisher *finisher, struct source_group *group, problem_list *problems)
+static bool finish(const struct finisher *finisher, struct source_group *group,
+		   struct source_file *file, problem_list *problems)
 {
 	struct filtering filtering = { .filters = finisher->filters,
 				       .kinds = finisher->filters->kinds,
 				       .group = group,
 				       .problems = problems };
-	struct source_text text;
 
 	if ((!prepare(finisher, group, problems) && !finisher->keep_clashes) ||
-	    !fetch_text(finisher, &filtering, &text))
+	    !fetch_text(finisher, &filtering, file))
 		return false;
 	if (!finisher->is_capture)
 		settle_functions(finisher, &filtering);
@@ -178,26 +173,19 @@ static bool finish(struct finisher *finisher, struct source_group *group, proble
 	    !add_checksums(finisher, &filtering) && !finisher->keep_clashes)
 		return false;
 	sets_apply(group, finisher->operation);
-	group->counts_leaders = filters_have(finisher->filters, FILTER_FUNCTION);
 	return true;
 }
 
-void finish_group(struct finisher *finisher, struct source_group *group, problem_list *problems)
+void finish_group(const struct finisher *finisher, struct source_group *group,
+		  struct source_file *file, problem_list *problems)
 {
-	if (!finish(finisher, group, problems))
+	if (!finish(finisher, group, file, problems))
 		group->count = 0;
+	group_drop_empty(group);
 }
 
-void finisher_prefetch(const struct finisher *finisher, struct span path, struct arena *arena)
+bool finisher_seeks_markers(const struct finisher *finisher, struct span path)
 {
-
-	if (finisher->filters->kinds & MARKERS &&
-	    filters_language(finisher->filters, path) == LANGUAGE_C)
-		file_prefetch(path_rules_file_of(finisher->rules, arena_copy(arena, path), arena));
-}
-
-void finisher_free(struct finisher *finisher)
-{
-	vector_free(&finisher->input_names);
-	buffer_free(&finisher->text);
+	return finisher->filters->kinds & MARKERS &&
+	       filters_language(finisher->filters, path) == LANGUAGE_C;
 }

@@ -4,12 +4,11 @@
 
 #include "filter/filters.h"
 #include "filter/sets.h"
-#include "source/path_rules.h"
+#include "source/file.h"
 
 enum checksums { CHECKSUMS_KEPT, CHECKSUMS_DROPPED, CHECKSUMS_MADE };
 
 struct finisher {
-	const struct path_rules *rules;
 	const struct filters *filters;
 	enum checksums checksums;
 	bool is_capture;
@@ -20,17 +19,14 @@ struct finisher {
 	bool drop_conditions;
 	bool count_excluded; /* take lcov's U off every branch */
 	enum set_operation operation;
-	string_list input_names; /* by the numbers in claims; owned by the finisher */
-
-	struct buffer text; /* memory kept from one source to the next; zero it to begin */
+	string_list input_names; /* by the numbers in claims */
 };
 
-void finish_group(struct finisher *finisher, struct source_group *group, problem_list *problems);
+/* Sources that are left with no record are dropped from the group. */
+void finish_group(const struct finisher *finisher, struct source_group *group,
+		  struct source_file *file, problem_list *problems);
 
-/* Only a hint: starts to fetch the source at `path`, if markers will be sought in it. */
-void finisher_prefetch(const struct finisher *finisher, struct span path, struct arena *arena);
-
-/* Frees its memory. The finisher can still be used. */
-void finisher_free(struct finisher *finisher);
+/* Whether the source at `path` will be read for its markers. */
+bool finisher_seeks_markers(const struct finisher *finisher, struct span path);
 
 #endif

@@ -58,7 +58,7 @@ static void add_list(const char *title, const string_list *items, uint64_t more,
 			      shown < items->count ? "; -v lists them" : "");
 }
 
-static const char *title_of(const struct ruling *ruling, struct buffer *title)
+const char *ruling_title(const struct ruling *ruling, struct buffer *title)
 {
 	title->size = 0;
 	buffer_printf(title, "%s, %s", ruling->scope, ruling->measure);
@@ -88,7 +88,7 @@ void present_as_table(const struct verdict *verdict, bool in_colour, bool in_ful
 		buffer_printf(out, "%s%s\n", *rulings[i].remark ? ": " : "", rulings[i].remark);
 	}
 	for (size_t i = 0; i < count; i++)
-		add_list(title_of(&rulings[i], &title), &rulings[i].details,
+		add_list(ruling_title(&rulings[i], &title), &rulings[i].details,
 			 rulings[i].more_details, in_full, out);
 	add_list(MISSED_TITLE, &verdict->missed_lines, 0, true, out);
 	add_list(HEADERS_TITLE, &verdict->headers_without_data, 0, in_full, out);
@@ -174,7 +174,7 @@ void present_as_markdown(const struct verdict *verdict, size_t limit, struct buf
 		buffer_printf(out, "\nand %zu more rules\n", count - shown);
 	add_markdown_list(MISSED_TITLE, &verdict->missed_lines, 0, limit, out);
 	for (size_t i = 0; i < count; i++)
-		add_markdown_list(title_of(&rulings[i], &title), &rulings[i].details,
+		add_markdown_list(ruling_title(&rulings[i], &title), &rulings[i].details,
 				  rulings[i].more_details, limit, out);
 	add_markdown_list(HEADERS_TITLE, &verdict->headers_without_data, 0, limit, out);
 	buffer_free(&title);
@@ -223,104 +223,8 @@ void present_as_json(const struct verdict *verdict, struct buffer *out)
 	buffer_add_char(out, '}');
 }
 
-/* One sentence, which holds none of the user's text. */
-static void add_sentence(const struct ruling *ruling, struct buffer *out)
+void ruling_sentence(const struct ruling *ruling, struct buffer *out)
 {
 	buffer_printf(out, "%s, against a limit of %s%s%s", ruling->figure, ruling->limit,
 		      *ruling->remark ? ": " : "", ruling->remark);
-}
-
-static void add_xml_lines(const string_list *lines, struct buffer *out)
-{
-	for (size_t i = 0; i < lines->count; i++) {
-		escape_for_xml(span_of(lines->items[i]), out);
-		buffer_add_char(out, '\n');
-	}
-}
-
-void present_as_junit(const struct verdict *verdict, struct buffer *out)
-{
-	struct buffer title = { 0 };
-
-	buffer_printf(
-		out,
-		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-		"<testsuite name=\"covfold gate\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" "
-		"skipped=\"%zu\" time=\"0\">\n",
-		verdict->rulings.count, verdict_count(verdict, OUTCOME_FAILED),
-		verdict_count(verdict, OUTCOME_SKIPPED));
-	for (size_t i = 0; i < verdict->rulings.count; i++) {
-		const struct ruling *const ruling = &verdict->rulings.items[i];
-
-		buffer_add(out, SPAN("<testcase classname=\"covfold.gate\" time=\"0\" name=\""));
-		escape_for_xml(span_of(title_of(ruling, &title)), out);
-		if (ruling->outcome == OUTCOME_SKIPPED) {
-			buffer_printf(out, "\"><skipped message=\"%s\"/>", ruling->remark);
-		} else if (ruling->outcome == OUTCOME_PASSED) {
-			buffer_add(out, SPAN("\"><system-out>"));
-			add_sentence(ruling, out);
-			buffer_add(out, SPAN("</system-out>"));
-		} else {
-			buffer_add(out, SPAN("\"><failure type=\"coverage\" message=\""));
-			add_sentence(ruling, out);
-			buffer_add(out, SPAN("\">"));
-			add_xml_lines(&ruling->details, out);
-			if (strcmp(ruling->scope, "changed") == 0 && ruling->shortfall > 0)
-				add_xml_lines(&verdict->missed_lines, out);
-			buffer_add(out, SPAN("</failure>"));
-		}
-		buffer_add(out, SPAN("</testcase>\n"));
-	}
-	buffer_add(out, SPAN("</testsuite>\n</testsuites>\n"));
-	buffer_free(&title);
-}
-
-/* `special` are the characters that this part of a command must spell in hexadecimal. */
-static void add_for_github(struct span text, const char *special, struct buffer *out)
-{
-	struct buffer coded = { 0 };
-
-	for (size_t i = 0; i < text.size; i++)
-		buffer_printf(&coded,
-			      text.data[i] && strchr(special, text.data[i]) ? "%%%02X" : "%c",
-			      text.data[i]);
-	escape_for_unicode(buffer_span(&coded), out);
-	buffer_free(&coded);
-}
-
-#define IN_PROPERTY "%\r\n:,"
-#define IN_MESSAGE "%\r\n"
-
-void present_for_github(const struct verdict *verdict, const struct changes *changes,
-			struct buffer *out)
-{
-	struct buffer text = { 0 };
-
-	for (size_t i = 0; i < verdict->rulings.count; i++) {
-		const struct ruling *const ruling = &verdict->rulings.items[i];
-
-		if (ruling->outcome != OUTCOME_FAILED)
-			continue;
-		buffer_add(out, SPAN("::error title=Coverage%3A "));
-		add_for_github(span_of(title_of(ruling, &text)), IN_PROPERTY, out);
-		buffer_add(out, SPAN("::"));
-		text.size = 0;
-		add_sentence(ruling, &text);
-		add_for_github(buffer_span(&text), IN_MESSAGE, out);
-		buffer_add_char(out, '\n');
-	}
-	for (size_t i = 0; changes && i < changes->count; i++) {
-		for (size_t k = 0; k < changes->files[i].missed.count; k++) {
-			const struct line_range range = changes->files[i].missed.items[k];
-
-			buffer_add(out, SPAN("::warning file="));
-			add_for_github(changes->files[i].file->path, IN_PROPERTY, out);
-			buffer_printf(out,
-				      ",line=%" PRIu32 ",endLine=%" PRIu32
-				      ",title=Not covered::No test ran %s\n",
-				      range.first, range.last,
-				      range.last > range.first ? "these lines" : "this line");
-		}
-	}
-	buffer_free(&text);
 }

@@ -14,12 +14,10 @@ void present_as_markdown(const struct verdict *verdict, size_t limit, struct buf
 /* One object. */
 void present_as_json(const struct verdict *verdict, struct buffer *out);
 
-/* A test case for each rule. */
-void present_as_junit(const struct verdict *verdict, struct buffer *out);
+/* The name of a rule, in `title`. */
+const char *ruling_title(const struct ruling *ruling, struct buffer *title);
 
-/* GitHub's workflow commands: an error for each failed rule, and a warning on each missed range.
- * `changes` may be NULL. */
-void present_for_github(const struct verdict *verdict, const struct changes *changes,
-			struct buffer *out);
+/* One sentence on how a rule came out, which holds none of the user's text. */
+void ruling_sentence(const struct ruling *ruling, struct buffer *out);
 
 #endif

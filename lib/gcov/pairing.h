@@ -38,11 +38,13 @@ struct pairing_request {
 	void *rewrite_context;
 };
 
+typedef VECTOR(struct unit) unit_list;
+
 /* Zero it to begin. It borrows the request's files. */
 struct plan {
 	struct arena arena;
-	VECTOR(struct unit) units; /* by path, as neighbours share headers */
-	string_list never_run;     /* notes without counts, whether or not they are units */
+	unit_list units;       /* by path, as neighbours share headers */
+	string_list never_run; /* notes without counts, whether or not they are units */
 };
 
 /* Counts files that find no notes are added to `problems`. */

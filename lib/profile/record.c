@@ -281,7 +281,7 @@ bool record_finish(struct recorder *recorder, struct error *error)
 	flush(recorder, 0);
 	if (recorder->failed)
 		*error = recorder->error;
-	return !recorder->failed && (!recorder->output || output_commit(recorder->output, error));
+	return !recorder->failed;
 }
 
 void record_free(struct recorder *recorder)

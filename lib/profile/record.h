@@ -19,7 +19,7 @@ struct recorder {
 void record_source(struct recorder *recorder, struct span path, const struct totals *totals);
 
 /* Stops the trace, and completes the run's figures from it. The caller has set the command, the
- * host, the outcome, and the facts that a trace does not hold. Commits the output. */
+ * host, the outcome, and the facts that a trace does not hold. The output is not committed. */
 bool record_finish(struct recorder *recorder, struct error *error);
 
 void record_free(struct recorder *recorder);

@@ -163,8 +163,8 @@ static struct layout make_layout(const source_totals_list *rows, const struct to
 		{ "Branches", KIND_BRANCHES, 6, 4 },
 		{ "MC/DC", KIND_CONDITIONS, 6, 4 },
 	};
-	struct layout layout = { .name_width =
-					 (int)strlen(options->as_lcov ? "Filename" : "Directory") };
+	struct layout layout = { .name_width = (int)strlen(options->abbreviates ? "Filename"
+										: "Directory") };
 
 	for (size_t i = 0; i < rows->count; i++) {
 		const int width = width_of(shown_name(rows->items[i].path, prefix, options));
@@ -180,7 +180,7 @@ static struct layout make_layout(const source_totals_list *rows, const struct to
 
 		if (narrow)
 			column.width = column.narrow_width;
-		else if (!options->as_lcov)
+		else if (!options->abbreviates)
 			column.width = width_for(totals_of(sum, kind).found, column.width);
 		if (summary_shows(&options->columns, kind))
 			layout.columns[layout.column_count++] = column;

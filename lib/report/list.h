@@ -16,8 +16,8 @@ struct list_options {
 	bool by_directory;
 	uint32_t depth; /* if not 0, directories are cut this many levels below the common one */
 
-	bool as_lcov;   /* large numbers are abbreviated */
-	uint32_t width; /* if not 0, names are cut to fit, and stand under their directories */
+	bool abbreviates; /* large numbers are abbreviated */
+	uint32_t width;   /* if not 0, names are cut to fit, and stand under their directories */
 	uint32_t long_percent; /* how many may be cut for the sake of one heading */
 };
 

@@ -1,4 +1,4 @@
-/* The commands, and the statuses that they exit with. */
+/* What a command is, and the statuses that it exits with. */
 #ifndef COVFOLD_CLI_COMMAND_H
 #define COVFOLD_CLI_COMMAND_H
 
@@ -13,25 +13,25 @@ enum status {
 	STATUS_SYSTEM = 4,
 };
 
+/* What the operands of a command can be. */
+enum takes { TAKES_BUILDS = 1, TAKES_TRACEFILES = 2 };
+
+struct invocation;
+struct report_format;
+
+/* The driver goes by these traits, and never asks which command is running. */
 struct command {
 	const char *name;
 	enum command_bit bit;
 	const char *operands;
 	const char *summary;     /* one line */
 	const char *description; /* a paragraph, with its line breaks */
-	enum status (*run)(const struct settings *settings);
+
+	uint32_t takes;                     /* enum takes */
+	const struct report_format *output; /* what -o writes; NULL if that is not a report */
+	bool judges;                        /* it holds the coverage against the rules of a gate */
+
+	enum status (*run)(struct invocation *invocation);
 };
-
-#define TRACEFILE_HELP                                                                 \
-	"A TRACEFILE is a file (plain or gzip), a directory of .info files, a glob,\n" \
-	"@LIST for the names in LIST, or - for standard input."
-
-extern const struct command capture_command;
-extern const struct command gate_command;
-extern const struct command list_command;
-extern const struct command merge_command;
-extern const struct command profile_command;
-extern const struct command summary_command;
-extern const struct command zero_command;
 
 #endif

@@ -2,9 +2,11 @@
 
 #include <stdio.h>
 
+#include "report/formats.h"
+
 enum { HELP_COLUMN = 32, PAGE_WIDTH = 80 };
 
-static const struct command personas[] = {
+static const struct command lcov_commands[] = {
 	{ .name = "lcov", .summary = "take lcov's own command line" },
 	{ .name = "geninfo", .summary = "take geninfo's own command line" },
 };
@@ -17,8 +19,8 @@ void help_program(const struct command *const *commands, size_t count)
 	     "Commands:");
 	for (size_t i = 0; i < count; i++)
 		printf("  %-10s %s\n", commands[i]->name, commands[i]->summary);
-	for (size_t i = 0; i < COUNT_OF(personas); i++)
-		printf("  %-10s %s\n", personas[i].name, personas[i].summary);
+	for (size_t i = 0; i < COUNT_OF(lcov_commands); i++)
+		printf("  %-10s %s\n", lcov_commands[i].name, lcov_commands[i].summary);
 	puts("\n"
 	     "  -h, --help     print this help\n"
 	     "      --version  print the version\n"
@@ -55,6 +57,17 @@ static void print_option(const struct option_spec *spec)
 	print_wrapped(spec->help);
 }
 
+static void print_report_formats(const struct command *command)
+{
+	puts("\nReport formats:");
+	for (const struct report_format *const *format = report_formats; *format; format++) {
+		if ((*format)->needs & NEEDS_VERDICT && !command->judges)
+			continue;
+		printf("  %-*s", HELP_COLUMN - 2, (*format)->name);
+		print_wrapped((*format)->help);
+	}
+}
+
 void help_command(const struct command *command)
 {
 	printf("Usage: covfold %s [OPTION...] %s\n%s\n", command->name, command->operands,
@@ -67,6 +80,8 @@ void help_command(const struct command *command)
 		else
 			print_option(spec);
 	}
+	if (option_find(command->bit, SPAN("report")))
+		print_report_formats(command);
 	puts("\nExit status: 0 done, 1 a gate failed, 2 bad usage, 3 bad input,\n4 the system failed.");
 }
 
@@ -85,8 +100,8 @@ void help_complete_program(const struct command *const *commands, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
 		print_completion(commands[i]->name, NULL, commands[i]->summary);
-	for (size_t i = 0; i < COUNT_OF(personas); i++)
-		print_completion(personas[i].name, NULL, personas[i].summary);
+	for (size_t i = 0; i < COUNT_OF(lcov_commands); i++)
+		print_completion(lcov_commands[i].name, NULL, lcov_commands[i].summary);
 }
 
 void help_complete_command(const struct command *command)

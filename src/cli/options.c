@@ -3,9 +3,9 @@
 #include "report/list.h"
 
 #define FIELD(member) offsetof(struct settings, member)
-#define HEADING(commands, text)                                              \
-	{                                                                    \
-		commands, 0, NULL, OPTION_HEADING, 0, NULL, text, NULL, NULL \
+#define HEADING(which, text)                                                \
+	{                                                                   \
+		.commands = (which), .type = OPTION_HEADING, .help = (text) \
 	}
 
 #define WRITERS (FOR_CAPTURE | FOR_MERGE)
@@ -40,10 +40,10 @@ static const char *const end_line_modes[] = {
 // clang-format off
 const struct option_spec option_table[] = {
 	HEADING(WRITERS | FOR_PROFILE, "Output"),
-	{ FOR_PROFILE, 'o', "output-file", OPTION_TEXT, FIELD(output), "FILE",
+	{ FOR_PROFILE, 'o', "output-file", OPTION_TEXT, FIELD(output), "FILE", .path = PATH_WHOLE,
 	  .help = "write a workbook (.xlsx), a page (.html), a table (.csv) or stacks (.folded)",
 	  .alias = "output" },
-	{ WRITERS, 'o', "output-file", OPTION_TEXT, FIELD(output), "FILE",
+	{ WRITERS, 'o', "output-file", OPTION_TEXT, FIELD(output), "FILE", .path = PATH_WHOLE,
 	  .help = "write the tracefile to FILE, compressed if it ends in .gz; - is standard output",
 	  .alias = "output" },
 	{ FOR_CAPTURE, 0, "dialect", OPTION_CHOICE, FIELD(dialect), "NAME",
@@ -62,18 +62,18 @@ const struct option_spec option_table[] = {
 	  .help = "take share K of N of the objects, and write a fragment for merge" },
 
 	HEADING(FOR_GATE, "What to compare with"),
-	{ FOR_GATE, 0, "diff", OPTION_TEXT, FIELD(diff), "FILE",
+	{ FOR_GATE, 0, "diff", OPTION_TEXT, FIELD(diff), "FILE", .path = PATH_WHOLE,
 	  .help = "the changed lines are those that this unified diff adds; - is standard input" },
 	{ FOR_GATE, 0, "since", OPTION_TEXT, FIELD(since), "REV",
 	  .help = "they are those that git shows since the merge base with REV" },
-	{ FOR_GATE, 0, "baseline", OPTION_LIST, FIELD(baseline), "TRACEFILE",
+	{ FOR_GATE, 0, "baseline", OPTION_LIST, FIELD(baseline), "TRACEFILE", .path = PATH_OR_LIST,
 	  .help = "the coverage before the change" },
 
 	HEADING(WRITERS | FOR_GATE, "Reports"),
-	{ WRITERS, 0, "report", OPTION_LIST, FIELD(reports), "FORMAT:FILE",
-	  .help = "also write cobertura, sonar, json, csv or markdown; without -o, only that" },
-	{ FOR_GATE, 0, "report", OPTION_LIST, FIELD(reports), "FORMAT:FILE",
-	  .help = "write cobertura, cobertura-changed, sonar, json, csv, markdown, junit or github" },
+	{ WRITERS, 0, "report", OPTION_LIST, FIELD(reports), "FORMAT:FILE", .path = PATH_AFTER_COLON,
+	  .help = "also write a report, in one of the formats below; without -o, only that" },
+	{ FOR_GATE, 0, "report", OPTION_LIST, FIELD(reports), "FORMAT:FILE", .path = PATH_AFTER_COLON,
+	  .help = "write a report, in one of the formats below" },
 
 	HEADING(PIPELINE, "Checksums"),
 	{ FOR_CAPTURE, 0, "checksum", OPTION_SET, FIELD(checksums),
@@ -109,9 +109,9 @@ const struct option_spec option_table[] = {
 	HEADING(READERS, "Combining"),
 	{ READERS, 0, "forget-test-names", OPTION_SET, FIELD(forget_tests),
 	  .help = "add up the data of all tests" },
-	{ COMBINERS, 0, "intersect", OPTION_LIST, FIELD(intersect), "TRACEFILE",
+	{ COMBINERS, 0, "intersect", OPTION_LIST, FIELD(intersect), "TRACEFILE", .path = PATH_OR_LIST,
 	  .help = "keep only the points that TRACEFILE has too, and add its counts" },
-	{ COMBINERS, 0, "subtract", OPTION_LIST, FIELD(subtract), "TRACEFILE",
+	{ COMBINERS, 0, "subtract", OPTION_LIST, FIELD(subtract), "TRACEFILE", .path = PATH_OR_LIST,
 	  .help = "drop the points that TRACEFILE has, hit or not" },
 	{ READERS, 0, "info-pattern", OPTION_TEXT, FIELD(info_pattern), "GLOB",
 	  .help = "the names of the tracefiles in a directory (default: *.info and *.info.gz)" },
@@ -137,7 +137,7 @@ const struct option_spec option_table[] = {
 	HEADING(PIPELINE, "Filters"),
 	{ FOR_CAPTURE, 0, "source-level", OPTION_SET, FIELD(filters.source_level),
 	  .help = "record the branches and functions that the source has, not those that the compiler made" },
-	{ PIPELINE, 0, "filter", OPTION_BITS, FIELD(filters.kinds), "KIND,...",
+	{ PIPELINE, 0, "filter", OPTION_BITS, FIELD(filters.kinds), "KIND,...", .has_commas = true,
 	  .help = "lcov's filters: blank, brace, branch, branch_region, directive, exception, function, "
 		  "initializer, line, mcdc, missing, orphan, range, region, trivial",
 	  .choices = filter_names },
@@ -170,9 +170,9 @@ const struct option_spec option_table[] = {
 	  .help = "blank: drop blank lines whatever their count" },
 	{ PIPELINE, 0, "trivial-lines", OPTION_NUMBER, FIELD(filters.trivial_lines), "N",
 	  .help = "trivial: a function must have fewer than N lines (default: 5)" },
-	{ PIPELINE, 0, "c-extensions", OPTION_NAME, FIELD(filters.c_extensions), "EXT,...",
+	{ PIPELINE, 0, "c-extensions", OPTION_NAME, FIELD(filters.c_extensions), "EXT,...", .has_commas = true,
 	  .help = "the sources that are read as C or C++" },
-	{ PIPELINE, 0, "other-extensions", OPTION_NAME, FIELD(filters.other_extensions), "EXT,...",
+	{ PIPELINE, 0, "other-extensions", OPTION_NAME, FIELD(filters.other_extensions), "EXT,...", .has_commas = true,
 	  .help = "the other sources that are searched for markers" },
 
 	HEADING(FOR_CAPTURE | FOR_ZERO, "Finding data"),
@@ -180,7 +180,7 @@ const struct option_spec option_table[] = {
 	  .help = "add the objects that never ran, at zero" },
 	{ FOR_CAPTURE, 'i', "initial", OPTION_SET, FIELD(initial),
 	  .help = "read no counts: every object at zero" },
-	{ FOR_CAPTURE, 0, "build-directory", OPTION_LIST, FIELD(places.build_directories), "DIR",
+	{ FOR_CAPTURE, 0, "build-directory", OPTION_LIST, FIELD(places.build_directories), "DIR", .path = PATH_WHOLE,
 	  .help = "look below DIR for .gcno files that are not beside their .gcda" },
 	{ FOR_CAPTURE | FOR_ZERO, 'f', "follow", OPTION_SET, FIELD(follow),
 	  .help = "follow links to directories" },
@@ -188,11 +188,11 @@ const struct option_spec option_table[] = {
 	  .help = "leave out the subdirectories of each PATH" },
 
 	HEADING(PIPELINE, "Source paths"),
-	{ FOR_CAPTURE, 'b', "base-directory", OPTION_TEXT, FIELD(places.base_directory), "DIR",
+	{ FOR_CAPTURE, 'b', "base-directory", OPTION_TEXT, FIELD(places.base_directory), "DIR", .path = PATH_WHOLE,
 	  .help = "resolve relative names against DIR, not the compile directory" },
 	{ PIPELINE, 0, "substitute", OPTION_LIST, FIELD(paths.substitutions), "s#A#B#",
 	  .help = "rewrite paths with a Perl substitution" },
-	{ PIPELINE, 0, "source-directory", OPTION_LIST, FIELD(places.source_directories), "DIR",
+	{ PIPELINE, 0, "source-directory", OPTION_LIST, FIELD(places.source_directories), "DIR", .path = PATH_WHOLE,
 	  .help = "look in DIR for missing sources that have relative names" },
 	{ PIPELINE, 0, "include", OPTION_LIST, FIELD(paths.includes), "PATTERN",
 	  .help = "keep only the sources that match; * and ? are wildcards" },
@@ -206,11 +206,11 @@ const struct option_spec option_table[] = {
 	  .help = "write the real path of a source that is reached through links" },
 	{ PIPELINE, 0, "ignore-case", OPTION_SET, FIELD(paths.ignore_case),
 	  .help = "take paths that differ only in case for one, and match patterns so" },
-	{ PIPELINE, 0, "root", OPTION_TEXT, FIELD(paths.root), "DIR",
+	{ PIPELINE, 0, "root", OPTION_TEXT, FIELD(paths.root), "DIR", .path = PATH_WHOLE,
 	  .help = "write the paths below DIR relative to it" },
 
 	HEADING(ALL_COMMANDS, "Running"),
-	{ POOLED, 0, "config", OPTION_TEXT, FIELD(config), "FILE",
+	{ POOLED, 0, "config", OPTION_TEXT, FIELD(config), "FILE", .path = PATH_WHOLE,
 	  .help = "read options and rules from FILE (default: the nearest .covfold.yaml)" },
 	{ POOLED, 0, "no-config", OPTION_SET, FIELD(no_config),
 	  .help = "read no such file" },
@@ -218,24 +218,24 @@ const struct option_spec option_table[] = {
 	  .help = "use N worker processes (default, and 0: one for each processor)" },
 	{ POOLED, 0, "memory", OPTION_MEMORY, FIELD(memory), "MB",
 	  .help = "keep all processes together within MB megabytes (default, and 0: what is available)" },
-	{ PIPELINE, 0, "profile", OPTION_TEXT, FIELD(profile), "FILE",
+	{ PIPELINE, 0, "profile", OPTION_TEXT, FIELD(profile), "FILE", .path = PATH_WHOLE,
 	  .help = "record where the time goes in FILE, for 'covfold profile' or Perfetto" },
 	{ PIPELINE, 0, "stats", OPTION_SET, FIELD(stats),
 	  .help = "print the figures of the run, and the time of each phase" },
-	{ ALL_COMMANDS, 0, "tempdir", OPTION_TEXT, FIELD(temporary_directory), "DIR",
+	{ ALL_COMMANDS, 0, "tempdir", OPTION_TEXT, FIELD(temporary_directory), "DIR", .path = PATH_WHOLE,
 	  .help = "keep temporary files in DIR (default: $TMPDIR, or /tmp)" },
 
 	HEADING(ALL_COMMANDS, "Messages"),
 	{ POOLED, 0, "keep-going", OPTION_SET, FIELD(keep_going),
 	  .help = "after bad input, write what is sound; the exit status is still 3" },
-	{ POOLED, 0, "ignore-errors", OPTION_LIST, FIELD(ignored_classes), "CLASS,...",
+	{ POOLED, 0, "ignore-errors", OPTION_LIST, FIELD(ignored_classes), "CLASS,...", .has_commas = true,
 	  .help = "make these errors warnings, and silence these warnings" },
 	{ POOLED, 0, "strict", OPTION_SET, FIELD(strict),
 	  .help = "make warnings about the input errors" },
 	{ POOLED, 0, "progress", OPTION_WHEN, FIELD(progress), "WHEN",
 	  .help = "show progress always, never, or auto (the default: in long runs)",
 	  .choices = progress_modes },
-	{ ALL_COMMANDS, 0, "msg-log", OPTION_TEXT, FIELD(message_log), "FILE",
+	{ ALL_COMMANDS, 0, "msg-log", OPTION_TEXT, FIELD(message_log), "FILE", .path = PATH_WHOLE,
 	  .help = "write a copy of the messages to FILE" },
 	{ POOLED, 'q', "quiet", OPTION_COUNT, FIELD(quiet),
 	  .help = "print only results and problems; twice, no warnings either" },

@@ -35,6 +35,14 @@ enum option_type {
 	OPTION_WORKERS, /* uint32_t; as in lcov, the number may be left out */
 };
 
+/* Where a value has a path, which in a config file is relative to that file. */
+enum option_path {
+	PATH_NONE,
+	PATH_WHOLE,
+	PATH_OR_LIST,     /* or @ and then the path of a list */
+	PATH_AFTER_COLON, /* FORMAT:FILE */
+};
+
 struct option_spec {
 	uint32_t commands;
 	char letter; /* or 0 */
@@ -45,6 +53,8 @@ struct option_spec {
 	const char *help;
 	const char *const *choices; /* ends in NULL */
 	const char *alias;          /* another long name, or NULL */
+	enum option_path path;
+	bool has_commas; /* one value may be a list, with commas between its items */
 };
 
 /* Ends in an entry with no commands. */

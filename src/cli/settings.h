@@ -3,6 +3,7 @@
 #define COVFOLD_CLI_SETTINGS_H
 
 #include <stdint.h>
+#include <stdio.h>
 
 #include "filter/filters.h"
 #include "gate/rules.h"
@@ -14,6 +15,25 @@ enum progress_mode { PROGRESS_AUTO, PROGRESS_ALWAYS, PROGRESS_NEVER };
 
 /* The value of a choice that was not made. */
 enum { UNCHOSEN = -1 };
+
+/* Where another program's command line asks for that program's ways. Zeroed, they are covfold's. */
+struct conventions {
+	bool output_per_input;      /* a capture writes a tracefile beside each input */
+	bool zero_deletes_da;       /* files with that suffix, GCC 3.3's, count as counts files */
+	bool hides_file_counts;     /* how many files were read or deleted is told only with -v */
+	bool quiet_hides_totals;    /* even those of `summary` */
+	bool zero_threshold_is_off; /* so it passes even with no data */
+	bool restarts_begin_blocks; /* as in struct tracefile_options */
+
+	/* As in struct list_options */
+	bool list_abbreviates;
+	uint32_t list_width;
+	uint32_t list_long_percent;
+
+	/* Prints the first threshold that was missed, after the totals. May be NULL. */
+	void (*print_missed)(enum kind kind, struct ratio ratio, struct percent limit,
+			     FILE *results);
+};
 
 /* Strings are borrowed from the command line, or live in the arena. */
 struct settings {
@@ -96,11 +116,7 @@ struct settings {
 	uint32_t verbose;
 	const char *message_log;
 
-	/* Only lcov's command line sets these. */
-	const char *persona; /* "lcov" or "geninfo": the program whose layouts are kept */
-	bool per_input;      /* a tracefile beside each input */
-	uint32_t list_width; /* as in struct list_options */
-	uint32_t list_long_percent;
+	struct conventions conventions;
 };
 
 #endif

@@ -1,57 +1,51 @@
-/* covfold list: the totals of each source in tracefiles. */
+/* covfold list: the totals of each source. */
 #include "report/list.h"
 
-#include <stdio.h>
+#include "cmd/commands.h"
+#include "driver/outcome.h"
 
-#include "input/tracefile/read.h"
-
-struct listing {
-	source_totals_list sources;
-	struct arena paths;
-};
-
-static void add_source(void *visitor, const struct index_entry *entry)
+static bool make_table(struct driver *driver, struct buffer *table)
 {
-	struct listing *const listing = visitor;
-
-	*vector_push(&listing->sources) =
-		(struct source_totals){ arena_copy(&listing->paths, entry->path), entry->totals };
-}
-
-static void make_table(struct reading *reading, struct buffer *table)
-{
-	const struct settings *const settings = reading->driver.settings;
+	const struct settings *const settings = driver->setup.settings;
 	const struct list_options options = {
-		.columns = reading->rows,
+		.columns = driver->results.rows,
 		.order = (enum list_order)settings->order,
 		.by_directory = settings->by_directory || settings->depth > 0,
 		.depth = settings->depth,
-		.as_lcov = settings->persona != NULL,
-		.width = settings->list_width,
-		.long_percent = settings->list_long_percent,
+		.abbreviates = settings->conventions.list_abbreviates,
+		.width = settings->conventions.list_width,
+		.long_percent = settings->conventions.list_long_percent,
 	};
-	struct listing listing = { 0 };
+	struct index_walk walk = pipeline_walk(driver->pipeline, &driver->error);
+	source_totals_list sources = { 0 };
+	struct arena paths = { 0 };
 
-	if (pipeline_walk(reading->driver.pipeline, add_source, &listing, &reading->driver.error))
-		list_write(&listing.sources, &options, table);
-	vector_free(&listing.sources);
-	arena_free(&listing.paths);
+	for (const struct index_entry *entry; (entry = index_next(&walk));)
+		*vector_push(&sources) =
+			(struct source_totals){ arena_copy(&paths, entry->path), entry->totals };
+
+	const bool ok = index_close(&walk);
+
+	if (ok)
+		list_write(&sources, &options, table);
+	vector_free(&sources);
+	arena_free(&paths);
+	return ok;
 }
 
-static enum status run_list(const struct settings *settings)
+static enum status run_list(struct invocation *invocation)
 {
-	struct reading reading;
+	struct driver driver;
 	struct buffer table = { 0 };
+	const bool done = driver_open(&driver, invocation) && driver_start(&driver) &&
+			  driver_read(&driver) && make_table(&driver, &table) &&
+			  driver_write(&driver);
+	const enum status status = driver_end(&driver);
 
-	if (reading_open(&reading, settings, FOR_LIST) && reading_run(&reading))
-		make_table(&reading, &table);
-
-	const enum status status = driver_report(&reading.driver);
-
-	if (table.size > 0)
-		fwrite(table.data, 1, table.size, stdout);
+	if (done)
+		fputs(buffer_string(&table), invocation_results_stream(invocation));
 	buffer_free(&table);
-	reading_close(&reading);
+	driver_close(&driver);
 	return status;
 }
 
@@ -62,5 +56,6 @@ const struct command list_command = {
 	.summary = "print the coverage of each source or directory",
 	.description =
 		"Print the coverage of each source in the tracefiles, added up.\n" TRACEFILE_HELP,
+	.takes = TAKES_TRACEFILES,
 	.run = run_list,
 };

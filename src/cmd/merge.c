@@ -1,19 +1,17 @@
 /* covfold merge: from tracefiles to a tracefile. */
-#include "input/tracefile/read.h"
+#include "cmd/commands.h"
+#include "driver/outcome.h"
+#include "report/formats.h"
 
-static enum status run_merge(const struct settings *settings)
+static enum status run_merge(struct invocation *invocation)
 {
-	struct reading reading;
-	const struct results results = { .totals = &reading.totals,
-					 .rows = &reading.rows,
-					 .rules = &settings->gate };
-	const bool done = reading_open(&reading, settings, FOR_MERGE) && reading_run(&reading) &&
-			  driver_write(&reading.driver, buffer_span(&reading.comments), &results);
-	enum status status = driver_report(&reading.driver);
+	struct driver driver;
+	const bool done = driver_run(&driver, invocation);
+	enum status status = driver_end(&driver);
 
 	if (done)
-		status = driver_conclude(&reading.driver, &reading.totals, &reading.rows, status);
-	reading_close(&reading);
+		status = driver_conclude(&driver, !invocation->settings->quiet, status);
+	driver_close(&driver);
 	return status;
 }
 
@@ -24,5 +22,7 @@ const struct command merge_command = {
 	.summary = "add up, filter or convert tracefiles",
 	.description =
 		"Add up tracefiles into one: covfold merge -o all.info unit.info system.info\n" TRACEFILE_HELP,
+	.takes = TAKES_TRACEFILES,
+	.output = &tracefile_format,
 	.run = run_merge,
 };

@@ -2,8 +2,9 @@
 #include <stdio.h>
 
 #include "base/escape.h"
-#include "base/output.h"
 #include "base/path.h"
+#include "cmd/commands.h"
+#include "driver/invocation.h"
 #include "driver/messages.h"
 #include "driver/resources.h"
 #include "driver/signals.h"
@@ -47,15 +48,16 @@ static const struct view *view_for(const char *path, struct error *error)
 	return NULL;
 }
 
-static bool convert(const struct settings *settings, profile_list *profiles, struct output *output,
-		    struct buffer *bytes, struct error *error)
+static bool convert(struct invocation *invocation, profile_list *profiles, struct buffer *bytes,
+		    struct error *error)
 {
+	const struct settings *const settings = invocation->settings;
 	const char *const path = settings->output ? settings->output : "-";
 	const struct view *const view = view_for(path, error);
 
 	if (settings->operands.count == 0)
 		return fail_as(error, ERROR_USAGE, "name a profile, which --profile FILE makes");
-	if (!view || !output_open(output, path, error))
+	if (!view || !invocation_open_outputs(invocation, error))
 		return false;
 	for (size_t i = 0; i < settings->operands.count && !signal_received; i++) {
 		struct profile *const profile = vector_push(profiles);
@@ -69,25 +71,22 @@ static bool convert(const struct settings *settings, profile_list *profiles, str
 	else if (!workbook_write(profiles, resources_temporary_directory(settings, false), bytes,
 				 error))
 		return false;
-	return output_write(output, buffer_span(bytes), &signal_received, error) &&
-	       output_commit(output, error);
+	return output_write(invocation->main, buffer_span(bytes), &signal_received, error) &&
+	       invocation_commit_results(invocation, error);
 }
 
-static enum status run_profile(const struct settings *settings)
+static enum status run_profile(struct invocation *invocation)
 {
 	profile_list profiles = { 0 };
-	struct output output = { .fd = -1 };
 	struct buffer bytes = { 0 };
 	struct error error;
-	const enum status status = convert(settings, &profiles, &output, &bytes, &error)
-					   ? STATUS_OK
-					   : message_fatal(&error);
+	const enum status status =
+		convert(invocation, &profiles, &bytes, &error) ? STATUS_OK : message_fatal(&error);
 
 	for (size_t i = 0; i < profiles.count; i++)
 		profile_free(&profiles.items[i]);
 	vector_free(&profiles);
 	buffer_free(&bytes);
-	output_close(&output);
 	return status;
 }
 

@@ -1,15 +1,18 @@
-/* covfold summary: the totals of tracefiles. */
-#include "input/tracefile/read.h"
+/* covfold summary: the totals. */
+#include "cmd/commands.h"
+#include "driver/outcome.h"
 
-static enum status run_summary(const struct settings *settings)
+static enum status run_summary(struct invocation *invocation)
 {
-	struct reading reading;
-	const bool done = reading_open(&reading, settings, FOR_SUMMARY) && reading_run(&reading);
-	enum status status = driver_report(&reading.driver);
+	const struct settings *const settings = invocation->settings;
+	const bool is_silent = settings->quiet && settings->conventions.quiet_hides_totals;
+	struct driver driver;
+	const bool done = driver_run(&driver, invocation);
+	enum status status = driver_end(&driver);
 
 	if (done)
-		status = driver_conclude(&reading.driver, &reading.totals, &reading.rows, status);
-	reading_close(&reading);
+		status = driver_conclude(&driver, !is_silent, status);
+	driver_close(&driver);
 	return status;
 }
 
@@ -19,5 +22,6 @@ const struct command summary_command = {
 	.operands = "TRACEFILE...",
 	.summary = "print the totals of tracefiles",
 	.description = "Print the totals of the tracefiles, added up.\n" TRACEFILE_HELP,
+	.takes = TAKES_TRACEFILES,
 	.run = run_summary,
 };

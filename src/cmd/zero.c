@@ -2,8 +2,9 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "driver/driver.h"
+#include "cmd/commands.h"
 #include "driver/messages.h"
+#include "driver/outcome.h"
 #include "engine/scan.h"
 #include "gcov/pairing.h"
 
@@ -23,28 +24,27 @@ static bool delete_files(const file_list *files, size_t *count, struct error *er
 	return true;
 }
 
-static enum status run_zero(const struct settings *settings)
+static enum status run_zero(struct invocation *invocation)
 {
-	/* GCC called them .da before 3.4, and lcov still deletes those. */
-	static const char *const suffixes[] = { COUNTS_SUFFIX, ".da", NULL };
-	static const char *const modern[] = { COUNTS_SUFFIX, NULL };
-	const struct scan_rules rules = { .suffixes = settings->persona ? suffixes : modern,
-					  .recursive = !settings->no_recursion,
-					  .follow_links = settings->follow };
+	static const char *const suffixes[] = { COUNTS_SUFFIX, NULL };
+	static const char *const with_da[] = { COUNTS_SUFFIX, ".da", NULL };
+	const struct settings *const settings = invocation->settings;
+	const struct scan_rules rules = {
+		.suffixes = settings->conventions.zero_deletes_da ? with_da : suffixes,
+		.recursive = !settings->no_recursion,
+		.follow_links = settings->follow,
+	};
 	struct scan scan = { 0 };
 	struct driver driver;
 	size_t count = 0;
-	const bool done =
-		driver_open(&driver, settings, FOR_ZERO) &&
-		(settings->operands.count > 0 ||
-		 fail_as(&driver.error, ERROR_USAGE, "name a directory that holds .gcda files")) &&
-		driver_start(&driver, &(struct pipeline_stages){ 0 }, "files", 0) &&
-		scan_run(&scan, pipeline_pool(driver.pipeline), &settings->operands, &rules,
-			 &driver.error) &&
-		delete_files(&scan.files, &count, &driver.error);
-	const enum status status = driver_report(&driver);
+	const bool done = driver_open(&driver, invocation) && driver_start(&driver) &&
+			  scan_run(&scan, pipeline_pool(driver.pipeline), &settings->operands,
+				   &rules, &driver.error) &&
+			  delete_files(&scan.files, &count, &driver.error);
+	const enum status status = driver_end(&driver);
 
-	if (done && !settings->quiet && !settings->persona)
+	if (done && !settings->quiet &&
+	    (settings->verbose || !settings->conventions.hides_file_counts))
 		message_print("deleted %zu counts file%s", count, plural(count));
 	driver_close(&driver);
 	scan_free(&scan);

@@ -8,39 +8,28 @@
 
 enum { EXAMPLES = 3, ERRORS_PER_FILE = 10 };
 
-static const char *command_name;
-static const char *persona;
-static FILE *log_file;
-static size_t tallies[SEVERITY_ERROR + 1][PROBLEM_KINDS];
+static struct message_style style = {
+	.program = "covfold", .error = "error", .warning = "warning", .help = "covfold --help"
+};
+static struct output *message_log;
+static struct error log_error; /* its text is empty until a write fails */
+static size_t counts[SEVERITY_ERROR + 1][PROBLEM_KINDS];
 
-void messages_set_command(const char *name)
+struct message_style *messages_style(void)
 {
-	command_name = name;
+	return &style;
 }
 
-void messages_set_persona(const char *name)
+void messages_copy_to(struct output *log)
 {
-	persona = name;
+	message_log = log;
 }
 
-bool messages_open_log(const char *path, struct error *error)
+bool messages_check_log(struct error *error)
 {
-	log_file = path ? fopen(path, "we") : NULL;
-	if (log_file)
-		setbuf(log_file, NULL); /* so that an abrupt end loses nothing */
-	return log_file || !path || fail_system(error, "cannot write %s", path);
-}
-
-enum status messages_close_log(enum status status)
-{
-	FILE *const file = log_file;
-	struct error error;
-
-	log_file = NULL;
-	if (!file || (ferror(file) | fclose(file)) == 0)
-		return status;
-	error_set(&error, ERROR_SYSTEM, "cannot write all of the message log");
-	return message_fatal(&error);
+	*error = log_error;
+	log_error.text[0] = '\0';
+	return !error->text[0];
 }
 
 void message_print(const char *format, ...)
@@ -53,7 +42,7 @@ void message_print(const char *format, ...)
 	buffer_vprintf(&text, format, arguments);
 	va_end(arguments);
 
-	buffer_printf(&line, "%s: ", persona ? persona : "covfold");
+	buffer_printf(&line, "%s: ", style.program);
 	for (size_t i = 0; i < text.size; i++) {
 		const unsigned char c = (unsigned char)text.data[i];
 
@@ -64,8 +53,8 @@ void message_print(const char *format, ...)
 	}
 	buffer_add_char(&line, '\n');
 	fwrite(line.data, 1, line.size, stderr);
-	if (log_file)
-		fwrite(line.data, 1, line.size, log_file);
+	if (message_log && !output_write(message_log, buffer_span(&line), NULL, &log_error))
+		message_log = NULL;
 	buffer_free(&text);
 	buffer_free(&line);
 }
@@ -77,27 +66,23 @@ static enum status status_of(enum problem_kind kind)
 	return problem_ends_run(kind) ? STATUS_SYSTEM : STATUS_BAD_INPUT;
 }
 
-/* NULL for a kind that has none. lcov has one class for a tracefile that is not there, and another
- * for a notes file. */
+/* NULL for a kind that has none. */
 static const char *class_of(enum problem_kind kind)
 {
-	if (persona && kind == PROBLEM_UNREADABLE && command_name &&
-	    strcmp(command_name, "capture") != 0)
-		return "missing";
-	return problem_text(kind)->classes[0];
+	return style.classes[kind] ? style.classes[kind] : problem_text(kind)->classes[0];
 }
 
 /* `class` may be NULL. */
 static void print_graded(enum severity severity, const char *class, const char *text)
 {
-	const bool is_error = severity == SEVERITY_ERROR;
+	const char *const grade = severity == SEVERITY_ERROR ? style.error : style.warning;
 
-	if (persona && class)
-		message_print("%s: (%s) %s", is_error ? "ERROR" : "WARNING", class, text);
-	else if (class)
-		message_print("%s: %s [%s]", is_error ? "error" : "warning", text, class);
+	if (!class)
+		message_print("%s: %s", grade, text);
+	else if (style.class_comes_first)
+		message_print("%s: (%s) %s", grade, class, text);
 	else
-		message_print("%s: %s", persona ? "ERROR" : "error", text);
+		message_print("%s: %s [%s]", grade, text, class);
 }
 
 enum status message_fatal(const struct error *error)
@@ -105,12 +90,10 @@ enum status message_fatal(const struct error *error)
 	const bool is_usage = error->kind == ERROR_USAGE;
 
 	if (error->kind != ERROR_INTERRUPTED)
-		print_graded(SEVERITY_ERROR, persona && is_usage ? "usage" : NULL, error->text);
-	if (is_usage && persona)
-		message_print("note: see '%s --help'", persona);
-	else if (is_usage)
-		message_print("note: see 'covfold %s%s--help'", command_name ? command_name : "",
-			      command_name ? " " : "");
+		print_graded(SEVERITY_ERROR, is_usage ? class_of(PROBLEM_USAGE) : NULL,
+			     error->text);
+	if (is_usage)
+		message_print("note: see '%s'", style.help);
 	return status_of(problem_of_error(error->kind));
 }
 
@@ -168,9 +151,8 @@ static void print_errors(const struct problem *problems, size_t count, bool verb
 			if (verbose || !*file || end - first < ERRORS_PER_FILE)
 				print_problem(&problems[end], true);
 		if (!verbose && *file && end - first > ERRORS_PER_FILE)
-			message_print("%s: %s: %zu more like these; -v lists them",
-				      persona ? "ERROR" : "error", file,
-				      end - first - ERRORS_PER_FILE);
+			message_print("%s: %s: %zu more like these; -v lists them", style.error,
+				      file, end - first - ERRORS_PER_FILE);
 	}
 }
 
@@ -179,7 +161,7 @@ static void report_kind(const struct problem *problems, size_t count, enum sever
 {
 	const struct problem_text *const text = problem_text(problems->kind);
 
-	tallies[severity][problems->kind] += count;
+	counts[severity][problems->kind] += count;
 	if (severity == SEVERITY_SILENT)
 		return;
 	if (severity == SEVERITY_WARNING)
@@ -202,7 +184,7 @@ void messages_report(problem_list *problems, const struct severities *severities
 	}
 }
 
-static size_t tally_of(enum severity severity, const char *class)
+size_t messages_count(enum severity severity, const char *class)
 {
 	size_t count = 0;
 
@@ -210,30 +192,7 @@ static size_t tally_of(enum severity severity, const char *class)
 		const char *const first = class_of(kind);
 
 		if (first && (!class || strcmp(first, class) == 0))
-			count += tallies[severity][kind];
+			count += counts[severity][kind];
 	}
 	return count;
-}
-
-void messages_tally(struct buffer *out)
-{
-	static const char *const names[] = { "ignore", "warning", "error" };
-
-	buffer_printf(out, "Message summary:\n");
-
-	const size_t start = out->size;
-
-	for (enum severity severity = SEVERITY_ERROR + 1; severity-- > 0;) {
-		const size_t total = tally_of(severity, NULL);
-
-		if (total > 0)
-			buffer_printf(out, "  %zu %s message%s:\n", total, names[severity],
-				      plural(total));
-		for (const char *const *class = known_classes; *class; class ++)
-			if (tally_of(severity, *class) > 0)
-				buffer_printf(out, "    %s: %zu\n", *class,
-					      tally_of(severity, *class));
-	}
-	if (out->size == start)
-		buffer_printf(out, "  no messages were reported\n");
 }

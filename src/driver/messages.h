@@ -2,20 +2,28 @@
 #ifndef COVFOLD_DRIVER_MESSAGES_H
 #define COVFOLD_DRIVER_MESSAGES_H
 
+#include "base/output.h"
 #include "cli/command.h"
 #include "driver/problem_table.h"
 
-/* Names the command whose --help a usage error points to. */
-void messages_set_command(const char *name);
+/* How messages are laid out. */
+struct message_style {
+	const char *program;
+	const char *error; /* the word for that grade */
+	const char *warning;
+	bool class_comes_first;             /* "(class) text", not "text [class]" */
+	const char *classes[PROBLEM_KINDS]; /* where set, shown in place of the problem table's */
+	char help[64];                      /* the command that a usage error points to */
+};
 
-/* From now on, messages are laid out as that program's are: "lcov" or "geninfo". */
-void messages_set_persona(const char *name);
+/* The style in force, for the caller to change. */
+struct message_style *messages_style(void);
 
-/* Copies all later messages to `path`, unless that is NULL. */
-bool messages_open_log(const char *path, struct error *error);
+/* Copies all later messages to `log`, which is open, or is NULL to stop. */
+void messages_copy_to(struct output *log);
 
-/* Gives `status`, or that of a failure to write the log. */
-enum status messages_close_log(enum status status);
+/* Fails, once, if a message could not be copied. */
+bool messages_check_log(struct error *error);
 
 /* Prints the program's name and one line. Control characters, which could come from any file's
  * name or contents, are spelled out. */
@@ -31,7 +39,7 @@ enum status messages_status(const problem_list *problems, const struct severitie
  * and a few examples (all of them if `verbose`). Each kind ends with its cure. */
 void messages_report(problem_list *problems, const struct severities *severities, bool verbose);
 
-/* Appends lcov's closing tally of the messages so far. */
-void messages_tally(struct buffer *out);
+/* How many problems of that severity were reported so far: of one class, or of all if NULL. */
+size_t messages_count(enum severity severity, const char *class);
 
 #endif

@@ -37,19 +37,13 @@ static void describe(struct overview *overview)
 	buffer_free(&line);
 }
 
-bool profiler_start(struct profiler *profiler, const struct settings *settings,
+bool profiler_start(struct profiler *profiler, struct output *output,
 		    const struct pool_options *pool, struct error *error)
 {
-	if (!settings->profile && !settings->stats)
-		return true;
-	profiler->output.fd = -1;
-	if ((settings->profile && !output_open(&profiler->output, settings->profile, error)) ||
-	    !trace_open(pool->workers + 1, pool->temporary_directory, error)) {
-		output_close(&profiler->output);
+	if (!trace_open(pool->workers + 1, pool->temporary_directory, error))
 		return false;
-	}
 	profiler->is_on = true;
-	profiler->recorder.output = settings->profile ? &profiler->output : NULL;
+	profiler->recorder.output = output;
 	profiler->recorder.overview.facts[FACT_BUDGET] =
 		(double)smaller_of(pool->budget.total, INT64_MAX / 2);
 	trace_begin(STEP_SERIAL);
@@ -57,16 +51,18 @@ bool profiler_start(struct profiler *profiler, const struct settings *settings,
 	return true;
 }
 
-static void add_source(void *recorder, const struct index_entry *entry)
-{
-	if (entry->totals.sources > 0)
-		record_source(recorder, entry->path, &entry->totals);
-}
-
 bool profiler_add_sources(struct profiler *profiler, const struct pipeline *pipeline,
 			  struct error *error)
 {
-	return !profiler->is_on || pipeline_walk(pipeline, add_source, &profiler->recorder, error);
+	if (!profiler->is_on)
+		return true;
+
+	struct index_walk walk = pipeline_walk(pipeline, error);
+
+	for (const struct index_entry *entry; (entry = index_next(&walk));)
+		if (entry->totals.sources > 0)
+			record_source(&profiler->recorder, entry->path, &entry->totals);
+	return index_close(&walk);
 }
 
 bool profiler_finish(struct profiler *profiler, const struct settings *settings,
@@ -81,7 +77,9 @@ bool profiler_finish(struct profiler *profiler, const struct settings *settings,
 	overview->facts[FACT_ERRORS] = (double)errors;
 	overview->facts[FACT_WARNINGS] = (double)warnings;
 
-	const bool ok = record_finish(&profiler->recorder, error);
+	struct output *const output = profiler->recorder.output;
+	const bool ok = record_finish(&profiler->recorder, error) &&
+			(!output || output_commit(output, error));
 
 	if (settings->stats) {
 		struct buffer text = { 0 };
@@ -92,6 +90,5 @@ bool profiler_finish(struct profiler *profiler, const struct settings *settings,
 	}
 	trace_close();
 	record_free(&profiler->recorder);
-	output_close(&profiler->output);
 	return ok;
 }

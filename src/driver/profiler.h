@@ -9,15 +9,14 @@
 /* Zeroed, it records nothing. */
 struct profiler {
 	bool is_on;
-	struct output output;
 	struct recorder recorder;
 };
 
 /* `words` ends in NULL, and must last. */
 void profiler_set_command_line(char *const *words);
 
-/* Call this before the pool starts. */
-bool profiler_start(struct profiler *profiler, const struct settings *settings,
+/* Call this before the pool starts. `output` is NULL if only the statistics are wanted. */
+bool profiler_start(struct profiler *profiler, struct output *output,
 		    const struct pool_options *pool, struct error *error);
 
 /* After the reduce. */

@@ -19,11 +19,18 @@ enum { NARROWEST_BAR = 8, WIDEST_BAR = 30, FIGURES_WIDTH = 42, DEFAULT_COLUMNS =
 
 #define ERASE_TO_END "\033[K"
 
-bool terminal_is_capable(int fd)
+static bool terminal_is_capable(int fd)
 {
 	const char *const terminal = getenv("TERM");
 
 	return isatty(fd) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+bool terminal_takes_colour(int fd)
+{
+	const char *const no_colour = getenv("NO_COLOR");
+
+	return terminal_is_capable(fd) && !(no_colour && *no_colour);
 }
 
 struct progress_bar progress_bar_start(enum progress_mode mode)

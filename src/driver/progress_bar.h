@@ -14,8 +14,8 @@ struct progress_bar {
 	struct progress_sample later;   /* what will take its place */
 };
 
-/* Whether `fd` is a terminal that can take colours and redraw a line. */
-bool terminal_is_capable(int fd);
+/* Whether `fd` is a terminal that can show colours, and $NO_COLOR does not forbid them. */
+bool terminal_takes_colour(int fd);
 
 /* `mode` is not PROGRESS_NEVER. */
 struct progress_bar progress_bar_start(enum progress_mode mode);

@@ -12,20 +12,6 @@ bool thresholds_are_set(const struct settings *settings)
 	return false;
 }
 
-/* Scripts look for these lines. */
-static void print_as_lcov(enum kind kind, struct ratio ratio, struct percent limit, FILE *results)
-{
-	char verdict[128];
-
-	if (ratio.found == 0)
-		snprintf(verdict, sizeof(verdict), "No %s found", kind_name(kind));
-	else
-		snprintf(verdict, sizeof(verdict), "Failed '%s' coverage criteria: %.2f < %.2f",
-			 kind_noun(kind, 1), (double)ratio.hit / (double)ratio.found,
-			 (double)limit.billionths / 1e11);
-	fprintf(results, "%s\nFailed coverage criteria:\n  top: \"%s\"\n", verdict, verdict);
-}
-
 static void explain(enum kind kind, struct ratio ratio, struct percent limit)
 {
 	const uint64_t more = percent_shortfall(ratio, limit);
@@ -52,11 +38,12 @@ bool thresholds_hold(const struct settings *settings, const struct totals *total
 		const struct ratio ratio = totals_of(totals, kind);
 
 		/* In lcov, 0 is the way to turn one off. */
-		if (!limit.is_set || (settings->persona && limit.billionths == 0) ||
+		if (!limit.is_set ||
+		    (settings->conventions.zero_threshold_is_off && limit.billionths == 0) ||
 		    (ratio.found > 0 && percent_shortfall(ratio, limit) == 0))
 			continue;
-		if (settings->persona && all)
-			print_as_lcov(kind, ratio, limit, results);
+		if (settings->conventions.print_missed && all)
+			settings->conventions.print_missed(kind, ratio, limit, results);
 		fflush(results);
 		explain(kind, ratio, limit);
 		all = false;

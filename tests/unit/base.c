@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "base/table.h"
+#include "model/problem.h"
 #include "suites.h"
 
 static const struct {

@@ -36,7 +36,7 @@ int main(void)
 		{ "output", add_output_tests },   { "pipeline", add_pipeline_tests },
 		{ "pool", add_pool_tests },       { "tracefile", add_tracefile_tests },
 	};
-	SRunner *const driver = sdriver_create(NULL);
+	SRunner *const driver = srunner_create(NULL);
 
 	for (size_t i = 0; i < COUNT_OF(groups); i++) {
 		Suite *const suite = suite_create(groups[i].name);
@@ -45,12 +45,12 @@ int main(void)
 		tcase_set_timeout(tests, TIMEOUT_SECONDS);
 		groups[i].add(tests);
 		suite_add_tcase(suite, tests);
-		sdriver_add_suite(driver, suite);
+		srunner_add_suite(driver, suite);
 	}
-	sdriver_run_all(driver, CK_ENV);
+	srunner_run_all(driver, CK_ENV);
 
-	const bool passed = sdriver_ntests_run(driver) > 0 && sdriver_ntests_failed(driver) == 0;
+	const bool passed = srunner_ntests_run(driver) > 0 && srunner_ntests_failed(driver) == 0;
 
-	sdriver_free(driver);
+	srunner_free(driver);
 	return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "engine/emit.h"
 #include "engine/pipeline.h"
 #include "suites.h"
 
@@ -14,6 +15,7 @@ enum { UNITS = 200 };
 struct hazards {
 	atomic_bool in_read;
 	atomic_bool in_finish;
+	size_t replies; /* that the coordinator got */
 };
 
 static void read_unit(const struct stage *stage, struct span unit, struct fold *fold,
@@ -32,28 +34,33 @@ static void read_unit(const struct stage *stage, struct span unit, struct fold *
 		raise(SIGKILL);
 }
 
-static void count_reply(void *receiver, struct span reply)
+static void count_reply(void *context, struct span reply)
 {
-	*(size_t *)receiver += reply.size;
+	((struct hazards *)context)->replies += reply.size;
 }
 
-static void finish(const struct stage *stage, struct source_group *group, struct buffer *note)
+/* The note is the extent of the source's text. */
+static bool finish(const struct stage *stage, struct source_group *group,
+		   struct finished_source *result, struct error *error)
 {
 	struct hazards *const hazards = stage->context;
-	struct source *const source = group->sources;
+	const struct source *const source = group->sources;
+	const uint64_t start = spool_position(result->spool);
 
-	(void)note;
+	(void)error;
 	if (span_equal(source->key.path, SPAN("000")))
-		source->line_count = 0;
+		return true;
+	buffer_printf(&result->spool->pending, "%s=%" PRIu64 " ", source->key.path.data,
+		      source->lines[0].count);
 	if (span_equal(source->key.path, SPAN("common")) &&
 	    atomic_exchange(&hazards->in_finish, false))
 		raise(SIGKILL);
-}
 
-static void format(const struct stage *stage, const struct source *source, struct buffer *out)
-{
-	(void)stage;
-	buffer_printf(out, "%s=%" PRIu64 " ", source->key.path.data, source->lines[0].count);
+	const struct extent text = spool_since(result->spool, start);
+
+	buffer_add_object(result->note, text);
+	result->totals = source_totals(source);
+	return true;
 }
 
 static const struct {
@@ -65,35 +72,48 @@ static const struct {
 	{ 0, 4, false },        { SIZE_MAX, 2, true }, { 0, 3, true },
 };
 
-static void run_pipeline(const struct pipeline_options *options, const char *path,
-			 struct totals *totals)
+static bool write_texts(const struct pipeline *pipeline, struct output *output, struct error *error)
 {
+	struct emitter emitter = emitter_start(pipeline_pool(pipeline), output, error);
+	struct index_walk walk = pipeline_walk(pipeline, error);
+
+	buffer_add(emitter.text, SPAN("head "));
+	for (const struct index_entry *entry; (entry = index_next(&walk));) {
+		struct extent text;
+
+		memcpy(&text, entry->note.data, sizeof(text));
+		emitter_add(&emitter, text);
+	}
+	emitter.ok &= index_close(&walk);
+	return emitter_finish(&emitter) && output_commit(output, error);
+}
+
+static void run_pipeline(const struct pool_options *options, size_t table_budget,
+			 struct hazards *hazards, const char *path, struct totals *totals)
+{
+	const struct fold_stage fold = { .table_budget = table_budget,
+					 .read = read_unit,
+					 .receive = count_reply };
+	const struct reduce_stage reduce = { .finish = finish };
 	struct task_list units = { 0 };
 	struct error error = { 0 };
-	struct output output;
-	size_t replies = 0;
+	struct output output = output_named(path);
 
 	for (unsigned i = 0; i < UNITS; i++) {
 		buffer_printf(&units.descriptions, "%03u%c", i, '\0');
 		tasks_end(&units, i);
 	}
-	ck_assert(output_open(&output, path, &error));
+	ck_assert(output_open(&output, temporary_directory(), &error));
 
-	struct pipeline *const pipeline = pipeline_start(options, &error);
+	struct pipeline *const pipeline = pipeline_start(options, false, &error);
 
 	ck_assert_msg(
 		pipeline &&
-			pipeline_fold(pipeline, &units, SPAN("common"),
-				      &(struct reply_handler){ count_reply, &replies }, &error) &&
-			pipeline_reduce(pipeline, SPAN(""), totals, &error) &&
-			pipeline_emit(pipeline,
-				      &(struct emission){
-					      .head = spool_add(pool_spool(pipeline_pool(pipeline)),
-								SPAN("head ")) },
-				      &output, &error) &&
-			output_commit(&output, &error),
+			pipeline_fold(pipeline, &fold, hazards, &units, SPAN("common"), &error) &&
+			pipeline_reduce(pipeline, &reduce, hazards, SPAN(""), totals, &error) &&
+			write_texts(pipeline, &output, &error),
 		"%s", error.text);
-	ck_assert_uint_eq(replies, UNITS);
+	ck_assert_uint_eq(hazards->replies, UNITS);
 	pipeline_stop(pipeline);
 	output_close(&output);
 	tasks_free(&units);
@@ -103,13 +123,11 @@ START_TEST(workers_spills_and_deaths_leave_no_trace)
 {
 	struct hazards *const hazards = memory_map_shared(sizeof(*hazards));
 	problem_list problems = { 0 };
-	const struct pipeline_options options = {
-		.pool.workers = setups[_i].workers,
-		.pool.temporary_directory = temporary_directory(),
-		.pool.budget = NO_BUDGET,
-		.pool.problems = &problems,
-		.stages = { hazards, read_unit, finish, .format = format },
-		.table_budget = setups[_i].table_budget,
+	const struct pool_options options = {
+		.workers = setups[_i].workers,
+		.temporary_directory = temporary_directory(),
+		.budget = NO_BUDGET,
+		.problems = &problems,
 	};
 	struct buffer path = { 0 };
 	struct buffer expected = { 0 };
@@ -119,7 +137,7 @@ START_TEST(workers_spills_and_deaths_leave_no_trace)
 
 	hazards->in_read = hazards->in_finish = setups[_i].deaths;
 	buffer_printf(&path, "%s/covfold-pipeline-%ld", temporary_directory(), (long)getpid());
-	run_pipeline(&options, buffer_string(&path), &totals);
+	run_pipeline(&options, setups[_i].table_budget, hazards, buffer_string(&path), &totals);
 	ck_assert(file_read(path.data, &actual, &error));
 	unlink(path.data);
 

@@ -50,7 +50,7 @@ struct job {
 
 	/* Told of a task that this worker is likely to run soon, as prefetch.h has it. May be
 	 * NULL. */
-	void (*prefetch)(void *context, struct span task);
+	void (*prefetch)(struct span task);
 
 	/* Each worker has its own copy of what this points to, as it was at some time since
 	 * the pool started. Anything newer than the start must travel in the task or in the pass's

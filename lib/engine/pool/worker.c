@@ -164,8 +164,7 @@ static void look_ahead(struct worker *worker, uint32_t *unseen)
 	if (*unseen < head || *unseen > head + PREFETCH_DEPTH)
 		*unseen = head;
 	for (; *unseen < end; ++*unseen)
-		table->job.prefetch(table->job.context,
-				    task_table_description(table, table->order[*unseen]));
+		table->job.prefetch(task_table_description(table, table->order[*unseen]));
 }
 
 bool worker_drain(struct worker *worker, struct error *error)

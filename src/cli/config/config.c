@@ -5,14 +5,14 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "cli/config/gate.h"
+#include "cli/report_request.h"
 #include "cli/spelling.h"
 #include "cli/values.h"
-#include "driver/reports.h"
 
 #define ANY_COMMAND UINT32_MAX
 
 struct loader {
-	enum command_bit command;
+	const struct command *command;
 	struct settings *settings;
 	struct settings unused; /* gets what is not for this run, which is checked all the same */
 };
@@ -44,7 +44,7 @@ static bool is_for_this_run(const struct loader *loader, const struct option_spe
 			 string_list_has(&settings->flags, "since"))))
 		return false;
 	if (strcmp(spec->name, "substitute") == 0)
-		return loader->command == FOR_CAPTURE;
+		return loader->command->bit == FOR_CAPTURE;
 	return settings->shard.count == 0 ||
 	       !(spec->type == OPTION_PERCENT || strcmp(spec->name, "report") == 0 ||
 		 strcmp(spec->name, "erase-functions") == 0 ||
@@ -56,15 +56,13 @@ static const char *anchor_path(struct settings *settings, const struct option_sp
 			       const char *value)
 {
 	const char *const colon = strchr(value, ':');
-	size_t lead = strcmp(spec->value, "TRACEFILE") == 0 && value[0] == '@';
+	size_t lead = spec->path == PATH_OR_LIST && value[0] == '@';
 	struct buffer anchored = { 0 };
 
-	if (strcmp(spec->value, "FORMAT:FILE") == 0 && colon)
+	if (spec->path == PATH_AFTER_COLON && colon)
 		lead = (size_t)(colon + 1 - value);
-	else if (strcmp(spec->value, "FILE") != 0 && strcmp(spec->value, "DIR") != 0 &&
-		 strcmp(spec->value, "TRACEFILE") != 0)
-		return value;
-	if (!value[lead] || strcmp(value + lead, "-") == 0)
+	if (spec->path == PATH_NONE || (spec->path == PATH_AFTER_COLON && !colon) || !value[lead] ||
+	    strcmp(value + lead, "-") == 0)
 		return value;
 	buffer_printf(
 		&anchored, "%.*s%s", (int)lead, value,
@@ -79,7 +77,8 @@ static const char *anchor_path(struct settings *settings, const struct option_sp
 static bool set(struct loader *loader, const struct entry *entry, const struct option_spec *spec,
 		const char *value)
 {
-	const struct option_spec *const own = option_find(loader->command, span_of(spec->name));
+	const struct option_spec *const own =
+		option_find(loader->command->bit, span_of(spec->name));
 	bool applies = own && is_for_this_run(loader, spec);
 	struct report_request report;
 	struct error cause;
@@ -90,7 +89,8 @@ static bool set(struct loader *loader, const struct entry *entry, const struct o
 	if (value && strcmp(spec->name, "report") == 0) {
 		ok = report_request_parse(value, &report, &cause);
 		applies = applies && ok &&
-			  report_suits(report.format, loader->command, loader->settings);
+			  report_check_needs(report.format, loader->command, loader->settings,
+					     &cause);
 	}
 	if (ok && value_apply(applies ? own : spec, value,
 			      applies ? loader->settings : &loader->unused, &cause)) {
@@ -131,7 +131,7 @@ static bool read_option(struct loader *loader, const struct entry *entry,
 	if (spec->type == OPTION_WHEN && text_as_switch(entry->value->text) >= 0)
 		return set(loader, entry, spec,
 			   text_as_switch(entry->value->text) ? "always" : "never");
-	if (spec->type != OPTION_LIST && !strchr(spec->value, ','))
+	if (spec->type != OPTION_LIST && !spec->has_commas)
 		return entry_text(entry, &value) && set(loader, entry, spec, value);
 
 	bool ok = entry_texts(entry, &values);
@@ -187,7 +187,7 @@ static bool read_entry(struct loader *loader, const struct entry *entry)
 	return spec && is_key(spec) ? read_option(loader, entry, spec) : fail_unknown(entry);
 }
 
-static bool read_file(enum command_bit command, struct settings *settings, const char *path,
+static bool read_file(const struct command *command, struct settings *settings, const char *path,
 		      struct error *error)
 {
 	const struct entry root = { path, NULL, yaml_read(path, &settings->arena, error), error };
@@ -210,13 +210,13 @@ static bool read_file(enum command_bit command, struct settings *settings, const
 	return ok;
 }
 
-bool config_apply(enum command_bit command, struct settings *settings, struct error *error)
+bool config_apply(const struct command *command, struct settings *settings, struct error *error)
 {
 	struct arena *const arena = &settings->arena;
 	const struct span here = file_working_directory(arena);
 	const char *path = settings->config;
 
-	if (command == FOR_PROFILE || settings->no_config || here.size == 0)
+	if (!option_find(command->bit, SPAN("config")) || settings->no_config || here.size == 0)
 		return true;
 	if (!path) {
 		const struct span directory = file_find_above(here, CONFIG_NAME, arena);

@@ -2,12 +2,12 @@
 #ifndef COVFOLD_CLI_CONFIG_CONFIG_H
 #define COVFOLD_CLI_CONFIG_CONFIG_H
 
-#include "cli/options.h"
+#include "cli/command.h"
 
 #define CONFIG_NAME ".covfold.yaml"
 
 /* Reads the file that the settings name, or else the nearest, if there is one. Sets what the flags,
  * which have been parsed, leave open. Fails with ERROR_USAGE. */
-bool config_apply(enum command_bit command, struct settings *settings, struct error *error);
+bool config_apply(const struct command *command, struct settings *settings, struct error *error);
 
 #endif

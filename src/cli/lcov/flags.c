@@ -16,8 +16,8 @@ enum argument {
 };
 
 enum effect {
-	WISH,      /* for `target`, or for the flag's own name if that is NULL */
-	OPERATION, /* also a wish for `target`, if there is a value */
+	SETTING,   /* for `target`, or for the flag's own name if that is NULL */
+	OPERATION, /* also a setting for `target`, if there is a value */
 	IGNORED,
 	REFUSED, /* `target` is the alternative */
 	RETIRED, /* the same, but lcov 2.5 lacks it, so it has no prefixes */
@@ -36,62 +36,62 @@ struct flag {
 static const struct flag flags[] = {
 	{ LCOV,    "capture",              "c",    NONE,     OPERATION, NULL },
 	{ LCOV,    "zerocounters",         "z",    NONE,     OPERATION, NULL },
-	{ LCOV,    "add-tracefile",        "a",    OPTIONAL, OPERATION, WISH_TRACEFILE },
-	{ LCOV,    "extract",              "e",    NEEDED,   OPERATION, WISH_TRACEFILE },
-	{ LCOV,    "remove",               "r",    NEEDED,   OPERATION, WISH_TRACEFILE },
-	{ LCOV,    "list",                 "l",    OPTIONAL, OPERATION, WISH_TRACEFILE },
-	{ LCOV,    "summary",              "",     OPTIONAL, OPERATION, WISH_TRACEFILE },
+	{ LCOV,    "add-tracefile",        "a",    OPTIONAL, OPERATION, SETTING_TRACEFILE },
+	{ LCOV,    "extract",              "e",    NEEDED,   OPERATION, SETTING_TRACEFILE },
+	{ LCOV,    "remove",               "r",    NEEDED,   OPERATION, SETTING_TRACEFILE },
+	{ LCOV,    "list",                 "l",    OPTIONAL, OPERATION, SETTING_TRACEFILE },
+	{ LCOV,    "summary",              "",     OPTIONAL, OPERATION, SETTING_TRACEFILE },
 	{ LCOV,    "intersect",            "",     NEEDED,   OPERATION, "intersect" },
 	{ LCOV,    "subtract",             "",     NEEDED,   OPERATION, "subtract" },
 
-	{ BOTH,    "all",                  "",     NONE,     WISH, NULL },
-	{ BOTH,    "base-directory",       "b",    NEEDED,   WISH, NULL },
-	{ BOTH,    "branch-coverage",      "",     NONE,     WISH, NULL },
-	{ BOTH,    "build-directory",      "",     NEEDED,   WISH, NULL },
-	{ BOTH,    "checksum",             "",     NONE,     WISH, NULL },
-	{ BOTH,    "comment",              "",     NEEDED,   WISH, NULL },
-	{ BOTH,    "config-file",          "",     NEEDED,   WISH, NULL },
-	{ BOTH,    "demangle-cpp",         "",     OPTIONAL, WISH, NULL },
-	{ LCOV,    "directory",            "d di", OPTIONAL, WISH, NULL },
-	{ BOTH,    "erase-functions",      "",     NEEDED,   WISH, NULL },
-	{ BOTH,    "exclude",              "",     NEEDED,   WISH, NULL },
-	{ LCOV,    "external",             "",     NONE,     WISH, NULL },
-	{ GENINFO, "external",             "e",    NONE,     WISH, NULL },
-	{ BOTH,    "fail-under-branches",  "",     NEEDED,   WISH, NULL },
-	{ BOTH,    "fail-under-lines",     "",     NEEDED,   WISH, NULL },
-	{ BOTH,    "filter",               "",     NEEDED,   WISH, NULL },
-	{ BOTH,    "follow",               "f",    NONE,     WISH, NULL },
-	{ BOTH,    "forget-test-names",    "",     NONE,     WISH, NULL },
-	{ BOTH,    "function-coverage",    "",     NONE,     WISH, NULL },
-	{ BOTH,    "help",                 "h ?",  NONE,     WISH, NULL },
-	{ BOTH,    "ignore-errors",        "",     NEEDED,   WISH, NULL },
-	{ BOTH,    "include",              "",     NEEDED,   WISH, NULL },
-	{ BOTH,    "initial",              "i",    NONE,     WISH, NULL },
-	{ BOTH,    "keep-going",           "",     NONE,     WISH, NULL },
-	{ LCOV,    "list-full-path",       "",     NONE,     WISH, NULL },
-	{ BOTH,    "mcdc-coverage",        "",     NONE,     WISH, NULL },
-	{ BOTH,    "memory",               "",     NEEDED,   WISH, NULL },
-	{ BOTH,    "msg-log",              "",     OPTIONAL, WISH, NULL },
-	{ BOTH,    "no-branch-coverage",   "",     NONE,     WISH, NULL },
-	{ BOTH,    "no-checksum",          "",     NONE,     WISH, NULL },
-	{ BOTH,    "no-external",          "",     NONE,     WISH, NULL },
-	{ BOTH,    "no-function-coverage", "",     NONE,     WISH, NULL },
-	{ LCOV,    "no-list-full-path",    "",     NONE,     WISH, NULL },
-	{ BOTH,    "no-markers",           "",     NONE,     WISH, NULL },
-	{ BOTH,    "no-recursion",         "",     NONE,     WISH, NULL },
-	{ BOTH,    "omit-lines",           "",     NEEDED,   WISH, NULL },
-	{ LCOV,    "output-file",          "o",    NEEDED,   WISH, NULL },
-	{ GENINFO, "output-filename",      "o",    NEEDED,   WISH, "output-file" },
-	{ BOTH,    "parallel",             "j",    INTEGER,  WISH, NULL },
-	{ BOTH,    "profile",              "",     OPTIONAL, WISH, NULL },
-	{ BOTH,    "quiet",                "q",    NONE,     WISH, NULL },
-	{ BOTH,    "rc",                   "",     NEEDED,   WISH, NULL },
-	{ BOTH,    "source-directory",     "",     NEEDED,   WISH, NULL },
-	{ BOTH,    "substitute",           "",     NEEDED,   WISH, NULL },
-	{ BOTH,    "tempdir",              "",     NEEDED,   WISH, NULL },
-	{ BOTH,    "test-name",            "t",    NEEDED,   WISH, NULL },
-	{ BOTH,    "verbose",              "v",    NONE,     WISH, NULL },
-	{ BOTH,    "version",              "",     NONE,     WISH, NULL },
+	{ BOTH,    "all",                  "",     NONE,     SETTING, NULL },
+	{ BOTH,    "base-directory",       "b",    NEEDED,   SETTING, NULL },
+	{ BOTH,    "branch-coverage",      "",     NONE,     SETTING, NULL },
+	{ BOTH,    "build-directory",      "",     NEEDED,   SETTING, NULL },
+	{ BOTH,    "checksum",             "",     NONE,     SETTING, NULL },
+	{ BOTH,    "comment",              "",     NEEDED,   SETTING, NULL },
+	{ BOTH,    "config-file",          "",     NEEDED,   SETTING, NULL },
+	{ BOTH,    "demangle-cpp",         "",     OPTIONAL, SETTING, NULL },
+	{ LCOV,    "directory",            "d di", OPTIONAL, SETTING, NULL },
+	{ BOTH,    "erase-functions",      "",     NEEDED,   SETTING, NULL },
+	{ BOTH,    "exclude",              "",     NEEDED,   SETTING, NULL },
+	{ LCOV,    "external",             "",     NONE,     SETTING, NULL },
+	{ GENINFO, "external",             "e",    NONE,     SETTING, NULL },
+	{ BOTH,    "fail-under-branches",  "",     NEEDED,   SETTING, NULL },
+	{ BOTH,    "fail-under-lines",     "",     NEEDED,   SETTING, NULL },
+	{ BOTH,    "filter",               "",     NEEDED,   SETTING, NULL },
+	{ BOTH,    "follow",               "f",    NONE,     SETTING, NULL },
+	{ BOTH,    "forget-test-names",    "",     NONE,     SETTING, NULL },
+	{ BOTH,    "function-coverage",    "",     NONE,     SETTING, NULL },
+	{ BOTH,    "help",                 "h ?",  NONE,     SETTING, NULL },
+	{ BOTH,    "ignore-errors",        "",     NEEDED,   SETTING, NULL },
+	{ BOTH,    "include",              "",     NEEDED,   SETTING, NULL },
+	{ BOTH,    "initial",              "i",    NONE,     SETTING, NULL },
+	{ BOTH,    "keep-going",           "",     NONE,     SETTING, NULL },
+	{ LCOV,    "list-full-path",       "",     NONE,     SETTING, NULL },
+	{ BOTH,    "mcdc-coverage",        "",     NONE,     SETTING, NULL },
+	{ BOTH,    "memory",               "",     NEEDED,   SETTING, NULL },
+	{ BOTH,    "msg-log",              "",     OPTIONAL, SETTING, NULL },
+	{ BOTH,    "no-branch-coverage",   "",     NONE,     SETTING, NULL },
+	{ BOTH,    "no-checksum",          "",     NONE,     SETTING, NULL },
+	{ BOTH,    "no-external",          "",     NONE,     SETTING, NULL },
+	{ BOTH,    "no-function-coverage", "",     NONE,     SETTING, NULL },
+	{ LCOV,    "no-list-full-path",    "",     NONE,     SETTING, NULL },
+	{ BOTH,    "no-markers",           "",     NONE,     SETTING, NULL },
+	{ BOTH,    "no-recursion",         "",     NONE,     SETTING, NULL },
+	{ BOTH,    "omit-lines",           "",     NEEDED,   SETTING, NULL },
+	{ LCOV,    "output-file",          "o",    NEEDED,   SETTING, NULL },
+	{ GENINFO, "output-filename",      "o",    NEEDED,   SETTING, "output-file" },
+	{ BOTH,    "parallel",             "j",    INTEGER,  SETTING, NULL },
+	{ BOTH,    "profile",              "",     OPTIONAL, SETTING, NULL },
+	{ BOTH,    "quiet",                "q",    NONE,     SETTING, NULL },
+	{ BOTH,    "rc",                   "",     NEEDED,   SETTING, NULL },
+	{ BOTH,    "source-directory",     "",     NEEDED,   SETTING, NULL },
+	{ BOTH,    "substitute",           "",     NEEDED,   SETTING, NULL },
+	{ BOTH,    "tempdir",              "",     NEEDED,   SETTING, NULL },
+	{ BOTH,    "test-name",            "t",    NEEDED,   SETTING, NULL },
+	{ BOTH,    "verbose",              "v",    NONE,     SETTING, NULL },
+	{ BOTH,    "version",              "",     NONE,     SETTING, NULL },
 
 	{ GENINFO, "call-from-lcov",       "",     NONE,     IGNORED, NULL },
 	{ BOTH,    "compat",               "",     NEEDED,   IGNORED, NULL },
@@ -198,19 +198,19 @@ static bool apply(struct parser *parser, const struct flag *flag, const char *at
 		return fail_as(parser->error, ERROR_USAGE, "--%s takes no value", flag->name);
 	if (flag->argument == NEEDED && !value)
 		return fail_as(parser->error, ERROR_USAGE, "--%s needs a value", flag->name);
-	if (flag->effect == WISH)
+	if (flag->effect == SETTING)
 		request_add(parser->request, flag->target ? flag->target : flag->name, value,
 			    false);
 	if (flag->effect != OPERATION)
 		return true;
 
-	const char *const earlier = request_value(parser->request, WISH_OPERATION, flag->name);
+	const char *const earlier = request_value(parser->request, SETTING_OPERATION, flag->name);
 
 	if (strcmp(earlier, flag->name) != 0)
 		return fail_as(parser->error, ERROR_USAGE,
 			       "--%s and --%s cannot be combined; run one after the other", earlier,
 			       flag->name);
-	request_add(parser->request, WISH_OPERATION, flag->name, false);
+	request_add(parser->request, SETTING_OPERATION, flag->name, false);
 	if (value)
 		request_add(parser->request, flag->target, value, false);
 	return true;
@@ -235,12 +235,12 @@ bool flags_parse(char *const *arguments, bool as_geninfo, struct request *reques
 	bool flags_ended = false;
 
 	if (as_geninfo)
-		request_add(request, WISH_OPERATION, "capture", false);
+		request_add(request, SETTING_OPERATION, "capture", false);
 	while (*parser.next) {
 		const char *const word = *parser.next++;
 
 		if (flags_ended || !is_flag(word))
-			request_add(request, WISH_OPERAND, word, false);
+			request_add(request, SETTING_OPERAND, word, false);
 		else if (strcmp(word, "--") == 0)
 			flags_ended = true;
 		else if (!parse_flag(&parser, word))
@@ -277,18 +277,17 @@ static void print_flags(const char *heading, enum program program, enum effect e
 	putchar('\n');
 }
 
-void flags_print_help(const char *persona, bool as_geninfo)
+void flags_print_help(const char *name, bool as_geninfo)
 {
 	const enum program program = as_geninfo ? GENINFO : LCOV;
 
 	printf("Usage: %s %s\n"
 	       "This is covfold, taking %s's command line and lcovrc files.\n",
-	       persona,
-	       as_geninfo ? "[OPTION...] DIRECTORY..." : "OPERATION [OPTION...] [OPERAND...]",
-	       persona);
+	       name, as_geninfo ? "[OPTION...] DIRECTORY..." : "OPERATION [OPTION...] [OPERAND...]",
+	       name);
 	if (!as_geninfo)
 		print_flags("Operations", program, OPERATION);
-	print_flags("Options, with lcov's meanings", program, WISH);
+	print_flags("Options, with lcov's meanings", program, SETTING);
 	print_flags("Accepted, and not needed", program, IGNORED);
 	print_flags("Not supported", program, REFUSED);
 	printf("\nLinks named lcov and geninfo, to put first in PATH, are installed in\n  %s\n"

@@ -9,18 +9,18 @@
 #include "cli/lcov/request.h"
 
 /* The front end's own names for what it finds. */
-#define WISH_OPERATION "operation" /* the name of its flag */
-#define WISH_OPERAND "operand"
-#define WISH_DIRECTORY "directory"
-#define WISH_TRACEFILE "tracefile"
+#define SETTING_OPERATION "operation" /* the name of its flag */
+#define SETTING_OPERAND "operand"
+#define SETTING_DIRECTORY "directory"
+#define SETTING_TRACEFILE "tracefile"
 
 /* `arguments` ends in NULL. Fails with ERROR_USAGE. */
 bool flags_parse(char *const *arguments, bool as_geninfo, struct request *request,
 		 struct error *error);
 
-/* The wish that a flag for `name` is the opposite of, or NULL. */
+/* The setting that a flag for `name` is the opposite of, or NULL. */
 const char *flags_opposite(const char *name);
 
-void flags_print_help(const char *persona, bool as_geninfo);
+void flags_print_help(const char *name, bool as_geninfo);
 
 #endif

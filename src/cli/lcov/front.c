@@ -2,9 +2,12 @@
 
 #include <stdio.h>
 
+#include "cli/lcov/conventions.h"
 #include "cli/lcov/flags.h"
 #include "cli/lcov/lcovrc.h"
 #include "cli/lcov/translate.h"
+#include "cmd/commands.h"
+#include "driver/invocation.h"
 #include "driver/messages.h"
 #include "driver/signals.h"
 
@@ -19,7 +22,7 @@ struct front {
 	struct error error;
 };
 
-bool front_has_persona(const char *name)
+bool front_has_name(const char *name)
 {
 	return strcmp(name, "lcov") == 0 || strcmp(name, "geninfo") == 0;
 }
@@ -27,70 +30,66 @@ bool front_has_persona(const char *name)
 /* A flag replaces what an lcovrc said of the same thing, even a whole list. */
 static void add_flags(struct request *request, const struct request *flags)
 {
-	for (size_t i = 0; i < flags->wishes.count; i++) {
-		const struct wish *const wish = &flags->wishes.items[i];
+	for (size_t i = 0; i < flags->settings.count; i++) {
+		const struct setting *const setting = &flags->settings.items[i];
 
-		request_overrule(request, wish->name);
-		if (flags_opposite(wish->name))
-			request_overrule(request, flags_opposite(wish->name));
-		request_add(request, wish->name, wish->value, false);
+		request_overrule(request, setting->name);
+		if (flags_opposite(setting->name))
+			request_overrule(request, flags_opposite(setting->name));
+		request_add(request, setting->name, setting->value, false);
 	}
 }
 
-static void print_tally(const struct settings *settings)
-{
-	const bool shares_output = settings->output && strcmp(settings->output, "-") == 0;
-	struct buffer tally = { 0 };
-
-	messages_tally(&tally);
-	fputs(buffer_string(&tally), shares_output ? stderr : stdout);
-	buffer_free(&tally);
-}
-
-static enum status run(struct front *front)
+static enum status run(struct front *front, const char *program)
 {
 	struct settings *const settings = &front->settings;
 	struct severities severities;
+	struct invocation invocation;
 
 	if (!lcovrc_read(&front->flags, &front->request, &front->problems, &front->error))
 		return message_fatal(&front->error);
 	add_flags(&front->request, &front->flags);
 
-	const struct command *const command = translate(&front->request, settings, &front->error);
+	const struct command *const command =
+		translate(&front->request, program, settings, &front->error);
 
-	if (!command || !severities_init(&severities, settings, &front->error) ||
-	    !messages_open_log(settings->message_log, &front->error))
+	if (!command || !severities_init(&severities, settings, &front->error))
 		return message_fatal(&front->error);
-	messages_set_command(command->name);
+	if (!invocation_open(&invocation, command, settings, &front->error))
+		return invocation_close(&invocation, message_fatal(&front->error));
+
+	/* lcov has one class for a notes file that is not there, and another for the rest. */
+	if (command != &capture_command)
+		messages_style()->classes[PROBLEM_UNREADABLE] = "missing";
 	messages_report(&front->problems, &severities, settings->verbose > 0);
 
 	enum status status = messages_status(&front->problems, &severities);
 
 	if (status == STATUS_OK)
-		status = command->run(settings);
+		status = command->run(&invocation);
 	if (settings->quiet < 2 && !signal_received && status != STATUS_USAGE &&
 	    status != STATUS_SYSTEM)
-		print_tally(settings);
-	return status;
+		lcov_print_message_summary(invocation_results_stream(&invocation));
+	return invocation_close(&invocation, status);
 }
 
-enum status front_run(const char *persona, char *const *arguments)
+enum status front_run(const char *program, char *const *arguments)
 {
-	const bool as_geninfo = strcmp(persona, "geninfo") == 0;
+	const bool as_geninfo = strcmp(program, "geninfo") == 0;
 	struct front front = { .settings = settings_default() };
 	enum status status = STATUS_OK;
 
-	front.settings.persona = persona;
-	messages_set_persona(persona);
+	front.settings.conventions = lcov_conventions();
+	lcov_use_message_style(program);
 	if (!flags_parse(arguments, as_geninfo, &front.flags, &front.error))
 		status = message_fatal(&front.error);
 	else if (request_find(&front.flags, "help"))
-		flags_print_help(persona, as_geninfo);
+		flags_print_help(program, as_geninfo);
 	else if (request_find(&front.flags, "version"))
 		printf("%s: LCOV version " LCOV_VERSION " (" PACKAGE_NAME " " PACKAGE_VERSION ")\n",
-		       persona);
+		       program);
 	else
-		status = run(&front);
+		status = run(&front, program);
 	settings_free(&front.settings);
 	problems_free(&front.problems);
 	request_free(&front.request);

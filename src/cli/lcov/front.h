@@ -4,9 +4,9 @@
 
 #include "cli/command.h"
 
-bool front_has_persona(const char *name);
+bool front_has_name(const char *name);
 
 /* `arguments` ends in NULL. */
-enum status front_run(const char *persona, char *const *arguments);
+enum status front_run(const char *program, char *const *arguments);
 
 #endif

@@ -5,7 +5,7 @@
 #include "cli/spelling.h"
 
 enum effect {
-	SWITCH,  /* a wish for `target` unless the value is 0 */
+	SWITCH,  /* a setting for `target` unless the value is 0 */
 	INVERSE, /* only if it is 0 */
 	VALUE,   /* the last one counts */
 	LIST,    /* they add up */
@@ -120,7 +120,7 @@ static const char *const needless[] = {
 	"warn_once_per_file",
 };
 
-static void wish_for_marker(struct span name, const char *value, struct request *request)
+static void request_marker(struct span name, const char *value, struct request *request)
 {
 	struct buffer change = { 0 };
 
@@ -146,7 +146,7 @@ static enum key_result apply(const struct key *key, struct span name, const char
 	else if ((key->effect == VALUE || key->effect == LIST) && *value)
 		request_add(request, key->target, value, true);
 	else if (key->effect == MARKER)
-		wish_for_marker(name, value, request);
+		request_marker(name, value, request);
 	return KEY_TAKEN;
 }
 

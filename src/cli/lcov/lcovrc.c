@@ -197,16 +197,16 @@ static bool read_rc(struct reader *reader, const char *setting)
 bool lcovrc_read(const struct request *flags, struct request *request, problem_list *problems,
 		 struct error *error)
 {
-	const struct wish *const wishes = flags->wishes.items;
+	const struct setting *const settings = flags->settings.items;
 	struct reader reader = { .request = request, .problems = problems, .error = error };
 	bool ok = request_find(flags, "config-file") || read_default(&reader);
 
-	for (size_t i = 0; ok && i < flags->wishes.count; i++)
-		if (strcmp(wishes[i].name, "config-file") == 0)
-			ok = include(&reader, wishes[i].value) && read_open_files(&reader);
-	for (size_t i = 0; ok && i < flags->wishes.count; i++)
-		if (strcmp(wishes[i].name, "rc") == 0)
-			ok = read_rc(&reader, wishes[i].value);
+	for (size_t i = 0; ok && i < flags->settings.count; i++)
+		if (strcmp(settings[i].name, "config-file") == 0)
+			ok = include(&reader, settings[i].value) && read_open_files(&reader);
+	for (size_t i = 0; ok && i < flags->settings.count; i++)
+		if (strcmp(settings[i].name, "rc") == 0)
+			ok = read_rc(&reader, settings[i].value);
 	vector_free(&reader.files);
 	return ok;
 }

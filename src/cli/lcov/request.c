@@ -2,7 +2,7 @@
 
 void request_add(struct request *request, const char *name, const char *value, bool from_lcovrc)
 {
-	*vector_push(&request->wishes) = (struct wish){
+	*vector_push(&request->settings) = (struct setting){
 		name, value ? arena_copy(&request->arena, span_of(value)).data : NULL, from_lcovrc
 	};
 }
@@ -11,32 +11,32 @@ void request_overrule(struct request *request, const char *name)
 {
 	size_t kept = 0;
 
-	for (size_t i = 0; i < request->wishes.count; i++) {
-		const struct wish wish = request->wishes.items[i];
+	for (size_t i = 0; i < request->settings.count; i++) {
+		const struct setting setting = request->settings.items[i];
 
-		if (!wish.from_lcovrc || strcmp(wish.name, name) != 0)
-			request->wishes.items[kept++] = wish;
+		if (!setting.from_lcovrc || strcmp(setting.name, name) != 0)
+			request->settings.items[kept++] = setting;
 	}
-	request->wishes.count = kept;
+	request->settings.count = kept;
 }
 
-const struct wish *request_find(const struct request *request, const char *name)
+const struct setting *request_find(const struct request *request, const char *name)
 {
-	for (size_t i = request->wishes.count; i-- > 0;)
-		if (strcmp(request->wishes.items[i].name, name) == 0)
-			return &request->wishes.items[i];
+	for (size_t i = request->settings.count; i-- > 0;)
+		if (strcmp(request->settings.items[i].name, name) == 0)
+			return &request->settings.items[i];
 	return NULL;
 }
 
 const char *request_value(const struct request *request, const char *name, const char *otherwise)
 {
-	const struct wish *const wish = request_find(request, name);
+	const struct setting *const setting = request_find(request, name);
 
-	return wish && wish->value ? wish->value : otherwise;
+	return setting && setting->value ? setting->value : otherwise;
 }
 
 void request_free(struct request *request)
 {
-	vector_free(&request->wishes);
+	vector_free(&request->settings);
 	arena_free(&request->arena);
 }

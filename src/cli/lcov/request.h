@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/vector.h"
 
-struct wish {
+struct setting {
 	const char *name;
 	const char *value; /* NULL for a switch */
 	bool from_lcovrc;
@@ -15,7 +15,7 @@ struct wish {
 
 /* Zero it to begin. Names must outlive it; values are copied. */
 struct request {
-	VECTOR(struct wish) wishes; /* in the order in which they take effect */
+	VECTOR(struct setting) settings; /* in the order in which they take effect */
 	struct arena arena;
 };
 
@@ -25,7 +25,7 @@ void request_add(struct request *request, const char *name, const char *value, b
 void request_overrule(struct request *request, const char *name);
 
 /* The last of that name, or NULL. */
-const struct wish *request_find(const struct request *request, const char *name);
+const struct setting *request_find(const struct request *request, const char *name);
 
 /* Its value, or `otherwise`. */
 const char *request_value(const struct request *request, const char *name, const char *otherwise);

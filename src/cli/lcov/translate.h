@@ -5,9 +5,9 @@
 #include "cli/command.h"
 #include "cli/lcov/request.h"
 
-/* `request` must outlive the settings, whose persona is set. NULL, with ERROR_USAGE, on failure.
+/* `request` must outlive the settings. NULL, with ERROR_USAGE, on failure.
  */
-const struct command *translate(struct request *request, struct settings *settings,
-				struct error *error);
+const struct command *translate(struct request *request, const char *program,
+				struct settings *settings, struct error *error);
 
 #endif

@@ -1,6 +1,5 @@
 #include "input/gcov/find.h"
 
-#include "driver/messages.h"
 #include "gcov/audit.h"
 
 struct rewriter {
@@ -23,83 +22,85 @@ static enum pairing_scope scope_of(const struct settings *settings)
 	return settings->all ? PAIR_ALL : PAIR_COUNTED;
 }
 
-static bool scan_all(struct inputs *inputs, struct driver *driver)
+bool gcov_files_scan(struct gcov_files *files, const struct input_context *context,
+		     const string_list *operands, struct error *error)
 {
 	static const char *const both[] = { NOTES_SUFFIX, COUNTS_SUFFIX, NULL };
 	static const char *const notes_only[] = { NOTES_SUFFIX, NULL };
-	const struct settings *const settings = driver->settings;
+	const struct settings *const settings = context->settings;
 	const string_list *const build_directories = &settings->places.build_directories;
 	const bool read_heads = build_directories->count > 0;
 	const struct scan_rules for_operands = { both, NULL, !settings->no_recursion,
 						 settings->follow, read_heads };
 	const struct scan_rules for_notes = { notes_only, NULL, true, settings->follow,
 					      read_heads };
-	struct pool *const pool = pipeline_pool(driver->pipeline);
+	const struct scan *const scan = &files->operands;
 
-	return scan_run(&inputs->operands, pool, &settings->operands, &for_operands,
-			&driver->error) &&
-	       scan_run(&inputs->build_directories, pool, build_directories, &for_notes,
-			&driver->error);
-}
+	if (!scan_run(&files->operands, context->pool, operands, &for_operands, error) ||
+	    !scan_run(&files->build_directories, context->pool, build_directories, &for_notes,
+		      error))
+		return false;
 
-/* One empty operand among others is most likely a slip. If all are, there is no data at all. */
-static void report_empty_operands(const struct inputs *inputs, struct driver *driver)
-{
-	const struct scan *const scan = &inputs->operands;
-
+	/* One empty operand among others is most likely a slip. If all are, there is no data. */
 	for (size_t i = 0; scan->files.count > 0 && i < scan->empty_roots.count; i++)
-		problems_add(&driver->problems, PROBLEM_PARTLY_EMPTY, scan->empty_roots.items[i], 0,
+		problems_add(context->problems, PROBLEM_PARTLY_EMPTY, scan->empty_roots.items[i], 0,
 			     "no .gcda or .gcno files");
+	return true;
 }
 
-bool inputs_find(struct inputs *inputs, struct driver *driver)
+void gcov_files_pair(struct gcov_files *files, const struct input_context *context)
 {
-	struct rewriter rewriter = { driver->rules, &driver->problems };
+	struct rewriter rewriter = { context->rules, context->problems };
 	const struct pairing_request request = {
-		.inputs = &inputs->operands.files,
-		.build_notes = &inputs->build_directories.files,
-
-		.working_directory = driver->working_directory,
-		.scope = scope_of(driver->settings),
+		.inputs = &files->operands.files,
+		.build_notes = &files->build_directories.files,
+		.working_directory = context->working_directory,
+		.scope = scope_of(context->settings),
 		.rewrite = rewrite_notes_path,
 		.rewrite_context = &rewriter,
 	};
 
-	if (!scan_all(inputs, driver))
-		return false;
-	report_empty_operands(inputs, driver);
-	pairing_plan(&request, &inputs->plan, &driver->problems);
-	return true;
+	pairing_plan(&request, &files->plan, context->problems);
 }
 
-void inputs_print_audit(const struct inputs *inputs, const struct driver *driver)
+void gcov_files_audit(const struct gcov_files *files, const struct input_context *context,
+		      struct buffer *lines)
 {
-	const struct settings *const settings = driver->settings;
+	const struct settings *const settings = context->settings;
 	struct audit audit = { 0 };
 	struct buffer counts = { 0 };
 
-	audit_take(&audit, &inputs->plan, &driver->problems);
+	audit_take(&audit, &files->plan, context->problems);
 	for (enum fate fate = 0; fate < FATES; fate++) {
-		const string_list *const files = &audit.files[fate];
+		const string_list *const paths = &audit.files[fate];
 		const char *const name = fate == FATE_NEVER_RUN && settings->initial
 						 ? "read without counts"
 						 : fate_name(fate);
 
-		for (size_t i = 0; settings->verbose && i < files->count; i++)
-			message_print("%s: %s", name, files->items[i]);
-		if (files->count > 0)
-			buffer_printf(&counts, "%s%zu %s", counts.size ? ", " : "", files->count,
+		for (size_t i = 0; settings->verbose && i < paths->count; i++)
+			buffer_printf(lines, "%s: %s%c", name, paths->items[i], '\0');
+		if (paths->count > 0)
+			buffer_printf(&counts, "%s%zu %s", counts.size ? ", " : "", paths->count,
 				      name);
 	}
 	if (counts.size > 0)
-		message_print("inputs: %s", buffer_string(&counts));
+		buffer_printf(lines, "inputs: %s%c", buffer_string(&counts), '\0');
 	buffer_free(&counts);
 	audit_free(&audit);
 }
 
-void inputs_free(struct inputs *inputs)
+const char *gcov_files_explain_empty(const struct gcov_files *files,
+				     const struct settings *settings)
 {
-	plan_free(&inputs->plan);
-	scan_free(&inputs->operands);
-	scan_free(&inputs->build_directories);
+	if (files->plan.never_run.count > 0)
+		return "there are .gcno files but no .gcda files, so nothing has run; "
+		       "--all and --initial take such objects";
+	return settings->initial ? "no .gcno files were found" : "no .gcda files were found";
+}
+
+void gcov_files_free(struct gcov_files *files)
+{
+	plan_free(&files->plan);
+	scan_free(&files->operands);
+	scan_free(&files->build_directories);
 }

@@ -6,22 +6,22 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "driver/signals.h"
 #include "engine/scan.h"
 
 #define STANDARD_INPUT "standard input"
 #define SPOOL_STEP (256 * KIB)
 
 struct finder {
-	struct tracefile_inputs *inputs;
-	struct driver *driver;
+	struct tracefile_list *inputs;
+	const struct input_context *context;
+	struct error *error;
 	enum side side;
 };
 
 static void add_input(const struct finder *finder, struct input_place place, uint64_t size)
 {
 	place.path = arena_copy(&finder->inputs->arena, span_of(place.path)).data;
-	*vector_push(&finder->inputs->list) = (struct tracefile_input){ place, size, finder->side };
+	*vector_push(&finder->inputs->list) = (struct found_tracefile){ place, size, finder->side };
 }
 
 static void add_file(const struct finder *finder, const char *path, struct file_state found)
@@ -29,13 +29,18 @@ static void add_file(const struct finder *finder, const char *path, struct file_
 	add_input(finder, (struct input_place){ path, -1, 0, UINT64_MAX, found }, found.size);
 }
 
+static bool is_stopping(const struct finder *finder)
+{
+	return *pool_options(finder->context->pool)->stop;
+}
+
 /* Notes errno against an input. Returns false only if the cause was a signal, which ends the run.
  */
 static bool unreadable(const struct finder *finder, const char *name)
 {
-	if (signal_received)
-		return fail_as(&finder->driver->error, ERROR_INTERRUPTED, "interrupted");
-	problems_add(&finder->driver->problems, PROBLEM_UNREADABLE, name, 0, "%s", strerror(errno));
+	if (is_stopping(finder))
+		return fail_as(finder->error, ERROR_INTERRUPTED, "interrupted");
+	problems_add(finder->context->problems, PROBLEM_UNREADABLE, name, 0, "%s", strerror(errno));
 	return true;
 }
 
@@ -46,14 +51,14 @@ static int open_stream(const char *path)
 
 static bool spool(const struct finder *finder, int fd, const char *name)
 {
-	struct spool *const own = pool_spool(pipeline_pool(finder->driver->pipeline));
+	struct spool *const own = pool_spool(finder->context->pool);
 	const uint64_t start = spool_position(own);
 
 	for (bool more = true; more;) {
-		if (signal_received || !file_read_some(fd, &own->pending, SPOOL_STEP))
+		if (is_stopping(finder) || !file_read_some(fd, &own->pending, SPOOL_STEP))
 			return unreadable(finder, name);
 		more = own->pending.size >= SPOOL_STEP;
-		if (!spool_flush(own, &finder->driver->error))
+		if (!spool_flush(own, finder->error))
 			return false;
 	}
 
@@ -83,19 +88,18 @@ static bool add_stream(const struct finder *finder, const char *path)
 static bool add_directory(const struct finder *finder, const char *path)
 {
 	static const char *const suffixes[] = { ".info", ".info.gz", NULL };
-	struct driver *const driver = finder->driver;
+	const struct input_context *const context = finder->context;
 	const struct scan_rules rules = { .suffixes = suffixes,
-					  .pattern = driver->settings->info_pattern,
+					  .pattern = context->settings->info_pattern,
 					  .recursive = true };
 	const string_list roots = { &path, 1, 1 };
 	struct scan scan = { 0 };
-	const bool ok =
-		scan_run(&scan, pipeline_pool(driver->pipeline), &roots, &rules, &driver->error);
+	const bool ok = scan_run(&scan, context->pool, &roots, &rules, finder->error);
 
 	for (size_t i = 0; i < scan.files.count; i++)
 		add_file(finder, scan.files.items[i].path, scan.files.items[i].identity.state);
 	if (ok && scan.files.count == 0)
-		problems_add(&driver->problems, PROBLEM_TRACEFILE_EMPTY, path, 0,
+		problems_add(context->problems, PROBLEM_TRACEFILE_EMPTY, path, 0,
 			     "the directory holds no %s file",
 			     rules.pattern ? rules.pattern : ".info or .info.gz");
 	scan_free(&scan);
@@ -133,7 +137,7 @@ static bool add_name(const struct finder *finder, const char *name)
 	if (result == GLOB_NOSPACE)
 		memory_exhausted();
 	if (result != 0)
-		problems_add(&finder->driver->problems, PROBLEM_UNREADABLE, name, 0,
+		problems_add(finder->context->problems, PROBLEM_UNREADABLE, name, 0,
 			     "no file matches");
 	for (size_t i = 0; ok && i < matches.gl_pathc; i++)
 		ok = add_path(finder, matches.gl_pathv[i]);
@@ -143,7 +147,7 @@ static bool add_name(const struct finder *finder, const char *name)
 
 static bool add_listed(const struct finder *finder, const char *path, struct span text)
 {
-	const size_t before = finder->inputs->list.count + finder->driver->problems.count;
+	const size_t before = finder->inputs->list.count + finder->context->problems->count;
 
 	span_skip(&text, BYTE_ORDER_MARK);
 	while (text.size > 0) {
@@ -153,8 +157,8 @@ static bool add_listed(const struct finder *finder, const char *path, struct spa
 		    !add_name(finder, arena_copy(&finder->inputs->arena, line).data))
 			return false;
 	}
-	if (finder->inputs->list.count + finder->driver->problems.count == before)
-		problems_add(&finder->driver->problems, PROBLEM_TRACEFILE_EMPTY, path, 0,
+	if (finder->inputs->list.count + finder->context->problems->count == before)
+		problems_add(finder->context->problems, PROBLEM_TRACEFILE_EMPTY, path, 0,
 			     "the list names no tracefile");
 	return true;
 }
@@ -173,10 +177,10 @@ static bool add_list(const struct finder *finder, const char *path)
 	return ok;
 }
 
-bool operands_add(struct tracefile_inputs *inputs, const string_list *operands, enum side side,
-		  struct driver *driver)
+bool tracefiles_find(struct tracefile_list *inputs, const string_list *operands, enum side side,
+		     const struct input_context *context, struct error *error)
 {
-	const struct finder finder = { inputs, driver, side };
+	const struct finder finder = { inputs, context, error, side };
 	bool ok = true;
 
 	for (size_t i = 0; ok && i < operands->count; i++) {
@@ -188,7 +192,7 @@ bool operands_add(struct tracefile_inputs *inputs, const string_list *operands, 
 	return ok;
 }
 
-void operands_free(struct tracefile_inputs *inputs)
+void tracefiles_free(struct tracefile_list *inputs)
 {
 	vector_free(&inputs->list);
 	arena_free(&inputs->arena);

@@ -1,8 +1,7 @@
-#include "input/tracefile/read.h"
-
+/* The input format of lcov tracefiles. A unit is a tracefile, or a part of a large one. */
 #include "base/cursor.h"
-#include "driver/thresholds.h"
 #include "input/tracefile/split.h"
+#include "tracefile/reader.h"
 
 /* Inputs mostly list the same sources, so a table that holds them all is never spilled again. */
 #define TABLE_BUDGET (64 * MIB)
@@ -14,37 +13,81 @@ struct reply {
 	uint32_t input;
 };
 
+/* What the replies said of one input. */
 struct input_facts {
 	struct tracefile_style style;
-	bool is_fragment;
-};
-
-/* All the replies together. */
-struct findings {
-	const struct tracefile_inputs *inputs;
-	struct input_facts *by_input;
 	struct tracefile_style fragment_style;
-	shard_list shards[SIDE_OTHER + 1];
+	shard_list shards;
 };
 
-/* What the reduce is told. The names of the inputs follow, each with a NUL. */
-struct orders {
-	struct tracefile_style style;
-	bool fragment;
+struct tracefile_reading {
+	const struct input_context *context;
+
+	/* The coordinator's */
+	struct tracefile_list inputs;
+	struct input_facts *facts; /* parallel to the inputs */
+	bool claimed_any;
+
+	/* Each worker's own */
+	struct tracefile_reader reader;
 };
 
-static struct span rename_source(void *context, struct span name, problem_list *problems)
+static void *open_tracefiles(const struct input_context *context)
 {
-	return locator_rename(context, name, problems);
+	struct tracefile_reading *const reading = memory_new(1, sizeof(*reading));
+
+	reading->context = context;
+	return reading;
+}
+
+static bool find(void *self, string_list *operands, struct error *error)
+{
+	struct tracefile_reading *const reading = self;
+	const struct input_context *const context = reading->context;
+	const struct settings *const settings = context->settings;
+	struct tracefile_list *const inputs = &reading->inputs;
+	const bool ok = tracefiles_find(inputs, operands, SIDE_MAIN, context, error) &&
+			tracefiles_find(inputs, &settings->intersect, SIDE_OTHER, context, error) &&
+			tracefiles_find(inputs, &settings->subtract, SIDE_OTHER, context, error) &&
+			tracefiles_find(inputs, &settings->baseline, SIDE_OTHER, context, error);
+
+	reading->claimed_any = true;
+	operands->count = 0;
+	return ok;
+}
+
+static bool plan_units(void *self, struct input_plan *plan, struct error *error)
+{
+	struct tracefile_reading *const reading = self;
+
+	reading->facts = memory_new(reading->inputs.list.count, sizeof(*reading->facts));
+	plan->found_any = reading->claimed_any;
+	return tracefiles_split(&reading->inputs, reading->context, &plan->units, error);
+}
+
+static struct span rename_source(void *locator, struct span name, problem_list *problems)
+{
+	return locator_rename(locator, name, problems);
 }
 
 static void read_part(const struct stage *stage, struct span encoded, struct fold *fold,
 		      struct buffer *reply)
 {
-	struct reading *const reading = stage->context;
+	struct tracefile_reading *const reading = stage->context;
+	const struct input_context *const context = reading->context;
+	const struct settings *const settings = context->settings;
 	const struct tracefile_unit unit = tracefile_unit_decode(encoded);
 	struct tracefile_facts facts = { 0 };
 
+	reading->reader.options = (struct tracefile_options){
+		.kinds = { !settings->no_functions, !settings->no_branches,
+			   !settings->no_conditions },
+		.forget_tests = !context->keeps_tests,
+		.restarts_begin_blocks = settings->conventions.restarts_begin_blocks,
+		.verify_first = context->survives_damage,
+		.rename = rename_source,
+		.rename_context = context->locator,
+	};
 	tracefile_fold(&reading->reader, &unit, fold, &facts, stage->problems);
 
 	const struct reply head = { facts.style, facts.fragment_style, unit.input };
@@ -55,67 +98,27 @@ static void read_part(const struct stage *stage, struct span encoded, struct fol
 	vector_free(&facts.shards);
 }
 
-static void receive_reply(void *receiver, struct span message)
+static void receive_reply(void *self, struct span message)
 {
-	struct findings *const findings = receiver;
 	struct cursor cursor = cursor_over(message);
 	struct reply reply;
 
 	cursor_copy_object(&cursor, reply);
-	style_enrich(&findings->by_input[reply.input].style, &reply.style);
-	style_enrich(&findings->fragment_style, &reply.fragment_style);
-	findings->by_input[reply.input].is_fragment |= cursor.left > 0;
 
-	shard_list *const shards =
-		&findings->shards[findings->inputs->list.items[reply.input].side];
+	struct input_facts *const facts = &((struct tracefile_reading *)self)->facts[reply.input];
 
+	style_enrich(&facts->style, &reply.style);
+	style_enrich(&facts->fragment_style, &reply.fragment_style);
 	while (cursor.left > 0)
-		cursor_copy(&cursor, vector_push(shards), sizeof(struct shard));
+		cursor_copy(&cursor, vector_push(&facts->shards), sizeof(struct shard));
 }
 
-static struct orders orders_in(struct cursor *shared)
+static void release(void *self)
 {
-	struct orders orders;
+	struct tracefile_reading *const reading = self;
 
-	cursor_copy_object(shared, orders);
-	return orders;
-}
-
-static void finish(const struct stage *stage, struct source_group *group, struct buffer *note)
-{
-	struct reading *const reading = stage->context;
-	struct finisher *const finisher = &reading->finisher;
-	struct cursor shared = cursor_over(stage->shared);
-	const struct orders orders = orders_in(&shared);
-
-	finisher->fragment = orders.fragment;
-	finisher->unite_instances = orders.style.source_level;
-	finisher->drop_conditions = orders.style.dialect != DIALECT_FULL;
-	/* A later round of the pass may see `shared` at another address. */
-	if (finisher->input_names.count == 0 || finisher->input_names.items[0] != shared.at)
-		for (finisher->input_names.count = 0; shared.left > 0;)
-			*vector_push(&finisher->input_names) = cursor_string(&shared);
-	if (reading->finish)
-		reading->finish(reading->context, finisher, group, note, stage->problems);
-	else
-		finish_group(finisher, group, stage->problems);
-}
-
-static void format(const struct stage *stage, const struct source *source, struct buffer *out)
-{
-	struct cursor shared = cursor_over(stage->shared);
-	const struct orders orders = orders_in(&shared);
-
-	tracefile_write(source, &orders.style, out);
-}
-
-static void release_stages(void *context)
-{
-	struct reading *const reading = context;
-
-	locator_forget(reading->locator);
+	locator_forget(reading->context->locator);
 	tracefile_reader_free(&reading->reader);
-	finisher_free(&reading->finisher);
 }
 
 static uint64_t estimate_memory(struct span encoded)
@@ -125,175 +128,56 @@ static uint64_t estimate_memory(struct span encoded)
 	return tracefile_need(&unit);
 }
 
-static enum set_operation operation_of(const struct settings *settings)
+/* A fragment is always in the full dialect, so it counts with the style of the whole capture. */
+static void conclude(void *self, struct input_findings *findings)
 {
-	if (settings->intersect.count > 0)
-		return SET_INTERSECT;
-	return settings->subtract.count > 0 ? SET_SUBTRACT : SET_UNION;
-}
+	const struct tracefile_reading *const reading = self;
 
-static bool prepare(struct reading *reading)
-{
-	struct driver *const driver = &reading->driver;
-	const struct settings *const settings = driver->settings;
-	const enum severity *const severity = driver->severities.of;
+	for (size_t i = 0; i < reading->inputs.list.count; i++) {
+		const struct found_tracefile *const input = &reading->inputs.list.items[i];
+		const struct input_facts *const facts = &reading->facts[i];
 
-	if (settings->operands.count == 0)
-		return fail_as(&driver->error, ERROR_USAGE,
-			       "name a tracefile, or - for standard input");
-	if (settings->intersect.count > 0 && settings->subtract.count > 0)
-		return fail_as(
-			&driver->error, ERROR_USAGE,
-			"--intersect and --subtract cannot be combined; run one after the other");
-
-	reading->locator = locator_new(&settings->places, driver->rules, driver->working_directory);
-	reading->reader.options = (struct tracefile_options){
-		.kinds = { !settings->no_functions, !settings->no_branches,
-			   !settings->no_conditions },
-		.forget_tests = settings->forget_tests,
-		.restarts_begin_blocks = settings->persona != NULL,
-		.verify_first = settings->keep_going ||
-				severity[PROBLEM_TRACEFILE_FORMAT] != SEVERITY_ERROR,
-		.rename = rename_source,
-		.rename_context = reading->locator,
-	};
-	reading->finisher = driver_finisher(driver);
-	reading->finisher.operation = operation_of(settings);
-	return driver_start(driver,
-			    &(struct pipeline_stages){
-				    reading, read_part, finish, driver->writes ? format : NULL,
-				    release_stages, .estimate_memory = estimate_memory },
-			    "parts", TABLE_BUDGET);
-}
-
-/* The richest of the inputs, each fragment standing for the capture that it is a part of. */
-static struct tracefile_style style_of(const struct findings *findings,
-				       const struct settings *settings)
-{
-	struct tracefile_style style = findings->fragment_style;
-
-	for (size_t i = 0; i < findings->inputs->list.count; i++)
-		if (!findings->by_input[i].is_fragment)
-			style_enrich(&style, &findings->by_input[i].style);
-	if (settings->dialect != UNCHOSEN)
-		style.dialect = (enum dialect)settings->dialect;
-	style.functions &= !settings->no_functions;
-	return style;
-}
-
-/* These, on part of the data, give no part of the right result. */
-static bool needs_all_shards(const struct reading *reading)
-{
-	const struct driver *const driver = &reading->driver;
-	struct buffer option = { 0 };
-	const bool needs = reading->finisher.operation != SET_UNION ||
-			   driver->command == FOR_GATE || driver->settings->reports.count > 0 ||
-			   thresholds_are_set(driver->settings) ||
-			   filters_need_whole(&driver->filters, &option);
-
-	buffer_free(&option);
-	return needs;
-}
-
-static struct orders make_orders(struct reading *reading, struct findings *findings)
-{
-	struct driver *const driver = &reading->driver;
-	struct orders orders = { style_of(findings, driver->settings), false };
-
-	if (needs_all_shards(reading)) {
-		for (size_t side = 0; side < COUNT_OF(findings->shards); side++)
-			shards_are_complete(&findings->shards[side], PROBLEM_SHARDS_NEEDED,
-					    &driver->problems);
-	} else if (!shards_are_complete(&findings->shards[SIDE_MAIN], PROBLEM_SHARDS_MISSING,
-					&driver->problems)) {
-		fragment_write_comments(&findings->shards[SIDE_MAIN], &orders.style,
-					&reading->comments);
-		orders.style.dialect = DIALECT_FULL;
-		orders.fragment = true;
+		style_enrich(&findings->style,
+			     facts->shards.count > 0 ? &facts->fragment_style : &facts->style);
+		for (size_t k = 0; k < facts->shards.count; k++)
+			*vector_push(&findings->shards[input->side]) = facts->shards.items[k];
+		*vector_push(&findings->names) = input->place.path;
 	}
-	return orders;
 }
 
-static bool fold_inputs(struct reading *reading, struct buffer *shared)
+static const char *explain_empty(void *self)
 {
-	struct driver *const driver = &reading->driver;
-	const struct tracefile_inputs *const inputs = &reading->inputs;
-	struct findings findings = { .inputs = inputs,
-				     .by_input = memory_new(inputs->list.count,
-							    sizeof(struct input_facts)) };
-	struct task_list tasks = { 0 };
-	const bool ok =
-		parts_make_tasks(inputs, driver, &tasks) &&
-		pipeline_fold(driver->pipeline, &tasks, SPAN(""),
-			      &(struct reply_handler){ receive_reply, &findings }, &driver->error);
+	const struct tracefile_reading *const reading = self;
+	const struct settings *const settings = reading->context->settings;
 
-	if (ok) {
-		const struct orders orders = make_orders(reading, &findings);
-
-		buffer_add_object(shared, orders);
-		for (size_t i = 0; i < inputs->list.count; i++)
-			buffer_add_string(shared, inputs->list.items[i].place.path);
-	}
-	tasks_free(&tasks);
-	for (size_t side = 0; side < COUNT_OF(findings.shards); side++)
-		vector_free(&findings.shards[side]);
-	memory_free(findings.by_input);
-	return ok;
+	if (settings->intersect.count > 0 || settings->subtract.count > 0)
+		return "the set operation leaves nothing";
+	return reading->claimed_any ? "the tracefiles have no records" : NULL;
 }
 
-static bool check_result(struct reading *reading)
+static void close_tracefiles(void *self)
 {
-	struct driver *const driver = &reading->driver;
-	const struct settings *const settings = driver->settings;
-	const struct totals *const totals = &reading->totals;
+	struct tracefile_reading *const reading = self;
 
-	reading->rows = (struct summary_rows){
-		.functions = !settings->no_functions,
-		.branches =
-			!settings->no_branches && (settings->branches || totals->branches.found),
-		.conditions = !settings->no_conditions &&
-			      (settings->conditions || totals->conditions.found),
-	};
-	if (reading->comments.size > 0) /* the other shards may have it all */
-		return true;
-	driver_report_unused(driver);
-	return totals->sources > 0 ||
-	       driver_no_data(driver, reading->finisher.operation == SET_UNION
-					      ? "the tracefiles have no records"
-					      : "the set operation leaves nothing");
+	for (size_t i = 0; reading->facts && i < reading->inputs.list.count; i++)
+		vector_free(&reading->facts[i].shards);
+	memory_free(reading->facts);
+	tracefiles_free(&reading->inputs);
+	memory_free(reading);
 }
 
-bool reading_open(struct reading *reading, const struct settings *settings,
-		  enum command_bit command)
-{
-	*reading = (struct reading){ 0 };
-	return driver_open(&reading->driver, settings, command);
-}
-
-bool reading_run(struct reading *reading)
-{
-	struct driver *const driver = &reading->driver;
-	const struct settings *const settings = driver->settings;
-	struct tracefile_inputs *const inputs = &reading->inputs;
-	struct buffer shared = { 0 };
-	const bool ok = prepare(reading) &&
-			operands_add(inputs, &settings->operands, SIDE_MAIN, driver) &&
-			operands_add(inputs, &settings->intersect, SIDE_OTHER, driver) &&
-			operands_add(inputs, &settings->subtract, SIDE_OTHER, driver) &&
-			operands_add(inputs, &settings->baseline, SIDE_OTHER, driver) &&
-			fold_inputs(reading, &shared) && driver_may_go_on(driver) &&
-			pipeline_reduce(driver->pipeline, buffer_span(&shared), &reading->totals,
-					&driver->error) &&
-			check_result(reading) && driver_may_go_on(driver);
-
-	buffer_free(&shared);
-	return ok;
-}
-
-void reading_close(struct reading *reading)
-{
-	locator_free(reading->locator);
-	driver_close(&reading->driver);
-	operands_free(&reading->inputs);
-	buffer_free(&reading->comments);
-}
+const struct input_format tracefile_input = {
+	.name = "tracefile",
+	.open = open_tracefiles,
+	.find = find,
+	.plan = plan_units,
+	.fold = { .noun = "parts",
+		  .table_budget = TABLE_BUDGET,
+		  .read = read_part,
+		  .receive = receive_reply,
+		  .release = release,
+		  .estimate_memory = estimate_memory },
+	.conclude = conclude,
+	.explain_empty = explain_empty,
+	.close = close_tracefiles,
+};

@@ -20,7 +20,7 @@ struct cutter {
 	struct arena arena;
 };
 
-static uint64_t part_size(const struct tracefile_inputs *inputs, uint32_t workers)
+static uint64_t part_size(const struct tracefile_list *inputs, uint32_t workers)
 {
 	uint64_t total = 0;
 
@@ -30,7 +30,7 @@ static uint64_t part_size(const struct tracefile_inputs *inputs, uint32_t worker
 			  LARGEST_PART);
 }
 
-static void cut(struct cutter *cutter, const struct tracefile_input *input, uint32_t number,
+static void cut(struct cutter *cutter, const struct found_tracefile *input, uint32_t number,
 		uint64_t size)
 {
 	const uint64_t count = input->size >= 2 * size && decoder_finds_plain(&input->place)
@@ -74,7 +74,8 @@ static void receive_last_test(void *receiver, struct span message)
 		arena_copy(&cutter->arena, span_after(message, sizeof(number)));
 }
 
-static bool find_last_tests(struct cutter *cutter, struct driver *driver)
+static bool find_last_tests(struct cutter *cutter, const struct input_context *context,
+			    struct error *error)
 {
 	const struct pass pass = {
 		.job = { .run = find_last_test, .step = STEP_SURVEY },
@@ -96,24 +97,23 @@ static bool find_last_tests(struct cutter *cutter, struct driver *driver)
 		tasks_end(&tasks, 0);
 	}
 
-	const bool ok = pool_run(pipeline_pool(driver->pipeline), &pass, &tasks, &driver->error);
+	const bool ok = pool_run(context->pool, &pass, &tasks, error);
 
 	tasks_free(&tasks);
 	return ok;
 }
 
-bool parts_make_tasks(const struct tracefile_inputs *inputs, struct driver *driver,
-		      struct task_list *tasks)
+bool tracefiles_split(const struct tracefile_list *inputs, const struct input_context *context,
+		      struct task_list *tasks, struct error *error)
 {
-	const uint64_t size =
-		part_size(inputs, pool_options(pipeline_pool(driver->pipeline))->workers);
+	const uint64_t size = part_size(inputs, pool_options(context->pool)->workers);
 	struct cutter cutter = { 0 };
 	struct span test = { 0 };
 
 	for (uint32_t i = 0; i < inputs->list.count; i++)
 		cut(&cutter, &inputs->list.items[i], i, size);
 
-	const bool ok = driver->settings->forget_tests || find_last_tests(&cutter, driver);
+	const bool ok = !context->keeps_tests || find_last_tests(&cutter, context, error);
 
 	for (size_t i = 0; i < cutter.parts.count; i++) {
 		struct part *const part = &cutter.parts.items[i];

@@ -6,7 +6,7 @@
 
 /* A plain file that is large beside the others becomes several units. A test name holds until
  * the next, so the workers first look for the last one in each. */
-bool parts_make_tasks(const struct tracefile_inputs *inputs, struct driver *driver,
-		      struct task_list *tasks);
+bool tracefiles_split(const struct tracefile_list *inputs, const struct input_context *context,
+		      struct task_list *tasks, struct error *error);
 
 #endif

@@ -1,0 +1,16 @@
+#include "report/formats.h"
+
+// clang-format off
+const struct report_format *const report_formats[] = {
+	&tracefile_format,
+	&cobertura_format,
+	&cobertura_changed_format,
+	&sonar_format,
+	&json_format,
+	&csv_format,
+	&markdown_format,
+	&junit_format,
+	&github_format,
+	NULL,
+};
+// clang-format on

@@ -1,0 +1,53 @@
+/* Sonar's generic coverage. It has no place for MC/DC, or for branches on a line that has no count.
+ */
+#include "base/escape.h"
+#include "report/formats.h"
+#include "report/writer.h"
+#include "report/xml.h"
+
+static bool add_source(const struct report *report, const struct source_view *view,
+		       const struct report_part *part, struct error *error)
+{
+	const struct source *const source = view->sum;
+	struct buffer *const out = part->text;
+	size_t next_block = 0;
+
+	(void)report;
+	(void)error;
+	buffer_add(out, SPAN("<file path=\""));
+	escape_for_xml(source->key.path, out);
+	buffer_add(out, SPAN("\">\n"));
+	/* Sonar refuses the whole report for a line 0. */
+	for (size_t i = source_find_line(source, 1); i < source->line_count; i++) {
+		const struct line *const line = &source->lines[i];
+		const struct ratio branches = branches_on(source, line->number, &next_block);
+
+		xml_add_number(out, SPAN("<lineToCover lineNumber=\""), line->number);
+		buffer_add(out,
+			   line->count ? SPAN(" covered=\"true\"") : SPAN(" covered=\"false\""));
+		if (branches.found > 0) {
+			xml_add_number(out, SPAN(" branchesToCover=\""), branches.found);
+			xml_add_number(out, SPAN(" coveredBranches=\""), branches.hit);
+		}
+		buffer_add(out, SPAN("/>\n"));
+	}
+	buffer_add(out, SPAN("</file>\n"));
+	return true;
+}
+
+static bool write_sonar(struct report_writer *writer)
+{
+	buffer_add(writer->out,
+		   SPAN("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<coverage version=\"1\">\n"));
+	writer_copy_texts(writer);
+	buffer_add(writer->out, SPAN("</coverage>\n"));
+	return true;
+}
+
+const struct report_format sonar_format = {
+	.name = "sonar",
+	.help = "Sonar's generic coverage",
+	.needs = NEEDS_ALL_SHARDS,
+	.source = add_source,
+	.write = write_sonar,
+};

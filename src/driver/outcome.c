@@ -1,0 +1,109 @@
+#include "driver/outcome.h"
+
+#include <unistd.h>
+
+#include "base/cursor.h"
+#include "driver/messages.h"
+#include "driver/signals.h"
+#include "driver/thresholds.h"
+
+static bool finish_profile(struct driver *driver, enum status status, struct error *error)
+{
+	const char *outcome = status == STATUS_OK ? "done" : "bad input";
+	size_t counts[SEVERITY_ERROR + 1] = { 0 };
+
+	if (driver->error.text[0] || signal_received)
+		outcome = signal_received ? "interrupted" : driver->error.text;
+	counts[SEVERITY_ERROR] = driver->error.text[0] && !signal_received;
+	for (size_t i = 0; i < driver->problems.count; i++)
+		counts[driver->setup.severities.of[driver->problems.items[i].kind]]++;
+	return profiler_finish(&driver->profiler, driver->setup.settings, outcome,
+			       counts[SEVERITY_ERROR], counts[SEVERITY_WARNING], error);
+}
+
+void driver_out_of_memory(void *context, size_t wanted)
+{
+	struct driver *const driver = context;
+	struct error error;
+
+	progress_bar_clear(&driver->progress_bar);
+	invocation_discard_results(driver->invocation);
+	if (driver->pipeline)
+		pool_explain_shortage(pipeline_pool(driver->pipeline), wanted, &driver->error);
+	else
+		error_set(&driver->error, ERROR_SYSTEM, "out of memory");
+	message_fatal(&driver->error);
+	if (driver->pipeline)
+		pool_stop(pipeline_pool(driver->pipeline));
+	if (!finish_profile(driver, STATUS_SYSTEM, &error))
+		message_fatal(&error);
+	_exit(STATUS_SYSTEM);
+}
+
+static enum status report_problems(struct driver *driver)
+{
+	const struct settings *const settings = driver->setup.settings;
+	const struct output *const output = driver->invocation->main;
+	const bool failed = driver->error.text[0] != '\0';
+	const enum status status = messages_status(&driver->problems, &driver->setup.severities);
+
+	if (failed && driver->error.kind == ERROR_INTERRUPTED && !signal_received)
+		signal_received = SIGPIPE; /* the reader has gone: end as any filter would */
+	if (signal_received)
+		return STATUS_SYSTEM;
+
+	messages_report(&driver->problems, &driver->setup.severities, settings->verbose > 0);
+	if (failed)
+		return message_fatal(&driver->error);
+	if (status == STATUS_BAD_INPUT && output && !driver->has_written && !settings->keep_going)
+		message_print("note: nothing was written to %s%s", output->name,
+			      driver->lacks_data ? "" : "; --keep-going writes what is sound");
+	return status;
+}
+
+enum status driver_end(struct driver *driver)
+{
+	struct error error;
+
+	pipeline_stop(driver->pipeline);
+	driver->pipeline = driver->results.pipeline = NULL;
+	progress_bar_clear(&driver->progress_bar);
+
+	const enum status status = report_problems(driver);
+
+	if (!finish_profile(driver, status, &error) ||
+	    (driver->has_written && !signal_received &&
+	     !invocation_commit_results(driver->invocation, &error)))
+		return message_fatal(&error);
+	return status;
+}
+
+void driver_print_audit(const struct driver *driver, enum status status)
+{
+	const struct settings *const settings = driver->setup.settings;
+	struct buffer lines = { 0 };
+
+	if ((status != STATUS_OK && status != STATUS_BAD_INPUT) || settings->quiet ||
+	    (settings->conventions.hides_file_counts && !settings->verbose))
+		return;
+	inputs_audit(&driver->inputs, &lines);
+	for (struct cursor rest = cursor_over(buffer_span(&lines)); rest.left > 0;)
+		message_print("%s", cursor_string(&rest));
+	buffer_free(&lines);
+}
+
+enum status driver_conclude(const struct driver *driver, bool prints_totals, enum status status)
+{
+	const struct results *const results = &driver->results;
+	FILE *const stream = invocation_results_stream(driver->invocation);
+	struct buffer text = { 0 };
+
+	if (prints_totals)
+		summary_write(&results->totals, &results->rows, &text);
+	fputs(buffer_string(&text), stream);
+	buffer_free(&text);
+	if (!thresholds_hold(driver->setup.settings, &results->totals, stream) &&
+	    status == STATUS_OK)
+		return STATUS_GATE;
+	return status;
+}

@@ -1,0 +1,146 @@
+#include "driver/reducer.h"
+
+#include "base/cursor.h"
+#include "base/file.h"
+#include "filter/letters.h"
+#include "report/parts.h"
+
+void reducer_add_report(struct reducer *reducer, const struct report_format *format,
+			struct output *output)
+{
+	const uint32_t number = FIRST_REPORT_PART + (uint32_t)reducer->reports.count;
+
+	*vector_push(&reducer->reports) =
+		(struct report){ format, &reducer->context, output, number };
+	reducer->needs |= format->needs;
+}
+
+/* `shared` is the orders and then the names of the inputs, each with a NUL. The names stay valid
+ * until release(), which ends every round. */
+static void take_orders(struct reducer *reducer, struct span shared)
+{
+	struct finisher *const finisher = &reducer->finisher;
+	struct cursor rest = cursor_over(shared);
+	struct reduce_orders orders;
+
+	cursor_copy_object(&rest, orders);
+	reducer->context.style = orders.style;
+	*finisher = reducer->setup->finisher;
+	finisher->fragment = orders.fragment;
+	finisher->unite_instances = orders.style.source_level;
+	finisher->drop_conditions = orders.style.dialect != DIALECT_FULL;
+	while (rest.left > 0)
+		*vector_push(&finisher->input_names) = cursor_string(&rest);
+}
+
+static void release(void *context)
+{
+	struct reducer *const reducer = context;
+
+	vector_free(&reducer->finisher.input_names);
+	reducer->finisher = (struct finisher){ 0 };
+	buffer_free(&reducer->text);
+}
+
+/* Takes the baseline's sources out of the group, and returns their sum, or NULL if there are none.
+ * The baseline describes an older text, so it is neither compared with the rest nor filtered. */
+static const struct source *take_baseline(struct source_group *group)
+{
+	struct source_group before = { arena_array(group->arena, struct source, group->count),
+				       .arena = group->arena };
+	size_t kept = 0;
+
+	for (size_t i = 0; i < group->count; i++) {
+		if (group->sources[i].key.side == SIDE_MAIN)
+			group->sources[kept++] = group->sources[i];
+		else
+			before.sources[before.count++] = group->sources[i];
+	}
+	group->count = kept;
+	if (before.count == 0)
+		return NULL;
+
+	struct source *const sum = arena_array(group->arena, struct source, 1);
+
+	letters_pair(&before);
+	*sum = group_sum(&before);
+	return sum;
+}
+
+static bool finish(const struct stage *stage, struct source_group *group,
+		   struct finished_source *result, struct error *error)
+{
+	struct reducer *const reducer = stage->context;
+	const struct setup *const setup = reducer->setup;
+	const struct span path = group->sources->key.path;
+	struct source_file file = { path, setup->rules, group->arena, .bytes = &reducer->text };
+	struct source sum = { .key.path = path };
+	struct source_view view = { .path = path,
+				    .sum = &sum,
+				    .tests = group,
+				    .file = &file,
+				    .arena = group->arena,
+				    .problems = stage->problems };
+
+	if (!reducer->finisher.filters)
+		take_orders(reducer, stage->shared);
+
+	trace_begin_named(STEP_FILTER, path);
+	if (setup->settings->baseline.count > 0)
+		view.baseline = take_baseline(group);
+	if (group->count > 0)
+		finish_group(&reducer->finisher, group, &file, stage->problems);
+	trace_end();
+
+	group->counts_leaders = filters_have(&setup->filters, FILTER_FUNCTION);
+	if (group->count > 0) {
+		sum = group_sum(group);
+		view.totals = result->totals = group_totals(group, &sum);
+	}
+
+	const size_t start = part_begin(result->note);
+	const size_t empty_size = result->note->size;
+
+	gating_add_source(reducer->gating, &view, result->note);
+	part_end(result->note, start, (struct extent){ 0 });
+	if (group->count == 0 && result->note->size == empty_size)
+		result->note->size = 0;
+
+	for (size_t i = 0; group->count > 0 && i < reducer->reports.count; i++)
+		if (!report_add_source(&reducer->reports.items[i], &view, result, error))
+			return false;
+	return true;
+}
+
+static void prefetch(void *context, struct span path, struct arena *arena)
+{
+	const struct reducer *const reducer = context;
+	const struct setup *const setup = reducer->setup;
+
+	if (reducer->needs & NEEDS_TEXT || finisher_seeks_markers(&setup->finisher, path))
+		file_prefetch(path_rules_file_of(setup->rules, arena_copy(arena, path), arena));
+}
+
+bool reducer_run(struct reducer *reducer, struct pipeline *pipeline,
+		 const struct reduce_orders *orders, const string_list *input_names,
+		 struct totals *totals, struct error *error)
+{
+	static const struct reduce_stage stage = { finish, release, prefetch };
+	struct buffer shared = { 0 };
+
+	reducer->context.style = orders->style;
+	buffer_add_object(&shared, *orders);
+	for (size_t i = 0; i < input_names->count; i++)
+		buffer_add_string(&shared, input_names->items[i]);
+
+	const bool ok =
+		pipeline_reduce(pipeline, &stage, reducer, buffer_span(&shared), totals, error);
+
+	buffer_free(&shared);
+	return ok;
+}
+
+void reducer_free(struct reducer *reducer)
+{
+	vector_free(&reducer->reports);
+}

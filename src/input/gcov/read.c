@@ -1,0 +1,171 @@
+#include "input/gcov/read.h"
+
+#include "base/cursor.h"
+
+/* Most sources belong to a few neighbouring objects. Beyond this, a table's fresh pages and its
+ * misses in the cache cost more than spilling does. */
+#define TABLE_BUDGET (16 * MIB)
+
+struct gcov_reading {
+	const struct input_context *context;
+
+	/* The coordinator's */
+	struct gcov_files files;
+	const string_list *links; /* the links to directories that the scan followed */
+	const struct unit *only_unit;
+	bool was_offered; /* any operand */
+	bool found_units; /* in any shard */
+
+	/* Each worker's own */
+	struct unit_reader reader;
+	bool is_ready;
+};
+
+static void *open_gcov(const struct input_context *context)
+{
+	struct gcov_reading *const reading = memory_new(1, sizeof(*reading));
+
+	reading->context = context;
+	reading->links = &reading->files.operands.links;
+	return reading;
+}
+
+void gcov_read_only(void *self, const struct gcov_files *files, const struct unit *unit)
+{
+	struct gcov_reading *const reading = self;
+
+	reading->links = &files->operands.links;
+	reading->only_unit = unit;
+}
+
+static bool find(void *self, string_list *operands, struct error *error)
+{
+	struct gcov_reading *const reading = self;
+
+	reading->was_offered = operands->count > 0;
+	if (reading->was_offered && !reading->only_unit &&
+	    !gcov_files_scan(&reading->files, reading->context, operands, error))
+		return false;
+	if (reading->only_unit || reading->files.operands.files.count > 0)
+		operands->count = 0;
+	return true;
+}
+
+static void add_unit(const struct unit *unit, struct task_list *units)
+{
+	unit_encode(unit, &units->descriptions);
+	tasks_end_needing(units, unit_bytes(unit), unit_need(unit));
+}
+
+static bool plan_units(void *self, struct input_plan *plan, struct error *error)
+{
+	struct gcov_reading *const reading = self;
+	const struct shard shard = reading->context->settings->shard;
+	struct plan *const pairs = &reading->files.plan;
+
+	(void)error;
+	if (reading->only_unit)
+		add_unit(reading->only_unit, &plan->units);
+	else
+		gcov_files_pair(&reading->files, reading->context);
+	plan->found_any = reading->found_units = reading->only_unit || pairs->units.count > 0;
+	if (shard.count > 0)
+		plan_keep_shard(pairs, shard.index, shard.count);
+	for (size_t i = 0; i < pairs->units.count; i++)
+		add_unit(&pairs->units.items[i], &plan->units);
+	for (size_t i = 0; i < reading->links->count; i++)
+		buffer_add_string(&plan->shared, reading->links->items[i]);
+	return true;
+}
+
+static void locate(void *locator, const struct unit_sources *sources, struct span *paths,
+		   problem_list *problems)
+{
+	locator_find(locator, sources->notes, sources->directory, sources->names, sources->count,
+		     paths, problems);
+}
+
+/* `links` has the directory links that the scan followed, whose targets are internal too. */
+static void prepare_worker(struct gcov_reading *reading, struct span links)
+{
+	const struct input_context *const context = reading->context;
+
+	for (struct cursor rest = cursor_over(links); rest.left > 0;)
+		locator_add_internal(context->locator, cursor_string(&rest));
+	reading->reader.options = (struct unit_options){
+		.functions = context->kinds.functions,
+		.branches = context->kinds.branches,
+		.conditions = context->kinds.conditions,
+		.source_level = context->settings->filters.source_level,
+		.unexecuted_blocks = context->settings->unexecuted_blocks,
+		.test = context->test,
+		.locate = locate,
+		.locate_context = context->locator,
+	};
+	reading->is_ready = true;
+}
+
+static void read_unit(const struct stage *stage, struct span unit, struct fold *fold,
+		      struct buffer *reply)
+{
+	struct gcov_reading *const reading = stage->context;
+
+	(void)reply;
+	if (!reading->is_ready)
+		prepare_worker(reading, stage->shared);
+	unit_fold(&reading->reader, unit, fold, stage->problems);
+}
+
+static void release(void *self)
+{
+	struct gcov_reading *const reading = self;
+
+	locator_forget(reading->context->locator);
+	unit_reader_free(&reading->reader);
+}
+
+static const char *explain_empty(void *self)
+{
+	const struct gcov_reading *const reading = self;
+	const struct settings *const settings = reading->context->settings;
+
+	if (!reading->was_offered)
+		return NULL;
+	if (!reading->found_units)
+		return gcov_files_explain_empty(&reading->files, settings);
+	if (settings->places.no_external)
+		return "every source is external; with --no-external, also name the source tree, "
+		       "for instance with --root";
+	return "the objects hold no code, or markers exclude all of it";
+}
+
+static void audit(void *self, struct buffer *lines)
+{
+	const struct gcov_reading *const reading = self;
+
+	gcov_files_audit(&reading->files, reading->context, lines);
+}
+
+static void close_gcov(void *self)
+{
+	struct gcov_reading *const reading = self;
+
+	gcov_files_free(&reading->files);
+	memory_free(reading);
+}
+
+const struct input_format gcov_input = {
+	.name = "gcov",
+	.reads_builds = true,
+	.open = open_gcov,
+	.find = find,
+	.plan = plan_units,
+	.fold = { .noun = "objects",
+		  .table_budget = TABLE_BUDGET,
+		  .read = read_unit,
+		  .release = release,
+		  .prefetch = unit_prefetch },
+	.explain_empty = explain_empty,
+	.audit = audit,
+	.close = close_gcov,
+};
