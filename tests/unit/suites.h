@@ -15,6 +15,7 @@ void add_model_tests(TCase *tests);
 void add_output_tests(TCase *tests);
 void add_pipeline_tests(TCase *tests);
 void add_pool_tests(TCase *tests);
+void add_text_tests(TCase *tests);
 void add_tracefile_tests(TCase *tests);
 
 void assert_text(struct span actual, const char *expected);
