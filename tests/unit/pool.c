@@ -165,6 +165,50 @@ START_TEST(a_workers_failure_is_the_runs)
 }
 END_TEST
 
+static bool send_context(struct worker *worker, void *context, struct span task,
+			 struct error *error)
+{
+	(void)task;
+	(void)error;
+	worker_send(worker, SPAN_OF_OBJECT(*(const uint32_t *)context), SPAN(""));
+	return true;
+}
+
+static void receive_number(void *receiver, struct span message)
+{
+	memcpy(receiver, message.data, sizeof(uint32_t));
+}
+
+START_TEST(renewed_workers_see_the_coordinators_memory_as_it_is)
+{
+	uint32_t value = 1;
+	uint32_t seen = 0;
+	problem_list problems = { 0 };
+	struct task_list tasks = { 0 };
+	struct error error;
+	const struct pool_options options = { .workers = 2,
+					      .budget = NO_BUDGET,
+					      .problems = &problems,
+					      .temporary_directory = temporary_directory() };
+	const struct pass pass = { .job = { .run = send_context, .context = &value },
+				   .activity = "doing",
+				   .receive = receive_number,
+				   .receiver = &seen };
+	struct pool *const pool = pool_start(&options, &error);
+
+	number_tasks(&tasks, NULL, 1);
+	value = 2;
+	ck_assert(pool_run(pool, &pass, &tasks, &error));
+	ck_assert_uint_eq(seen, 1);
+	pool_renew_workers(pool);
+	ck_assert(pool_run(pool, &pass, &tasks, &error));
+	ck_assert_uint_eq(seen, 2);
+	ck_assert_uint_eq(problems.count, 0);
+	tasks_free(&tasks);
+	pool_stop(pool);
+}
+END_TEST
+
 static uint32_t take(struct task_table *table, uint32_t slot)
 {
 	uint32_t task = NO_TASK;
@@ -232,6 +276,7 @@ void add_pool_tests(TCase *tests)
 	tcase_add_loop_test(tests, a_dead_workers_tasks_arrive_exactly_once, 0, 12);
 	tcase_add_test(tests, a_task_that_kills_two_workers_is_named);
 	tcase_add_loop_test(tests, a_workers_failure_is_the_runs, 1, 3);
+	tcase_add_test(tests, renewed_workers_see_the_coordinators_memory_as_it_is);
 	tcase_add_test(tests, the_largest_start_first_and_the_rest_go_in_runs);
 	tcase_add_test(tests, the_ledger_recovers_what_a_dying_thief_dropped);
 }

@@ -381,6 +381,18 @@ bool pool_run(struct pool *pool, const struct pass *pass, const struct task_list
 	return collect(pool, error);
 }
 
+void pool_renew_workers(struct pool *pool)
+{
+	for (uint32_t slot = 0; slot < pool->table.slot_count; slot++)
+		if (pool->processes[slot].pid)
+			process_dismiss(&pool->processes[slot], false);
+	for (uint32_t slot = 0; slot < pool->table.slot_count; slot++)
+		if (pool->processes[slot].pid)
+			process_reap(&pool->processes[slot]);
+	pool->active_count = 0;
+	memory_allow(budget_for_coordinator(&pool->options.budget, held(pool), 0));
+}
+
 void pool_explain_shortage(struct pool *pool, size_t wanted, struct error *error)
 {
 	const struct budget *const budget = &pool->options.budget;

@@ -48,6 +48,10 @@ struct pool *pool_start(const struct pool_options *options, struct error *error)
 bool pool_run(struct pool *pool, const struct pass *pass, const struct task_list *tasks,
 	      struct error *error);
 
+/* Between passes: ends the idle workers and waits for them. The next pass forks new ones, which
+ * see the coordinator's memory as it is then. What the old ones committed stays in the spools. */
+void pool_renew_workers(struct pool *pool);
+
 /* For the coordinator's memory handler: says what did not fit. */
 void pool_explain_shortage(struct pool *pool, size_t wanted, struct error *error);
 
