@@ -32,6 +32,7 @@ enum branch_bits {
 	BIT_EVALUATED = 4,
 	BIT_EXCLUDED = 8,
 	BIT_TAKEN = 16,
+	BIT_TARGET = 32,
 };
 
 typedef VECTOR(struct branch) branch_list;
@@ -127,9 +128,14 @@ static void encode_block(const struct branch_block *block, struct buffer *out)
 
 		buffer_add_char(out, (char)(branch->kind | (branch->evaluated ? BIT_EVALUATED : 0) |
 					    (branch->excluded ? BIT_EXCLUDED : 0) |
-					    (branch->taken ? BIT_TAKEN : 0)));
+					    (branch->taken ? BIT_TAKEN : 0) |
+					    (branch->target ? BIT_TARGET : 0)));
 		if (branch->taken)
 			buffer_add_object(out, branch->taken);
+		if (branch->target) {
+			buffer_add_object(out, branch->target);
+			buffer_add_object(out, branch->place);
+		}
 	}
 }
 
@@ -155,6 +161,10 @@ static void fold_block(struct cursor *cursor, enum block_type type, branch_list 
 		};
 		if (bits & BIT_TAKEN)
 			cursor_copy_object(cursor, branch->taken);
+		if (bits & BIT_TARGET) {
+			cursor_copy_object(cursor, branch->target);
+			cursor_copy_object(cursor, branch->place);
+		}
 	}
 	if (branches->count == 0)
 		return;

@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/hash.h"
 #include "gcov/report_order.h"
+#include "gcov/targets.h"
 
 struct branch_origin {
 	uint32_t function;
@@ -172,6 +173,30 @@ void branches_add_latest(struct branches *branches)
 
 		if (branches->site_of[record])
 			add_to_site(object, branches->site_of[record], record);
+	}
+}
+
+void branches_find_targets(struct branches *branches)
+{
+	const struct object *const object = branches->object;
+	const struct notes *const notes = object->notes;
+	struct targets *const targets =
+		arena_zeroed(object->arena, struct targets, notes->functions.count);
+
+	for (uint32_t i = 0; i < branches->site_count; i++) {
+		const struct branch_site *const site = branches->sites[i];
+
+		for (uint32_t k = 0; k < site->block.count; k++) {
+			const uint32_t function = site->origins[k].function;
+			const struct graph *const graph = graph_of(object, function);
+
+			if (!targets[function].graph)
+				targets[function] =
+					targets_start(notes, &notes->functions.items[function],
+						      graph, object->arena);
+			targets_find(&targets[function], &graph->arcs[site->origins[k].arc],
+				     site->file, &site->block.branches[k]);
+		}
 	}
 }
 

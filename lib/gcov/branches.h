@@ -24,6 +24,9 @@ bool branches_start(struct branches *branches, struct object *object, bool sourc
 /* Call this after each object_count(). */
 void branches_add_latest(struct branches *branches);
 
+/* Sets the target of each branch. */
+void branches_find_targets(struct branches *branches);
+
 void branches_fold(struct branches *branches, const struct object_target *target);
 
 #endif

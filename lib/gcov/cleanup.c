@@ -6,21 +6,6 @@ struct line_facts {
 	uint32_t clean_ups; /* that have not been matched with a twin */
 };
 
-/* The only block that follows `block` without an exception; NO_INDEX if there are more. */
-static uint32_t only_successor(const struct graph *graph, uint32_t block)
-{
-	uint32_t successor = NO_INDEX;
-
-	for (uint32_t i = graph->first_arc[block]; i < graph->first_arc[block + 1]; i++) {
-		if (graph->arcs[i].flags & ARC_FAKE)
-			continue;
-		if (successor != NO_INDEX)
-			return NO_INDEX;
-		successor = graph->arcs[i].to;
-	}
-	return successor;
-}
-
 /* Whether `block` only chooses whether to make one call, which cannot throw. That is what
  * "destroy it if it was made" looks like. */
 static bool guards_a_call(const struct graph *graph, uint32_t block)
@@ -32,7 +17,7 @@ static bool guards_a_call(const struct graph *graph, uint32_t block)
 
 	return !((arcs[0].flags | arcs[1].flags) & ARC_FAKE) &&
 	       graph_degree(graph, arcs[0].to) == 2 &&
-	       only_successor(graph, arcs[0].to) == arcs[1].to;
+	       graph_only_successor(graph, arcs[0].to) == arcs[1].to;
 }
 
 /* A temporary in one arm of &&, || or ?: is tested for on the ordinary way out too. Unlike the body

@@ -91,6 +91,20 @@ struct graph graph_build(struct notes *notes, const struct notes_function *funct
 	return graph;
 }
 
+uint32_t graph_only_successor(const struct graph *graph, uint32_t block)
+{
+	uint32_t successor = NO_INDEX;
+
+	for (uint32_t i = graph->first_arc[block]; i < graph->first_arc[block + 1]; i++) {
+		if (graph->arcs[i].flags & ARC_FAKE)
+			continue;
+		if (successor != NO_INDEX)
+			return NO_INDEX;
+		successor = graph->arcs[i].to;
+	}
+	return successor;
+}
+
 bool graph_may_throw(const struct graph *graph, uint32_t block)
 {
 	for (uint32_t i = graph->first_arc[block]; i < graph->first_arc[block + 1]; i++)

@@ -22,6 +22,9 @@ static inline uint32_t graph_degree(const struct graph *graph, uint32_t block)
 	return graph->first_arc[block + 1] - graph->first_arc[block];
 }
 
+/* Returns the only block that follows `block`, fake arcs aside; or else NO_INDEX. */
+uint32_t graph_only_successor(const struct graph *graph, uint32_t block);
+
 /* Whether `block` ends in a call that may throw to another block of the function. */
 bool graph_may_throw(const struct graph *graph, uint32_t block);
 

@@ -143,6 +143,8 @@ static void fold_object(struct unit_reading *reading)
 	object_fold_lines(&reading->object, &reading->target);
 	if (options->functions)
 		object_fold_functions(&reading->object, &reading->target);
+	if (options->branches && options->targets)
+		branches_find_targets(&reading->branches);
 	if (options->branches)
 		branches_fold(&reading->branches, &reading->target);
 	if (options->conditions)

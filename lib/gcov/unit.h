@@ -35,6 +35,7 @@ struct unit_options {
 	bool functions;
 	bool branches;
 	bool conditions;
+	bool targets;           /* where each branch leads */
 	bool source_level;      /* see branches_start() */
 	bool unexecuted_blocks; /* see unexecuted.h */
 	struct span test;

@@ -35,9 +35,23 @@ struct function {
 /* In the order in which lcov sorts signatures. */
 enum branch_kind { BRANCH_PLAIN, BRANCH_EXCEPTION, BRANCH_FALLTHROUGH };
 
+/* Where a branch leads. A build tells, if a report asks; a tracefile does not. */
+enum branch_target {
+	TARGET_UNKNOWN,
+	TARGET_LINE,       /* `place` is that line, in the same source */
+	TARGET_RETURN,     /* out of the function */
+	TARGET_AFTER_CALL, /* a call that may throw returns */
+	TARGET_THROW,      /* it throws */
+	TARGET_TRUE,       /* `place` is the column of a condition, which is true */
+	TARGET_FALSE,
+	TARGET_SEVERAL, /* the branches that were added up disagree */
+};
+
 struct branch {
 	uint64_t taken;
-	enum branch_kind kind;
+	uint32_t place; /* 0 unless the target has one */
+	uint8_t target; /* an enum branch_target */
+	uint8_t kind;   /* an enum branch_kind */
 	bool evaluated; /* false is the tracefile's "-", and then `taken` is 0 */
 	bool excluded;  /* lcov's "U": kept in the full dialect, never counted */
 };
@@ -48,6 +62,13 @@ static inline void branch_add(struct branch *sum, const struct branch *more)
 	sum->taken = add_saturating(sum->taken, more->taken);
 	sum->evaluated |= more->evaluated;
 	sum->excluded |= more->excluded;
+	if (more->target != TARGET_UNKNOWN &&
+	    (sum->target != more->target || sum->place != more->place)) {
+		const bool is_first = sum->target == TARGET_UNKNOWN;
+
+		sum->target = is_first ? more->target : (uint8_t)TARGET_SEVERAL;
+		sum->place = is_first ? more->place : 0;
+	}
 }
 
 enum block_type { BLOCK_BRANCHES, BLOCK_CONDITIONS, BLOCK_TYPES };

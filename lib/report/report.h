@@ -13,6 +13,7 @@
 #include "base/output.h"
 #include "engine/emit.h"
 #include "engine/pipeline.h"
+#include "filter/exclusions.h"
 #include "gate/verdict.h"
 #include "report/summary.h"
 #include "source/file.h"
@@ -22,6 +23,7 @@
 enum report_need {
 	NEEDS_TEXT = 1,       /* it reads the sources, so they are worth prefetching */
 	NEEDS_TESTS = 2,      /* without this, test names are dropped on reading */
+	NEEDS_TARGETS = 256,  /* it says where branches lead; see branch_words.h */
 	NEEDS_VERDICT = 4,    /* it comes only from a gate */
 	NEEDS_DIFF = 8,       /* it comes only with --diff or --since */
 	NEEDS_ALL_SHARDS = 16 /* it makes no sense for a part of a capture */
@@ -35,6 +37,7 @@ struct source_view {
 	const struct source_group *tests; /* a source for each test name */
 	const struct source *baseline;    /* NULL without one, or if it lacks this path */
 	struct source_file *file;         /* its text, read on first use */
+	struct exclusions *exclusions;    /* for exclusion_of() */
 	struct arena *arena;
 	problem_list *problems;
 };

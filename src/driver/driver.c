@@ -54,6 +54,7 @@ static void open_inputs(struct driver *driver)
 		.kinds.conditions = settings->conditions && !settings->no_conditions,
 		.test = test_name_of(driver),
 		.keeps_tests = driver->reducer.needs & NEEDS_TESTS && !settings->forget_tests,
+		.finds_targets = driver->reducer.needs & NEEDS_TARGETS,
 		.survives_damage = settings->keep_going ||
 				   setup->severities.of[PROBLEM_TRACEFILE_FORMAT] != SEVERITY_ERROR,
 		.problems = &driver->problems,

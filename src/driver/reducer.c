@@ -74,11 +74,14 @@ static bool finish(const struct stage *stage, struct source_group *group,
 	const struct setup *const setup = reducer->setup;
 	const struct span path = group->sources->key.path;
 	struct source_file file = { path, setup->rules, group->arena, .bytes = &reducer->text };
+	struct exclusions exclusions = { &setup->filters, &file,
+					 .heeds_markers = !setup->settings->no_markers };
 	struct source sum = { .key.path = path };
 	struct source_view view = { .path = path,
 				    .sum = &sum,
 				    .tests = group,
 				    .file = &file,
+				    .exclusions = &exclusions,
 				    .arena = group->arena,
 				    .problems = stage->problems };
 

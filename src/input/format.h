@@ -18,6 +18,7 @@ struct input_context {
 	struct summary_rows kinds; /* what to read from a build, besides lines */
 	struct span test;          /* the name to file a build's data under */
 	bool keeps_tests;          /* if not, nothing needs the tests apart */
+	bool finds_targets;        /* of branches; see enum branch_target */
 	bool survives_damage;      /* the run goes on after a damaged tracefile */
 
 	/* Only for the coordinator */

@@ -96,6 +96,7 @@ static void prepare_worker(struct gcov_reading *reading, struct span links)
 		.functions = context->kinds.functions,
 		.branches = context->kinds.branches,
 		.conditions = context->kinds.conditions,
+		.targets = context->finds_targets,
 		.source_level = context->settings->filters.source_level,
 		.unexecuted_blocks = context->settings->unexecuted_blocks,
 		.test = context->test,
