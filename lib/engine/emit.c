@@ -12,10 +12,10 @@
 
 #define CHUNK_SIZE (512 * KIB)
 
-/* Deflate, no name, no time, the fastest level, Unix. */
+/* A gzip header that says: deflate, no file name, no timestamp, fastest level, Unix. */
 static const unsigned char gzip_header[] = { 0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 4, 3 };
 
-/* A task is this and then the extents of the chunk. */
+/* A task's description: this header, followed by the extents that make up the chunk. */
 struct chunk {
 	uint64_t offset;
 	uint64_t is_last;
@@ -23,7 +23,7 @@ struct chunk {
 
 struct deflated_chunk {
 	struct extent extent;
-	uint64_t offset; /* these three are of the plain text */
+	uint64_t offset; /* the last three fields describe the uncompressed text */
 	uint64_t size;
 	uint64_t checksum;
 };
@@ -57,7 +57,8 @@ static bool place_chunk(struct worker *worker, void *context, struct span task, 
 	       fail_system(error, "cannot write %s", output->name);
 }
 
-/* Ends on a byte boundary, so that the next chunk can follow, or else ends the stream. */
+/* The last chunk ends the deflate stream. Any other ends on a byte boundary, so that the next can
+ * be appended. */
 static void deflate_text(struct span text, bool is_last, struct buffer *out)
 {
 	z_stream stream = { .next_in = (const Bytef *)text.data, .avail_in = (uInt)text.size };
@@ -105,7 +106,7 @@ static void receive_deflated(void *receiver, struct span message)
 	emitter->deflated.items[chunk.offset / CHUNK_SIZE] = chunk;
 }
 
-/* For a batch of one chunk. */
+/* Writes a batch of one chunk to a stream, in the coordinator. */
 static bool stream_chunk(const struct emitter *emitter)
 {
 	struct buffer text = { 0 };
@@ -180,7 +181,7 @@ static void close_chunk(struct emitter *emitter, uint64_t is_last)
 	}
 }
 
-/* A full chunk stays open until more follows, as only then is it known not to be the last. */
+/* A full chunk stays open until more text follows, because until then it may be the last. */
 static void cut_into_chunks(struct emitter *emitter, struct extent rest)
 {
 	while (emitter->ok && rest.size > 0) {

@@ -4,7 +4,8 @@
 
 /* Most counts are 0, so a count is stored only where a flag says that it is not. */
 
-/* A page of lines that never ran takes only its header here, and far more as records and text. */
+/* For the memory estimate. A page of lines that never ran is only a header here, but takes far more
+ * as records and text. */
 enum { NEED_PER_PAGE = 2048, NEED_PER_BYTE = 24 };
 
 struct page_header {
@@ -209,18 +210,18 @@ uint64_t encoding_write(const struct coverage *coverage, struct buffer *out)
 	const void *item;
 
 	add_u32(out, coverage->pages.table.count);
-	for (item = NULL; (item = trail_next(&coverage->pages, item));)
+	for (item = NULL; (item = record_table_next(&coverage->pages, item));)
 		encode_page(item, out);
 	add_u32(out, coverage->functions.table.count);
-	for (item = NULL; (item = trail_next(&coverage->functions, item));)
+	for (item = NULL; (item = record_table_next(&coverage->functions, item));)
 		encode_function(item, out);
 	for (enum block_type type = 0; type < BLOCK_TYPES; type++) {
 		add_u32(out, coverage->blocks[type].table.count);
-		for (item = NULL; (item = trail_next(&coverage->blocks[type], item));)
+		for (item = NULL; (item = record_table_next(&coverage->blocks[type], item));)
 			encode_block(item, out);
 	}
 	add_u32(out, coverage->fingerprints.table.count);
-	for (item = NULL; (item = trail_next(&coverage->fingerprints, item));)
+	for (item = NULL; (item = record_table_next(&coverage->fingerprints, item));)
 		encode_fingerprint(item, out);
 	return (uint64_t)coverage->pages.table.count * NEED_PER_PAGE +
 	       (out->size - start) * (uint64_t)NEED_PER_BYTE;

@@ -1,5 +1,5 @@
-/* Pieces: the coverage of one source as compact bytes, the stuff that runs are made of.
- * They are private to one run of the program, in its own byte order, and not a stored format. */
+/* Encoded sources: the coverage of one source as compact bytes, which is what spills consist of.
+ * The encoding uses the machine's byte order and never outlives the run. */
 #ifndef COVFOLD_ENGINE_ENCODING_H
 #define COVFOLD_ENGINE_ENCODING_H
 
@@ -7,11 +7,13 @@
 #include "base/cursor.h"
 #include "model/coverage.h"
 
-/* Gives a generous estimate of the memory that it takes to fold the piece again and format it. */
+/* Appends the encoded source to `out`. Returns a generous estimate of the memory needed to fold it
+ * again and format it. */
 uint64_t encoding_write(const struct coverage *coverage, struct buffer *out);
 
-/* Adds a piece to `coverage`. Fails if the bytes are not a whole piece. */
-bool encoding_fold(struct span piece, struct coverage *coverage);
+/* Adds an encoded source to `coverage`. Returns false if `bytes` is not exactly one encoded
+ * source. */
+bool encoding_fold(struct span bytes, struct coverage *coverage);
 
 void key_encode(const struct source_key *key, struct buffer *out);
 

@@ -8,7 +8,7 @@ struct stored_entry {
 };
 
 struct segment {
-	struct index_entry entry; /* its next, with the path in `bytes` */
+	struct index_entry entry; /* the next entry; it points into `bytes` */
 	struct extent unread;
 	struct buffer bytes;
 	size_t used;
@@ -27,8 +27,8 @@ void index_encode(const struct index_entry *entry, struct buffer *segment)
 }
 
 /* Reads more of the segment, until `size` unused bytes are in memory. */
-static bool provide(const struct index_walk *walk, struct segment *segment, uint64_t size,
-		    struct error *error)
+static bool fill_buffer(const struct index_walk *walk, struct segment *segment, uint64_t size,
+			struct error *error)
 {
 	struct buffer *const bytes = &segment->bytes;
 	struct extent more = segment->unread;
@@ -51,14 +51,14 @@ static bool read_entry(const struct index_walk *walk, struct segment *segment, s
 {
 	struct stored_entry stored;
 
-	if (!provide(walk, segment, sizeof(stored), error))
+	if (!fill_buffer(walk, segment, sizeof(stored), error))
 		return false;
 	memcpy(&stored, segment->bytes.data + segment->used, sizeof(stored));
 	segment->used += sizeof(stored);
 
 	const uint64_t size = (uint64_t)stored.path_size + 1 + stored.note_size;
 
-	if (!provide(walk, segment, size, error))
+	if (!fill_buffer(walk, segment, size, error))
 		return false;
 
 	const char *const path = segment->bytes.data + segment->used;
@@ -83,7 +83,7 @@ static int compare_segments_ignoring_case(const void *left, const void *right)
 					  ((const struct segment *)right)->entry.path);
 }
 
-static void sink_top(struct index_walk *walk)
+static void sift_down(struct index_walk *walk)
 {
 	struct segment *const heap = walk->heap.items;
 	const struct segment top = heap[0];
@@ -131,7 +131,7 @@ static bool advance(struct index_walk *walk, struct error *error)
 	} else if (!read_entry(walk, top, error)) {
 		return false;
 	}
-	sink_top(walk);
+	sift_down(walk);
 	return true;
 }
 

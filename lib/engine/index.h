@@ -1,8 +1,8 @@
-/* The index of the finished sources: the path of each, its totals, and a note that the engine does
- * not look into.
+/* The index of the finished sources: for each, its path, its totals, and a note that is opaque to
+ * the engine.
  *
- * It is never in memory whole. Each slice of a partition leaves a segment in its spool, sorted by
- * path, and a walk merges the segments. */
+ * The index is never in memory as a whole. Each slice of a partition writes an index segment,
+ * sorted by path, to a spool, and a walk merges the segments. */
 #ifndef COVFOLD_ENGINE_INDEX_H
 #define COVFOLD_ENGINE_INDEX_H
 
@@ -20,7 +20,7 @@ void index_encode(const struct index_entry *entry, struct buffer *segment);
 /* Failure is sticky: the walk just ends, and index_close() says so. */
 struct index_walk {
 	const struct spools *spools;
-	VECTOR(struct segment) heap; /* the one with the first path is on top */
+	VECTOR(struct segment) heap; /* a min-heap, ordered by the path of the next entry */
 	size_t step;                 /* how much of a segment is read at a time */
 	int (*compare)(const void *left, const void *right); /* of segments */
 	bool started;
@@ -32,7 +32,7 @@ struct index_walk {
 struct index_walk index_open(const struct spools *spools, const extent_list *segments,
 			     bool ignore_case, struct error *error);
 
-/* Returns the entries in the order of their paths, then NULL. Each lasts until the next call. */
+/* Returns the entries in path order, then NULL. An entry is valid until the next call. */
 const struct index_entry *index_next(struct index_walk *walk);
 
 /* Returns false, with the error set, if the index could not be read. */

@@ -3,7 +3,8 @@
 #include "base/hash.h"
 #include "engine/encoding.h"
 
-/* A byte of directory takes a few in memory, and most of the memory is for the sources. */
+/* Directories may take this fraction of the memory: they grow when parsed, and the sources need
+ * most of it. */
 enum { DIRECTORY_FRACTION = 24 };
 
 struct listed_source {
@@ -42,7 +43,8 @@ static bool add_slice_of_spill(struct partition_reader *reader, const struct spo
 	while (entries.left > 0) {
 		const char *const start = entries.at;
 
-		/* Mixed again, as the paths of a partition have like hashes. */
+		/* Rehash, because all paths in a partition have the same hash modulo the partition
+		 * count. */
 		if (hash_number(hash_bytes(take_entry(&entries).key.path)) % slice.count ==
 		    slice.index)
 			buffer_add(&reader->directories,
@@ -60,7 +62,7 @@ static int compare_listed(const void *left, const void *right)
 bool partition_open(struct partition_reader *reader, const struct spools *spools,
 		    struct span spills, struct partition_slice slice, struct error *error)
 {
-	reader->directories.size = reader->sources.count = reader->next = reader->unseen = 0;
+	reader->directories.size = reader->sources.count = reader->next = reader->prefetch_next = 0;
 	reader->ahead = 0;
 	for (struct cursor extents = cursor_over(spills); extents.left > 0;) {
 		struct extent spill;
@@ -91,15 +93,16 @@ static size_t end_of_path(const struct partition_reader *reader, size_t first)
 
 bool partition_prefetch(struct partition_reader *reader, uint32_t depth, struct span *path)
 {
-	if (reader->ahead == depth || reader->unseen == reader->sources.count)
+	if (reader->ahead == depth || reader->prefetch_next == reader->sources.count)
 		return false;
-	*path = reader->sources.items[reader->unseen].key.path;
-	reader->unseen = end_of_path(reader, reader->unseen);
+	*path = reader->sources.items[reader->prefetch_next].key.path;
+	reader->prefetch_next = end_of_path(reader, reader->prefetch_next);
 	reader->ahead++;
 	return true;
 }
 
-/* The sources of one key mostly repeat each other, so the largest stands for them. */
+/* Encoded sources with the same key mostly hold the same records, so only the largest counts
+ * towards the estimate. */
 struct span partition_peek(const struct partition_reader *reader, uint64_t *need)
 {
 	const struct listed_source *const sources = reader->sources.items;
@@ -149,7 +152,7 @@ bool partition_next(struct partition_reader *reader, const struct spools *spools
 	const size_t end = end_of_path(reader, reader->next);
 
 	reader->ahead -= reader->ahead > 0;
-	reader->unseen = larger_of(reader->unseen, end);
+	reader->prefetch_next = larger_of(reader->prefetch_next, end);
 	*group = (struct source_group){
 		.sources = arena_array(arena, struct source, end - reader->next), .arena = arena
 	};

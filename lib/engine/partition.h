@@ -1,7 +1,7 @@
-/* Reads one partition back from all the spills, a path at a time, in the order of the paths.
+/* Reads one partition back from all the spills, one path at a time, in path order.
  *
- * That takes the partition's directories in memory. If they are too large for that, the partition
- * is read in slices, each with a share of the paths. */
+ * The partition's directories (see spill.h) must fit in memory. If they do not, the partition is
+ * read in slices, each with a subset of the paths. */
 #ifndef COVFOLD_ENGINE_PARTITION_H
 #define COVFOLD_ENGINE_PARTITION_H
 
@@ -14,7 +14,8 @@ struct partition_slice {
 	uint32_t count;
 };
 
-/* How many slices directories of this size call for, with the memory that is left. */
+/* Returns how many slices are needed for directories of this size to fit in the memory that is
+ * left. */
 uint32_t partition_slices(uint64_t directory_bytes);
 
 /* Zero it to begin; it keeps its memory from one slice to the next. */
@@ -22,12 +23,12 @@ struct partition_reader {
 	struct buffer directories;
 	VECTOR(struct listed_source) sources; /* by key */
 	size_t next;
-	size_t unseen;  /* the first source whose path has not been prefetched */
-	uint32_t ahead; /* the paths from `next` up to that */
+	size_t prefetch_next; /* the first source whose path has not been prefetched */
+	uint32_t ahead;       /* the number of paths between `next` and `prefetch_next` */
 	struct buffer bytes;
 };
 
-/* `spills` holds the extents of their tables of contents, end to end. */
+/* `spills` is an array of extents: each spill's table of contents. */
 bool partition_open(struct partition_reader *reader, const struct spools *spools,
 		    struct span spills, struct partition_slice slice, struct error *error);
 
@@ -36,10 +37,12 @@ static inline bool partition_has_more(const struct partition_reader *reader)
 	return reader->next < reader->sources.count;
 }
 
-/* The next path, and an estimate of the memory that it takes to fold and format it. */
+/* Returns the next path, and sets *need to an estimate of the memory needed to fold and format
+ * it. */
 struct span partition_peek(const struct partition_reader *reader, uint64_t *need);
 
-/* Gives each path once, as long as it is among the next `depth`. */
+/* Sets *path to the next path that has not been prefetched. Returns false if there is none among
+ * the next `depth` paths. */
 bool partition_prefetch(struct partition_reader *reader, uint32_t depth, struct span *path);
 
 /* Folds all the sources of the next path, in `arena`. */

@@ -8,12 +8,13 @@
 /* Enough for stealing to even out partitions of unequal size. */
 enum { FEWEST_PARTITIONS = 64, PARTITIONS_PER_WORKER = 8 };
 
-/* A message from the fold pass is this, and then a reply or the load of each partition. */
+/* A message from the fold pass: this header, followed by a stage's reply or by the load of each
+ * partition. */
 struct fold_message {
 	struct extent spill; /* its table of contents; empty for a reply */
 };
 
-/* How a stage reaches the workers: it stands first in the pass's `shared`. */
+/* The current stage, which is sent to the workers at the start of the pass's `shared` bytes. */
 struct stages {
 	struct fold_stage fold;
 	struct reduce_stage reduce;
@@ -37,13 +38,13 @@ struct pipeline {
 	uint32_t partition_count;
 	struct stages stages; /* of the current pass */
 
-	/* Each worker's own */
+	/* Used in the workers */
 	struct fold fold;
 	struct partition_reader partition;
 	struct arena source_arena;
 	struct buffer note;
 
-	/* The coordinator's */
+	/* Used in the coordinator */
 	struct pool *pool;
 	extent_list spills;
 	struct partition_load *loads; /* by partition */
@@ -97,7 +98,7 @@ static void release(void *context)
 		stages->reduce.release(stages->context);
 }
 
-/* In a worker: takes the current stages, and the list of spills, off the pass's `shared`. */
+/* In a worker: reads the current stage and the list of spills from the pass's `shared` bytes. */
 static struct stage enter_stage(struct pipeline *pipeline, struct worker *worker,
 				struct span *spills)
 {
@@ -136,7 +137,7 @@ static bool spill(struct worker *worker, void *context, struct error *error)
 	if (pipeline->fold.sources.count == 0)
 		return true;
 	PROBE(spill, fold_memory(&pipeline->fold));
-	trace_begin(worker->is_short || fold_memory(&pipeline->fold) > memory_left()
+	trace_begin(worker->is_low_on_memory || fold_memory(&pipeline->fold) > memory_left()
 			    ? STEP_FORCED_SPILL
 			    : STEP_SPILL);
 
@@ -160,12 +161,12 @@ static bool table_is_full(const struct pipeline *pipeline)
 	       smaller_of(pipeline->stages.fold.table_budget, memory_left());
 }
 
-/* The spill counts only with the commit at the end of the unit. */
+/* Called in the middle of a unit. A spill made here is committed only when the unit ends. */
 static bool pause_unit(void *owner)
 {
 	struct folding *const folding = owner;
 
-	folding->ok = folding->ok && worker_attend(folding->worker, folding->error);
+	folding->ok = folding->ok && worker_poll(folding->worker, folding->error);
 	if (folding->ok && table_is_full(folding->pipeline)) {
 		folding->ok = spill(folding->worker, folding->pipeline, folding->error);
 		folding->spilled = true;
@@ -248,7 +249,7 @@ static void prefetch_paths(struct worker *worker, struct pipeline *pipeline)
 			stages->reduce.prefetch(stages->context, path, &pipeline->source_arena);
 }
 
-/* The slice's index segment grows in the worker's scratch. */
+/* Builds the slice's index segment in the worker's scratch buffer. */
 static bool reduce_slice(struct worker *worker, struct pipeline *pipeline,
 			 const struct stage *stage, struct error *error)
 {
@@ -274,7 +275,7 @@ static bool reduce_slice(struct worker *worker, struct pipeline *pipeline,
 
 		result.note->size = 0;
 		if (!pipeline->stages.reduce.finish(stage, &group, &result, error) ||
-		    !spool_drain(&worker->spool, error) || !worker_attend(worker, error))
+		    !spool_drain(&worker->spool, error) || !worker_poll(worker, error))
 			return false;
 		if (result.totals.sources > 0 || result.note->size > 0)
 			index_encode(&(struct index_entry){ path, result.totals,

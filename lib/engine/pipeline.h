@@ -1,11 +1,11 @@
 /* The pipeline that every command runs: fold, spill, reduce.
  *
- * The caller supplies the stages, which know the file formats, and calls the passes in order,
- * looking at the problems in between. All stages run in the workers. The coordinator holds
- * neither coverage data nor a list of the sources. See docs/architecture.md.
+ * The caller supplies the stages, which know the file formats, calls the passes in order, and
+ * checks the problems between them. All stages run in the workers. The coordinator holds neither
+ * coverage data nor a list of the sources. See docs/architecture.md.
  *
- * A stage's `context` must point to something that is older than the workers. Each worker has its
- * own copy of that; anything newer travels in the pass's `shared` bytes. */
+ * Each worker has its own copy of a stage's `context`, made when it was forked. Data that is newer
+ * than the fork must travel in the pass's `shared` bytes. */
 #ifndef COVFOLD_ENGINE_PIPELINE_H
 #define COVFOLD_ENGINE_PIPELINE_H
 
@@ -14,7 +14,7 @@
 #include "model/fold.h"
 #include "model/group.h"
 
-/* What each call of a stage has to work with. */
+/* The arguments common to every call of a stage. */
 struct stage {
 	void *context;
 	struct span shared; /* as given to pipeline_fold() or pipeline_reduce() */
@@ -39,7 +39,7 @@ struct fold_stage {
 	uint64_t (*estimate_memory)(struct span unit);
 };
 
-/* What is kept of one path. With no totals and no note, the path is left out of the index. */
+/* The result for one path. A path with no totals and no note is left out of the index. */
 struct finished_source {
 	struct totals totals; /* 0 to begin with */
 	struct buffer *note;  /* for the index; empty to begin with */
@@ -72,11 +72,11 @@ struct pool *pipeline_pool(const struct pipeline *pipeline);
 bool pipeline_fold(struct pipeline *pipeline, const struct fold_stage *stage, void *context,
 		   const struct task_list *units, struct span shared, struct error *error);
 
-/* Adds up the spills, finishes each path, and makes the index. */
+/* Adds up the spills, finishes each path, and builds the index. */
 bool pipeline_reduce(struct pipeline *pipeline, const struct reduce_stage *stage, void *context,
 		     struct span shared, struct totals *totals, struct error *error);
 
-/* After the reduce. */
+/* Starts a walk over the index. Call it after the reduce. */
 struct index_walk pipeline_walk(const struct pipeline *pipeline, struct error *error);
 
 /* Stops the pool and frees the pipeline, which may be NULL. */

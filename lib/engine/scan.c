@@ -10,10 +10,10 @@
 #include "base/table.h"
 #include "engine/pool/worker.h"
 
-enum finding_type { FOUND_FILE, FOUND_DIRECTORY, FOUND_LINK_TO_DIRECTORY };
+enum found_type { FOUND_FILE, FOUND_DIRECTORY, FOUND_LINK_TO_DIRECTORY };
 
-/* A message is this and then the path. */
-struct finding {
+/* A worker's message: this header, followed by the path. */
+struct found_entry {
 	struct file_entry entry;
 	uint64_t type;
 };
@@ -26,7 +26,7 @@ struct visit {
 struct walk {
 	struct scan *scan;
 	struct table visited; /* struct visit */
-	bool *maybe_empty; /* by root: a directory that has shown no file and met no other root */
+	bool *maybe_empty;    /* by root: no file found yet, and no overlap with another root */
 	file_list directories;
 	file_list links;
 };
@@ -56,7 +56,7 @@ static unsigned char type_of(int directory, const struct dirent *entry)
 
 /* Returns false if the entry is of no interest. */
 static bool examine(const struct scan_rules *rules, int directory, const struct dirent *entry,
-		    struct finding *finding)
+		    struct found_entry *found)
 {
 	const char *const name = entry->d_name;
 	const unsigned char type = type_of(directory, entry);
@@ -67,15 +67,15 @@ static bool examine(const struct scan_rules *rules, int directory, const struct 
 	if ((!descends && !wanted) || strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
 		return false;
 
-	/* What cannot be examined is listed all the same, so that reading it reports why. */
-	if (file_identify(directory, name, &finding->entry.identity) == FILE_DIRECTORY ||
+	/* A file that cannot be examined is still listed, so that reading it reports why. */
+	if (file_identify(directory, name, &found->entry.identity) == FILE_DIRECTORY ||
 	    type == DT_DIR) {
-		finding->type = type == DT_LNK ? FOUND_LINK_TO_DIRECTORY : FOUND_DIRECTORY;
+		found->type = type == DT_LNK ? FOUND_LINK_TO_DIRECTORY : FOUND_DIRECTORY;
 		return descends;
 	}
-	finding->type = FOUND_FILE;
+	found->type = FOUND_FILE;
 	if (wanted && rules->read_heads)
-		file_read_head(directory, name, &finding->entry);
+		file_read_head(directory, name, &found->entry);
 	return wanted;
 }
 
@@ -94,7 +94,7 @@ static bool list_entries(struct worker *worker, DIR *directory, struct span path
 		buffer_add_char(name, '/');
 
 	for (const size_t prefix = name->size;;) {
-		struct finding finding;
+		struct found_entry found;
 
 		errno = 0;
 
@@ -102,14 +102,14 @@ static bool list_entries(struct worker *worker, DIR *directory, struct span path
 
 		if (!entry)
 			return errno == 0;
-		memset(&finding, 0, sizeof(finding));
-		finding.entry.root = root;
-		finding.entry.below = below ? below : (uint32_t)prefix;
-		if (!examine(&rules, dirfd(directory), entry, &finding))
+		memset(&found, 0, sizeof(found));
+		found.entry.root = root;
+		found.entry.below = below ? below : (uint32_t)prefix;
+		if (!examine(&rules, dirfd(directory), entry, &found))
 			continue;
 		name->size = prefix;
 		buffer_add(name, span_of(entry->d_name));
-		worker_send(worker, SPAN_OF_OBJECT(finding), buffer_span(name));
+		worker_send(worker, SPAN_OF_OBJECT(found), buffer_span(name));
 	}
 }
 
@@ -129,7 +129,7 @@ static bool read_directory(struct worker *worker, void *context, struct span tas
 	return true;
 }
 
-static void receive_finding(void *receiver, struct span message)
+static void receive_found(void *receiver, struct span message)
 {
 	struct walk *const walk = receiver;
 	file_list *const lists[] = {
@@ -137,14 +137,13 @@ static void receive_finding(void *receiver, struct span message)
 		[FOUND_DIRECTORY] = &walk->directories,
 		[FOUND_LINK_TO_DIRECTORY] = &walk->links,
 	};
-	struct finding finding;
+	struct found_entry found;
 
-	memcpy(&finding, message.data, sizeof(finding));
-	finding.entry.path =
-		arena_copy(&walk->scan->arena, span_after(message, sizeof(finding))).data;
-	*vector_push(lists[finding.type]) = finding.entry;
-	if (finding.type == FOUND_FILE)
-		walk->maybe_empty[finding.entry.root] = false;
+	memcpy(&found, message.data, sizeof(found));
+	found.entry.path = arena_copy(&walk->scan->arena, span_after(message, sizeof(found))).data;
+	*vector_push(lists[found.type]) = found.entry;
+	if (found.type == FOUND_FILE)
+		walk->maybe_empty[found.entry.root] = false;
 }
 
 static void add_root(struct walk *walk, const char *path, uint32_t root,
@@ -196,7 +195,7 @@ static int compare_paths(const void *left, const void *right)
 		      ((const struct file_entry *)right)->path);
 }
 
-/* Empties the list of directories or, if there are none left, that of links. */
+/* Makes a task of each pending directory. Symlinks wait until no real directory is left. */
 static void make_tasks(struct walk *walk, struct task_list *tasks)
 {
 	file_list *const level = walk->directories.count > 0 ? &walk->directories : &walk->links;
@@ -227,7 +226,7 @@ bool scan_run(struct scan *scan, struct pool *pool, const string_list *roots,
 		.activity = "scanning",
 		.noun = "directories",
 		.tasks_are_files = true,
-		.receive = receive_finding,
+		.receive = receive_found,
 		.receiver = &walk,
 	};
 	bool ok = true;

@@ -1,8 +1,8 @@
-/* Finds files by suffix, with the workers reading the directories.
+/* Finds files by suffix. The workers read the directories, in one pass for each level of the tree.
  *
- * Each level of the tree is a pass. A directory is read once however many paths lead to it, so
- * link loops and overlapping roots do no harm, and it gets a name without links if it has one.
- * Links to files are always listed. */
+ * A directory is read once however many paths lead to it, so symlink loops and overlapping roots do
+ * no harm. A path without symlinks is preferred as its name. Symlinks to files are always
+ * listed. */
 #ifndef COVFOLD_ENGINE_SCAN_H
 #define COVFOLD_ENGINE_SCAN_H
 
@@ -12,7 +12,8 @@
 
 struct scan_rules {
 	const char *const *suffixes; /* a static array that ends in NULL */
-	const char *pattern; /* for names, in place of the suffixes; NULL, or older than the pool */
+	const char
+		*pattern; /* a glob to use instead of the suffixes; NULL, or set before the fork */
 	bool recursive;
 	bool follow_links; /* to directories below the roots; a root is always followed */
 	bool read_heads;
@@ -21,12 +22,12 @@ struct scan_rules {
 /* Zero it to begin. */
 struct scan {
 	struct arena arena;
-	file_list files;         /* by path, which is a root's spelling and then the way down */
+	file_list files;         /* sorted by path; each path starts with its root as given */
 	string_list links;       /* the links to directories that were followed */
 	string_list empty_roots; /* the roots below which nothing was found */
 };
 
-/* A root is a directory or one file. What cannot be read goes to the pool's problems. */
+/* A root is a directory or a single file. Anything unreadable is added to the pool's problems. */
 bool scan_run(struct scan *scan, struct pool *pool, const string_list *roots,
 	      const struct scan_rules *rules, struct error *error);
 

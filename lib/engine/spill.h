@@ -1,32 +1,32 @@
-/* Runs: a fold table written to a spool, cut into partitions by a hash of the path.
+/* Spills: a fold table written to a spool, divided into partitions by a hash of the path.
  *
- * For each partition, a run has the sources of that partition's sources and then a directory of
- * them. It ends in a table of contents, with the extent of each directory. So a run is known by one
- * extent, however many partitions and sources it has. */
+ * For each partition, a spill holds the encoded sources and then a directory of them. It ends with
+ * a table of contents, which holds the extent of each directory. One extent therefore identifies a
+ * spill, however many partitions and sources it has. */
 #ifndef COVFOLD_ENGINE_SPILL_H
 #define COVFOLD_ENGINE_SPILL_H
 
 #include "engine/pool/spool.h"
 #include "model/fold.h"
 
-/* In a directory, this follows each key. */
+/* A directory entry is a key followed by this. */
 struct encoded_place {
 	struct extent extent;
-	uint64_t need; /* as encoding_write() gives it */
+	uint64_t need; /* the memory estimate from encoding_write() */
 };
 
-/* What a run has for one partition, in bytes. */
+/* The size in bytes of one partition of a spill. */
 struct partition_load {
 	uint64_t sources;
 	uint64_t directories;
 };
 
-/* Appends the run to `spool` and gives its table of contents. `loads` is by partition, and added
- * to. */
+/* Appends a spill of `fold` to `spool`, and sets *contents to its table of contents. Adds each
+ * partition's size to `loads`. */
 bool spill_write(const struct fold *fold, uint32_t partition_count, struct spool *spool,
 		 struct extent *contents, struct partition_load *loads, struct error *error);
 
-/* Appends the run's directory for `partition` to `to`. */
+/* Appends the spill's directory for `partition` to `to`. */
 bool spill_read_directory(const struct spools *spools, struct extent contents, uint32_t partition,
 			  struct buffer *to, struct error *error);
 

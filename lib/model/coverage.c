@@ -13,36 +13,37 @@ struct coverage *coverage_new(struct arena *arena, const struct source_key *key)
 	return coverage;
 }
 
-/* The item after the latest one, if it has `key`. */
-static inline void *trail_guess(struct trail *trail, table_match *match, const void *key)
+/* Returns the record after the one that was last looked up, if it has `key`; otherwise NULL. */
+static inline void *guess_record(struct record_table *records, table_match *match, const void *key)
 {
-	struct trail_mark *const next =
-		trail->latest && trail->latest->next ? trail->latest->next : trail->first;
+	struct record_link *const next =
+		records->latest && records->latest->next ? records->latest->next : records->first;
 
 	if (!next || !match(next + 1, key))
 		return NULL;
-	trail->latest = next;
+	records->latest = next;
 	return next + 1;
 }
 
-/* The item with `key`. If *is_new is set, it is `size` bytes that are still to be filled in. */
-static inline void *trail_enter(struct trail *trail, struct arena *arena, uint64_t hash,
-				table_match *match, const void *key, size_t size, bool *is_new)
+/* Finds or inserts the record with `key`. For a new one it sets *is_new, and the caller fills in
+ * its `size` bytes. */
+static inline void *enter_record(struct record_table *records, struct arena *arena, uint64_t hash,
+				 table_match *match, const void *key, size_t size, bool *is_new)
 {
-	void **const place = table_enter(&trail->table, arena, hash, match, key);
+	void **const place = table_enter(&records->table, arena, hash, match, key);
 
 	if (*place) {
-		trail->latest = (struct trail_mark *)*place - 1;
+		records->latest = (struct record_link *)*place - 1;
 		return *place;
 	}
 
-	struct trail_mark *const mark = arena_alloc(arena, sizeof(*mark) + size);
+	struct record_link *const link = arena_alloc(arena, sizeof(*link) + size);
 
-	mark->next = NULL;
-	*(trail->newest ? &trail->newest->next : &trail->first) = mark;
-	trail->latest = trail->newest = mark;
+	link->next = NULL;
+	*(records->last ? &records->last->next : &records->first) = link;
+	records->latest = records->last = link;
 	*is_new = true;
-	return *place = mark + 1;
+	return *place = link + 1;
 }
 
 static inline bool same_page(const void *item, const void *key)
@@ -52,12 +53,12 @@ static inline bool same_page(const void *item, const void *key)
 
 struct line_page *coverage_page(struct coverage *coverage, uint32_t first)
 {
-	struct line_page *page = trail_guess(&coverage->pages, same_page, &first);
+	struct line_page *page = guess_record(&coverage->pages, same_page, &first);
 	bool is_new = false;
 
 	if (!page)
-		page = trail_enter(&coverage->pages, coverage->arena, hash_number(first), NULL,
-				   NULL, sizeof(*page), &is_new);
+		page = enter_record(&coverage->pages, coverage->arena, hash_number(first), NULL,
+				    NULL, sizeof(*page), &is_new);
 	if (is_new)
 		*page = (struct line_page){ .first = first };
 	coverage->latest_page = page;
@@ -83,13 +84,13 @@ void coverage_expect_function(const struct coverage *coverage, struct span name,
 
 void coverage_add_function(struct coverage *coverage, const struct function *function)
 {
-	struct function *sum = trail_guess(&coverage->functions, same_function, function);
+	struct function *sum = guess_record(&coverage->functions, same_function, function);
 	bool is_new = false;
 
 	if (!sum)
-		sum = trail_enter(&coverage->functions, coverage->arena,
-				  hash_combine(function->name_hash, function->start_line),
-				  same_function, function, sizeof(*sum), &is_new);
+		sum = enter_record(&coverage->functions, coverage->arena,
+				   hash_combine(function->name_hash, function->start_line),
+				   same_function, function, sizeof(*sum), &is_new);
 	if (!is_new) {
 		sum->count = add_saturating(sum->count, function->count);
 		if (function->end_line > sum->end_line)
@@ -120,14 +121,14 @@ static void copy_block(struct branch_block *copy, const struct branch_block *blo
 
 void coverage_add_block(struct coverage *coverage, const struct branch_block *block)
 {
-	struct trail *const blocks = &coverage->blocks[block->type];
-	struct branch_block *sum = trail_guess(blocks, same_block, block);
+	struct record_table *const blocks = &coverage->blocks[block->type];
+	struct branch_block *sum = guess_record(blocks, same_block, block);
 	bool is_new = false;
 
 	if (!sum)
-		sum = trail_enter(blocks, coverage->arena,
-				  hash_combine(branch_block_hash(block), block->rank), same_block,
-				  block, sizeof(*sum), &is_new);
+		sum = enter_record(blocks, coverage->arena,
+				   hash_combine(branch_block_hash(block), block->rank), same_block,
+				   block, sizeof(*sum), &is_new);
 	if (is_new) {
 		copy_block(sum, block, coverage->arena);
 		return;
@@ -155,8 +156,8 @@ void coverage_add_fingerprint(struct coverage *coverage, const struct fingerprin
 	struct arena *const arena = coverage->arena;
 	bool is_new = false;
 	struct fingerprint *kept =
-		trail_enter(&coverage->fingerprints, arena, hash_number(fingerprint->line), NULL,
-			    NULL, sizeof(*kept), &is_new);
+		enter_record(&coverage->fingerprints, arena, hash_number(fingerprint->line), NULL,
+			     NULL, sizeof(*kept), &is_new);
 
 	if (is_new) {
 		const struct claim first = { arena_copy(arena, fingerprint->least.text),

@@ -1,7 +1,7 @@
 /* The coverage of one source file while it is being added up.
  *
- * Every addition is commutative and associative, so the result depends neither on the order of
- * the inputs nor on how they were grouped among workers and runs. Anything without that property
+ * Every addition is commutative and associative, so the result depends neither on the order of the
+ * inputs nor on how they were grouped into workers and spills. Anything without that property
  * belongs to the finishing step, which works on a struct source.
  *
  * Additions copy what they keep into the coverage's arena. */
@@ -14,52 +14,56 @@
 
 enum { LINES_PER_PAGE = 32 };
 
-/* Lines are dense within a page and sparse between pages, so `#line 2000000000` costs one. */
+/* Lines are stored in pages, and only pages with a line exist, so `#line 2000000000` costs one
+ * page. */
 struct line_page {
 	uint32_t first;   /* a multiple of LINES_PER_PAGE */
-	uint32_t present; /* one bit a line */
-	uint64_t *counts; /* one a line; NULL while all are 0, as in most pages of a large tree */
+	uint32_t present; /* one bit per line */
+	uint64_t *counts; /* one per line; NULL while all are 0, as in most pages of a large tree */
 };
 
-/* It stands just before its item. */
-struct trail_mark {
-	struct trail_mark *next;
+/* The header in front of each record. It is padded so that the record is aligned on 32-bit targets
+ * too. */
+struct record_link {
+	_Alignas(uint64_t) struct record_link *next;
 };
 
-/* Inputs mostly list a source's records in the same order. So each item remembers which came
- * after it the first time, and that one is tried before the table: it lies next in memory too. */
-struct trail {
+/* A hash table of records that also links them in the order of insertion. Inputs mostly list a
+ * source's records in the same order, so a lookup first tries the record after the previous one,
+ * which also lies next to it in memory. */
+struct record_table {
 	struct table table;
-	struct trail_mark *first;
-	struct trail_mark *latest; /* the item that was added to last */
-	struct trail_mark *newest;
+	struct record_link *first;
+	struct record_link *latest; /* the record that the previous lookup found */
+	struct record_link *last;
 };
 
 struct coverage {
 	struct source_key key;
 	struct arena *arena;
 	struct line_page *latest_page;
-	struct trail pages;               /* struct line_page */
-	struct trail functions;           /* struct function, by start line and name */
-	struct trail blocks[BLOCK_TYPES]; /* struct branch_block, by all that sorts them */
-	struct trail fingerprints;
+	struct record_table pages;               /* struct line_page */
+	struct record_table functions;           /* struct function, by start line and name */
+	struct record_table blocks[BLOCK_TYPES]; /* struct branch_block, by its sort key */
+	struct record_table fingerprints;
 };
 
-/* The items in the order of their arrival. Begin with NULL; NULL follows the last. */
-static inline const void *trail_next(const struct trail *trail, const void *item)
+/* Iterates over the records in the order of insertion. Pass NULL to get the first; returns NULL
+ * after the last. */
+static inline const void *record_table_next(const struct record_table *records, const void *item)
 {
-	const struct trail_mark *const mark =
-		item ? ((const struct trail_mark *)item - 1)->next : trail->first;
+	const struct record_link *const link =
+		item ? ((const struct record_link *)item - 1)->next : records->first;
 
-	if (!mark)
+	if (!link)
 		return NULL;
-	__builtin_prefetch(mark->next);
-	return mark + 1;
+	__builtin_prefetch(link->next);
+	return link + 1;
 }
 
 struct coverage *coverage_new(struct arena *arena, const struct source_key *key);
 
-/* The page for the lines from `first`, made if need be. */
+/* Returns the page that starts at line `first`, creating it if necessary. */
 struct line_page *coverage_page(struct coverage *coverage, uint32_t first);
 
 static inline void coverage_add_line(struct coverage *coverage, uint32_t line, uint64_t count)
@@ -80,7 +84,7 @@ static inline void coverage_add_line(struct coverage *coverage, uint32_t line, u
 /* Counts add up, and the largest end line wins. */
 void coverage_add_function(struct coverage *coverage, const struct function *function);
 
-/* Only a hint: starts to fetch what adding that function will need. */
+/* Prefetches the memory that adding this function will touch. */
 void coverage_expect_function(const struct coverage *coverage, struct span name, uint64_t name_hash,
 			      uint32_t start_line);
 
@@ -92,8 +96,8 @@ void coverage_add_fingerprint(struct coverage *coverage, const struct fingerprin
 
 void coverage_add_source(struct coverage *coverage, const struct source *source);
 
-/* The sorted form. It lives in the coverage's arena and shares its names and branches, so
- * nothing more may be added. */
+/* Returns the coverage as sorted arrays. They live in the coverage's arena and share its names and
+ * branches, so nothing more may be added. */
 struct source coverage_to_source(const struct coverage *coverage);
 
 #endif

@@ -9,21 +9,23 @@ struct fold {
 	struct arena arena;
 	struct table sources; /* struct coverage */
 
-	/* Paths are then filed in lower case, each with its spelling as its last fingerprint. */
+	/* If set, paths are stored in lower case, and the original spelling is kept as the last
+	 * fingerprint of each source. */
 	bool ignore_case;
 
 	bool (*pause)(void *owner); /* may be NULL */
 	void *owner;
 };
 
-/* A reader of a long unit calls this whenever it holds no coverage, so that the table's owner can
- * spill it. False means that the run is ending, and the reader may as well return. */
+/* A reader of a long unit calls this whenever it holds no pointer into the table, so that the
+ * table's owner can spill it. Returns false if the run is ending and the reader should stop. */
 static inline bool fold_pause(struct fold *fold)
 {
 	return !fold->pause || fold->pause(fold->owner);
 }
 
-/* The coverage under `key`, made if need be. It lives until fold_clear() or fold_pause(). */
+/* Returns the coverage for `key`, creating it if necessary. It is valid until fold_clear() or
+ * fold_pause(). */
 struct coverage *fold_enter(struct fold *fold, const struct source_key *key);
 
 static inline size_t fold_memory(const struct fold *fold)
@@ -31,7 +33,7 @@ static inline size_t fold_memory(const struct fold *fold)
 	return arena_used(&fold->arena);
 }
 
-/* Both empty the table. The first keeps its memory, if that can be spared. */
+/* Both empty the table. fold_reset() keeps its memory for reuse, unless memory is short. */
 void fold_reset(struct fold *fold);
 void fold_clear(struct fold *fold);
 

@@ -1,4 +1,4 @@
-/* From the tables of a struct coverage to the sorted arrays of a struct source. */
+/* Converts the tables of a struct coverage to the sorted arrays of a struct source. */
 #include "base/vector.h"
 #include "model/coverage.h"
 
@@ -22,18 +22,18 @@ static void sort_by_digit(const struct placed_item *from, struct placed_item *to
 		to[next[(from[i].line >> shift) % DIGITS]++] = from[i];
 }
 
-/* The items of `trail`, by the 32-bit line that each has at `offset`. A radix sort, as items come
- * in an order that no branch predictor follows. */
-static const struct placed_item *sort_by_line(const struct trail *trail, struct arena *arena,
-					      size_t offset)
+/* Sorts the records by the 32-bit line number that each has at `offset`. This is a radix sort,
+ * because a comparison sort would mispredict most of its branches. */
+static const struct placed_item *sort_by_line(const struct record_table *records,
+					      struct arena *arena, size_t offset)
 {
-	const uint32_t count = trail->table.count;
+	const uint32_t count = records->table.count;
 	struct placed_item *items = arena_array(arena, struct placed_item, count);
 	struct placed_item *spare = arena_array(arena, struct placed_item, count);
 	uint64_t bits = 0;
 
 	for (uint32_t i = 0; i < count; i++) {
-		items[i].item = trail_next(trail, i > 0 ? items[i - 1].item : NULL);
+		items[i].item = record_table_next(records, i > 0 ? items[i - 1].item : NULL);
 		memcpy(&items[i].line, (const char *)items[i].item + offset, sizeof(items[i].line));
 		bits |= items[i].line;
 	}
@@ -47,12 +47,14 @@ static const struct placed_item *sort_by_line(const struct trail *trail, struct 
 	return items;
 }
 
-/* Those items, each of `size` bytes, side by side. `compare` orders those of one line. */
-static ALWAYS_INLINE void *gather(const struct trail *trail, struct arena *arena, size_t size,
-				  size_t offset, int (*compare)(const void *, const void *))
+/* Copies the records, of `size` bytes each, to a sorted array. `compare` orders the records of one
+ * line. */
+static ALWAYS_INLINE void *gather(const struct record_table *records, struct arena *arena,
+				  size_t size, size_t offset,
+				  int (*compare)(const void *, const void *))
 {
-	const struct placed_item *const items = sort_by_line(trail, arena, offset);
-	const size_t count = trail->table.count;
+	const struct placed_item *const items = sort_by_line(records, arena, offset);
+	const size_t count = records->table.count;
 	char *const array = arena_alloc(arena, count * size);
 
 	for (size_t i = 0, first = 0; i < count; i++) {
@@ -98,13 +100,14 @@ static int compare_fingerprints(const void *left, const void *right)
 			       ((const struct fingerprint *)right)->line);
 }
 
-/* Not through gather(): a fingerprint's line has 64 bits. */
+/* gather() cannot be used here, because a fingerprint's line has 64 bits. */
 static void gather_fingerprints(const struct coverage *coverage, struct source *source)
 {
-	const struct trail *const trail = &coverage->fingerprints;
+	const struct record_table *const records = &coverage->fingerprints;
 
-	source->fingerprints = arena_array(coverage->arena, struct fingerprint, trail->table.count);
-	for (const struct fingerprint *item = NULL; (item = trail_next(trail, item));)
+	source->fingerprints =
+		arena_array(coverage->arena, struct fingerprint, records->table.count);
+	for (const struct fingerprint *item = NULL; (item = record_table_next(records, item));)
 		source->fingerprints[source->fingerprint_count++] = *item;
 	sort_array(source->fingerprints, source->fingerprint_count, sizeof(struct fingerprint),
 		   compare_fingerprints);
@@ -122,12 +125,12 @@ struct source coverage_to_source(const struct coverage *coverage)
 	gather_lines(coverage, &source);
 	gather_fingerprints(coverage, &source);
 	for (enum block_type type = 0; type < BLOCK_TYPES; type++) {
-		const struct trail *const trail = &coverage->blocks[type];
+		const struct record_table *const records = &coverage->blocks[type];
 
 		source.blocks[type].items =
-			gather(trail, coverage->arena, sizeof(struct branch_block),
+			gather(records, coverage->arena, sizeof(struct branch_block),
 			       offsetof(struct branch_block, line), compare_blocks);
-		source.blocks[type].count = trail->table.count;
+		source.blocks[type].count = records->table.count;
 	}
 	return source;
 }

@@ -2,7 +2,7 @@
 
 #include "model/coverage.h"
 
-/* Of every side, if `side` is NULL. */
+/* Adds up the sources of one side, or of all sides if `side` is NULL. */
 static struct source add_up(const struct source_group *group, const enum side *side)
 {
 	struct coverage *const sum = coverage_new(

@@ -1,5 +1,4 @@
-/* All that is known of one path: a source for each test name and side, in the order of their keys.
- */
+/* All the data for one path: one source for each test name and side, sorted by key. */
 #ifndef COVFOLD_MODEL_GROUP_H
 #define COVFOLD_MODEL_GROUP_H
 
@@ -10,8 +9,8 @@
 struct source_group {
 	struct source *sources;
 	size_t count;
-	struct arena *arena; /* for whatever is made of them */
-	bool counts_leaders; /* in the totals, the functions that start on one line are one */
+	struct arena *arena; /* for anything derived from the sources */
+	bool counts_leaders; /* the totals count functions that start on one line as one */
 };
 
 struct source_totals {
@@ -25,16 +24,18 @@ typedef VECTOR(struct source_totals) source_totals_list;
  * result shares that one's arrays. */
 struct source group_sum(const struct source_group *group);
 
-/* The same, but it shares nothing. */
+/* Like group_sum(), but the result never shares arrays with the group. */
 struct source group_sum_apart(const struct source_group *group);
 
-/* The sum over the tests of one side, which is empty if the side is. It shares nothing. */
+/* The sum over the tests of one side; empty if that side has no data. It shares no arrays with the
+ * group. */
 struct source group_sum_of_side(const struct source_group *group, enum side side);
 
-/* Of `sum`, which is made from the group. */
+/* Returns the totals of `sum`, a sum of this group, counting functions as the group specifies. */
 struct totals group_totals(const struct source_group *group, const struct source *sum);
 
-/* Gives each source the least of the spellings that a fold which ignores case has kept. */
+/* After a fold that ignored case: sets the path of every source to the original spelling that sorts
+ * first. */
 void group_restore_spelling(struct source_group *group);
 
 void group_drop_empty(struct source_group *group);

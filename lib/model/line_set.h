@@ -11,10 +11,10 @@ struct line_range {
 
 typedef VECTOR(struct line_range) line_set;
 
-/* No range may begin before one that was added earlier. */
+/* Ranges must be added in ascending order of `first`. */
 void line_set_add(line_set *set, uint32_t first, uint32_t last);
 
-/* `set` is a line_set; it has no type so that this can serve as a callback. */
+/* `set` is a line_set. It is untyped so that this function can be used as a callback. */
 bool line_set_has(const void *set, uint32_t line);
 
 #endif

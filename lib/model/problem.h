@@ -18,7 +18,7 @@ enum problem_kind {
 	PROBLEM_USAGE,
 	PROBLEM_SYSTEM,
 
-	/* Mishaps that the run got over. */
+	/* Trouble that the run recovered from. */
 	PROBLEM_FEWER_WORKERS,
 	PROBLEM_WORKER_LOST,
 
@@ -81,12 +81,12 @@ static inline bool problem_is_in_lcovrc(enum problem_kind kind)
 	return kind == PROBLEM_LCOVRC_USAGE || kind == PROBLEM_LCOVRC_FORMAT;
 }
 
-/* The problem that an error is, if the work goes on without what failed. */
+/* Returns the kind of problem to report for an error that the run continues after. */
 enum problem_kind problem_of_error(enum error_kind kind);
 
 struct problem {
 	enum problem_kind kind;
-	char *file;    /* the culprit; empty if it is no one file */
+	char *file;    /* the file at fault; empty if there is no single one */
 	uint32_t line; /* 0 if the text gives the place, or there is none */
 	char *text;    /* the cause */
 };
@@ -96,7 +96,8 @@ typedef VECTOR(struct problem) problem_list;
 void problems_add(problem_list *problems, enum problem_kind kind, const char *file, uint32_t line,
 		  const char *format, ...) __attribute__((format(printf, 5, 6)));
 
-/* Sorts by kind and place and drops repeats, so that nothing shows which worker found what. */
+/* Sorts by kind and place and drops duplicates, so that the order does not depend on which worker
+ * found what. */
 void problems_sort(problem_list *problems);
 
 /* Leaves the list empty and fit for reuse. */

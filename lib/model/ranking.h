@@ -1,5 +1,5 @@
-/* The worst of any number of sources, in bounded memory: those with the lowest rate of one kind,
- * and of those the ones that miss most. */
+/* Keeps the worst-covered of any number of sources, in bounded memory. Sources are ranked by their
+ * rate for one kind, and then by how many items they miss. */
 #ifndef COVFOLD_MODEL_RANKING_H
 #define COVFOLD_MODEL_RANKING_H
 
@@ -18,13 +18,13 @@ struct ranking {
 	enum kind kind;
 	uint64_t offered;
 	VECTOR(struct ranked) worst;
-	bool is_cut; /* then nothing better than worst[RANKING_SIZE - 1] can get in */
+	bool is_cut; /* some were dropped, so only sources as bad as the last one kept can enter */
 };
 
-/* The source must have some of the kind. */
+/* The source must have at least one item of the kind. */
 void ranking_offer(struct ranking *ranking, struct span path, const struct totals *totals);
 
-/* Leaves at most RANKING_SIZE, the worst first. */
+/* Sorts the ranking, worst first, and cuts it to RANKING_SIZE. */
 void ranking_close(struct ranking *ranking);
 
 void ranking_free(struct ranking *ranking);

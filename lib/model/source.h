@@ -73,7 +73,8 @@ static inline void branch_add(struct branch *sum, const struct branch *more)
 
 enum block_type { BLOCK_BRANCHES, BLOCK_CONDITIONS, BLOCK_TYPES };
 
-/* Which kinds the source of a block could tell from BRANCH_PLAIN. */
+/* Which branch kinds the block's input format can tell apart from BRANCH_PLAIN. A tracefile marks
+ * them with letters. */
 enum letters { LETTERS_ALL, LETTERS_EXCEPTION, LETTERS_NONE };
 
 /* The branches that one instance of the code has on one line. The kinds of the branches, in
@@ -105,7 +106,8 @@ struct claim {
 #define FINGERPRINT_OF_VERSION (UINT64_C(1) << 32)
 #define FINGERPRINT_OF_SPELLING (FINGERPRINT_OF_VERSION + 1) /* see fold.h */
 
-/* The inputs come from one revision of the source only if the two extremes agree. */
+/* The least and the greatest claim about one line. If they differ, the inputs come from different
+ * revisions of the source. */
 struct fingerprint {
 	uint64_t line; /* or FINGERPRINT_OF_VERSION */
 	struct claim least;
@@ -154,7 +156,8 @@ static inline struct ratio totals_of(const struct totals *totals, enum kind kind
 	return ratios[kind];
 }
 
-/* In percent. Rounded to one decimal, it never hides the only hit or the only miss. */
+/* Returns the rate in percent, clamped so that rounding to one decimal shows 0.0 only with no hit,
+ * and 100.0 only with no miss. */
 double ratio_rate(struct ratio ratio);
 
 /* The order of a tracefile: by path, then test, then side. */

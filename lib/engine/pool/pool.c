@@ -182,7 +182,7 @@ static void report_progress(struct pool *pool, double now, bool shows)
 }
 
 /* The coordinator's duties while tasks run. */
-static bool attend(void *context, struct error *error)
+static bool poll_coordinator(void *context, struct error *error)
 {
 	struct pool *const pool = context;
 
@@ -265,7 +265,7 @@ static bool run_round(struct pool *pool, struct error *error)
 	while (watch_busy_workers(pool)) {
 		if (poll(pool->polls, pool->table.slot_count, pool->tick) < 0 && errno != EINTR)
 			return fail_system(error, "cannot wait for the workers");
-		if (!attend(pool, error))
+		if (!poll_coordinator(pool, error))
 			return false;
 		for (uint32_t slot = 0; slot < pool->table.slot_count; slot++)
 			if (pool->polls[slot].revents &&
@@ -280,8 +280,8 @@ static bool run_round_itself(struct pool *pool, struct error *error)
 {
 	struct worker worker = worker_for_slot(&pool->table, &pool->spools, 0);
 
-	worker.attend = attend;
-	worker.attendant = pool;
+	worker.poll = poll_coordinator;
+	worker.poll_context = pool;
 	pool->works_itself = true;
 	trace_enter(1);
 

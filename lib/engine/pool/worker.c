@@ -125,13 +125,13 @@ bool worker_commit(struct worker *worker, struct error *error)
  * too little. */
 static bool make_room(struct worker *worker, uint64_t share, uint64_t need, struct error *error)
 {
-	worker->is_short = memory_left() < larger_of(need, share / 4);
-	if (!worker->is_short && worker->outbox.size < MOST_MESSAGES &&
+	worker->is_low_on_memory = memory_left() < larger_of(need, share / 4);
+	if (!worker->is_low_on_memory && worker->outbox.size < MOST_MESSAGES &&
 	    worker->problems.count < MOST_PROBLEMS)
 		return true;
 	if (worker->dirty && !worker_commit(worker, error))
 		return false;
-	worker->is_short = false;
+	worker->is_low_on_memory = false;
 	if (memory_left() < larger_of(need, share / 2))
 		worker_release(worker);
 	return true;
@@ -186,7 +186,7 @@ bool worker_drain(struct worker *worker, struct error *error)
 		if (!run_task(worker, task_table_description(table, task), error))
 			return false;
 		atomic_store(&slot->running, NO_TASK);
-		if (!worker_attend(worker, error))
+		if (!worker_poll(worker, error))
 			return false;
 	}
 	return !worker->dirty || worker_commit(worker, error);

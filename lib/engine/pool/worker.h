@@ -20,12 +20,12 @@ struct worker {
 
 	struct task_table *table;
 	struct buffer outbox;
-	bool is_short; /* of memory, and that is why it commits */
-	bool dirty;    /* there are tasks to commit */
+	bool is_low_on_memory; /* of memory, and that is why it commits */
+	bool dirty;            /* there are tasks to commit */
 
 	/* Set if the worker is the coordinator itself, which has other duties too. */
-	bool (*attend)(void *attendant, struct error *error);
-	void *attendant;
+	bool (*poll)(void *poll_context, struct error *error);
+	void *poll_context;
 };
 
 /* Sends the coordinator one message, made of two parts. */
@@ -40,9 +40,9 @@ bool worker_commit(struct worker *worker, struct error *error);
 void worker_begin(struct worker *worker, struct span subject, uint64_t need);
 
 /* A long task calls this now and then. It fails if the run is to end. */
-static inline bool worker_attend(struct worker *worker, struct error *error)
+static inline bool worker_poll(struct worker *worker, struct error *error)
 {
-	return !worker->attend || worker->attend(worker->attendant, error);
+	return !worker->poll || worker->poll(worker->poll_context, error);
 }
 
 /* The rest is for the pool. */
