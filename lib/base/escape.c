@@ -1,67 +1,125 @@
 #include "base/escape.h"
 
-static bool is_control(char c)
-{
-	return (unsigned char)c < ' ' || c == 0x7f;
-}
+struct character {
+	uint32_t code;
+	size_t size; /* 0 if the bytes are not valid UTF-8, or are one of the two that XML forbids
+		      */
+};
 
-/* The size of the character that `text` begins with. 0 if it is not valid UTF-8, or is one of the
- * two that XML forbids. */
-static size_t character_size(struct span text)
+static struct character first_character(struct span text)
 {
 	static const uint32_t least[] = { 0, 0, 0x80, 0x800, 0x10000 };
 	const unsigned char first = (unsigned char)text.data[0];
+	const struct character invalid = { first, 0 };
 
 	if (first < 0x80)
-		return 1;
+		return (struct character){ first, 1 };
 
 	const size_t size = (size_t)__builtin_clz(~((uint32_t)first << 24));
 	uint32_t code = first & (0x7fU >> size);
 
 	if (size < 2 || size > 4 || size > text.size)
-		return 0;
+		return invalid;
 	for (size_t i = 1; i < size; i++) {
 		if ((text.data[i] & 0xc0) != 0x80)
-			return 0;
+			return invalid;
 		code = code << 6 | (text.data[i] & 0x3fU);
 	}
 	if (code < least[size] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ||
 	    code == 0xfffe || code == 0xffff)
-		return 0;
-	return size;
+		return invalid;
+	return (struct character){ code, size };
+}
+
+/* C0, DEL and C1, and the characters that end a line or reverse the text after them. */
+static bool is_control(uint32_t code)
+{
+	return code < ' ' || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
+	       (code >= 0x2066 && code <= 0x2069);
+}
+
+static void spell_out(struct span bytes, const char *backslash, struct buffer *out)
+{
+	for (size_t i = 0; i < bytes.size; i++)
+		buffer_printf(out, "%sx%02x", backslash, (unsigned char)bytes.data[i]);
+}
+
+/* Whether the last line of `out` could be all white space, of which Unicode has many kinds. */
+static bool is_at_line_start(const struct buffer *out)
+{
+	for (size_t i = out->size; i-- > 0 && out->data[i] != '\n';)
+		if (out->data[i] > ' ' && out->data[i] < 0x7f)
+			return false;
+	return true;
+}
+
+/* Whether appending `text` would begin a command to a CI service that reads the log. GitHub takes
+ * `::` at the start of a line, and the forms with `##` count anywhere. */
+static bool begins_command(const struct buffer *out, struct span text)
+{
+	const struct span before = buffer_span(out);
+
+	if (text.data[0] == '[')
+		return span_ends_with(before, SPAN("##")) ||
+		       span_ends_with(before, SPAN("##vso")) ||
+		       span_ends_with(before, SPAN("##teamcity"));
+	return span_starts_with(text, SPAN("::")) && is_at_line_start(out);
+}
+
+/* A byte that is not UTF-8 is taken for Latin-1, as a terminal that can show it would take it. */
+static void escape_for_log(struct span text, bool spells_out, struct buffer *out)
+{
+	while (text.size > 0) {
+		const struct character character = first_character(text);
+		const struct span bytes = span_first(text, character.size ? character.size : 1);
+
+		if (begins_command(out, text))
+			buffer_add_char(out, '\\');
+		if (!is_control(character.code))
+			buffer_add(out, bytes);
+		else if (spells_out)
+			spell_out(bytes, "\\", out);
+		else
+			buffer_add_char(out, '?');
+		text = span_after(text, bytes.size);
+	}
+}
+
+void escape_for_terminal(struct span text, struct buffer *out)
+{
+	escape_for_log(text, false, out);
+}
+
+void escape_for_message(struct span text, struct buffer *out)
+{
+	escape_for_log(text, true, out);
 }
 
 struct format {
-	/* Appends an ASCII character, or returns false if the format has no way to hold it. */
-	bool (*add)(char c, struct buffer *out);
+	/* Appends an ASCII or control character, or returns false if the format cannot hold it. */
+	bool (*add)(uint32_t code, struct buffer *out);
 	const char *backslash;
 };
 
 static void escape(struct span text, const struct format *format, struct buffer *out)
 {
 	while (text.size > 0) {
-		const size_t size = character_size(text);
+		const struct character character = first_character(text);
+		const struct span bytes = span_first(text, character.size ? character.size : 1);
 
-		if (size > 1)
-			buffer_add(out, span_first(text, size));
-		else if (size == 0 || !format->add(text.data[0], out))
-			buffer_printf(out, "%sx%02x", format->backslash,
-				      (unsigned char)text.data[0]);
-		text = span_after(text, size ? size : 1);
+		if (character.size > 1 && !is_control(character.code))
+			buffer_add(out, bytes);
+		else if (character.size == 0 || !format->add(character.code, out))
+			spell_out(bytes, format->backslash, out);
+		text = span_after(text, bytes.size);
 	}
 }
 
-void escape_for_terminal(struct span text, struct buffer *out)
+static bool add_plain(uint32_t code, struct buffer *out)
 {
-	for (size_t i = 0; i < text.size; i++)
-		buffer_add_char(out, (char)(is_control(text.data[i]) ? '?' : text.data[i]));
-}
-
-static bool add_plain(char c, struct buffer *out)
-{
-	if (!is_control(c))
-		buffer_add_char(out, c);
-	return !is_control(c);
+	if (!is_control(code))
+		buffer_add_char(out, (char)code);
+	return !is_control(code);
 }
 
 void escape_for_unicode(struct span text, struct buffer *out)
@@ -69,17 +127,17 @@ void escape_for_unicode(struct span text, struct buffer *out)
 	escape(text, &(struct format){ add_plain, "\\" }, out);
 }
 
-static bool add_xml(char c, struct buffer *out)
+static bool add_xml(uint32_t code, struct buffer *out)
 {
-	if (c == '<' || c == '>' || c == '&' || c == '"')
-		buffer_add(out, span_of(c == '<'   ? "&lt;"
-					: c == '>' ? "&gt;"
-					: c == '&' ? "&amp;"
-						   : "&quot;"));
-	else if (c == '\t' || c == '\n' || c == '\r')
-		buffer_printf(out, "&#%d;", c);
+	if (code == '<' || code == '>' || code == '&' || code == '"')
+		buffer_add(out, span_of(code == '<'   ? "&lt;"
+					: code == '>' ? "&gt;"
+					: code == '&' ? "&amp;"
+						      : "&quot;"));
+	else if (code == '\t' || code == '\n' || code == '\r' || code >= 0x80)
+		buffer_printf(out, "&#%u;", (unsigned)code);
 	else
-		return add_plain(c, out);
+		return add_plain(code, out);
 	return true;
 }
 
@@ -88,14 +146,14 @@ void escape_for_xml(struct span text, struct buffer *out)
 	escape(text, &(struct format){ add_xml, "\\" }, out);
 }
 
-static bool add_json(char c, struct buffer *out)
+static bool add_json(uint32_t code, struct buffer *out)
 {
-	if (c == '"' || c == '\\')
+	if (code == '"' || code == '\\')
 		buffer_add_char(out, '\\');
-	if (is_control(c) || c == '<')
-		buffer_printf(out, "\\u%04x", (unsigned)c);
+	if (is_control(code) || code == '<')
+		buffer_printf(out, "\\u%04x", (unsigned)code);
 	else
-		buffer_add_char(out, c);
+		buffer_add_char(out, (char)code);
 	return true;
 }
 
@@ -106,11 +164,11 @@ void escape_for_json(struct span text, struct buffer *out)
 	buffer_add_char(out, '"');
 }
 
-static bool add_csv(char c, struct buffer *out)
+static bool add_csv(uint32_t code, struct buffer *out)
 {
-	if (c == '"')
-		buffer_add_char(out, c);
-	return add_plain(c, out);
+	if (code == '"')
+		buffer_add_char(out, (char)code);
+	return add_plain(code, out);
 }
 
 void escape_for_csv(struct span text, struct buffer *out)
@@ -122,7 +180,7 @@ void escape_for_csv(struct span text, struct buffer *out)
 
 	if (needs_quotes)
 		buffer_add_char(out, '"');
-	if (is_formula)
+	if (is_formula || span_starts_with(trimmed, SPAN("::")))
 		buffer_add_char(out, '\'');
 	escape(text, &(struct format){ add_csv, "\\" }, out);
 	if (needs_quotes)
@@ -130,13 +188,13 @@ void escape_for_csv(struct span text, struct buffer *out)
 }
 
 /* `@` and `#` would mention people and link issues. */
-static bool add_markdown(char c, struct buffer *out)
+static bool add_markdown(uint32_t code, struct buffer *out)
 {
-	if (c == '<' || c == '>' || c == '&')
-		return add_xml(c, out);
-	if (c && strchr("\\`*_[]|~$!@#", c))
+	if (code == '<' || code == '>' || code == '&')
+		return add_xml(code, out);
+	if (!is_control(code) && strchr("\\`*_[]|~$!@#", (int)code))
 		buffer_add_char(out, '\\');
-	return add_plain(c, out);
+	return add_plain(code, out);
 }
 
 void escape_for_markdown(struct span text, struct buffer *out)

@@ -1,12 +1,17 @@
 /* Users' text, such as the name of a file, made safe to stand in some format. Each appends to
- * `out`. Where a format must be UTF-8, each byte that is not valid is spelled out, as in \xe9. */
+ * `out`. Where a format must be UTF-8, each byte that is not valid is spelled out, as in \xe9.
+ * Control characters include C1, and those that end a line or reverse the direction of text. */
 #ifndef COVFOLD_BASE_ESCAPE_H
 #define COVFOLD_BASE_ESCAPE_H
 
 #include "base/buffer.h"
 
-/* Control characters become `?`. */
+/* For a terminal or a CI log. Each control character becomes `?`. A backslash breaks up what a CI
+ * service would obey: `##[` and its like, and `::` where it begins the last line of `out`. */
 void escape_for_terminal(struct span text, struct buffer *out);
+
+/* The same, but control characters are spelled out. */
+void escape_for_message(struct span text, struct buffer *out);
 
 /* For content, or for an attribute in double quotes. It serves HTML too. */
 void escape_for_xml(struct span text, struct buffer *out);
@@ -14,7 +19,7 @@ void escape_for_xml(struct span text, struct buffer *out);
 /* With its quotes. It can also stand in an HTML script element. */
 void escape_for_json(struct span text, struct buffer *out);
 
-/* One field, which no spreadsheet takes for a formula. */
+/* One field, which no spreadsheet takes for a formula, and no CI log for a `::` command. */
 void escape_for_csv(struct span text, struct buffer *out);
 
 /* For a paragraph or the cell of a table. */

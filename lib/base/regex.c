@@ -21,11 +21,15 @@ bool regex_compile(struct regex *regex, struct span pattern, uint32_t options, s
 	regex->match = pcre2_match_data_create_from_pattern(regex->code, NULL);
 	if (!regex->match)
 		memory_exhausted();
+	regex->has_given_up = memory_new(1, sizeof(*regex->has_given_up));
 	return true;
 }
 
 enum regex_result regex_search(const struct regex *regex, struct span subject)
 {
+	if (*regex->has_given_up)
+		return REGEX_NO_MATCH;
+
 	const PCRE2_SPTR text = (PCRE2_SPTR)(subject.data ? subject.data : "");
 	int result = pcre2_match(regex->code, text, subject.size, 0, 0, regex->match, NULL);
 
@@ -34,11 +38,13 @@ enum regex_result regex_search(const struct regex *regex, struct span subject)
 				     NULL);
 	if (result >= 0)
 		return REGEX_MATCH;
-	return result == PCRE2_ERROR_NOMATCH ? REGEX_NO_MATCH : REGEX_GAVE_UP;
+	*regex->has_given_up = result != PCRE2_ERROR_NOMATCH;
+	return *regex->has_given_up ? REGEX_GAVE_UP : REGEX_NO_MATCH;
 }
 
 void regex_free(struct regex *regex)
 {
+	memory_free(regex->has_given_up);
 	pcre2_match_data_free(regex->match);
 	pcre2_code_free(regex->code);
 }

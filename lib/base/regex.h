@@ -8,10 +8,12 @@
 #include "base/error.h"
 #include "base/span.h"
 
-/* A zeroed one may be freed. */
+/* A zeroed regex may be freed. */
 struct regex {
 	pcre2_code *code;
 	pcre2_match_data *match;
+	bool *has_given_up; /* in this process; a pointer, so that searches can take a const regex
+			     */
 };
 
 /* `options` are PCRE2's. Fails with ERROR_USAGE. */
@@ -23,6 +25,8 @@ enum regex_result {
 	REGEX_GAVE_UP, /* the pattern backtracks beyond PCRE2's limits */
 };
 
+/* REGEX_GAVE_UP must fail the run. Reaching the limit is slow, so it happens only once: from then
+ * on the regex matches nothing. */
 enum regex_result regex_search(const struct regex *regex, struct span subject);
 
 void regex_free(struct regex *regex);

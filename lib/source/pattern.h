@@ -5,7 +5,7 @@
 
 #include "base/span.h"
 
-/* Takes at most the product of the two lengths. */
+/* Takes at most the product of the two lengths. To test many patterns, see pattern_index.h. */
 bool pattern_matches(const char *pattern, struct span path, bool ignore_case);
 
 #endif

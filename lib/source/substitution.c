@@ -229,6 +229,9 @@ enum substitution_result substitution_apply(const struct substitution *substitut
 	const struct buffer *const replacement = &substitution->replacement;
 	PCRE2_SIZE size = subject->size + replacement->size + 1;
 
+	if (*substitution->regex.has_given_up)
+		return SUBSTITUTION_NO_MATCH;
+
 	/* If the result does not fit, the first call says how large it is. */
 	for (int attempt = 0; attempt < 2; attempt++) {
 		char *const result = arena_alloc(arena, size);
@@ -247,6 +250,7 @@ enum substitution_result substitution_apply(const struct substitution *substitut
 		if (count != PCRE2_ERROR_NOMEMORY)
 			break;
 	}
+	*substitution->regex.has_given_up = true;
 	return SUBSTITUTION_GAVE_UP;
 }
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/buffer.h"
+#include "base/escape.h"
 #include "base/number.h"
 
 enum { EXAMPLES = 3, ERRORS_PER_FILE = 10 };
@@ -43,14 +44,7 @@ void message_print(const char *format, ...)
 	va_end(arguments);
 
 	buffer_printf(&line, "%s: ", style.program);
-	for (size_t i = 0; i < text.size; i++) {
-		const unsigned char c = (unsigned char)text.data[i];
-
-		if (c < ' ' || c == 0x7f)
-			buffer_printf(&line, "\\x%02x", c);
-		else
-			buffer_add_char(&line, (char)c);
-	}
+	escape_for_message(buffer_span(&text), &line);
 	buffer_add_char(&line, '\n');
 	fwrite(line.data, 1, line.size, stderr);
 	if (message_log && !output_write(message_log, buffer_span(&line), NULL, &log_error))
