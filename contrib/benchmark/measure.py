@@ -68,14 +68,17 @@ def children_of(pid: int) -> list[int]:
 
 def peak_memory(command: Command) -> list[int]:
     """The high-water mark of each of the command's processes, from a run that is not timed."""
-    process = command.start()
-    peaks: dict[int, int] = {}
-    while process.poll() is None:
-        for pid in [process.pid, *children_of(process.pid)]:
-            peaks[pid] = max(peaks.get(pid, 0), 1024 * proc_figure(pid, "status", "VmHWM"))
-        time.sleep(SAMPLE_SECONDS)
-    command.finish(process)
-    return list(peaks.values())
+    for _ in range(5):  # on a busy machine, a short run can end before the first sample
+        process = command.start()
+        peaks: dict[int, int] = {}
+        while process.poll() is None:
+            for pid in [process.pid, *children_of(process.pid)]:
+                peaks[pid] = max(peaks.get(pid, 0), 1024 * proc_figure(pid, "status", "VmHWM"))
+            time.sleep(SAMPLE_SECONDS)
+        command.finish(process)
+        if any(peaks.values()):
+            return list(peaks.values())
+    raise SystemExit("cannot measure the command's memory")
 
 
 def take_turns(commands: list[Command], runs: int) -> None:

@@ -36,7 +36,7 @@ static void release_chunk(struct arena_chunk *chunk)
 	memory_free(chunk);
 }
 
-void *arena_alloc_slowly(struct arena *arena, size_t size)
+static void *alloc_in_new_chunk(struct arena *arena, size_t size)
 {
 	const size_t whole = sizeof(struct arena_chunk) + size;
 
@@ -62,7 +62,7 @@ static void release_chunk(struct arena_chunk *chunk)
 	memory_unmap(chunk, chunk->size);
 }
 
-/* A spare chunk of at least `least` bytes. If there is none, the others go too. */
+/* Returns a spare chunk of at least `least` bytes. If there is none, frees all the spares. */
 static struct arena_chunk *take_spare(struct arena *arena, size_t least)
 {
 	for (struct arena_chunk **link = &arena->spare; *link; link = &(*link)->previous) {
@@ -92,7 +92,7 @@ static struct arena_chunk *map_chunk(const struct arena *arena, size_t least)
 	return chunk;
 }
 
-void *arena_alloc_slowly(struct arena *arena, size_t size)
+static void *alloc_in_new_chunk(struct arena *arena, size_t size)
 {
 	const size_t rounded = (size + 7) & ~(size_t)7;
 	const size_t least = sizeof(struct arena_chunk) + rounded;
@@ -105,7 +105,8 @@ void *arena_alloc_slowly(struct arena *arena, size_t size)
 	return chunk->bytes;
 }
 
-/* The chunks are kept because fresh pages are dear. The oldest, which is small, comes first. */
+/* Chunks are kept because fresh pages cost page faults. The oldest, which is small, is reused
+ * first. */
 void arena_reset(struct arena *arena)
 {
 	size_t held = 0;
@@ -125,6 +126,13 @@ void arena_reset(struct arena *arena)
 }
 
 #endif
+
+void *arena_alloc_slowly(struct arena *arena, size_t size)
+{
+	if (size > PTRDIFF_MAX) /* adding a header or rounding up could overflow */
+		memory_exhausted();
+	return alloc_in_new_chunk(arena, size);
+}
 
 struct span arena_copy(struct arena *arena, struct span span)
 {

@@ -5,11 +5,12 @@
 
 #include <stddef.h>
 
+#include "base/number.h"
 #include "base/span.h"
 
 struct arena {
 	struct arena_chunk *chunk; /* the newest */
-	struct arena_chunk *spare; /* from before the latest reset */
+	struct arena_chunk *spare; /* chunks that arena_reset() kept */
 	char *next;
 	size_t left;   /* stays 0 under AddressSanitizer, which then sees every allocation */
 	size_t mapped; /* without the spare chunks */
@@ -22,7 +23,8 @@ static inline void *arena_alloc(struct arena *arena, size_t size)
 	const size_t rounded = (size + 7) & ~(size_t)7;
 	char *const memory = arena->next;
 
-	if (rounded >= arena->left)
+	/* `left` is a multiple of 8, so this test covers `rounded`, which may have overflowed. */
+	if (size >= arena->left)
 		return arena_alloc_slowly(arena, size);
 	arena->next += rounded;
 	arena->left -= rounded;
@@ -34,8 +36,10 @@ static inline void *arena_zalloc(struct arena *arena, size_t size)
 	return memset(arena_alloc(arena, size), 0, size);
 }
 
-#define arena_array(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (count)))
-#define arena_zeroed(arena, type, count) ((type *)arena_zalloc(arena, sizeof(type) * (count)))
+#define arena_array(arena, type, count) \
+	((type *)arena_alloc(arena, array_size(count, sizeof(type))))
+#define arena_zeroed(arena, type, count) \
+	((type *)arena_zalloc(arena, array_size(count, sizeof(type))))
 
 static inline size_t arena_used(const struct arena *arena)
 {
@@ -45,11 +49,10 @@ static inline size_t arena_used(const struct arena *arena)
 /* A copy of `span`, followed by a NUL that its size does not include. */
 struct span arena_copy(struct arena *arena, struct span span);
 
-/* Ends every allocation, but keeps enough memory to serve the same ones again, if it can be
- * spared. */
+/* Frees every allocation, but keeps the memory for reuse unless memory is short. */
 void arena_reset(struct arena *arena);
 
-/* Ends every allocation and gives the memory back to the system. */
+/* Frees every allocation and returns the memory to the system. */
 void arena_free(struct arena *arena);
 
 #endif

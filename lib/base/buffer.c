@@ -8,6 +8,8 @@
 
 void buffer_grow(struct buffer *buffer, size_t extra)
 {
+	if (extra > PTRDIFF_MAX - buffer->size)
+		memory_exhausted();
 	buffer->capacity = larger_of(buffer->size + extra + 1,
 				     buffer->capacity + memory_growth(buffer->capacity) + 256);
 	buffer->data = memory_resize(buffer->data, buffer->capacity, 1);

@@ -16,8 +16,8 @@ struct buffer {
 void buffer_grow(struct buffer *buffer, size_t extra);
 void buffer_free(struct buffer *buffer);
 
-/* Makes room for more than `extra` bytes and gives the end of the contents. The caller may
- * write there and then raise `size`. */
+/* Makes room for more than `extra` bytes and returns the end of the contents. The caller may write
+ * there and then increase `size`. */
 static inline char *buffer_reserve(struct buffer *buffer, size_t extra)
 {
 	if (buffer->capacity - buffer->size <= extra)
@@ -51,7 +51,8 @@ enum { LONGEST_DECIMAL = 20 };
 
 char *put_large_decimal(char *at, uint64_t number);
 
-/* Writes the digits of `number` at `at`, which has room for the longest, and gives their end. */
+/* Writes the digits of `number` at `at`, which must have room for LONGEST_DECIMAL bytes. Returns
+ * their end. */
 static inline char *put_decimal(char *at, uint64_t number)
 {
 	if (number < 10) {
@@ -61,7 +62,7 @@ static inline char *put_decimal(char *at, uint64_t number)
 	if (number >= 10000)
 		return put_large_decimal(at, number);
 
-	/* With no loop, whose length would be hard to predict. */
+	/* Avoids a loop, whose length the branch predictor would often miss. */
 	const uint32_t small = (uint32_t)number;
 	const uint32_t count = 2U + (small >= 100) + (small >= 1000);
 
@@ -84,7 +85,7 @@ void buffer_printf(struct buffer *buffer, const char *format, ...)
 void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments)
 	__attribute__((format(printf, 2, 0)));
 
-/* Both views end when the buffer next changes. */
+/* The results of these two are valid until the buffer next changes. */
 static inline struct span buffer_span(const struct buffer *buffer)
 {
 	return (struct span){ buffer->data, buffer->size };

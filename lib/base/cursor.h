@@ -1,6 +1,6 @@
 /* Cursors: the only way to reach the bytes of a binary input.
  *
- * Failure is sticky. A read past the end sets `failed`, gives zeros and leaves the cursor empty,
+ * Failure is sticky. A read past the end sets `failed`, returns zeros and leaves the cursor empty,
  * so a parser reads a group of fields and checks once. */
 #ifndef COVFOLD_BASE_CURSOR_H
 #define COVFOLD_BASE_CURSOR_H
@@ -67,7 +67,7 @@ static inline uint32_t cursor_u32(struct cursor *cursor)
 	return cursor->swapped ? __builtin_bswap32(word) : word;
 }
 
-/* The text up to the next NUL, which is stepped over. */
+/* Returns the text up to the next NUL, and skips the NUL. */
 static inline const char *cursor_string(struct cursor *cursor)
 {
 	const struct span text = cursor_take(cursor, strnlen(cursor->at, cursor->left) + 1);

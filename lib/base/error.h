@@ -30,7 +30,7 @@ void error_set(struct error *error, enum error_kind kind, const char *format, ..
 void error_set_system(struct error *error, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
-/* These fill the error and give false, for `return fail_as(error, ...)`. */
+/* These set the error and evaluate to false, for `return fail_as(error, ...)`. */
 #define fail_as(...) (error_set(__VA_ARGS__), false)
 #define fail_system(...) (error_set_system(__VA_ARGS__), false)
 

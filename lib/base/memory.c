@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <assert.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +20,7 @@ void memory_set_handler(memory_handler *handler, void *context)
 	exhausted_context = context;
 }
 
-static _Noreturn void refuse(size_t size)
+static _Noreturn void out_of_memory(size_t size)
 {
 	memory_handler *const handler = exhausted_handler;
 
@@ -32,7 +33,7 @@ static _Noreturn void refuse(size_t size)
 
 void memory_exhausted(void)
 {
-	refuse(0);
+	out_of_memory(0);
 }
 
 void memory_allow(size_t size)
@@ -58,12 +59,13 @@ size_t memory_left(void)
 void memory_charge(size_t size)
 {
 	if (size > memory_left())
-		refuse(size);
+		out_of_memory(size);
 	in_use += size;
 }
 
 void memory_refund(size_t size)
 {
+	assert(size <= in_use);
 	in_use -= size;
 }
 
@@ -72,36 +74,37 @@ size_t memory_growth(size_t size)
 	return larger_of(smaller_of(size, memory_left() / 8), size / 32);
 }
 
-/* With the word that malloc keeps before each block. */
+/* The size of a block, including the word that malloc keeps in front of it. */
 static size_t footprint(void *memory)
 {
 	return memory ? malloc_usable_size(memory) + sizeof(size_t) : 0;
 }
 
-/* The size of an array, which may take the place of `old_size` bytes. */
-static size_t admit(size_t count, size_t size, size_t old_size)
+/* Returns the size of an array that replaces `old_size` bytes. Does not return if the size
+ * overflows or exceeds the limit. */
+static size_t checked_size(size_t count, size_t size, size_t old_size)
 {
 	size_t bytes;
 
 	if (__builtin_mul_overflow(count, size, &bytes))
-		refuse(SIZE_MAX);
+		out_of_memory(SIZE_MAX);
 	if (bytes > old_size && bytes - old_size > memory_left())
-		refuse(bytes - old_size);
+		out_of_memory(bytes - old_size);
 	return bytes ? bytes : 1;
 }
 
 void *memory_new(size_t count, size_t size)
 {
-	const size_t bytes = admit(count, size, 0);
+	const size_t bytes = checked_size(count, size, 0);
 	void *const memory = calloc(1, bytes);
 
 	if (!memory)
-		refuse(bytes);
+		out_of_memory(bytes);
 	in_use += footprint(memory);
 	return memory;
 }
 
-/* Only a hint. It takes in whole pages, so that realloc() can still move the mapping as one. */
+/* The advice covers whole pages, so that realloc() can still move the mapping in one piece. */
 static void ask_for_huge_pages(void *memory, size_t size)
 {
 	const size_t lead = (uintptr_t)memory % (uintptr_t)sysconf(_SC_PAGESIZE);
@@ -113,11 +116,11 @@ static void ask_for_huge_pages(void *memory, size_t size)
 void *memory_resize(void *old, size_t count, size_t size)
 {
 	const size_t old_size = footprint(old);
-	const size_t bytes = admit(count, size, old_size);
+	const size_t bytes = checked_size(count, size, old_size);
 	void *const memory = realloc(old, bytes);
 
 	if (!memory)
-		refuse(bytes);
+		out_of_memory(bytes);
 	ask_for_huge_pages(memory, malloc_usable_size(memory));
 	in_use += footprint(memory) - old_size;
 	return memory;
@@ -132,17 +135,17 @@ char *memory_strdup(const char *text)
 
 void memory_free(void *memory)
 {
-	in_use -= footprint(memory);
+	memory_refund(footprint(memory));
 	free(memory);
 }
 
 static void *map(size_t size, int sharing)
 {
-	void *const pages = mmap(NULL, admit(size, 1, 0), PROT_READ | PROT_WRITE,
+	void *const pages = mmap(NULL, checked_size(size, 1, 0), PROT_READ | PROT_WRITE,
 				 sharing | MAP_ANONYMOUS, -1, 0);
 
 	if (pages == MAP_FAILED)
-		refuse(size);
+		out_of_memory(size);
 	in_use += size;
 	return pages;
 }
@@ -165,5 +168,5 @@ void memory_unmap(void *pages, size_t size)
 	if (!pages)
 		return;
 	munmap(pages, size);
-	in_use -= size;
+	memory_refund(size);
 }

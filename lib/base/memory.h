@@ -1,19 +1,21 @@
 /* Allocation that is counted against a limit, and does not return on failure.
  *
- * No caller could do better than give up, so passing the limit, or being refused by the system,
- * calls one handler, which must end the process. Until a handler is set, that is abort().
- * Memory counts from when it is reserved, so the count is never below what is resident. */
+ * No caller could recover, so exceeding the limit, or a refusal by the system, calls a handler that
+ * must end the process. The default handler is abort(). Memory counts from the moment it is
+ * reserved, so the count is never below what is resident. */
 #ifndef COVFOLD_BASE_MEMORY_H
 #define COVFOLD_BASE_MEMORY_H
 
 #include <stddef.h>
 
-/* `wanted` is what memory_in_use() would have come to. The limit is lifted before the call. */
+/* `wanted` is what memory_in_use() would have been had the allocation succeeded. The limit is
+ * lifted before the call. */
 typedef void memory_handler(void *context, size_t wanted);
 
 void memory_set_handler(memory_handler *handler, void *context);
 
-/* For when a library reports that it has run out. */
+/* Calls the handler. Use it when a library reports that it is out of memory, or a size
+ * overflows. */
 _Noreturn void memory_exhausted(void);
 
 /* Lets this process take `size` bytes beyond what it has now. SIZE_MAX lifts the limit. */
@@ -22,15 +24,15 @@ void memory_allow(size_t size);
 size_t memory_in_use(void);
 size_t memory_left(void);
 
-/* Counts memory that is taken in some other way, and then stops counting it. */
+/* Start and stop counting memory that is allocated in some other way. */
 void memory_charge(size_t size);
 void memory_refund(size_t size);
 
-/* How many bytes to add to something of `size` that is full: as many again, unless that would
- * take much of what is left. */
+/* Returns how many bytes to add to a full block of `size` bytes: it doubles, unless that would take
+ * much of the memory that is left. */
 size_t memory_growth(size_t size);
 
-/* memory_new() gives zeroed memory. Only memory_free() may release what these give. */
+/* memory_new() returns zeroed memory. Free the results of these three with memory_free() only. */
 void *memory_new(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
 char *memory_strdup(const char *text) __attribute__((returns_nonnull));

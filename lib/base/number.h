@@ -25,6 +25,12 @@ static inline uint64_t subtract_saturating(uint64_t a, uint64_t b)
 	return a > b ? a - b : 0;
 }
 
+/* Returns the size of an array, or SIZE_MAX on overflow, which no allocator accepts. */
+static inline size_t array_size(uint64_t count, size_t item_size)
+{
+	return count > SIZE_MAX / item_size ? SIZE_MAX : (size_t)count * item_size;
+}
+
 static inline uint64_t smaller_of(uint64_t a, uint64_t b)
 {
 	return a < b ? a : b;

@@ -46,7 +46,7 @@ static inline bool span_equal(struct span a, struct span b)
 	return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
-/* Byte order, with a prefix before what it begins. */
+/* Compares byte by byte; a prefix sorts first. */
 static inline int span_compare(struct span a, struct span b)
 {
 	const size_t common = a.size < b.size ? a.size : b.size;
@@ -82,7 +82,7 @@ static inline char to_lower(char c)
 	return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
-/* As span_compare() would order the two in lower case. */
+/* Like span_compare(), ignoring the case of ASCII letters. */
 static inline int span_compare_ignoring_case(struct span a, struct span b)
 {
 	for (size_t i = 0; i < a.size && i < b.size; i++)
@@ -101,7 +101,7 @@ static inline struct span span_trim(struct span span)
 	return span;
 }
 
-/* How many characters of UTF-8 it has. */
+/* Returns the number of UTF-8 characters. */
 static inline size_t span_characters(struct span span)
 {
 	size_t count = 0;
@@ -111,7 +111,8 @@ static inline size_t span_characters(struct span span)
 	return count;
 }
 
-/* Takes off *rest what comes before the first `separator`, and the separator; or else all. */
+/* Returns the part of *rest before the first `separator`, or all of it if there is none. Removes
+ * that part and the separator from *rest. */
 static inline struct span span_cut(struct span *rest, char separator)
 {
 	const char *const found = rest->size ? memchr(rest->data, separator, rest->size) : NULL;
@@ -121,7 +122,7 @@ static inline struct span span_cut(struct span *rest, char separator)
 	return first;
 }
 
-/* Takes `prefix` off *rest, if it is there. */
+/* If *rest starts with `prefix`, removes it and returns true. */
 static inline bool span_skip(struct span *rest, struct span prefix)
 {
 	const bool found = span_starts_with(*rest, prefix);

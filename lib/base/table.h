@@ -1,7 +1,7 @@
 /* Hash tables of pointers, with open addressing and no removal.
  *
- * A zeroed table is empty. Its slots live in an arena, always the same one, and end with it.
- * The caller hashes its keys and says whether an item has a key. */
+ * A zeroed table is empty. Its slots are allocated in an arena, which must always be the same one.
+ * The caller supplies the hashes, and a function that matches an item with a key. */
 #ifndef COVFOLD_BASE_TABLE_H
 #define COVFOLD_BASE_TABLE_H
 
@@ -55,8 +55,8 @@ static inline void *table_find(const struct table *table, uint64_t hash, table_m
 	return table->count ? table_probe(table, hash, match, key)->item : NULL;
 }
 
-/* The place of the item with `key`. If it holds NULL, the caller must store the item there
- * before it uses the table again. */
+/* Returns the place for the item with `key`. If that holds NULL, the caller must store the item
+ * there before using the table again. */
 static inline void **table_enter(struct table *table, struct arena *arena, uint64_t hash,
 				 table_match *match, const void *key)
 {
@@ -72,7 +72,7 @@ static inline void **table_enter(struct table *table, struct arena *arena, uint6
 	return &slot->item;
 }
 
-/* Gives each item in no particular order, then NULL. Start with *position at 0. */
+/* Returns each item in no particular order, then NULL. Start with *position at 0. */
 static inline void *table_next(const struct table *table, uint32_t *position)
 {
 	while (*position < table->capacity) {

@@ -17,14 +17,14 @@
 	}
 
 /* Makes room for `extra` more items. */
-#define vector_reserve(vector, extra)                                                         \
-	((vector)->capacity - (vector)->count >= (extra)                                      \
-		 ? (void)0                                                                    \
-		 : (void)((vector)->items = vector_grow((vector)->items, &(vector)->capacity, \
-							(vector)->count + (extra),            \
+#define vector_reserve(vector, extra)                                                           \
+	((vector)->capacity - (vector)->count >= (extra)                                        \
+		 ? (void)0                                                                      \
+		 : (void)((vector)->items = vector_grow((vector)->items, &(vector)->capacity,   \
+							add_saturating((vector)->count, extra), \
 							sizeof((vector)->items[0]))))
 
-/* Adds an uninitialised item and gives its address. */
+/* Adds an uninitialised item and returns its address. */
 #define vector_push(vector) (vector_reserve(vector, 1), &(vector)->items[(vector)->count++])
 
 #define vector_sort(vector, compare) \
@@ -46,21 +46,22 @@ static inline bool string_list_has(const string_list *list, const char *text)
 	return false;
 }
 
-static inline void *vector_grow(void *items, size_t *capacity, size_t needed, size_t item_size)
+static inline void *vector_grow(void *items, size_t *capacity, uint64_t needed, size_t item_size)
 {
+	if (needed > PTRDIFF_MAX)
+		memory_exhausted();
 	*capacity = larger_of(needed,
 			      *capacity + memory_growth(*capacity * item_size) / item_size + 16);
 	return memory_resize(items, *capacity, item_size);
 }
 
-/* qsort, but quick for what is sorted already, and `items` may be NULL when there are none. */
+/* Like qsort(), but quick on sorted input, and `items` may be NULL if `count` is 0. */
 static inline void sort_array(void *items, size_t count, size_t size,
 			      int (*compare)(const void *, const void *))
 {
 	for (size_t i = 1; i < count; i++) {
 		if (compare((char *)items + (i - 1) * size, (char *)items + i * size) > 0) {
-			/* glibc sorts through a copy, or through pointers if the items are large.
-			 */
+			/* glibc's qsort allocates a copy, or pointers for large items. */
 			const size_t copy = count * smaller_of(size, 32);
 
 			memory_charge(copy);

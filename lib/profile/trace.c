@@ -1,5 +1,6 @@
 #include "profile/trace.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 #include <time.h>
 #include <unistd.h>
@@ -9,7 +10,7 @@
 #include "base/vector.h"
 
 enum {
-	DEEPEST = 4,
+	MOST_FRAMES = 6,
 	LONGEST_NAME = 2048,
 	BLOCK_SIZE = 64 << 10,
 	FIRST_INNER_SPANS = 5000,
@@ -40,7 +41,7 @@ struct lane {
 	uint64_t cpu_read_at;
 	uint64_t inner_spans;
 	uint32_t depth;
-	struct frame frames[DEEPEST];
+	struct frame frames[MOST_FRAMES];
 	struct block block;
 };
 
@@ -111,6 +112,7 @@ void trace_enter(uint32_t lane)
 {
 	if (!trace)
 		return;
+	assert(lane < trace->lane_count);
 	trace_lane = &trace->lanes[lane];
 	trace_lane->now.wall = read_clock(CLOCK_MONOTONIC) - trace->origin;
 	trace_lane->cpu_offset = trace_lane->now.cpu - read_clock(CLOCK_THREAD_CPUTIME_ID);
@@ -143,6 +145,7 @@ void trace_push(enum step step, struct span name)
 	struct lane *const lane = trace_lane;
 	struct frame *const frame = &lane->frames[lane->depth];
 
+	assert(lane->depth < MOST_FRAMES);
 	name = span_first(name, LONGEST_NAME);
 	memcpy(frame->name, name.data, name.size);
 	frame->inner = (struct duration){ 0 };
@@ -178,6 +181,7 @@ static void end_frame(struct lane *lane, struct duration now)
 
 void trace_pop(bool keep)
 {
+	assert(trace_lane->depth > 0);
 	if (keep)
 		end_frame(trace_lane, tick(trace_lane));
 	else

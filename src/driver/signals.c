@@ -1,6 +1,7 @@
 #include "driver/signals.h"
 
 #include "base/span.h"
+#include "driver/crash_log.h"
 
 volatile sig_atomic_t signal_received;
 
@@ -26,6 +27,7 @@ void signals_catch(void)
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
 	signal(SIGCHLD, SIG_DFL); /* if it were ignored, a worker's cause of death would be lost */
+	crash_log_open();
 }
 
 void signals_raise_again(void)

@@ -52,13 +52,18 @@ class Faults(Case):
         self.output = self.here / output
         self.output.write_text("old")
         faults.update(calls=calls, first=first, last=last or first, counter=counter)
+        crashes = self.here / "crashes"
+        crashes.write_text("")
         environment = {
-            **os.environ, "LD_PRELOAD": SABOTEUR, "ASAN_OPTIONS": "verify_asan_link_order=0",
+            **os.environ, "LD_PRELOAD": SABOTEUR, "COVFOLD_CRASH_LOG": crashes,
+            "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
             **{f"FAULT_{name.upper()}": str(value) for name, value in faults.items()}}
         # The pipes end only when every process that holds them has.
         result = subprocess.run(
             [COVFOLD, *command, f"-j{jobs}", "--tempdir=spill", "-o", output], cwd=self.here,
             env=environment, capture_output=True, text=True, timeout=120)
+        for line in crashes.read_text().splitlines():
+            self.assertTrue(line.endswith(f"signal {faults.get('signal')}"), line + result.stderr)
         self.calls = int.from_bytes(counter.read_bytes(), "little")
         self.assertGreaterEqual(self.calls, min(first, 1))
         self.assertEqual(os.listdir(self.here / "spill"), [])

@@ -29,7 +29,7 @@ def resident_megabytes(pid):
 
 class Memory(Case):
     def covfold(self, *arguments, status=0, **options):
-        """Gives what it printed, and leaves the most memory that it was seen with in self.peak."""
+        """Returns what it printed, and leaves the most memory that it was seen with in self.peak."""
         self.peak = 0
         with tempfile.TemporaryFile("w+") as messages:
             process = subprocess.Popen([COVFOLD, *arguments], cwd=self.here, stdout=messages,
@@ -43,10 +43,15 @@ class Memory(Case):
         return text
 
     def check(self, budget, *arguments, expected, output="out.info"):
-        text = self.covfold(*arguments, f"--memory={budget}", "--tempdir=/var/tmp", "-o", output)
+        for _ in range(3):  # on a busy machine, a short run can end before the first sample
+            text = self.covfold(*arguments, f"--memory={budget}", "--tempdir=/var/tmp",
+                                "-o", output)
+            if self.peak > 0:
+                break
         data = (self.here / output).read_bytes()
         self.assertTrue((gzip.decompress(data) if output.endswith(".gz") else data)
                         == expected.encode(), "the output differs")
+        self.assertGreater(self.peak, 0, "the memory of the run could not be measured")
         if not SANITIZED:  # whose own memory is beyond any budget
             self.assertLessEqual(self.peak, budget)
         return text
@@ -62,7 +67,7 @@ class Memory(Case):
         return int(match[1])
 
     def sparse_objects(self, count):
-        """Each takes over 1 MB in a table. Gives their tracefile."""
+        """Each takes over 1 MB in a table. Returns their tracefile."""
         lines = range(1, 40 * 4000, 40)
         for number in range(count):
             listing(f"/{number}.c", lines, number).save(self.here, str(number))
@@ -126,7 +131,7 @@ class Memory(Case):
     def test_temporary_files_in_memory_count(self):
         if subprocess.getoutput("stat -fc%T /dev/shm") != "tmpfs":
             self.skipTest("/dev/shm is not a tmpfs")
-        (self.here / "in.info").write_text(self.sparse_objects(100))  # 6 MB, and more as runs
+        (self.here / "in.info").write_text(self.sparse_objects(100))  # 6 MB, and more as spills
         command = ["merge", "-j1", "--tempdir=/dev/shm", "-oout.info", "in.info"]
         self.assertRegex(self.covfold(*command, "--memory=20", status=4),
                          "/dev/shm is held in memory, .* 10 MB; name a directory on a disk")

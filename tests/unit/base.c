@@ -1,3 +1,5 @@
+#include <signal.h>
+
 #include "base/cursor.h"
 #include "base/file.h"
 #include "base/hash.h"
@@ -5,6 +7,7 @@
 #include "base/path.h"
 #include "base/table.h"
 #include "model/problem.h"
+#include "profile/trace.h"
 #include "suites.h"
 
 static const struct {
@@ -170,8 +173,49 @@ START_TEST(problems_sort_by_kind_and_place)
 }
 END_TEST
 
+/* Each of these sizes would wrap round to a few bytes. The default memory handler aborts. */
+START_TEST(a_size_that_overflows_is_out_of_memory)
+{
+	volatile size_t most = SIZE_MAX; /* hidden from the compiler, which would warn */
+	struct arena arena = { 0 };
+	struct buffer buffer = { 0 };
+	VECTOR(uint64_t) vector = { 0 };
+
+	arena_alloc(&arena, 1);
+	buffer_add_char(&buffer, 'a');
+	*vector_push(&vector) = 1;
+	if (_i == 0)
+		arena_array(&arena, uint64_t, most / 8 + 2);
+	else if (_i == 1)
+		arena_zeroed(&arena, uint64_t, most / 8 + 2);
+	else if (_i == 2)
+		arena_alloc(&arena, most - 1);
+	else if (_i == 3)
+		buffer_reserve(&buffer, most);
+	else
+		vector_reserve(&vector, most);
+}
+END_TEST
+
+START_TEST(unbalanced_spans_abort)
+{
+	struct error error;
+
+	ck_assert(trace_open(1, temporary_directory(), &error));
+	if (_i == 0)
+		trace_end();
+	for (int depth = 0; _i == 1 && depth < 7; depth++)
+		trace_begin(STEP_READ);
+	if (_i == 2)
+		trace_enter(1);
+}
+END_TEST
+
 void add_base_tests(TCase *tests)
 {
+	tcase_add_loop_test_raise_signal(tests, a_size_that_overflows_is_out_of_memory, SIGABRT, 0,
+					 5);
+	tcase_add_loop_test_raise_signal(tests, unbalanced_spans_abort, SIGABRT, 0, 3);
 	tcase_add_loop_test(tests, paths_resolve_as_text, 0, COUNT_OF(resolutions));
 	tcase_add_test(tests, paths_come_apart);
 	tcase_add_test(tests, a_cursor_never_reads_past_its_part);

@@ -136,6 +136,7 @@ START_TEST(workers_spills_and_deaths_leave_no_trace)
 	struct error error;
 
 	hazards->in_read = hazards->in_finish = setups[_i].deaths;
+	expect_worker_deaths(setups[_i].deaths ? 2 : 0);
 	buffer_printf(&path, "%s/covfold-pipeline-%ld", temporary_directory(), (long)getpid());
 	run_pipeline(&options, setups[_i].table_budget, hazards, buffer_string(&path), &totals);
 	ck_assert(file_read(path.data, &actual, &error));

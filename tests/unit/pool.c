@@ -139,6 +139,7 @@ START_TEST(a_dead_workers_tasks_arrive_exactly_once)
 		trial.script->deaths[fifth * TASKS / 5 + random_below(&seed, TASKS / 5)] = 1;
 	ck_assert(run_trial(&trial, 2 + (uint32_t)_i % 3));
 	assert_each_arrived_once(&trial, 5);
+	expect_worker_deaths(5);
 }
 END_TEST
 
@@ -147,6 +148,7 @@ START_TEST(a_task_that_kills_two_workers_is_named)
 	struct trial trial = new_trial();
 
 	trial.script->deaths[123] = 2;
+	expect_worker_deaths(2);
 	ck_assert(!run_trial(&trial, 3));
 	ck_assert_int_eq(trial.error.kind, ERROR_SYSTEM);
 	assert_text(span_first(span_of(trial.error.text), 61),
@@ -236,7 +238,7 @@ START_TEST(the_largest_start_first_and_the_rest_go_in_runs)
 	uint64_t weights[202] = { [50] = 39, [150] = 59 };
 	struct task_table table;
 
-	/* 300 in all. Seat 0 has task 150, which weighs 60, and the first 90 of the others. */
+	/* 300 in all. Slot 0 has task 150, which weighs 60, and the first 90 of the others. */
 	post(&table, weights, COUNT_OF(weights));
 	ck_assert_uint_eq(take(&table, 0), 150);
 	ck_assert_uint_eq(take(&table, 0), 0);

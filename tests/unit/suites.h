@@ -26,6 +26,9 @@ uint32_t random_below(uint64_t *state, uint32_t bound);
 /* Sets *mutant to `original`, of more than 4 bytes, with a few random edits. */
 void mutate(struct span original, struct buffer *mutant, uint64_t *seed);
 
+/* A test fails if a worker crashes. One that kills workers on purpose says how many with this. */
+void expect_worker_deaths(uint32_t count);
+
 /* Where a test may put files that have no name. */
 const char *temporary_directory(void);
 

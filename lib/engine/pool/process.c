@@ -11,12 +11,19 @@
 
 #include "engine/pool/worker.h"
 
-/* What the two say to each other. */
-enum word { WORD_NONE, WORD_ROUND, WORD_DISCARD };
+/* The one-byte messages on the socket. MESSAGE_NONE stands for the end of the stream. */
+enum message { MESSAGE_NONE, MESSAGE_ROUND, MESSAGE_EMPTY_SPOOL };
 
-static bool send_word(int socket, enum word word)
+static void (*crash_observer)(int status);
+
+void process_observe_crashes(void (*observer)(int status))
 {
-	const char byte = (char)word;
+	crash_observer = observer;
+}
+
+static bool send_message(int socket, enum message message)
+{
+	const char byte = (char)message;
 	ssize_t result;
 
 	do
@@ -25,7 +32,7 @@ static bool send_word(int socket, enum word word)
 	return result == 1;
 }
 
-static enum word receive_word(int socket)
+static enum message receive_message(int socket)
 {
 	ssize_t result;
 	char byte;
@@ -33,54 +40,55 @@ static enum word receive_word(int socket)
 	do
 		result = recv(socket, &byte, 1, 0);
 	while (result < 0 && errno == EINTR);
-	return result == 1 ? (enum word)byte : WORD_NONE;
+	return result == 1 ? (enum message)byte : MESSAGE_NONE;
 }
 
-/* A worker, as its own process sees it. */
-struct self {
+/* The context of a worker's memory handler. */
+struct worker_process {
 	struct slot *slot;
-	size_t inherited; /* memory, which it shares with the coordinator */
+	size_t inherited; /* bytes in use at the fork, shared with the coordinator */
 };
 
-static _Noreturn void part(struct slot *slot, enum exit_reason exit_reason)
+static _Noreturn void exit_with_reason(struct slot *slot, enum exit_reason exit_reason)
 {
 	atomic_store(&slot->exit_reason, exit_reason);
-	_exit(EXIT_FAILURE);
+	_exit(EXIT_SUCCESS); /* any other status means a crash */
 }
 
-static void outgrow(void *context, size_t wanted)
+static void exit_out_of_memory(void *context, size_t wanted)
 {
-	const struct self *const self = context;
+	const struct worker_process *const self = context;
 
 	self->slot->wanted = subtract_saturating(wanted, self->inherited);
-	part(self->slot, EXIT_OUT_OF_MEMORY);
+	exit_with_reason(self->slot, EXIT_OUT_OF_MEMORY);
 }
 
-static _Noreturn void serve(int socket, struct task_table *table, const struct spools *spools,
-			    uint32_t number)
+static _Noreturn void worker_main(int socket, struct task_table *table, const struct spools *spools,
+				  uint32_t number)
 {
-	struct self self = { &table->slots[number], memory_in_use() };
+	struct worker_process self = { &table->slots[number], memory_in_use() };
 	struct worker worker = worker_for_slot(table, spools, number);
-	enum word word;
+	enum message message;
 
-	memory_set_handler(outgrow, &self);
+	memory_set_handler(exit_out_of_memory, &self);
 	trace_enter(number + 1);
-	while ((word = receive_word(socket)) == WORD_ROUND) {
+	while ((message = receive_message(socket)) == MESSAGE_ROUND) {
 		if (!task_table_attach(table, &self.slot->failure))
-			part(self.slot, EXIT_FAILED_TASK);
+			exit_with_reason(self.slot, EXIT_FAILED_TASK);
 		memory_allow(table->limits->share);
 		if (!worker_drain(&worker, &self.slot->failure))
-			part(self.slot, EXIT_FAILED_TASK);
+			exit_with_reason(self.slot, EXIT_FAILED_TASK);
 		worker_release(&worker);
-		send_word(socket, WORD_ROUND);
+		send_message(socket, MESSAGE_ROUND);
 	}
-	if (word == WORD_DISCARD) /* it only saves time */
+	if (message == MESSAGE_EMPTY_SPOOL) /* a failure only costs time */
 		(void)!ftruncate(spools->files.items[number], 0);
 	_exit(EXIT_SUCCESS);
 }
 
-/* The terminal signals the whole process group, but it is for the coordinator to wind up. */
-static void depend_on(pid_t coordinator)
+/* A terminal signals the whole process group, but the coordinator decides how the run ends. A
+ * worker is killed when the coordinator dies. */
+static void tie_to_coordinator(pid_t coordinator)
 {
 	signal(SIGINT, SIG_IGN);
 	signal(SIGHUP, SIG_IGN);
@@ -102,12 +110,12 @@ bool process_start(struct process *all, uint32_t slot, struct task_table *table,
 	const pid_t pid = fork();
 
 	if (pid == 0) {
-		depend_on(coordinator);
+		tie_to_coordinator(coordinator);
 		close(sockets[0]);
 		for (uint32_t i = 0; i < table->slot_count; i++)
 			if (all[i].pid)
 				close(all[i].socket);
-		serve(sockets[1], table, spools, slot);
+		worker_main(sockets[1], table, spools, slot);
 	}
 
 	const int cause = errno;
@@ -124,22 +132,24 @@ bool process_start(struct process *all, uint32_t slot, struct task_table *table,
 
 void process_begin_round(struct process *process)
 {
-	send_word(process->socket, WORD_ROUND); /* if the worker is dead, its socket will say so */
+	send_message(process->socket,
+		     MESSAGE_ROUND); /* if the worker is dead, its socket will say so */
 	process->busy = true;
 }
 
 bool process_end_round(struct process *process)
 {
 	process->busy = false;
-	return receive_word(process->socket) != WORD_NONE;
+	return receive_message(process->socket) != MESSAGE_NONE;
 }
 
-void process_dismiss(struct process *process, bool discards)
+void process_dismiss(struct process *process, bool empties_spool)
 {
+	process->was_killed = process->busy;
 	if (process->busy)
 		kill(process->pid, SIGKILL);
-	else if (discards)
-		send_word(process->socket, WORD_DISCARD);
+	else if (empties_spool)
+		send_message(process->socket, MESSAGE_EMPTY_SPOOL);
 	shutdown(process->socket, SHUT_WR);
 }
 
@@ -149,6 +159,12 @@ int process_reap(struct process *process)
 
 	while (waitpid(process->pid, &status, 0) < 0 && errno == EINTR)
 		continue;
+
+	const bool is_planned = status == 0 || (process->was_killed && WIFSIGNALED(status) &&
+						WTERMSIG(status) == SIGKILL);
+
+	if (!is_planned && crash_observer)
+		crash_observer(status);
 	close(process->socket);
 	*process = (struct process){ 0 };
 	return status;

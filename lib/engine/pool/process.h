@@ -1,9 +1,9 @@
 /* Worker processes, as the coordinator sees them.
  *
- * Each has a socket. A byte to the worker starts a round; a byte back says that it has run out
- * of tasks and committed; the end of the stream says that it is dead. A worker that fails, or
- * outgrows its share of memory, says so on its slot and exits. No worker outlives the coordinator.
- */
+ * Each has a socket. The coordinator sends a byte to start a round, and the worker sends one back
+ * when it has run out of tasks and has committed. The end of the stream means that the worker is
+ * dead. A worker whose task fails, or that exceeds its share of memory, records that in its slot
+ * and exits. No worker outlives the coordinator. */
 #ifndef COVFOLD_ENGINE_POOL_PROCESS_H
 #define COVFOLD_ENGINE_POOL_PROCESS_H
 
@@ -16,9 +16,15 @@ struct process {
 	pid_t pid; /* 0 while there is none */
 	int socket;
 	bool busy;
+	bool was_killed; /* by process_dismiss() */
 };
 
-/* Forks the worker of `slot`. `all` has one entry a slot. On failure, errno says why. */
+/* Sets a function that process_reap() calls for each worker that crashed or was killed from
+ * outside, with its wait status. The pool recovers from such deaths, so tests need this to see
+ * them. */
+void process_observe_crashes(void (*observer)(int status));
+
+/* Forks the worker of `slot`. `all` has one entry per slot. Sets errno on failure. */
 bool process_start(struct process *all, uint32_t slot, struct task_table *table,
 		   const struct spools *spools);
 
@@ -27,14 +33,15 @@ void process_begin_round(struct process *process);
 /* Call this when the socket is readable. Returns false if the worker is dead. */
 bool process_end_round(struct process *process);
 
-/* Tells the worker to end, or kills it if it is busy. It does not wait. A worker that `discards`
- * frees the pages of its spool first, which would all be left to the last process otherwise. */
-void process_dismiss(struct process *process, bool discards);
+/* Tells the worker to exit, or kills it if it is busy. Does not wait. With `empties_spool`, the
+ * worker first truncates its spool; otherwise the last process to exit frees the pages of all
+ * spools alone. */
+void process_dismiss(struct process *process, bool empties_spool);
 
-/* Waits for a dead or dismissed worker, and gives its wait status. */
+/* Waits for a dead or dismissed worker, and returns its wait status. */
 int process_reap(struct process *process);
 
-/* The resident memory of a process, in bytes; 0 if it is not to be had. */
+/* Returns the resident memory of a process in bytes, or 0 if it cannot be read. */
 uint64_t process_memory(pid_t pid);
 
 #endif

@@ -43,6 +43,8 @@ bool spools_close(struct spools *spools, struct error *error)
 bool spools_read(const struct spools *spools, struct extent extent, struct buffer *to,
 		 struct error *error)
 {
+	if (extent.spool >= spools->files.count)
+		return spools_fail_damaged(spools, error);
 	if (!file_read_at(spools->files.items[extent.spool], buffer_reserve(to, extent.size),
 			  extent.size, extent.offset))
 		return fail_system(error, "cannot read a temporary file in %s", spools->directory);

@@ -1,5 +1,6 @@
 #include "engine/pool/task_table.h"
 
+#include <assert.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -39,6 +40,7 @@ static uint64_t shared_offset(const struct header *header)
 
 bool task_table_open(struct task_table *table, uint32_t slot_count, struct error *error)
 {
+	assert(slot_count <= SLOT_MASK);
 	*table = (struct task_table){
 		.slots = memory_map_shared(slot_count * sizeof(struct slot)),
 		.slot_count = slot_count,
@@ -85,6 +87,7 @@ bool task_table_publish(struct task_table *table, const struct pass *pass,
 	const uint64_t descriptions_offset = shared_offset(&header) + pass->shared.size;
 	const int fd = table->fd;
 
+	assert(list->tasks.count < NO_TASK);
 	if (ftruncate(fd, 0) != 0 || ftruncate(fd, (off_t)descriptions_offset) != 0 ||
 	    !file_write_at(fd, SPAN_OF_OBJECT(header), 0) ||
 	    !file_write_at(fd, tasks, tasks_offset(&header)) ||
@@ -150,6 +153,8 @@ static bool is_due(const struct task_table *table, uint32_t task)
 
 struct span task_table_description(const struct task_table *table, uint32_t task)
 {
+	assert(task < table->task_count);
+
 	const uint64_t start = task > 0 ? table->tasks[task - 1].end : 0;
 
 	return (struct span){ table->descriptions + start, table->tasks[task].end - start };
