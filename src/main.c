@@ -16,10 +16,18 @@
 #include "driver/profiler.h"
 #include "driver/signals.h"
 
-static const struct command *const commands[] = { &capture_command, &merge_command,
-						  &summary_command, &list_command,
-						  &gate_command,    &profile_command,
-						  &zero_command };
+// clang-format off
+static const struct command *const commands[] = {
+	&show_command,
+	&capture_command,
+	&merge_command,
+	&summary_command,
+	&list_command,
+	&gate_command,
+	&profile_command,
+	&zero_command,
+};
+// clang-format on
 
 /* NULL, with the error set, if there is none of that name. */
 static const struct command *find_command(const char *name, struct error *error)

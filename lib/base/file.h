@@ -88,6 +88,7 @@ struct file_window {
 	struct file_state found;
 	uint64_t expected; /* size */
 	uint64_t position; /* of the end of the part */
+	uint64_t limit;    /* lower it to read only the beginning of the file */
 	const char *failure;
 	int fd;
 	bool is_at_end;

@@ -65,6 +65,15 @@ struct span path_normalize(struct arena *arena, struct span path)
 	return path_resolve(arena, SPAN(""), path);
 }
 
+struct span path_from_windows(struct arena *arena, struct span path)
+{
+	char *const copy = arena_alloc(arena, path.size);
+
+	for (size_t i = 0; i < path.size; i++)
+		copy[i] = (char)(path.data[i] == '\\' ? '/' : path.data[i]);
+	return path_normalize(arena, (struct span){ copy, path.size });
+}
+
 /* What follows the last `separator`, or all of `text` if it has none. */
 static struct span after_last(struct span text, char separator)
 {
@@ -103,4 +112,39 @@ bool path_below(struct span path, struct span directory, struct span *rest)
 		return false;
 	*rest = span_after(path, slash + 1);
 	return true;
+}
+
+bool path_holds(struct span directory, struct span path)
+{
+	struct span rest;
+
+	return directory.size > 0 &&
+	       (span_equal(directory, path) || path_below(path, directory, &rest));
+}
+
+struct span path_common(struct span a, struct span b)
+{
+	while (!path_holds(a, b)) {
+		if (a.size <= 1 || path_name(a).size == a.size)
+			return SPAN("");
+		a = path_directory(a);
+	}
+	return a;
+}
+
+/* What is left of `path` without its last component: "/" for "/a", and nothing for "a". */
+static struct span without_name(struct span path)
+{
+	return path_name(path).size == path.size ? SPAN("") : path_directory(path);
+}
+
+size_t path_cut_common_end(struct span *a, struct span *b)
+{
+	size_t count = 0;
+
+	for (; path_name(*a).size > 0 && span_equal(path_name(*a), path_name(*b)); count++) {
+		*a = without_name(*a);
+		*b = without_name(*b);
+	}
+	return count;
 }

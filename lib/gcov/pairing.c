@@ -32,8 +32,9 @@ struct pairing {
 	struct arena *arena;
 	struct table notes_by_stem;
 	VECTOR(struct notes_file *) notes;
-	suffix_index build_notes;
-	struct table seen; /* struct file_entry, by identity */
+	struct suffix_index build_notes;
+	struct suffix_index operand_notes; /* made on first use */
+	struct table seen;                 /* struct file_entry, by identity */
 	VECTOR(struct orphan) orphans;
 };
 
@@ -57,13 +58,12 @@ static struct span with_suffix(const struct pairing *pairing, struct span path, 
 	return (struct span){ copy, path.size };
 }
 
-static bool is_notes(const struct file_entry *file)
+bool is_notes_file(const struct file_entry *file)
 {
 	return span_ends_with(span_of(file->path), SPAN(NOTES_SUFFIX));
 }
 
-/* The test programs that build systems compile with the user's flags, and do not clean up. */
-static bool is_compiler_probe(const struct file_entry *file)
+bool is_compiler_probe(const struct file_entry *file)
 {
 	const struct span path = span_of(file->path);
 	const struct span name = without_suffix(path_name(path));
@@ -107,7 +107,8 @@ static struct notes_file *add_notes(struct pairing *pairing, const struct file_e
 	return notes;
 }
 
-static void add_build_notes(struct pairing *pairing, const struct file_entry *file)
+static void add_to_index(struct pairing *pairing, const struct file_entry *file,
+			 struct suffix_index *index)
 {
 	struct notes_file *const notes = add_notes(pairing, file);
 
@@ -117,7 +118,7 @@ static void add_build_notes(struct pairing *pairing, const struct file_entry *fi
 
 	for (const char *below = file->path + file->below; *below; below++)
 		entry.depth += *below == '/';
-	*vector_push(&pairing->build_notes) = entry;
+	*vector_push(&index->entries) = entry;
 }
 
 /* A file that no scan has come across; NULL if there is none. */
@@ -135,7 +136,7 @@ static struct notes_file *probe_notes(struct pairing *pairing, const char *path)
 {
 	const struct file_entry *const file = probe(pairing, path);
 
-	return file && is_notes(file) ? add_notes(pairing, file) : NULL;
+	return file && is_notes_file(file) ? add_notes(pairing, file) : NULL;
 }
 
 static struct notes_file *notes_beside(struct pairing *pairing, const struct file_entry *counts,
@@ -170,15 +171,51 @@ static struct notes_file *notes_elsewhere(struct pairing *pairing, const struct 
 	return notes;
 }
 
+/* The scan reads the files' first bytes, with their stamps, only if there are build directories. */
+static const struct file_entry *with_head(const struct pairing *pairing,
+					  const struct file_entry *file)
+{
+	struct file_entry *const copy = arena_array(pairing->arena, struct file_entry, 1);
+
+	*copy = *file;
+	if (copy->head_size == 0)
+		file_read_head(AT_FDCWD, copy->path, copy);
+	return copy;
+}
+
+/* For a tree that has moved, or an object from a compiler cache: the path in the counts file's name
+ * is then not that of its notes, but still ends like it. */
+static struct notes_file *notes_among_operands(struct pairing *pairing, struct span stem,
+					       const struct file_entry *counts)
+{
+	const file_list *const inputs = pairing->request->inputs;
+	struct suffix_index *const index = &pairing->operand_notes;
+
+	if (!index->entries.items) {
+		vector_reserve(&index->entries, 1);
+		for (size_t i = 0; i < inputs->count; i++)
+			if (is_notes_file(&inputs->items[i]) &&
+			    !is_compiler_probe(&inputs->items[i]))
+				add_to_index(pairing, with_head(pairing, &inputs->items[i]), index);
+		suffix_index_close(index, pairing->arena);
+	}
+
+	const struct suffix_match match =
+		suffix_index_find(index, stem, with_head(pairing, counts));
+
+	return match.best && !match.rival ? match.best->owner : NULL;
+}
+
 /* GCC's -fprofile-dir names a counts file after the path that it would have had, with # for each
- * slash and ^ for each "..". */
+ * slash and ^ for each "..". With -fprofile-prefix-path, the beginning of that path is cut off. */
 static struct notes_file *notes_by_mangled_name(struct pairing *pairing,
-						const struct file_entry *counts)
+						const struct file_entry *counts,
+						struct suffix_match *match)
 {
 	struct span name = path_name(span_of(counts->path));
 	struct buffer spelled = { 0 };
 
-	if (!span_starts_with(name, SPAN("#")))
+	if (!span_find(name, SPAN("#")))
 		return NULL;
 	while (name.size > 0) {
 		const struct span part = span_cut(&name, '#');
@@ -188,13 +225,16 @@ static struct notes_file *notes_by_mangled_name(struct pairing *pairing,
 	}
 
 	const struct span path = path_normalize(pairing->arena, buffer_span(&spelled));
-	const struct suffix_match match =
-		suffix_index_find(&pairing->build_notes, without_suffix(path), counts);
 
 	buffer_free(&spelled);
-	if (match.best && !match.rival)
-		return match.best->owner;
-	return probe_notes(pairing, with_suffix(pairing, path, NOTES_SUFFIX).data);
+	*match = suffix_index_find(&pairing->build_notes, without_suffix(path), counts);
+	if (match->best && !match->rival)
+		return match->best->owner;
+
+	struct notes_file *const notes =
+		notes_among_operands(pairing, without_suffix(path), counts);
+
+	return notes ? notes : probe_notes(pairing, with_suffix(pairing, path, NOTES_SUFFIX).data);
 }
 
 static struct notes_file *find_notes(struct pairing *pairing, const struct file_entry *counts,
@@ -203,7 +243,8 @@ static struct notes_file *find_notes(struct pairing *pairing, const struct file_
 	const struct span stem = stem_of(pairing, counts->path);
 	struct notes_file *const beside = notes_beside(pairing, counts, stem);
 
-	if (beside && (pairing->build_notes.count == 0 || stamps_agree(beside->file, counts)))
+	if (beside &&
+	    (pairing->build_notes.entries.count == 0 || stamps_agree(beside->file, counts)))
 		return beside;
 	*match = suffix_index_find(&pairing->build_notes, stem, counts);
 	if (match->best)
@@ -214,7 +255,7 @@ static struct notes_file *find_notes(struct pairing *pairing, const struct file_
 	struct notes_file *elsewhere = notes_elsewhere(pairing, counts);
 
 	if (!elsewhere)
-		elsewhere = notes_by_mangled_name(pairing, counts);
+		elsewhere = notes_by_mangled_name(pairing, counts, match);
 
 	return elsewhere || !match->stale ? elsewhere : match->stale->owner;
 }
@@ -250,7 +291,7 @@ static void report_orphan(const struct orphan *orphan, problem_list *problems)
 		problems_add(problems, PROBLEM_ORPHANED, path, 0,
 			     "its path and stamp fit both %s and %s", match->best->file->path,
 			     match->rival->file->path);
-	else if (match->namesakes > 0)
+	else if (match->has_namesakes)
 		problems_add(problems, PROBLEM_ORPHANED, path, 0,
 			     "no notes file (.gcno) of that name has its stamp");
 	else
@@ -309,12 +350,12 @@ static void collect_notes(struct pairing *pairing)
 	const file_list *const build_notes = pairing->request->build_notes;
 
 	for (size_t i = 0; i < inputs->count; i++)
-		if (is_notes(&inputs->items[i]) && !is_compiler_probe(&inputs->items[i]))
+		if (is_notes_file(&inputs->items[i]) && !is_compiler_probe(&inputs->items[i]))
 			add_notes(pairing, &inputs->items[i]);
 	for (size_t i = 0; i < build_notes->count; i++)
 		if (!is_compiler_probe(&build_notes->items[i]))
-			add_build_notes(pairing, &build_notes->items[i]);
-	suffix_index_sort(&pairing->build_notes);
+			add_to_index(pairing, &build_notes->items[i], &pairing->build_notes);
+	suffix_index_close(&pairing->build_notes, pairing->arena);
 }
 
 void pairing_plan(const struct pairing_request *request, struct plan *plan, problem_list *problems)
@@ -325,11 +366,11 @@ void pairing_plan(const struct pairing_request *request, struct plan *plan, prob
 	for (size_t i = 0; i < request->inputs->count; i++) {
 		const struct file_entry *const file = &request->inputs->items[i];
 
-		if (is_notes(file) && file->named)
+		if (is_notes_file(file) && file->named)
 			pair(&pairing,
 			     probe(&pairing,
 				   with_suffix(&pairing, span_of(file->path), COUNTS_SUFFIX).data));
-		else if (!is_notes(file) && !is_compiler_probe(file))
+		else if (!is_notes_file(file) && !is_compiler_probe(file))
 			pair(&pairing, file);
 	}
 	/* Last, as another path to the same file may have found the notes. */
@@ -339,7 +380,8 @@ void pairing_plan(const struct pairing_request *request, struct plan *plan, prob
 	make_units(&pairing, plan);
 
 	vector_free(&pairing.notes);
-	vector_free(&pairing.build_notes);
+	vector_free(&pairing.build_notes.entries);
+	vector_free(&pairing.operand_notes.entries);
 	vector_free(&pairing.orphans);
 }
 

@@ -5,7 +5,7 @@
  *  2. notes under a build directory with the same name and stamp, and the longest path suffix
  *     in common: this is how counts written under GCOV_PREFIX find their way back;
  *  3. the notes at the rewritten path, or beside the file that the counts file is a link to;
- *  4. the notes that a name mangled by -fprofile-dir leads to;
+ *  4. the notes that a name mangled by -fprofile-dir or -fprofile-prefix-path leads to;
  *  5. notes that the path points to but whose stamp differs, so that the reader can say so.
  *
  * A file that was reached by two paths is used once. The result does not depend on the order of
@@ -18,6 +18,11 @@
 
 #define NOTES_SUFFIX ".gcno"
 #define COUNTS_SUFFIX ".gcda"
+
+bool is_notes_file(const struct file_entry *file);
+
+/* The test programs that build systems compile with the user's flags, and do not clean up. */
+bool is_compiler_probe(const struct file_entry *file);
 
 enum pairing_scope {
 	PAIR_COUNTED, /* objects that ran */

@@ -22,6 +22,13 @@ enum problem_kind {
 	PROBLEM_FEWER_WORKERS,
 	PROBLEM_WORKER_LOST,
 
+	/* Remarks on source paths. A clean build can have them, so --strict leaves them alone. */
+	PROBLEM_MOVED,
+	PROBLEM_TWO_NAMES,
+	PROBLEM_TWO_TREES,
+	PROBLEM_OUTSIDERS,
+	PROBLEM_BOTH_INPUTS,
+
 	/* Oddities in the input that lose no data. */
 	PROBLEM_PARTLY_EMPTY,
 	PROBLEM_NEWER_FORMAT,
@@ -29,6 +36,9 @@ enum problem_kind {
 	PROBLEM_FUNCTION_LINES,
 	PROBLEM_NAME,
 	PROBLEM_NO_SOURCE,
+	PROBLEM_TWO_PLACES,
+	PROBLEM_NOT_FOUND,
+	PROBLEM_LEFT_OVER,
 	PROBLEM_MARKER,
 	PROBLEM_REACHED,
 	PROBLEM_NO_LETTERS,

@@ -3,6 +3,7 @@
 // clang-format off
 const struct report_format *const report_formats[] = {
 	&tracefile_format,
+	&show_format,
 	&cobertura_format,
 	&cobertura_changed_format,
 	&sonar_format,

@@ -11,6 +11,7 @@ extern const struct report_format github_format;
 extern const struct report_format json_format;
 extern const struct report_format junit_format;
 extern const struct report_format markdown_format;
+extern const struct report_format show_format;
 extern const struct report_format sonar_format;
 extern const struct report_format tracefile_format;
 

@@ -1,10 +1,10 @@
-/* The note of an index entry is a list of parts: one for the gate, then one for each report. */
+/* The note of an index entry is a list of parts: two for the driver, then one for each report. */
 #ifndef COVFOLD_REPORT_PARTS_H
 #define COVFOLD_REPORT_PARTS_H
 
 #include "engine/index.h"
 
-enum { GATE_PART, FIRST_REPORT_PART };
+enum { GATE_PART, NAME_CHECK_PART, FIRST_REPORT_PART };
 
 struct entry_part {
 	struct extent text;

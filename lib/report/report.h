@@ -15,6 +15,7 @@
 #include "engine/pipeline.h"
 #include "filter/exclusions.h"
 #include "gate/verdict.h"
+#include "report/show.h"
 #include "report/summary.h"
 #include "source/file.h"
 #include "tracefile/fragment.h"
@@ -47,6 +48,7 @@ struct report_context {
 	struct span base; /* the directory that reports for a repository name their sources from */
 	const string_list *comments;
 	const struct gate_rules *rules;
+	struct show_options show;
 	struct tracefile_style style; /* known once the inputs have been read */
 };
 

@@ -32,11 +32,18 @@ static bool has_member(const directory_set *set, struct span path, struct arena 
 bool directories_hold(const directory_set *set, struct span path, struct span *rest,
 		      struct arena *scratch)
 {
-	if (set->count == 0 || !path_is_absolute(path))
+	if (set->count == 0 || !path_is_full(path))
 		return false;
-	for (size_t i = 0; i < set->count; i++)
-		if (path_below(path, set->items[i].path, rest))
-			return true;
+
+	*rest = path;
+	for (size_t i = 0; i < set->count; i++) {
+		struct span below;
+
+		if (path_below(path, set->items[i].path, &below) && below.size < rest->size)
+			*rest = below;
+	}
+	if (rest->size < path.size || !path_is_absolute(path))
+		return rest->size < path.size;
 	for (struct span ancestor = path; ancestor.size > 1;) {
 		ancestor = path_directory(ancestor);
 		if (has_member(set, ancestor, scratch))

@@ -21,7 +21,7 @@ void directories_add(directory_set *set, struct span path);
 /* By the text alone, in either case. */
 bool directories_hold_ignoring_case(const directory_set *set, struct span path);
 
-/* If the absolute `path` lies below one of them, *rest is the part below. */
+/* If the absolute `path` lies below one of them, *rest is the part below the deepest. */
 bool directories_hold(const directory_set *set, struct span path, struct span *rest,
 		      struct arena *scratch);
 

@@ -2,7 +2,6 @@
 
 #include "base/buffer.h"
 #include "base/path.h"
-#include "source/directories.h"
 #include "source/pattern.h"
 #include "source/substitution.h"
 #include "source/uses.h"
@@ -11,10 +10,10 @@ enum rule_type { RULE_SUBSTITUTE, RULE_INCLUDE, RULE_EXCLUDE, RULE_TYPES };
 
 struct path_rules {
 	struct uses lists[RULE_TYPES]; /* the spare flag of the excludes says if any was dropped */
-	bool sees_root[RULE_TYPES];
+	bool matches_only_names;
 	bool ignore_case;
 	VECTOR(struct substitution *) substitutions;
-	directory_set root; /* one, or none */
+	directory_set roots;
 	struct arena arena;
 };
 
@@ -26,13 +25,16 @@ struct path_rules *path_rules_new(const struct path_options *options, struct spa
 	rules->lists[RULE_SUBSTITUTE] = uses_new("--substitute", &options->substitutions);
 	rules->lists[RULE_INCLUDE] = uses_new("--include", &options->includes);
 	rules->lists[RULE_EXCLUDE] = uses_new("--exclude", &options->excludes);
-	rules->sees_root[RULE_INCLUDE] = options->includes_see_root;
-	rules->sees_root[RULE_EXCLUDE] = options->excludes_see_root;
+	rules->matches_only_names = options->matches_only_names;
 	rules->ignore_case = options->ignore_case;
-	if (options->root)
-		directories_add(&rules->root, path_resolve(&rules->arena, working_directory,
-							   span_of(options->root)));
+	for (size_t i = 0; i < options->roots.count; i++) {
+		const struct span root = span_of(options->roots.items[i]);
 
+		directories_add(&rules->roots,
+				path_is_windows(root)
+					? path_from_windows(&rules->arena, root)
+					: path_resolve(&rules->arena, working_directory, root));
+	}
 	for (size_t i = 0; i < options->substitutions.count; i++) {
 		const char *const text = options->substitutions.items[i];
 		struct error cause;
@@ -58,7 +60,7 @@ void path_rules_free(struct path_rules *rules)
 	for (size_t i = 0; i < rules->substitutions.count; i++)
 		substitution_free(rules->substitutions.items[i]);
 	vector_free(&rules->substitutions);
-	vector_free(&rules->root);
+	vector_free(&rules->roots);
 	arena_free(&rules->arena);
 	memory_free(rules);
 }
@@ -98,20 +100,25 @@ static bool any_matches(const struct uses *list, struct span path, bool ignore_c
 	return any;
 }
 
+/* A relative name is tried below each root too, or after a slash if there is none. So a pattern
+ * chooses the same sources in a capture and in the readers of its tracefile. */
 static bool is_chosen(const struct path_rules *rules, enum rule_type type, struct span path)
 {
-	bool any = any_matches(&rules->lists[type], path, rules->ignore_case);
+	const struct uses *const list = &rules->lists[type];
+	bool any = any_matches(list, path, rules->ignore_case);
+	struct buffer full = { 0 };
 
-	if (rules->sees_root[type] && !path_is_absolute(path)) {
-		struct buffer full = { 0 };
-
-		if (rules->root.count > 0)
-			buffer_add(&full, rules->root.items[0].path);
+	if (rules->matches_only_names || list->values->count == 0 || path_is_full(path))
+		return any;
+	for (size_t i = 0; i < larger_of(rules->roots.count, 1); i++) {
+		full.size = 0;
+		if (rules->roots.count > 0)
+			buffer_add(&full, rules->roots.items[i].path);
 		buffer_add_char(&full, '/');
 		buffer_add(&full, path);
-		any |= any_matches(&rules->lists[type], buffer_span(&full), rules->ignore_case);
-		buffer_free(&full);
+		any |= any_matches(list, buffer_span(&full), rules->ignore_case);
 	}
+	buffer_free(&full);
 	return any;
 }
 
@@ -149,7 +156,22 @@ struct span path_rules_shorten(const struct path_rules *rules, struct span path,
 {
 	struct span rest;
 
-	return directories_hold(&rules->root, path, &rest, scratch) ? rest : path;
+	return directories_hold(&rules->roots, path, &rest, scratch) ? rest : path;
+}
+
+const directory_set *path_rules_roots(const struct path_rules *rules)
+{
+	return &rules->roots;
+}
+
+struct span path_rules_main_root(const struct path_rules *rules)
+{
+	const directory_set *const roots = &rules->roots;
+
+	for (size_t i = roots->count; i-- > 0;)
+		if (roots->items[i].identity.inode != 0)
+			return roots->items[i].path;
+	return roots->count > 0 ? roots->items[roots->count - 1].path : SPAN("");
 }
 
 const char *path_rules_file_of(const struct path_rules *rules, struct span path,
@@ -157,13 +179,18 @@ const char *path_rules_file_of(const struct path_rules *rules, struct span path,
 {
 	const char *const as_it_is = arena_copy(arena, path).data;
 
-	if (rules->root.count == 0 || path_is_absolute(path))
+	if (rules->roots.count == 0 || path_is_full(path))
 		return as_it_is;
+	for (size_t i = rules->roots.count; i-- > 0;) {
+		const char *const below = path_resolve(arena, rules->roots.items[i].path, path).data;
 
-	/* A substitution can make a name relative too, and that one is not below the root. */
-	const char *const below_root = path_resolve(arena, rules->root.items[0].path, path).data;
+		if (file_exists(below))
+			return below;
+	}
 
-	return file_exists(below_root) || !file_exists(as_it_is) ? below_root : as_it_is;
+	/* A substitution can make a name relative too, and that one is not below a root. */
+	return file_exists(as_it_is) ? as_it_is
+				     : path_resolve(arena, path_rules_main_root(rules), path).data;
 }
 
 void path_rules_report_unused(const struct path_rules *rules, const string_list *excused,

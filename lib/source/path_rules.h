@@ -7,18 +7,15 @@
 
 #include "base/arena.h"
 #include "model/problem.h"
+#include "source/directories.h"
 
 struct path_options {
 	string_list substitutions;
 	string_list includes;
 	string_list excludes;
-	const char *root; /* may be NULL */
+	string_list roots;
 	bool ignore_case;
-
-	/* A relative name is then tried below the root too. So patterns that are given both to a
-	 * capture and to the readers of its tracefile choose the same sources. */
-	bool includes_see_root;
-	bool excludes_see_root;
+	bool matches_only_names; /* patterns do not also see a relative name below the roots */
 };
 
 /* `options` must outlive the rules. NULL, with ERROR_USAGE, for a bad substitution. */
@@ -33,10 +30,14 @@ bool path_rules_substitute(const struct path_rules *rules, struct span *path, st
 /* Whether no exclude pattern matches, and some include pattern does if there are any. */
 bool path_rules_keep(const struct path_rules *rules, struct span path);
 
-/* The first half of that. */
+/* Whether an exclude pattern matches. */
 bool path_rules_exclude(const struct path_rules *rules, struct span path);
 
-/* `path` relative to the root if it lies below it, or else unchanged. */
+/* Absolute. The main one is the last that exists on this machine; it is empty if there are none. */
+const directory_set *path_rules_roots(const struct path_rules *rules);
+struct span path_rules_main_root(const struct path_rules *rules);
+
+/* `path` relative to the deepest root that it lies below, or else unchanged. */
 struct span path_rules_shorten(const struct path_rules *rules, struct span path,
 			       struct arena *scratch);
 

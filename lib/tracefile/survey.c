@@ -53,6 +53,31 @@ static struct span next_line_with(struct span *lines, struct span part)
 	return span_cut(lines, '\n');
 }
 
+static bool look_at_first_line(void *context, struct span lines)
+{
+	bool *const is_tracefile = context;
+
+	while (lines.size > 0) {
+		struct span line = span_cut(&lines, '\n');
+		const struct span tag = survey_split(&line);
+
+		if (tag.size > 0) {
+			*is_tracefile = span_equal(tag, SPAN("#")) || span_equal(tag, SPAN("TN")) ||
+					span_equal(tag, SPAN("SF")) || span_equal(tag, SPAN("KF"));
+			return false;
+		}
+	}
+	return true;
+}
+
+bool survey_begins_as_tracefile(const struct input_place *place)
+{
+	bool is_tracefile = false;
+	struct error unused;
+
+	return !walk_all(place, look_at_first_line, &is_tracefile, &unused) || is_tracefile;
+}
+
 struct test_search {
 	struct buffer *name;
 	size_t start;

@@ -15,6 +15,10 @@ struct span survey_split(struct span *line);
  * if there is none. */
 bool survey_last_test(const struct input_part *part, struct buffer *name);
 
+/* Whether its first line that is not blank is a comment, or a record that can begin a section. A
+ * file that cannot be read passes, so that reading it says why. */
+bool survey_begins_as_tracefile(const struct input_place *place);
+
 /* The letters that the first 256 KiB of the file shows its writer to use. */
 enum letters survey_letters(const struct input_place *place);
 

@@ -9,17 +9,18 @@
 	}
 
 #define WRITERS (FOR_CAPTURE | FOR_MERGE)
-#define READERS (FOR_MERGE | FOR_SUMMARY | FOR_LIST | FOR_GATE)
-#define COMBINERS (READERS & ~FOR_GATE)
+#define READERS (FOR_MERGE | FOR_SHOW | FOR_SUMMARY | FOR_LIST | FOR_GATE)
+#define COMBINERS (FOR_MERGE | FOR_SUMMARY | FOR_LIST)
 #define PIPELINE (FOR_CAPTURE | READERS)
+#define BUILD_READERS (PIPELINE & ~FOR_MERGE)
 #define TOTALLERS (WRITERS | FOR_SUMMARY | FOR_GATE)
 #define POOLED (PIPELINE | FOR_ZERO)
 #define ALL_COMMANDS (POOLED | FOR_PROFILE)
 
-static const char *const progress_modes[] = {
-	[PROGRESS_AUTO] = "auto",
-	[PROGRESS_ALWAYS] = "always",
-	[PROGRESS_NEVER] = "never",
+static const char *const when_names[] = {
+	[WHEN_AUTO] = "auto",
+	[WHEN_ALWAYS] = "always",
+	[WHEN_NEVER] = "never",
 	NULL,
 };
 
@@ -39,6 +40,15 @@ static const char *const end_line_modes[] = {
 
 // clang-format off
 const struct option_spec option_table[] = {
+	HEADING(FOR_SHOW, "What to show"),
+	{ FOR_SHOW, 'C', "context", OPTION_LINES, FIELD(show.context), "N",
+	  .help = "print the source of each finding, with counts, and N lines around it" },
+	{ FOR_SHOW, 0, "full", OPTION_SET, FIELD(show.full),
+	  .help = "print each source whole, with counts" },
+	{ FOR_SHOW, 0, "color", OPTION_WHEN, FIELD(colour), "WHEN",
+	  .help = "use colour always, never, or auto (the default: on a terminal)",
+	  .choices = when_names, .alias = "colour" },
+
 	HEADING(WRITERS | FOR_PROFILE, "Output"),
 	{ FOR_PROFILE, 'o', "output-file", OPTION_TEXT, FIELD(output), "FILE", .path = PATH_WHOLE,
 	  .help = "write a workbook (.xlsx), a page (.html), a table (.csv) or stacks (.folded)",
@@ -60,6 +70,10 @@ const struct option_spec option_table[] = {
 	  .help = "begin the tracefile with this comment" },
 	{ FOR_CAPTURE, 0, "shard", OPTION_SHARD, FIELD(shard), "K/N",
 	  .help = "take share K of N of the objects, and write a fragment for merge" },
+
+	HEADING(PIPELINE, "The project"),
+	{ PIPELINE, 0, "project", OPTION_SET, FIELD(project),
+	  .help = "my code, fairly counted: only the sources below the project's root, with --all and --source-level" },
 
 	HEADING(FOR_GATE, "What to compare with"),
 	{ FOR_GATE, 0, "diff", OPTION_TEXT, FIELD(diff), "FILE", .path = PATH_WHOLE,
@@ -135,8 +149,10 @@ const struct option_spec option_table[] = {
 	  .help = "leave out MC/DC" },
 	
 	HEADING(PIPELINE, "Filters"),
-	{ FOR_CAPTURE, 0, "source-level", OPTION_SET, FIELD(filters.source_level),
+	{ BUILD_READERS, 0, "source-level", OPTION_SET, FIELD(filters.source_level),
 	  .help = "record the branches and functions that the source has, not those that the compiler made" },
+	{ BUILD_READERS, 0, "no-source-level", OPTION_SET, FIELD(no_source_level),
+	  .help = "count as gcov does, even with --project" },
 	{ PIPELINE, 0, "filter", OPTION_BITS, FIELD(filters.kinds), "KIND,...", .has_commas = true,
 	  .help = "lcov's filters: blank, brace, branch, branch_region, directive, exception, function, "
 		  "initializer, line, mcdc, missing, orphan, range, region, trivial",
@@ -145,11 +161,11 @@ const struct option_spec option_table[] = {
 	  .help = "drop all that is on the source lines that match" },
 	{ PIPELINE, 0, "erase-functions", OPTION_LIST, FIELD(filters.erase_functions), "REGEX",
 	  .help = "drop the functions whose names match, with their bodies" },
-	{ FOR_CAPTURE, 0, "no-markers", OPTION_SET, FIELD(no_markers),
+	{ BUILD_READERS, 0, "no-markers", OPTION_SET, FIELD(no_markers),
 	  .help = "ignore LCOV_EXCL_* and LCOV_UNREACHABLE_* markers" },
 	{ PIPELINE, 0, "marker", OPTION_LIST, FIELD(filters.markers), "MARKER=REGEX",
 	  .help = "look for REGEX in place of a marker such as LCOV_EXCL_LINE" },
-	{ FOR_CAPTURE, 0, "unexecuted-blocks", OPTION_SET, FIELD(unexecuted_blocks),
+	{ BUILD_READERS, 0, "unexecuted-blocks", OPTION_SET, FIELD(unexecuted_blocks),
 	  .help = "count a line with no branch as 0 if a part of it did not run" },
 
 	HEADING(PIPELINE, "Details of filters"),
@@ -175,20 +191,22 @@ const struct option_spec option_table[] = {
 	{ PIPELINE, 0, "other-extensions", OPTION_NAME, FIELD(filters.other_extensions), "EXT,...", .has_commas = true,
 	  .help = "the other sources that are searched for markers" },
 
-	HEADING(FOR_CAPTURE | FOR_ZERO, "Finding data"),
-	{ FOR_CAPTURE, 0, "all", OPTION_SET, FIELD(all),
+	HEADING(BUILD_READERS | FOR_ZERO, "Finding data"),
+	{ BUILD_READERS, 0, "all", OPTION_SET, FIELD(all),
 	  .help = "add the objects that never ran, at zero" },
-	{ FOR_CAPTURE, 'i', "initial", OPTION_SET, FIELD(initial),
+	{ BUILD_READERS, 0, "no-all", OPTION_SET, FIELD(no_all),
+	  .help = "leave them out, even with --project" },
+	{ BUILD_READERS, 'i', "initial", OPTION_SET, FIELD(initial),
 	  .help = "read no counts: every object at zero" },
-	{ FOR_CAPTURE, 0, "build-directory", OPTION_LIST, FIELD(places.build_directories), "DIR", .path = PATH_WHOLE,
+	{ BUILD_READERS, 0, "build-directory", OPTION_LIST, FIELD(places.build_directories), "DIR", .path = PATH_WHOLE,
 	  .help = "look below DIR for .gcno files that are not beside their .gcda" },
-	{ FOR_CAPTURE | FOR_ZERO, 'f', "follow", OPTION_SET, FIELD(follow),
+	{ BUILD_READERS | FOR_ZERO, 'f', "follow", OPTION_SET, FIELD(follow),
 	  .help = "follow links to directories" },
-	{ FOR_CAPTURE | FOR_ZERO, 0, "no-recursion", OPTION_SET, FIELD(no_recursion),
+	{ BUILD_READERS | FOR_ZERO, 0, "no-recursion", OPTION_SET, FIELD(no_recursion),
 	  .help = "leave out the subdirectories of each PATH" },
 
 	HEADING(PIPELINE, "Source paths"),
-	{ FOR_CAPTURE, 'b', "base-directory", OPTION_TEXT, FIELD(places.base_directory), "DIR", .path = PATH_WHOLE,
+	{ BUILD_READERS, 'b', "base-directory", OPTION_TEXT, FIELD(places.base_directory), "DIR", .path = PATH_WHOLE,
 	  .help = "resolve relative names against DIR, not the compile directory" },
 	{ PIPELINE, 0, "substitute", OPTION_LIST, FIELD(paths.substitutions), "s#A#B#",
 	  .help = "rewrite paths with a Perl substitution" },
@@ -198,16 +216,16 @@ const struct option_spec option_table[] = {
 	  .help = "keep only the sources that match; * and ? are wildcards" },
 	{ PIPELINE, 0, "exclude", OPTION_LIST, FIELD(paths.excludes), "PATTERN",
 	  .help = "drop the sources that match" },
-	{ FOR_CAPTURE, 0, "no-external", OPTION_SET, FIELD(places.no_external),
+	{ BUILD_READERS, 0, "no-external", OPTION_SET, FIELD(places.no_external),
 	  .help = "drop the sources outside every directory on the command line" },
-	{ FOR_CAPTURE, 0, "external", OPTION_CLEAR, FIELD(places.no_external),
-	  .help = "keep them (the default)" },
-	{ FOR_CAPTURE, 0, "resolve-links", OPTION_SET, FIELD(places.resolve_links),
+	{ BUILD_READERS, 0, "external", OPTION_CLEAR, FIELD(places.no_external),
+	  .help = "keep them: the default, except with --project" },
+	{ BUILD_READERS, 0, "resolve-links", OPTION_SET, FIELD(places.resolve_links),
 	  .help = "write the real path of a source that is reached through links" },
 	{ PIPELINE, 0, "ignore-case", OPTION_SET, FIELD(paths.ignore_case),
 	  .help = "take paths that differ only in case for one, and match patterns so" },
-	{ PIPELINE, 0, "root", OPTION_TEXT, FIELD(paths.root), "DIR", .path = PATH_WHOLE,
-	  .help = "write the paths below DIR relative to it" },
+	{ PIPELINE, 0, "root", OPTION_LIST, FIELD(paths.roots), "DIR", .path = PATH_WHOLE,
+	  .help = "write the paths below DIR relative to it, and look there for sources that have moved" },
 
 	HEADING(ALL_COMMANDS, "Running"),
 	{ POOLED, 0, "config", OPTION_TEXT, FIELD(config), "FILE", .path = PATH_WHOLE,
@@ -234,7 +252,7 @@ const struct option_spec option_table[] = {
 	  .help = "make warnings about the input errors" },
 	{ POOLED, 0, "progress", OPTION_WHEN, FIELD(progress), "WHEN",
 	  .help = "show progress always, never, or auto (the default: in long runs)",
-	  .choices = progress_modes },
+	  .choices = when_names },
 	{ ALL_COMMANDS, 0, "msg-log", OPTION_TEXT, FIELD(message_log), "FILE", .path = PATH_WHOLE,
 	  .help = "write a copy of the messages to FILE" },
 	{ POOLED, 'q', "quiet", OPTION_COUNT, FIELD(quiet),
@@ -260,8 +278,9 @@ const struct option_spec *option_find(uint32_t commands, struct span name)
 struct settings settings_default(void)
 {
 	return (struct settings){ .test_name = "",
+				  .show.context = NO_CONTEXT,
 				  .dialect = UNCHOSEN,
-				  .progress = PROGRESS_AUTO,
+				  .progress = WHEN_AUTO,
 				  .filters = FILTER_DEFAULTS };
 }
 

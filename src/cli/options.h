@@ -13,6 +13,7 @@ enum command_bit {
 	FOR_ZERO = 16,
 	FOR_GATE = 32,
 	FOR_PROFILE = 64,
+	FOR_SHOW = 512,
 };
 
 /* What an option does to its field. */
@@ -27,6 +28,7 @@ enum option_type {
 	OPTION_CHOICE,  /* int32_t: an index into `choices` */
 	OPTION_WHEN,    /* the same, but only after `=`; alone, it means the second choice */
 	OPTION_NUMBER,  /* uint32_t, not 0 */
+	OPTION_LINES,   /* uint32_t, may be 0 */
 	OPTION_BITS,    /* uint32_t: a bit for each of `choices` in a list with commas */
 	OPTION_LARGE,   /* uint64_t */
 	OPTION_PERCENT, /* struct percent */

@@ -7,11 +7,14 @@
 
 #include "filter/filters.h"
 #include "gate/rules.h"
+#include "report/show.h"
 #include "source/locator.h"
 #include "source/path_rules.h"
 #include "tracefile/fragment.h"
 
-enum progress_mode { PROGRESS_AUTO, PROGRESS_ALWAYS, PROGRESS_NEVER };
+#define CONFIG_NAME ".covfold.yaml"
+
+enum when { WHEN_AUTO, WHEN_ALWAYS, WHEN_NEVER };
 
 /* The value of a choice that was not made. */
 enum { UNCHOSEN = -1 };
@@ -23,6 +26,7 @@ struct conventions {
 	bool hides_file_counts;     /* how many files were read or deleted is told only with -v */
 	bool quiet_hides_totals;    /* even those of `summary` */
 	bool zero_threshold_is_off; /* so it passes even with no data */
+	bool plain_patterns;        /* they match a relative name only as it stands */
 	bool restarts_begin_blocks; /* as in struct tracefile_options */
 
 	/* As in struct list_options */
@@ -48,7 +52,9 @@ struct settings {
 	struct arena arena;
 
 	/* Inputs */
+	bool project;
 	bool all;
+	bool no_all;
 	bool initial;
 	bool follow;
 	bool no_recursion;
@@ -67,6 +73,7 @@ struct settings {
 
 	/* Filters */
 	bool no_markers;
+	bool no_source_level;
 	bool unexecuted_blocks;
 	bool count_excluded;
 	struct filter_options filters;
@@ -85,6 +92,10 @@ struct settings {
 	string_list comments;
 	string_list reports;
 	bool forget_tests;
+
+	/* The findings of `show` */
+	struct show_options show;
+	int32_t colour; /* an enum when */
 
 	/* The list */
 	int32_t order; /* an enum list_order */
@@ -111,7 +122,7 @@ struct settings {
 	string_list ignored_classes; /* each may hold several, with commas between */
 	bool keep_going;
 	bool strict;
-	int32_t progress; /* an enum progress_mode */
+	int32_t progress; /* an enum when */
 	uint32_t quiet;
 	uint32_t verbose;
 	const char *message_log;

@@ -45,9 +45,11 @@ static bool set_workers(const struct option_spec *spec, const char *value, uint3
 static bool set_number(const struct option_spec *spec, const char *value, uint32_t *field,
 		       struct error *error)
 {
-	return (field_number(span_of(value), field) && *field > 0) ||
-	       fail_as(error, ERROR_USAGE, "--%s needs a number from 1 up, not '%s'", spec->name,
-		       value);
+	const uint32_t least = spec->type == OPTION_NUMBER;
+
+	return (field_number(span_of(value), field) && *field >= least) ||
+	       fail_as(error, ERROR_USAGE, "--%s needs a number from %u up, not '%s'", spec->name,
+		       least, value);
 }
 
 static bool set_memory(const struct option_spec *spec, const char *value, uint64_t *field,
@@ -154,6 +156,7 @@ bool value_apply(const struct option_spec *spec, const char *value, struct setti
 	case OPTION_WHEN:
 		return set_choice(spec, value, field, error);
 	case OPTION_NUMBER:
+	case OPTION_LINES:
 		return set_number(spec, value, field, error);
 	case OPTION_BITS:
 		return set_bits(spec, value, field, error);

@@ -8,11 +8,17 @@
 	"A TRACEFILE is a file (plain or gzip), a directory of .info files, a glob,\n" \
 	"@LIST for the names in LIST, or - for standard input."
 
+#define INPUT_HELP                                                                          \
+	"An INPUT is a build directory, which is read as with --project, or a tracefile:\n" \
+	"a file (plain or gzip), a directory of .info files, a glob, @LIST for the names\n" \
+	"in LIST, or - for standard input."
+
 extern const struct command capture_command;
 extern const struct command gate_command;
 extern const struct command list_command;
 extern const struct command merge_command;
 extern const struct command profile_command;
+extern const struct command show_command;
 extern const struct command summary_command;
 extern const struct command zero_command;
 

@@ -31,12 +31,12 @@ static enum status run_gate(struct invocation *invocation)
 const struct command gate_command = {
 	.name = "gate",
 	.bit = FOR_GATE,
-	.operands = "TRACEFILE...",
+	.operands = "INPUT...",
 	.summary = "hold coverage against limits, a diff and a baseline",
 	.description =
-		"Hold the tracefiles, added up, against the rules in .covfold.yaml and those given\n"
-		"here. For example: covfold gate --since main --fail-under-changed 90 app.info\n" TRACEFILE_HELP,
-	.takes = TAKES_TRACEFILES,
+		"Hold the inputs, added up, against the rules in .covfold.yaml and those given\n"
+		"here. For example: covfold gate --since main --fail-under-changed 90 app.info\n" INPUT_HELP,
+	.takes = TAKES_BUILDS | TAKES_TRACEFILES,
 	.judges = true,
 	.run = run_gate,
 };

@@ -52,10 +52,9 @@ static enum status run_list(struct invocation *invocation)
 const struct command list_command = {
 	.name = "list",
 	.bit = FOR_LIST,
-	.operands = "TRACEFILE...",
+	.operands = "INPUT...",
 	.summary = "print the coverage of each source or directory",
-	.description =
-		"Print the coverage of each source in the tracefiles, added up.\n" TRACEFILE_HELP,
-	.takes = TAKES_TRACEFILES,
+	.description = "Print the coverage of each source in the inputs, added up.\n" INPUT_HELP,
+	.takes = TAKES_BUILDS | TAKES_TRACEFILES,
 	.run = run_list,
 };

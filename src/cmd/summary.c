@@ -19,9 +19,9 @@ static enum status run_summary(struct invocation *invocation)
 const struct command summary_command = {
 	.name = "summary",
 	.bit = FOR_SUMMARY,
-	.operands = "TRACEFILE...",
-	.summary = "print the totals of tracefiles",
-	.description = "Print the totals of the tracefiles, added up.\n" TRACEFILE_HELP,
-	.takes = TAKES_TRACEFILES,
+	.operands = "INPUT...",
+	.summary = "print the totals of a build or of tracefiles",
+	.description = "Print the totals of the inputs, added up.\n" INPUT_HELP,
+	.takes = TAKES_BUILDS | TAKES_TRACEFILES,
 	.run = run_summary,
 };

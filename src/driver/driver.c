@@ -3,7 +3,9 @@
 #include <unistd.h>
 
 #include "driver/messages.h"
+#include "driver/name_check.h"
 #include "driver/outcome.h"
+#include "driver/project.h"
 #include "driver/resources.h"
 #include "driver/signals.h"
 #include "driver/thresholds.h"
@@ -22,15 +24,15 @@ static struct span test_name_of(struct driver *driver)
 
 static void open_reports(struct driver *driver)
 {
-	const struct setup *const setup = &driver->setup;
+	const struct settings *const settings = driver->setup.settings;
 	struct invocation *const invocation = driver->invocation;
 
 	driver->reducer = (struct reducer){
-		.setup = setup,
+		.setup = &driver->setup,
 		.gating = &driver->gating,
-		.context = { .base = setup->root.size ? setup->root : setup->checkout,
-			     .comments = &setup->settings->comments,
-			     .rules = &setup->settings->gate },
+		.context = { .comments = &settings->comments,
+			     .rules = &settings->gate,
+			     .show = settings->show },
 	};
 	for (size_t i = 0; i < invocation->outputs.count; i++)
 		if (invocation->outputs.items[i].format)
@@ -38,28 +40,30 @@ static void open_reports(struct driver *driver)
 					   &invocation->outputs.items[i].output);
 }
 
-static void open_inputs(struct driver *driver)
+static void complete_input_context(struct driver *driver, bool has_builds)
 {
 	const struct setup *const setup = &driver->setup;
 	const struct settings *const settings = setup->settings;
+	struct input_context *const context = &driver->inputs.context;
 
-	driver->inputs.context = (struct input_context){
-		.settings = settings,
-		.working_directory = setup->working_directory,
-		.rules = setup->rules,
-		.locator = setup->locator,
-		.kinds.functions = !settings->no_functions,
-		.kinds.branches = (settings->branches || settings->filters.source_level) &&
-				  !settings->no_branches,
-		.kinds.conditions = settings->conditions && !settings->no_conditions,
-		.test = test_name_of(driver),
-		.keeps_tests = driver->reducer.needs & NEEDS_TESTS && !settings->forget_tests,
-		.finds_targets = driver->reducer.needs & NEEDS_TARGETS,
-		.survives_damage = settings->keep_going ||
-				   setup->severities.of[PROBLEM_TRACEFILE_FORMAT] != SEVERITY_ERROR,
-		.problems = &driver->problems,
+	/* MC/DC needs the full dialect, so a tracefile has it only on request. */
+	const bool takes_conditions =
+		settings->conditions || (has_builds && context->takes & TAKES_TRACEFILES);
+
+	context->working_directory = setup->working_directory;
+	context->rules = setup->rules;
+	context->locator = setup->locator;
+	context->kinds = (struct summary_rows){
+		.functions = !settings->no_functions,
+		.branches = (settings->branches || settings->filters.source_level) &&
+			    !settings->no_branches,
+		.conditions = takes_conditions && !settings->no_conditions,
 	};
-	inputs_open(&driver->inputs, driver->invocation->command->takes);
+	context->test = test_name_of(driver);
+	context->keeps_tests = driver->reducer.needs & NEEDS_TESTS && !settings->forget_tests;
+	context->finds_targets = driver->reducer.needs & NEEDS_TARGETS;
+	context->survives_damage = settings->keep_going ||
+				   setup->severities.of[PROBLEM_TRACEFILE_FORMAT] != SEVERITY_ERROR;
 }
 
 /* Set operations, gates, most reports and some filters need the data of every shard. If the run has
@@ -91,6 +95,21 @@ static bool check_shard(struct driver *driver)
 	return ok;
 }
 
+/* Makes all that depends on the root, or on whether there are builds among the inputs. */
+static bool complete(struct driver *driver, bool has_builds)
+{
+	struct setup *const setup = &driver->setup;
+
+	if (!setup_complete(setup, has_builds, &driver->problems, &driver->error))
+		return false;
+	driver->reducer.context.base = setup->root.size ? setup->root : setup->checkout;
+	driver->reducer.checks_names = has_builds;
+	complete_input_context(driver, has_builds);
+	return check_shard(driver) &&
+	       (!driver->invocation->command->judges ||
+		gating_open(&driver->gating, setup, &driver->problems, &driver->error));
+}
+
 bool driver_open(struct driver *driver, struct invocation *invocation)
 {
 	const struct command *const command = invocation->command;
@@ -98,7 +117,7 @@ bool driver_open(struct driver *driver, struct invocation *invocation)
 
 	*driver = (struct driver){ .invocation = invocation };
 	memory_set_handler(driver_out_of_memory, driver);
-	if (!setup_open(&driver->setup, command, settings, &driver->problems, &driver->error))
+	if (!setup_open(&driver->setup, command, settings, &driver->error))
 		return false;
 	if (invocation->main && command->output == &tracefile_format && !settings->output &&
 	    isatty(STDOUT_FILENO))
@@ -106,10 +125,15 @@ bool driver_open(struct driver *driver, struct invocation *invocation)
 			&driver->error, ERROR_USAGE,
 			"name the tracefile with -o FILE, or ask for it on the terminal with -o -");
 	open_reports(driver);
-	open_inputs(driver);
-	return check_shard(driver) &&
-	       (!command->judges ||
-		gating_open(&driver->gating, &driver->setup, &driver->problems, &driver->error));
+	driver->inputs.context = (struct input_context){ .settings = driver->setup.settings,
+							 .takes = command->takes,
+							 .problems = &driver->problems };
+	inputs_open(&driver->inputs);
+
+	/* In these cases, the rest has to wait until the inputs are found. */
+	if (settings->project || command->takes == (TAKES_BUILDS | TAKES_TRACEFILES))
+		return true;
+	return complete(driver, command->takes == TAKES_BUILDS);
 }
 
 bool driver_start(struct driver *driver)
@@ -120,8 +144,8 @@ bool driver_start(struct driver *driver)
 
 	if (!resources_choose(settings, &options, &driver->error))
 		return false;
-	if (settings->progress == PROGRESS_ALWAYS ||
-	    (settings->progress == PROGRESS_AUTO && !settings->quiet)) {
+	if (settings->progress == WHEN_ALWAYS ||
+	    (settings->progress == WHEN_AUTO && !settings->quiet)) {
 		driver->progress_bar = progress_bar_start(settings->progress);
 		options.watch = progress_bar_watch;
 		options.watcher = &driver->progress_bar;
@@ -159,7 +183,8 @@ static struct reduce_orders make_orders(struct driver *driver)
 {
 	const struct settings *const settings = driver->setup.settings;
 	struct input_findings *const findings = &driver->inputs.findings;
-	struct reduce_orders orders = { findings->style, settings->shard.count > 0 };
+	struct reduce_orders orders = { findings->style, settings->shard.count > 0,
+					!findings->has_tracefiles };
 	struct buffer unused = { 0 };
 
 	if (settings->dialect != UNCHOSEN)
@@ -223,7 +248,7 @@ static void report_unused_options(struct driver *driver)
 {
 	const struct setup *const setup = &driver->setup;
 	const struct summary_rows *const kinds = &driver->inputs.context.kinds;
-	const bool has_tracefiles = driver->inputs.has_tracefiles;
+	const bool has_tracefiles = driver->inputs.findings.has_tracefiles;
 
 	/* By the time of a tracefile, a config file's patterns have mostly done their work. */
 	const string_list *const excused =
@@ -247,7 +272,8 @@ static bool check_result(struct driver *driver)
 
 	*rows = inputs->context.kinds;
 	rows->branches |= totals->branches.found > 0;
-	rows->conditions |= totals->conditions.found > 0;
+	rows->conditions =
+		totals->conditions.found > 0 || (rows->conditions && settings->conditions);
 
 	/* What a fragment lacks, the other shards may have. */
 	if (driver->allows_no_data || (inputs->found_any && driver->fragment_comments.size > 0))
@@ -256,7 +282,7 @@ static bool check_result(struct driver *driver)
 		report_unused_options(driver);
 	if (totals->sources == 0)
 		return driver_no_data(driver, inputs_explain_empty(inputs));
-	if (!inputs->has_tracefiles && settings->conditions && rows->conditions &&
+	if (!inputs->findings.has_tracefiles && settings->conditions && rows->conditions &&
 	    totals->conditions.found == 0)
 		problems_add(&driver->problems, PROBLEM_PARTLY_EMPTY, "", 0,
 			     "--mcdc-coverage needs objects built by GCC 14 or later with "
@@ -264,12 +290,28 @@ static bool check_result(struct driver *driver)
 	return true;
 }
 
+/* A build that is given where a tracefile could be implies --project. The workers are then forked
+ * again, so that they have the completed setup. */
+static bool find_inputs(struct driver *driver)
+{
+	struct inputs *const inputs = &driver->inputs;
+
+	if (!inputs_find(inputs, &driver->error))
+		return false;
+	if (driver->setup.rules)
+		return true;
+	if ((driver->setup.settings->project || inputs->has_builds) &&
+	    !project_apply(&driver->setup, inputs, &driver->error))
+		return false;
+	pool_renew_workers(inputs->context.pool);
+	return complete(driver, inputs->has_builds);
+}
+
 bool driver_read(struct driver *driver)
 {
 	struct error *const error = &driver->error;
 
-	if (!inputs_find(&driver->inputs, error) ||
-	    !inputs_read(&driver->inputs, driver->pipeline, error))
+	if (!find_inputs(driver) || !inputs_read(&driver->inputs, driver->pipeline, error))
 		return false;
 
 	const struct reduce_orders orders = make_orders(driver);
@@ -277,6 +319,8 @@ bool driver_read(struct driver *driver)
 	if (!may_go_on(driver) ||
 	    !reducer_run(&driver->reducer, driver->pipeline, &orders,
 			 &driver->inputs.findings.names, &driver->results.totals, error) ||
+	    (driver->reducer.checks_names &&
+	     !name_check_run(&driver->setup, &driver->results, &driver->problems, error)) ||
 	    !check_result(driver) || !may_go_on(driver))
 		return false;
 	return !driver->gating.setup ||

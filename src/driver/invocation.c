@@ -23,7 +23,8 @@ static struct output *add_output(struct invocation *invocation, const char *path
  * reports are written. */
 static const char *main_path(const struct command *command, const struct settings *settings)
 {
-	if (settings->output || !option_find(command->bit, SPAN("output-file")))
+	if (settings->output ||
+	    (!command->output && !option_find(command->bit, SPAN("output-file"))))
 		return settings->output;
 	if (string_list_has(&settings->flags, "report") || settings->conventions.output_per_input)
 		return NULL;

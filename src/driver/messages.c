@@ -121,6 +121,16 @@ static void print_problem(const struct problem *problem, bool is_error)
 	buffer_free(&line);
 }
 
+static void print_notes(const struct problem *problems, size_t count, bool verbose)
+{
+	const size_t shown = verbose || count <= EXAMPLES + 1 ? count : EXAMPLES;
+
+	for (size_t i = 0; i < shown; i++)
+		message_print("note: %s", problems[i].text);
+	if (shown < count)
+		message_print("note: and %zu more like these; -v lists them", count - shown);
+}
+
 static void print_warning(const struct problem *problems, size_t count, bool verbose)
 {
 	const struct problem_text *const text = problem_text(problems->kind);
@@ -155,10 +165,12 @@ static void report_kind(const struct problem *problems, size_t count, enum sever
 {
 	const struct problem_text *const text = problem_text(problems->kind);
 
-	counts[severity][problems->kind] += count;
+	counts[severity][problems->kind] += text->is_note ? 0 : count;
 	if (severity == SEVERITY_SILENT)
 		return;
-	if (severity == SEVERITY_WARNING)
+	if (text->is_note)
+		print_notes(problems, count, verbose);
+	else if (severity == SEVERITY_WARNING)
 		print_warning(problems, count, verbose);
 	else
 		print_errors(problems, count, verbose);

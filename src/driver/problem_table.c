@@ -17,6 +17,21 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		"workers died, and their work was done again",
 		"the result is complete; signal 9 is often the kernel running out of memory",
 	},
+	[PROBLEM_MOVED] = { { "path" }, .is_note = true },
+	[PROBLEM_TWO_NAMES] = {
+		{ "path" },
+		"source is counted under two names",
+		"sources are counted under two names or more",
+		"each name has only a part of the counts; --resolve-links or --project adds them up",
+	},
+	[PROBLEM_TWO_TREES] = {
+		{ "path" },
+		"tree seems to be in the inputs twice, under two names",
+		"trees seem to be in the inputs twice, under two names",
+		"their counts were not added up; give each of the directories with --root",
+	},
+	[PROBLEM_OUTSIDERS] = { { "path" }, .is_note = true },
+	[PROBLEM_BOTH_INPUTS] = { { "path" }, .is_note = true },
 	[PROBLEM_PARTLY_EMPTY] = {
 		{ "empty" },
 		"part of the request found no data",
@@ -53,8 +68,26 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		{ "source" },
 		"source file cannot be read, so it has no markers, filters or checksums",
 "source files cannot be read, so they have no markers, filters or checksums",
-		"its counts are kept; --substitute, --base-directory or --source-directory can say "
-		"where it is, and --no-markers needs no source",
+		"its counts are kept; --root finds a tree that has moved, --substitute or "
+		"--source-directory can say where it is, and --no-markers needs no source",
+	},
+	[PROBLEM_TWO_PLACES] = {
+		{ "source" },
+		"source has moved, and fits two places",
+		"sources have moved, and fit two places each",
+		"neither was taken; say which with --substitute or --base-directory",
+	},
+	[PROBLEM_NOT_FOUND] = {
+		{ "source" },
+		"compiled source cannot be found, and was left out",
+		"compiled sources cannot be found, and were left out",
+		"name the tree with --root, or map the old place to the new with --substitute",
+	},
+	[PROBLEM_LEFT_OVER] = {
+		{ "source" },
+		"object is left over from an earlier build, and was left out",
+		"objects are left over from an earlier build, and were left out",
+		"delete its .gcno file, or clean the build directory",
 	},
 	[PROBLEM_MARKER] = {
 		{ "mismatch" },

@@ -13,6 +13,7 @@ struct problem_text {
 	const char *one;  /* a heading for one case: "1 ..." */
 	const char *many; /* and for more */
 	const char *cure;
+	bool is_note; /* each case is printed by itself, with no heading and no cure */
 };
 
 const struct problem_text *problem_text(enum problem_kind kind);

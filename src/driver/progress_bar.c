@@ -33,11 +33,11 @@ bool terminal_takes_colour(int fd)
 	return terminal_is_capable(fd) && !(no_colour && *no_colour);
 }
 
-struct progress_bar progress_bar_start(enum progress_mode mode)
+struct progress_bar progress_bar_start(enum when mode)
 {
 	struct progress_bar bar = { .on_terminal = terminal_is_capable(STDERR_FILENO) };
 
-	if (mode == PROGRESS_AUTO)
+	if (mode == WHEN_AUTO)
 		bar.next = clock_seconds() + (bar.on_terminal ? BAR_DELAY : LOG_DELAY);
 	return bar;
 }

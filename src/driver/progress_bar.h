@@ -17,8 +17,8 @@ struct progress_bar {
 /* Whether `fd` is a terminal that can show colours, and $NO_COLOR does not forbid them. */
 bool terminal_takes_colour(int fd);
 
-/* `mode` is not PROGRESS_NEVER. */
-struct progress_bar progress_bar_start(enum progress_mode mode);
+/* `mode` is not WHEN_NEVER. */
+struct progress_bar progress_bar_start(enum when mode);
 
 /* A pool's `watch`, for a struct progress_bar. */
 void progress_bar_watch(void *watcher, const struct progress_sample *sample);

@@ -2,6 +2,7 @@
 
 #include "base/cursor.h"
 #include "base/file.h"
+#include "driver/name_check.h"
 #include "filter/letters.h"
 #include "report/parts.h"
 
@@ -27,6 +28,7 @@ static void take_orders(struct reducer *reducer, struct span shared)
 	reducer->context.style = orders.style;
 	*finisher = reducer->setup->finisher;
 	finisher->fragment = orders.fragment;
+	finisher->is_capture = orders.only_builds;
 	finisher->unite_instances = orders.style.source_level;
 	finisher->drop_conditions = orders.style.dialect != DIALECT_FULL;
 	while (rest.left > 0)
@@ -40,6 +42,7 @@ static void release(void *context)
 	vector_free(&reducer->finisher.input_names);
 	reducer->finisher = (struct finisher){ 0 };
 	buffer_free(&reducer->text);
+	locator_forget(reducer->setup->locator);
 }
 
 /* Takes the baseline's sources out of the group, and returns their sum, or NULL if there are none.
@@ -109,7 +112,15 @@ static bool finish(const struct stage *stage, struct source_group *group,
 	if (group->count == 0 && result->note->size == empty_size)
 		result->note->size = 0;
 
-	for (size_t i = 0; group->count > 0 && i < reducer->reports.count; i++)
+	if (group->count == 0)
+		return true;
+
+	const size_t name_start = part_begin(result->note);
+
+	if (reducer->checks_names)
+		name_check_add_source(setup, &view, result->note);
+	part_end(result->note, name_start, (struct extent){ 0 });
+	for (size_t i = 0; i < reducer->reports.count; i++)
 		if (!report_add_source(&reducer->reports.items[i], &view, result, error))
 			return false;
 	return true;

@@ -11,7 +11,8 @@ struct reducer {
 	const struct gating *gating;
 	struct report_context context;
 	VECTOR(struct report) reports;
-	uint32_t needs; /* of all the reports */
+	uint32_t needs;    /* of all the reports */
+	bool checks_names; /* name_check.h */
 
 	/* Each worker's own */
 	struct finisher finisher;
@@ -25,6 +26,7 @@ void reducer_add_report(struct reducer *reducer, const struct report_format *for
 struct reduce_orders {
 	struct tracefile_style style;
 	bool fragment; /* the result is a part of a capture */
+	bool only_builds;
 };
 
 /* Runs the reduce pass. `input_names` is as in struct finisher. */

@@ -10,11 +10,16 @@
 static bool check_settings(const struct command *command, const struct settings *settings,
 			   struct error *error)
 {
+	static const char *const wanted[] = {
+		[0] = "a directory that holds .gcda files",
+		[TAKES_BUILDS] = "a directory that holds .gcda files",
+		[TAKES_TRACEFILES] = "a tracefile, or - for standard input",
+		[TAKES_BUILDS | TAKES_TRACEFILES] =
+			"a tracefile or a build directory, or - for standard input",
+	};
+
 	if (settings->operands.count == 0)
-		return fail_as(error, ERROR_USAGE, "name %s",
-			       command->takes & TAKES_TRACEFILES
-				       ? "a tracefile, or - for standard input"
-				       : "a directory that holds .gcda files");
+		return fail_as(error, ERROR_USAGE, "name %s", wanted[command->takes]);
 	if (settings->intersect.count > 0 && settings->subtract.count > 0)
 		return fail_as(
 			error, ERROR_USAGE,
@@ -44,7 +49,6 @@ static void check_source_directories(const string_list *directories, problem_lis
 
 static bool find_places(struct setup *setup, struct error *error)
 {
-	const char *const root = setup->settings->paths.root;
 	const struct span here = setup->working_directory = file_working_directory(&setup->arena);
 
 	if (here.size == 0)
@@ -52,12 +56,10 @@ static bool find_places(struct setup *setup, struct error *error)
 	setup->checkout = file_find_above(here, ".git", &setup->arena);
 	if (setup->checkout.size == 0)
 		setup->checkout = here;
-	if (root)
-		setup->root = path_resolve(&setup->arena, here, span_of(root));
 	return true;
 }
 
-/* For --no-external, the operands and the root are internal too. */
+/* For --no-external, the operands are internal too. */
 static void make_locator(struct setup *setup)
 {
 	const struct settings *const settings = setup->settings;
@@ -71,8 +73,6 @@ static void make_locator(struct setup *setup)
 			path = arena_copy(&setup->arena, path_directory(span_of(path))).data;
 		locator_add_internal(setup->locator, path);
 	}
-	if (settings->paths.root)
-		locator_add_internal(setup->locator, settings->paths.root);
 }
 
 static enum set_operation operation_of(const struct settings *settings)
@@ -83,26 +83,36 @@ static enum set_operation operation_of(const struct settings *settings)
 }
 
 bool setup_open(struct setup *setup, const struct command *command, const struct settings *settings,
-		problem_list *problems, struct error *error)
+		struct error *error)
 {
-	const bool is_capture = !(command->takes & TAKES_TRACEFILES);
+	*setup = (struct setup){ .settings = &setup->own_settings, .own_settings = *settings };
+	return severities_init(&setup->severities, settings, error) &&
+	       check_settings(command, settings, error) && find_places(setup, error);
+}
+
+bool setup_complete(struct setup *setup, bool has_builds, problem_list *problems,
+		    struct error *error)
+{
+	struct settings *const settings = &setup->own_settings;
 	const enum checksums checksums = settings->checksums ? CHECKSUMS_MADE : CHECKSUMS_KEPT;
 
-	*setup = (struct setup){ .settings = settings };
-	if (!severities_init(&setup->severities, settings, error) ||
-	    !check_settings(command, settings, error) || !find_places(setup, error))
-		return false;
+	settings->all &= !settings->no_all;
+	settings->filters.source_level &= has_builds && !settings->no_source_level;
+	settings->paths.matches_only_names = settings->conventions.plain_patterns;
+	settings->places.relocates = settings->paths.roots.count > 0;
+	settings->places.substitutes_only_builds =
+		string_list_has(&settings->from_config, "substitute");
 	check_source_directories(&settings->places.source_directories, problems);
 
 	setup->rules = path_rules_new(&settings->paths, setup->working_directory, error);
 	if (!setup->rules || !filters_open(&setup->filters, &settings->filters,
-					   is_capture && !settings->no_markers, error))
+					   has_builds && !settings->no_markers, error))
 		return false;
+	setup->root = path_rules_main_root(setup->rules);
 	make_locator(setup);
 	setup->finisher = (struct finisher){
 		.filters = &setup->filters,
 		.checksums = settings->no_checksums ? CHECKSUMS_DROPPED : checksums,
-		.is_capture = is_capture,
 		.demangle = settings->demangle,
 		.keep_clashes = setup->severities.of[PROBLEM_REVISIONS] != SEVERITY_ERROR,
 		.count_excluded = settings->count_excluded,

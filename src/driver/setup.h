@@ -8,12 +8,16 @@
 #include "filter/finish.h"
 
 struct setup {
-	const struct settings *settings;
+	const struct settings *settings; /* the next */
+	struct settings own_settings;    /* a shallow copy, which --project changes */
 	struct severities severities;
 
 	struct span working_directory;
-	struct span checkout; /* the top of the git repository around it, or else the same */
-	struct span root;     /* absolute; empty if there is none */
+	struct span checkout;   /* the top of the git repository around it, or else the same */
+	const char *found_root; /* by --project */
+
+	/* After setup_complete() */
+	struct span root; /* absolute; empty if there is none */
 
 	struct path_rules *rules;
 	struct locator *locator;
@@ -23,9 +27,13 @@ struct setup {
 	struct arena arena;
 };
 
-/* Checks the settings. Call setup_free() even if this fails. */
+/* Checks the settings. The setup must not move. Call setup_free() even if this fails. */
 bool setup_open(struct setup *setup, const struct command *command, const struct settings *settings,
-		problem_list *problems, struct error *error);
+		struct error *error);
+
+/* Makes the rest, once it is known whether any of the inputs are builds. */
+bool setup_complete(struct setup *setup, bool has_builds, problem_list *problems,
+		    struct error *error);
 
 void setup_free(struct setup *setup);
 

@@ -10,8 +10,27 @@ static const struct input_format *const input_formats[] = {
 	for (const struct open_format *open = (inputs)->formats.items; \
 	     open != (inputs)->formats.items + (inputs)->formats.count; open++)
 
-void inputs_open(struct inputs *inputs, uint32_t takes)
+void report_empty_input(const struct input_context *context, const char *directory)
 {
+	const char *const pattern = context->settings->info_pattern;
+
+	problems_add(context->problems, PROBLEM_TRACEFILE_EMPTY, directory, 0,
+		     "the directory holds no %s file%s", pattern ? pattern : ".info or .info.gz",
+		     context->takes & TAKES_BUILDS ? ", and no coverage data of a build" : "");
+}
+
+bool is_file_of_build(const char *path)
+{
+	for (size_t i = 0; i < COUNT_OF(input_formats); i++)
+		if (input_formats[i]->claims && input_formats[i]->claims(path))
+			return true;
+	return false;
+}
+
+void inputs_open(struct inputs *inputs)
+{
+	const uint32_t takes = inputs->context.takes;
+
 	vector_reserve(&inputs->formats, COUNT_OF(input_formats));
 	for (size_t i = 0; i < COUNT_OF(input_formats); i++) {
 		const struct input_format *const format = input_formats[i];
@@ -31,16 +50,23 @@ bool inputs_find(struct inputs *inputs, struct error *error)
 	for (size_t i = 0; i < given->count; i++)
 		*vector_push(&left) = given->items[i];
 	FOR_EACH_FORMAT (open, inputs) {
-		const size_t offered = left.count;
-
+		inputs->has_builds |= open->format->reads_builds && left.count > 0;
 		ok = ok && open->format->find(open->self, &left, error);
-		if (open->format->reads_builds)
-			inputs->has_builds |= offered > 0;
-		else
-			inputs->has_tracefiles |= left.count < offered;
 	}
+	for (size_t i = 0; inputs->context.takes & TAKES_TRACEFILES && i < left.count; i++)
+		report_empty_input(&inputs->context, left.items[i]);
 	vector_free(&left);
 	return ok;
+}
+
+bool inputs_list_sources(const struct inputs *inputs, source_visitor *visit, void *visitor,
+			 struct error *error)
+{
+	FOR_EACH_FORMAT (open, inputs)
+		if (open->format->list_sources &&
+		    !open->format->list_sources(open->self, visit, visitor, error))
+			return false;
+	return true;
 }
 
 bool inputs_read(struct inputs *inputs, struct pipeline *pipeline, struct error *error)

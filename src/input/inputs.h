@@ -17,17 +17,20 @@ struct inputs {
 	VECTOR(struct open_format) formats;
 
 	bool has_builds; /* after inputs_find() */
-	bool has_tracefiles;
 
 	bool found_any; /* after inputs_read() */
 	struct input_findings findings;
 };
 
-/* Before the pool starts. `takes` is an enum takes. */
-void inputs_open(struct inputs *inputs, uint32_t takes);
+/* Before the pool starts. */
+void inputs_open(struct inputs *inputs);
 
 /* Sorts the operands among the formats, and finds their files. */
 bool inputs_find(struct inputs *inputs, struct error *error);
+
+/* As in struct input_format. */
+bool inputs_list_sources(const struct inputs *inputs, source_visitor *visit, void *visitor,
+			 struct error *error);
 
 /* Runs a fold pass for each format that has units. */
 bool inputs_read(struct inputs *inputs, struct pipeline *pipeline, struct error *error);

@@ -59,8 +59,8 @@ done
 echo 'exclude: "*/src/util.c"' >other.yaml
 merge --config other.yaml first.info
 expect_sources src/main.c
-merge --no-config --root .. --exclude '*/src/util.c' first.info # a flag sees the name as it is
-expect_sources src/main.c src/util.c
+merge --no-config --root .. --exclude '*/src/util.c' first.info
+expect_sources src/main.c
 
 # refused TEXT PATTERN
 refused() {
@@ -77,7 +77,7 @@ refused 'gate: {total: 80}' "1: 'total' needs limits, such as"
 refused 'gate: {components: [{name: a}]}' "1: the component has no 'paths'"
 refused 'all: maybe' "1: 'all' needs true or false"
 refused 'dialect: ful' "1: dialect cannot be 'ful'"
-refused 'root: [a]' "1: 'root' needs one value, not a list"
+refused 'tempdir: [a]' "1: 'tempdir' needs one value, not a list"
 refused 'exclude: a\nexclude: b' "2: the key 'exclude' is on line 1 too"
 refused 'exclude:\n  - */x' '2: .*a pattern that begins with \* needs quotes'
 refused 'gate:\n\ttotal: 1' '2: .*indent with spaces'

@@ -3,7 +3,7 @@
 # shellcheck source=tests/lib.sh
 . "${top_srcdir:?}/tests/lib.sh"
 
-for command in capture merge summary list gate profile zero; do
+for command in $(covfold --complete | cut -f 1 | grep -Ev '^(lcov|geninfo|genhtml)$'); do
 	covfold $command --help | sed -nE 's/^  (-., |    )(--[a-z-]+).*/\2/p'
 done | sort -u >from-help
 sed -n '/^\.SH OPTIONS/,/^\.SH [^O]/{/^\.TP/{n;p;}}' "$top_srcdir/man/covfold.1" |

@@ -32,7 +32,7 @@ expect_usage 'needs K/N' capture --shard 5/4 .
 expect_usage 'name a tracefile' merge -o out.info
 expect_usage 'cannot be combined' merge --intersect a --subtract b c
 expect_usage 'needs a number from 1 up' list --depth 0 a
-expect_usage "unknown option '--all'" summary --all a
+expect_usage "unknown option '--all'" merge --all a
 [ ! -e out.info ]
 
 expect_status 3 covfold capture -o out.info -- --all

@@ -94,15 +94,16 @@ START_TEST(counts_find_their_notes_by_suffix_and_stamp)
 {
 	const struct file_entry counts = file_with_stamp(99, 0, searches[_i].stamp);
 	struct file_entry files[COUNT_OF(build_notes)];
-	suffix_index index = { 0 };
+	struct suffix_index index = { 0 };
+	struct arena arena = { 0 };
 
 	for (size_t i = 0; i < COUNT_OF(build_notes); i++) {
 		files[i] = file_with_stamp(i + 1, build_notes[i].root, build_notes[i].stamp);
-		*vector_push(&index) =
+		*vector_push(&index.entries) =
 			(struct suffix_entry){ span_of(build_notes[i].stem), &files[i],
 					       build_notes[i].depth, NULL };
 	}
-	suffix_index_sort(&index);
+	suffix_index_close(&index, &arena);
 
 	const struct suffix_match match =
 		suffix_index_find(&index, span_of(searches[_i].stem), &counts);
@@ -111,7 +112,8 @@ START_TEST(counts_find_their_notes_by_suffix_and_stamp)
 		assert_text(match.rival ? SPAN("rivals") : match.best->stem, searches[_i].verdict);
 	else
 		assert_text(match.stale ? SPAN("stale") : SPAN("none"), searches[_i].verdict);
-	vector_free(&index);
+	vector_free(&index.entries);
+	arena_free(&arena);
 }
 END_TEST
 

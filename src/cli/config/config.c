@@ -31,7 +31,7 @@ static const struct option_spec *opposite_of(const struct option_spec *spec)
 	return spec;
 }
 
-/* A substitution runs once, in the capture. What a shard cannot do is left to the merge. */
+/* A substitution runs once, when a build is read. What a shard cannot do is left to the merge. */
 static bool is_for_this_run(const struct loader *loader, const struct option_spec *spec)
 {
 	const struct settings *const settings = loader->settings;
@@ -44,7 +44,7 @@ static bool is_for_this_run(const struct loader *loader, const struct option_spe
 			 string_list_has(&settings->flags, "since"))))
 		return false;
 	if (strcmp(spec->name, "substitute") == 0)
-		return loader->command->bit == FOR_CAPTURE;
+		return loader->command->takes & TAKES_BUILDS;
 	return settings->shard.count == 0 ||
 	       !(spec->type == OPTION_PERCENT || strcmp(spec->name, "report") == 0 ||
 		 strcmp(spec->name, "erase-functions") == 0 ||
@@ -204,8 +204,6 @@ static bool read_file(const struct command *command, struct settings *settings, 
 	}
 	if (settings->shard.count > 0 && string_list_has(&settings->from_config, "filter"))
 		settings->filters.kinds &= ~FILTERS_OF_THE_WHOLE;
-	settings->paths.includes_see_root = string_list_has(&settings->from_config, "include");
-	settings->paths.excludes_see_root = string_list_has(&settings->from_config, "exclude");
 	settings_free(&loader.unused);
 	return ok;
 }

@@ -4,8 +4,6 @@
 
 #include "cli/command.h"
 
-#define CONFIG_NAME ".covfold.yaml"
-
 /* Reads the file that the settings name, or else the nearest, if there is one. Sets what the flags,
  * which have been parsed, leave open. Fails with ERROR_USAGE. */
 bool config_apply(const struct command *command, struct settings *settings, struct error *error);

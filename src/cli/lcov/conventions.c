@@ -22,6 +22,7 @@ struct conventions lcov_conventions(void)
 		.hides_file_counts = true,
 		.quiet_hides_totals = true,
 		.zero_threshold_is_off = true,
+		.plain_patterns = true,
 		.restarts_begin_blocks = true,
 		.list_abbreviates = true,
 		.print_missed = print_missed,

@@ -42,9 +42,13 @@ bool gcov_files_scan(struct gcov_files *files, const struct input_context *conte
 		return false;
 
 	/* One empty operand among others is most likely a slip. If all are, there is no data. */
-	for (size_t i = 0; scan->files.count > 0 && i < scan->empty_roots.count; i++)
-		problems_add(context->problems, PROBLEM_PARTLY_EMPTY, scan->empty_roots.items[i], 0,
-			     "no .gcda or .gcno files");
+	for (size_t i = 0; scan->files.count > 0 && i < scan->empty_roots.count; i++) {
+		if (context->takes & TAKES_TRACEFILES)
+			report_empty_input(context, scan->empty_roots.items[i]);
+		else
+			problems_add(context->problems, PROBLEM_PARTLY_EMPTY,
+				     scan->empty_roots.items[i], 0, "no .gcda or .gcno files");
+	}
 	return true;
 }
 

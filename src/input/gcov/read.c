@@ -1,6 +1,7 @@
 #include "input/gcov/read.h"
 
 #include "base/cursor.h"
+#include "input/gcov/main_sources.h"
 
 /* Most sources belong to a few neighbouring objects. Beyond this, a table's fresh pages and its
  * misses in the cache cost more than spilling does. */
@@ -51,6 +52,19 @@ static bool find(void *self, string_list *operands, struct error *error)
 	return true;
 }
 
+static bool claims(const char *path)
+{
+	return span_ends_with(span_of(path), SPAN(NOTES_SUFFIX)) ||
+	       span_ends_with(span_of(path), SPAN(COUNTS_SUFFIX));
+}
+
+static bool list_sources(void *self, source_visitor *visit, void *visitor, struct error *error)
+{
+	const struct gcov_reading *const reading = self;
+
+	return gcov_list_main_sources(&reading->files, reading->context, visit, visitor, error);
+}
+
 static void add_unit(const struct unit *unit, struct task_list *units)
 {
 	unit_encode(unit, &units->descriptions);
@@ -81,7 +95,9 @@ static bool plan_units(void *self, struct input_plan *plan, struct error *error)
 static void locate(void *locator, const struct unit_sources *sources, struct span *paths,
 		   problem_list *problems)
 {
-	locator_find(locator, sources->notes, sources->directory, sources->names, sources->count,
+	locator_find(locator,
+		     &(struct object_sources){ sources->notes, sources->directory, sources->names,
+					       NULL, sources->count, false },
 		     paths, problems);
 }
 
@@ -134,6 +150,8 @@ static const char *explain_empty(void *self)
 		return NULL;
 	if (!reading->found_units)
 		return gcov_files_explain_empty(&reading->files, settings);
+	if (settings->places.only_project)
+		return "no source lies below the root of the project; name that with --root";
 	if (settings->places.no_external)
 		return "every source is external; with --no-external, also name the source tree, "
 		       "for instance with --root";
@@ -158,8 +176,10 @@ static void close_gcov(void *self)
 const struct input_format gcov_input = {
 	.name = "gcov",
 	.reads_builds = true,
+	.claims = claims,
 	.open = open_gcov,
 	.find = find,
+	.list_sources = list_sources,
 	.plan = plan_units,
 	.fold = { .noun = "objects",
 		  .table_budget = TABLE_BUDGET,

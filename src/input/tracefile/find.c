@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "engine/scan.h"
+#include "gcov/pairing.h"
+#include "tracefile/survey.h"
 
 #define STANDARD_INPUT "standard input"
 #define SPOOL_STEP (256 * KIB)
@@ -16,6 +18,7 @@ struct finder {
 	const struct input_context *context;
 	struct error *error;
 	enum side side;
+	string_list *builds;
 };
 
 static void add_input(const struct finder *finder, struct input_place place, uint64_t size)
@@ -85,24 +88,68 @@ static bool add_stream(const struct finder *finder, const char *path)
 	return ok;
 }
 
+static void leave_to_builds(const struct finder *finder, const char *path)
+{
+	*vector_push(finder->builds) = arena_copy(&finder->inputs->arena, span_of(path)).data;
+}
+
+static bool scan_directory(const struct finder *finder, const char *path,
+			   const char *const *suffixes, const char *pattern, struct scan *scan)
+{
+	const struct scan_rules rules = { .suffixes = suffixes,
+					  .pattern = pattern,
+					  .recursive = true };
+
+	return scan_run(scan, finder->context->pool, &(string_list){ &path, 1, 1 }, &rules,
+			finder->error);
+}
+
+/* A build directory may hold Texinfo manuals, whose names end in .info too. */
+static void drop_manuals(file_list *files)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < files->count; i++)
+		if (survey_begins_as_tracefile(
+			    &(struct input_place){ files->items[i].path, -1, 0, UINT64_MAX,
+						   files->items[i].identity.state }))
+			files->items[kept++] = files->items[i];
+	files->count = kept;
+}
+
+/* A directory stands for its tracefiles. With none, or with --project and notes, it is a build. */
 static bool add_directory(const struct finder *finder, const char *path)
 {
 	static const char *const suffixes[] = { ".info", ".info.gz", NULL };
+	static const char *const notes_suffix[] = { NOTES_SUFFIX, NULL };
 	const struct input_context *const context = finder->context;
-	const struct scan_rules rules = { .suffixes = suffixes,
-					  .pattern = context->settings->info_pattern,
-					  .recursive = true };
-	const string_list roots = { &path, 1, 1 };
-	struct scan scan = { 0 };
-	const bool ok = scan_run(&scan, context->pool, &roots, &rules, finder->error);
+	struct scan found = { 0 };
+	struct scan notes = { 0 };
+	const bool ok =
+		scan_directory(finder, path, suffixes, context->settings->info_pattern, &found) &&
+		(found.files.count == 0 ||
+		 scan_directory(finder, path, notes_suffix, NULL, &notes));
+	const bool is_build = finder->builds && notes.files.count > 0;
 
-	for (size_t i = 0; i < scan.files.count; i++)
-		add_file(finder, scan.files.items[i].path, scan.files.items[i].identity.state);
-	if (ok && scan.files.count == 0)
-		problems_add(context->problems, PROBLEM_TRACEFILE_EMPTY, path, 0,
-			     "the directory holds no %s file",
-			     rules.pattern ? rules.pattern : ".info or .info.gz");
-	scan_free(&scan);
+	if (notes.files.count > 0)
+		drop_manuals(&found.files);
+	if (finder->builds &&
+	    (found.files.count == 0 || (is_build && context->settings->project))) {
+		leave_to_builds(finder, path);
+	} else if (ok && found.files.count == 0) {
+		report_empty_input(context, path);
+	} else {
+		for (size_t i = 0; i < found.files.count; i++)
+			add_file(finder, found.files.items[i].path,
+				 found.files.items[i].identity.state);
+		if (is_build)
+			problems_add(context->problems, PROBLEM_BOTH_INPUTS, "", 0,
+				     "%s was read for its tracefiles; --project would take the "
+				     "build in it",
+				     path);
+	}
+	scan_free(&found);
+	scan_free(&notes);
 	return ok;
 }
 
@@ -117,7 +164,10 @@ static bool add_path(const struct finder *finder, const char *path)
 	/* A worker has other descriptors, and so another /dev/fd. */
 	if (!S_ISREG(status.st_mode) || span_starts_with(span_of(path), SPAN("/dev/fd/")))
 		return add_stream(finder, path);
-	add_file(finder, path, file_state_of(&status));
+	if (finder->builds && is_file_of_build(path))
+		leave_to_builds(finder, path);
+	else
+		add_file(finder, path, file_state_of(&status));
 	return true;
 }
 
@@ -145,9 +195,15 @@ static bool add_name(const struct finder *finder, const char *name)
 	return ok;
 }
 
+static size_t count_findings(const struct finder *finder)
+{
+	return finder->inputs->list.count + finder->context->problems->count +
+	       (finder->builds ? finder->builds->count : 0);
+}
+
 static bool add_listed(const struct finder *finder, const char *path, struct span text)
 {
-	const size_t before = finder->inputs->list.count + finder->context->problems->count;
+	const size_t before = count_findings(finder);
 
 	span_skip(&text, BYTE_ORDER_MARK);
 	while (text.size > 0) {
@@ -157,7 +213,7 @@ static bool add_listed(const struct finder *finder, const char *path, struct spa
 		    !add_name(finder, arena_copy(&finder->inputs->arena, line).data))
 			return false;
 	}
-	if (finder->inputs->list.count + finder->context->problems->count == before)
+	if (count_findings(finder) == before)
 		problems_add(finder->context->problems, PROBLEM_TRACEFILE_EMPTY, path, 0,
 			     "the list names no tracefile");
 	return true;
@@ -178,9 +234,9 @@ static bool add_list(const struct finder *finder, const char *path)
 }
 
 bool tracefiles_find(struct tracefile_list *inputs, const string_list *operands, enum side side,
-		     const struct input_context *context, struct error *error)
+		     string_list *builds, const struct input_context *context, struct error *error)
 {
-	const struct finder finder = { inputs, context, error, side };
+	const struct finder finder = { inputs, context, error, side, builds };
 	bool ok = true;
 
 	for (size_t i = 0; ok && i < operands->count; i++) {

@@ -19,9 +19,10 @@ struct tracefile_list {
 };
 
 /* Adds what the operands stand for. One that stands for nothing becomes a problem. What comes
- * through a pipe is copied to the coordinator's spool, so that it can be read again. */
+ * through a pipe is copied to the coordinator's spool, so that it can be read again. What is
+ * a build is added to `builds`, unless that is NULL. */
 bool tracefiles_find(struct tracefile_list *inputs, const string_list *operands, enum side side,
-		     const struct input_context *context, struct error *error);
+		     string_list *builds, const struct input_context *context, struct error *error);
 
 void tracefiles_free(struct tracefile_list *inputs);
 

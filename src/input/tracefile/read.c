@@ -1,16 +1,18 @@
 /* The input format of lcov tracefiles. A unit is a tracefile, or a part of a large one. */
 #include "base/cursor.h"
 #include "input/tracefile/split.h"
+#include "source/two_trees.h"
 #include "tracefile/reader.h"
 
 /* Inputs mostly list the same sources, so a table that holds them all is never spilled again. */
 #define TABLE_BUDGET (64 * MIB)
 
-/* A worker's reply for a unit is this and then the shards. */
+/* A worker's reply for a unit is this, the shards, and a sample of the paths. */
 struct reply {
 	struct tracefile_style style;
 	struct tracefile_style fragment_style;
 	uint32_t input;
+	uint32_t shard_count;
 };
 
 /* What the replies said of one input. */
@@ -18,6 +20,7 @@ struct input_facts {
 	struct tracefile_style style;
 	struct tracefile_style fragment_style;
 	shard_list shards;
+	struct path_sample paths;
 };
 
 struct tracefile_reading {
@@ -30,6 +33,7 @@ struct tracefile_reading {
 
 	/* Each worker's own */
 	struct tracefile_reader reader;
+	struct path_sample paths; /* of the current unit */
 };
 
 static void *open_tracefiles(const struct input_context *context)
@@ -46,13 +50,17 @@ static bool find(void *self, string_list *operands, struct error *error)
 	const struct input_context *const context = reading->context;
 	const struct settings *const settings = context->settings;
 	struct tracefile_list *const inputs = &reading->inputs;
-	const bool ok = tracefiles_find(inputs, operands, SIDE_MAIN, context, error) &&
-			tracefiles_find(inputs, &settings->intersect, SIDE_OTHER, context, error) &&
-			tracefiles_find(inputs, &settings->subtract, SIDE_OTHER, context, error) &&
-			tracefiles_find(inputs, &settings->baseline, SIDE_OTHER, context, error);
+	const string_list *const others[] = { &settings->intersect, &settings->subtract,
+					      &settings->baseline };
+	string_list builds = { 0 };
+	bool ok = tracefiles_find(inputs, operands, SIDE_MAIN,
+				  context->takes & TAKES_BUILDS ? &builds : NULL, context, error);
 
-	reading->claimed_any = true;
-	operands->count = 0;
+	reading->claimed_any = inputs->list.count > 0 || builds.count == 0;
+	for (size_t i = 0; ok && i < COUNT_OF(others); i++)
+		ok = tracefiles_find(inputs, others[i], SIDE_OTHER, NULL, context, error);
+	vector_free(operands);
+	*operands = builds;
 	return ok;
 }
 
@@ -65,9 +73,13 @@ static bool plan_units(void *self, struct input_plan *plan, struct error *error)
 	return tracefiles_split(&reading->inputs, reading->context, &plan->units, error);
 }
 
-static struct span rename_source(void *locator, struct span name, problem_list *problems)
+static struct span rename_source(void *self, struct span name, problem_list *problems)
 {
-	return locator_rename(locator, name, problems);
+	struct tracefile_reading *const reading = self;
+	const struct span path = locator_rename(reading->context->locator, name, problems);
+
+	path_sample_add(&reading->paths, path);
+	return path;
 }
 
 static void read_part(const struct stage *stage, struct span encoded, struct fold *fold,
@@ -86,15 +98,18 @@ static void read_part(const struct stage *stage, struct span encoded, struct fol
 		.restarts_begin_blocks = settings->conventions.restarts_begin_blocks,
 		.verify_first = context->survives_damage,
 		.rename = rename_source,
-		.rename_context = context->locator,
+		.rename_context = reading,
 	};
 	tracefile_fold(&reading->reader, &unit, fold, &facts, stage->problems);
 
-	const struct reply head = { facts.style, facts.fragment_style, unit.input };
+	const struct reply head = { facts.style, facts.fragment_style, unit.input,
+				    (uint32_t)facts.shards.count };
 
 	buffer_add_object(reply, head);
 	for (size_t i = 0; i < facts.shards.count; i++)
 		buffer_add_object(reply, facts.shards.items[i]);
+	path_sample_encode(&reading->paths, reply);
+	path_sample_free(&reading->paths);
 	vector_free(&facts.shards);
 }
 
@@ -109,8 +124,10 @@ static void receive_reply(void *self, struct span message)
 
 	style_enrich(&facts->style, &reply.style);
 	style_enrich(&facts->fragment_style, &reply.fragment_style);
-	while (cursor.left > 0)
+	for (uint32_t i = 0; i < reply.shard_count; i++)
 		cursor_copy(&cursor, vector_push(&facts->shards), sizeof(struct shard));
+	while (cursor.left > 0)
+		path_sample_add(&facts->paths, span_of(cursor_string(&cursor)));
 }
 
 static void release(void *self)
@@ -132,7 +149,9 @@ static uint64_t estimate_memory(struct span encoded)
 static void conclude(void *self, struct input_findings *findings)
 {
 	const struct tracefile_reading *const reading = self;
+	struct tree_check trees = { 0 };
 
+	findings->has_tracefiles = reading->claimed_any;
 	for (size_t i = 0; i < reading->inputs.list.count; i++) {
 		const struct found_tracefile *const input = &reading->inputs.list.items[i];
 		const struct input_facts *const facts = &reading->facts[i];
@@ -142,7 +161,10 @@ static void conclude(void *self, struct input_findings *findings)
 		for (size_t k = 0; k < facts->shards.count; k++)
 			*vector_push(&findings->shards[input->side]) = facts->shards.items[k];
 		*vector_push(&findings->names) = input->place.path;
+		if (input->side == SIDE_MAIN)
+			tree_check_add(&trees, &facts->paths, reading->context->problems);
 	}
+	tree_check_free(&trees);
 }
 
 static const char *explain_empty(void *self)
@@ -159,8 +181,10 @@ static void close_tracefiles(void *self)
 {
 	struct tracefile_reading *const reading = self;
 
-	for (size_t i = 0; reading->facts && i < reading->inputs.list.count; i++)
+	for (size_t i = 0; reading->facts && i < reading->inputs.list.count; i++) {
 		vector_free(&reading->facts[i].shards);
+		path_sample_free(&reading->facts[i].paths);
+	}
 	memory_free(reading->facts);
 	tracefiles_free(&reading->inputs);
 	memory_free(reading);

@@ -1,0 +1,28 @@
+/* What was not covered in one source, in words.
+ *
+ * A function that was never called is one finding, and so is a run of missed lines. A branch or a
+ * condition is one only on a line that ran. */
+#ifndef COVFOLD_REPORT_FINDINGS_H
+#define COVFOLD_REPORT_FINDINGS_H
+
+#include "base/vector.h"
+#include "model/line_set.h"
+#include "report/report.h"
+
+/* In the order in which the findings of one line are listed. */
+enum finding_kind { FINDING_FUNCTION, FINDING_LINES, FINDING_BRANCH, FINDING_CHANGE };
+
+struct finding {
+	struct line_range lines;
+	enum finding_kind kind;
+	uint32_t order;   /* among those of its line and kind */
+	const char *text; /* not escaped; it lives in the view's arena */
+};
+
+typedef VECTOR(struct finding) finding_list;
+
+/* Fills an empty list, by line. `wanted` is NULL for all the lines. */
+void findings_collect(const struct source_view *view, const line_set *wanted,
+		      finding_list *findings);
+
+#endif

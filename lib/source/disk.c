@@ -1,0 +1,82 @@
+#include "source/disk.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path.h"
+
+struct disk_path *disk_enter(struct disk_cache *disk, struct span path)
+{
+	void **const place =
+		table_enter(&disk->paths, &disk->arena, hash_bytes(path), table_match_span, &path);
+
+	if (!*place) {
+		struct disk_path *const entry = arena_array(&disk->arena, struct disk_path, 1);
+
+		*entry = (struct disk_path){ .path = arena_copy(&disk->arena, path) };
+		*place = entry;
+	}
+	return *place;
+}
+
+bool disk_exists(struct disk_cache *disk, struct span path)
+{
+	struct disk_path *const entry = disk_enter(disk, path);
+
+	if (entry->exists == DISK_UNASKED)
+		entry->exists = file_exists(entry->path.data) ? DISK_YES : DISK_NO;
+	return entry->exists == DISK_YES;
+}
+
+/* `path` ends in NUL. */
+static struct span resolve_links(struct span path, struct arena *arena)
+{
+	char target[PATH_MAX];
+
+	return realpath(path.data, target) ? arena_copy(arena, span_of(target)) : path;
+}
+
+struct span disk_real_path(struct disk_cache *disk, struct span path, struct arena *arena)
+{
+	struct disk_path *const directory = disk_enter(disk, path_directory(path));
+	char unused;
+
+	if (directory->real.size == 0)
+		directory->real = resolve_links(directory->path, &disk->arena);
+	path = path_resolve(arena, directory->real, path_name(path));
+	return readlink(path.data, &unused, 1) < 0 ? path : resolve_links(path, arena);
+}
+
+static bool holds(struct span directory, const char *name)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%.*s/%s", SPAN_ARGS(directory), name);
+	return file_exists(path);
+}
+
+bool disk_is_build_directory(struct disk_cache *disk, struct span directory)
+{
+	struct disk_path *const entry = disk_enter(disk, directory);
+
+	if (entry->is_build_directory == DISK_UNASKED) {
+		const bool was_built_in = holds(directory, "CMakeCache.txt") ||
+					  holds(directory, "meson-private") ||
+					  holds(directory, "config.status");
+
+		entry->is_build_directory = was_built_in && !holds(directory, "CMakeLists.txt") &&
+							    !holds(directory, "configure")
+						    ? DISK_YES
+						    : DISK_NO;
+	}
+	return entry->is_build_directory == DISK_YES;
+}
+
+void disk_forget(struct disk_cache *disk)
+{
+	arena_free(&disk->arena);
+	*disk = (struct disk_cache){ 0 };
+}
