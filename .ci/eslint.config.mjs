@@ -1,0 +1,11 @@
+// The pages' scripts are classic scripts, because a browser loads no module from file://.
+import js from '@eslint/js';
+import globals from 'globals';
+
+export default [
+  js.configs.recommended,
+  {
+    languageOptions: { ecmaVersion: 2022, sourceType: 'script', globals: globals.browser },
+    rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error', strict: ['error', 'global'] },
+  },
+];
