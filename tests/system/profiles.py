@@ -25,7 +25,7 @@ try:
 except ImportError:
     openpyxl = None
 
-RELEASED = Path(__file__).parents[1] / "data/profiles/version-1.json"
+RELEASED = Path(__file__).parents[1] / "data/released/profile-1.json"
 CAPTURE = ["capture", "--no-markers", "--profile=run.json"]
 UNIT_STEPS = ("read", "parse", "solve", "fold")
 AWKWARD = ["=SUM(1,2)", "@x", "<b>&amp;\"'", "</script><!--", "<r><t>rich</t></r>", "a;b,c",

@@ -1,0 +1,46 @@
+"""What a release wrote or read still opens, whole. The samples in tests/data/released were made by
+that release; tests/system/profiles.py reads its profile."""
+import json
+import shutil
+import unittest
+from pathlib import Path
+
+from harness import Case
+
+RELEASED = Path(__file__).parents[1] / "data/released"
+
+
+class Released(Case):
+    def assert_holds(self, now, then):
+        """A later report may have more keys, and must have the same values for the old ones."""
+        if isinstance(then, dict):
+            for key in then:
+                self.assert_holds(now[key], then[key])
+        elif isinstance(then, list):
+            self.assertEqual(len(now), len(then))
+            for pair in zip(now, then):
+                self.assert_holds(*pair)
+        else:
+            self.assertEqual(now, then)
+
+    def test_fragments_of_version_1(self):
+        first, second = sorted(RELEASED.glob("fragment-1-[12].info"))
+        self.run_covfold("merge", "-o", "half.info", second)
+        for inputs in [first, second], ["half.info", first]:
+            self.assertEqual(self.run_covfold("merge", "--strict", "-o-", *inputs).stdout,
+                             (RELEASED / "fragment-1-sum.info").read_text())
+
+    def test_the_first_config_file_gives_the_report_of_version_1(self):
+        shutil.copy(RELEASED / "config-1.yaml", self.here / ".covfold.yaml")
+        tracefile = RELEASED / "fragment-1-sum.info"
+        report = self.run_covfold("gate", "--baseline", tracefile, "--report=json:-", tracefile)
+        then = json.loads((RELEASED / "report-1.json").read_text())
+        now = json.loads(report.stdout)
+        for rules in then["gate"]["rules"], now["gate"]["rules"]:
+            for rule in rules:
+                del rule["limit"], rule["remark"]  # these are sentences for people
+        self.assert_holds(now, then)
+
+
+if __name__ == "__main__":
+    unittest.main()
