@@ -130,7 +130,7 @@ bool file_window_open(struct file_window *window, const char *path, struct file_
 {
 	struct stat status;
 
-	*window = (struct file_window){ buffer, found, found.size, .limit = UINT64_MAX, .fd = open(path, OPEN_INPUT) };
+	*window = (struct file_window){ buffer, found, found.size, .fd = open(path, OPEN_INPUT) };
 	buffer->size = 0;
 	if (window->fd < 0)
 		return fail_as(error, ERROR_UNREADABLE, "%s", strerror(errno));
@@ -152,7 +152,10 @@ bool file_window_slide(struct file_window *window, size_t kept, size_t wanted)
 
 	if (larger_of(window->expected, window->position) > FILE_SIZE_LIMIT)
 		window->failure = "the file is 2 GiB or larger";
-	if (window->failure || window->is_at_end || window->position >= window->limit)
+
+	const size_t allowed = window->allowance ? window->allowance(window->context) : SIZE_MAX;
+
+	if (window->failure || window->is_at_end || allowed == 0)
 		return false;
 	if (kept > 0 && kept < buffer->size)
 		memmove(buffer->data, buffer->data + buffer->size - kept, kept);
@@ -162,7 +165,7 @@ bool file_window_slide(struct file_window *window, size_t kept, size_t wanted)
 	wanted = smaller_of(wanted, window->position < window->expected
 					    ? window->expected - window->position + 1
 					    : larger_of(kept, 64 * KIB));
-	wanted = smaller_of(wanted, window->limit - window->position);
+	wanted = smaller_of(wanted, allowed);
 	do
 		size = read(window->fd, buffer_reserve(buffer, wanted), wanted);
 	while (size < 0 && errno == EINTR);

@@ -88,10 +88,13 @@ struct file_window {
 	struct file_state found;
 	uint64_t expected; /* size */
 	uint64_t position; /* of the end of the part */
-	uint64_t limit;    /* lower it to read only the beginning of the file */
 	const char *failure;
 	int fd;
 	bool is_at_end;
+
+	/* If set, it is asked before each read for the most that may be read; 0 ends the file. */
+	size_t (*allowance)(void *context);
+	void *context;
 };
 
 /* The part is empty to begin with. */

@@ -64,7 +64,7 @@ static void add_name(struct span name, struct buffer *out)
 	};
 
 	while (name.size > 0) {
-		size_t i = 0;
+		size_t i = strchr("s[(", name.data[0]) ? 0 : COUNT_OF(spellings);
 
 		while (i < COUNT_OF(spellings) && !(name.data[0] == spellings[i][0][0] &&
 						    span_skip(&name, span_of(spellings[i][0]))))
@@ -76,6 +76,18 @@ static void add_name(struct span name, struct buffer *out)
 			name = span_after(name, 1);
 		}
 	}
+}
+
+static void shorten_name(struct span name, struct arena *arena, struct buffer *text)
+{
+	struct buffer stem = { 0 };
+
+	demangle_stem(name, arena, &stem);
+	if (stem.size > 0) {
+		text->size = 0;
+		buffer_printf(text, "%s(...)", buffer_string(&stem));
+	}
+	buffer_free(&stem);
 }
 
 /* If a line of the body ran, the function shares it with another, or was inlined. Then only the
@@ -101,10 +113,8 @@ static void add_uncalled(struct collector *collector, const struct family *famil
 	}
 
 	add_name(demangle(family->first->name, collector->arena), text);
-	if (text->size > LONGEST_NAME && family->stem.size > 0) {
-		text->size = 0;
-		buffer_printf(text, "%.*s(...)", SPAN_ARGS(family->stem));
-	}
+	if (text->size > LONGEST_NAME)
+		shorten_name(family->first->name, collector->arena, text);
 	buffer_add(text, SPAN(" was never called"));
 	if (is_whole && missed > 0) {
 		buffer_printf(text, " (%" PRIu64 " line%s)", missed, plural(missed));
@@ -124,7 +134,8 @@ static void add_functions_of_line(struct collector *collector, const struct func
 	size_t count = 0;
 
 	for (const struct function *function = first; function < end; function++) {
-		demangle_stem(function->name, collector->arena, &stem);
+		if (end - first > 1)
+			demangle_stem(function->name, collector->arena, &stem);
 
 		const struct span key = buffer_span(&stem);
 		void **const place = table_enter(&by_stem, collector->arena, hash_bytes(key),

@@ -99,8 +99,9 @@ void locator_forget(struct locator *locator)
 {
 	disk_forget(&locator->disk);
 	arena_free(&locator->scratch);
-	locator->names = locator->renamed = locator->relocator.other_files = (struct table){ 0 };
-	locator->relocator.has_other_files = false;
+	locator->names = locator->renamed = locator->relocator.generator_inputs =
+		(struct table){ 0 };
+	locator->relocator.has_generator_inputs = false;
 }
 
 static void begin_call(struct locator *locator)

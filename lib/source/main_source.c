@@ -8,12 +8,14 @@ bool is_compiled_source(struct span name)
 	return token_among(path_extension(name), "c cc cpp cxx c++ C cp CPP m mm cu cppm ixx");
 }
 
-bool is_source_or_header(struct span name)
+bool is_generator_input(struct span name)
 {
 	const struct span extension = path_extension(name);
 
-	return extension.size == 0 || is_compiled_source(name) ||
-	       token_among(extension, "h hh hpp hxx h++ H cuh inl ipp tcc tpp icc inc def");
+	/* The test of the first letter only saves time. */
+	return extension.size > 0 && strchr("gilmprtxy", extension.data[0]) &&
+	       token_among(extension, "y yy ypp yxx y++ l ll lpp lxx lex lem re rl gperf gob in m4 "
+				      "peg pyx pxd pxi proto td xs");
 }
 
 static bool is_separator(char c)

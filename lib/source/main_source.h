@@ -8,8 +8,8 @@
 /* Whether the extension is that of a file that is compiled, and not included. */
 bool is_compiled_source(struct span name);
 
-/* Whether it is that of any C or C++ file, or the name has none, as with the standard headers. */
-bool is_source_or_header(struct span name);
+/* Whether it is that of a file that a tool such as Bison turns into C, with #line directives. */
+bool is_generator_input(struct span name);
 
 /* Whether `object` is named after the source `name`, as a.gcno, a.c.gcno and app-a.gcno are after
  * a.c. */

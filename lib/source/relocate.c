@@ -16,7 +16,7 @@ struct search {
 	size_t shared; /* how many last components its path shares with the recorded one */
 };
 
-/* One of the relocator's other files. */
+/* One of the generators' inputs. */
 struct named_file {
 	struct span name;
 	struct span path;
@@ -87,7 +87,7 @@ static void try_ends(struct search *search)
 	}
 }
 
-static void add_other_file(struct relocator *relocator, struct span path)
+static void add_generator_input(struct relocator *relocator, struct span path)
 {
 	struct arena *const arena = &relocator->disk->arena;
 	struct named_file *const file = arena_array(arena, struct named_file, 1);
@@ -95,8 +95,8 @@ static void add_other_file(struct relocator *relocator, struct span path)
 	file->path = arena_copy(arena, path);
 	file->name = path_name(file->path);
 
-	void **const place = table_enter(&relocator->other_files, arena, hash_bytes(file->name),
-					 table_match_span, &file->name);
+	void **const place = table_enter(&relocator->generator_inputs, arena,
+					 hash_bytes(file->name), table_match_span, &file->name);
 
 	file->namesake = *place;
 	*place = file;
@@ -104,7 +104,7 @@ static void add_other_file(struct relocator *relocator, struct span path)
 
 /* Hidden and separate build directories are left out. So is one that cannot be read, as the name
  * that is then not found is reported as missing. */
-static void list_other_files(struct relocator *relocator, struct arena *scratch)
+static void list_generator_inputs(struct relocator *relocator, struct arena *scratch)
 {
 	span_list pending = { 0 };
 
@@ -117,13 +117,14 @@ static void list_other_files(struct relocator *relocator, struct arena *scratch)
 		for (const struct dirent *entry; listing && (entry = readdir(listing));) {
 			const struct span name = span_of(entry->d_name);
 
-			if (name.data[0] == '.' || (entry->d_type != DT_DIR && is_source_or_header(name)))
+			if (name.data[0] == '.' ||
+			    (entry->d_type != DT_DIR && !is_generator_input(name)))
 				continue;
 
 			const struct span path = path_resolve(scratch, directory, name);
 
 			if (entry->d_type != DT_DIR)
-				add_other_file(relocator, path);
+				add_generator_input(relocator, path);
 			else if (!disk_is_build_directory(relocator->disk, path))
 				*vector_push(&pending) = path;
 		}
@@ -131,7 +132,7 @@ static void list_other_files(struct relocator *relocator, struct arena *scratch)
 			closedir(listing);
 	}
 	vector_free(&pending);
-	relocator->has_other_files = true;
+	relocator->has_generator_inputs = true;
 }
 
 /* A generator writes into #line the name that it was given, relative to wherever it ran. Nothing
@@ -141,10 +142,10 @@ static void try_generator_input(struct search *search, struct span name)
 	struct relocator *const relocator = search->relocator;
 	const struct span last = path_name(name);
 
-	if (!relocator->has_other_files)
-		list_other_files(relocator, search->scratch);
-	for (const struct named_file *file =
-		     table_find(&relocator->other_files, hash_bytes(last), table_match_span, &last);
+	if (!relocator->has_generator_inputs)
+		list_generator_inputs(relocator, search->scratch);
+	for (const struct named_file *file = table_find(&relocator->generator_inputs,
+							hash_bytes(last), table_match_span, &last);
 	     file; file = file->namesake) {
 		struct span unmatched = name;
 		struct span start = file->path;
@@ -164,7 +165,7 @@ struct relocation relocate(struct relocator *relocator, const struct build_site 
 		try_below_anchors(&search, name);
 	if (search.shared == 0)
 		try_ends(&search);
-	if (search.shared == 0 && !path_is_full(name) && !is_source_or_header(name))
+	if (search.shared == 0 && !path_is_full(name) && is_generator_input(name))
 		try_generator_input(&search, name);
 
 	/* The order in which directories list their files must not show. */

@@ -22,10 +22,10 @@ struct relocator {
 	span_list anchors; /* the roots and the base */
 	span_list roots;
 
-	/* The files below the roots that are not C or C++, by name. It is made on first use, in the
-	 * disk cache's arena; zero both when that is forgotten. */
-	struct table other_files;
-	bool has_other_files;
+	/* The files below the roots that a generator could have read, by name. It is made on first
+	 * use, in the disk cache's arena; zero both when that is forgotten. */
+	struct table generator_inputs;
+	bool has_generator_inputs;
 };
 
 struct relocation {

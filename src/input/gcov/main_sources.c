@@ -3,63 +3,69 @@
 #include "engine/pool/worker.h"
 #include "source/main_source.h"
 
-/* Most notes name their main source in the first function. */
-enum { FIRST_LIMIT = 4096, LIMIT_GROWTH = 16 };
+/* Most notes name their main source in the first function, so the first read is small. */
+enum { FIRST_READ = 4096 };
 
-/* Reads ever more of the file, until the source that it is named after turns up. */
-static void read_names(const char *path, struct notes *notes, struct buffer *bytes,
-		       struct arena *arena)
+/* The file is read until the source that it is named after turns up. */
+static size_t allowance(void *context)
 {
-	for (uint64_t limit = FIRST_LIMIT;; limit *= LIMIT_GROWTH) {
-		struct file_window window;
-		struct error ignored;
+	struct notes_peek *const peek = context;
+	const span_list *const names = &peek->notes.files;
 
-		if (!file_window_open(&window, path, (struct file_state){ 0 }, bytes, &ignored))
-			return;
-		window.limit = limit;
-		notes_read(notes, &window, arena, &ignored);
-		file_window_close(&window, &ignored);
-		if (window.position < limit)
-			return;
-		for (size_t i = 0; i < notes->files.count; i++)
-			if (is_named_after(span_of(path), notes->files.items[i]))
-				return;
-	}
+	for (; peek->names_seen < names->count; peek->names_seen++)
+		if (is_named_after(span_of(peek->path), names->items[peek->names_seen]))
+			return 0;
+	return larger_of(FIRST_READ, peek->window->position);
 }
 
-static bool find_main_source(struct worker *worker, void *locator, struct span task,
+static bool find_main_source(struct worker *worker, void *context, struct span task,
 			     struct error *error)
 {
-	struct notes notes = { 0 };
-	struct arena arena = { 0 };
+	struct notes_peek *const peek = context;
+	const span_list *const names = &peek->notes.files;
+	struct file_window window;
+	struct error ignored_error;
 	problem_list ignored = { 0 };
 	struct span path = { 0 };
 
 	(void)error;
-	read_names(task.data, &notes, &worker->scratch, &arena);
+	if (!file_window_open(&window, task.data, (struct file_state){ 0 }, &worker->scratch,
+			      &ignored_error))
+		return true;
+	window.allowance = allowance;
+	window.context = peek;
+	peek->path = task.data;
+	peek->window = &window;
+	peek->names_seen = 0;
+	arena_reset(&peek->arena);
 
-	const size_t main =
-		main_source_of(span_of(task.data), notes.files.items, notes.files.count);
+	/* It fails where the file is cut short, and leaves the names up to there. */
+	notes_read(&peek->notes, &window, &peek->arena, &ignored_error);
+	file_window_close(&window, &ignored_error);
 
-	if (main < notes.files.count)
-		locator_find(locator,
-			     &(struct object_sources){ task.data, notes.directory,
-						       &notes.files.items[main], .count = 1 },
+	const size_t main = main_source_of(span_of(task.data), names->items, names->count);
+
+	if (main < names->count)
+		locator_find(peek->input->locator,
+			     &(struct object_sources){ task.data, peek->notes.directory,
+						       &names->items[main], .count = 1 },
 			     &path, &ignored);
 	if (path.size > 0 && file_exists(path.data))
 		worker_send(worker, path, SPAN(""));
 	problems_free(&ignored);
-	notes_free(&notes);
-	arena_free(&arena);
 	return true;
 }
 
-static void release(void *locator)
+static void release(void *context)
 {
-	locator_forget(locator);
+	struct notes_peek *const peek = context;
+
+	locator_forget(peek->input->locator);
+	notes_free(&peek->notes);
+	arena_free(&peek->arena);
 }
 
-bool gcov_list_main_sources(const struct gcov_files *files, const struct input_context *context,
+bool gcov_list_main_sources(const struct gcov_files *files, struct notes_peek *peek,
 			    source_visitor *visit, void *visitor, struct error *error)
 {
 	const file_list *const lists[] = { &files->operands.files,
@@ -67,7 +73,7 @@ bool gcov_list_main_sources(const struct gcov_files *files, const struct input_c
 	const struct pass pass = {
 		.job = { .run = find_main_source,
 			 .release = release,
-			 .context = context->locator,
+			 .context = peek,
 			 .step = STEP_SURVEY },
 		.activity = "surveying",
 		.noun = "objects",
@@ -88,7 +94,7 @@ bool gcov_list_main_sources(const struct gcov_files *files, const struct input_c
 		}
 	}
 
-	const bool ok = pool_run(context->pool, &pass, &tasks, error);
+	const bool ok = pool_run(peek->input->pool, &pass, &tasks, error);
 
 	tasks_free(&tasks);
 	return ok;

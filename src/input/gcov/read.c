@@ -18,6 +18,7 @@ struct gcov_reading {
 	bool found_units; /* in any shard */
 
 	/* Each worker's own */
+	struct notes_peek peek;
 	struct unit_reader reader;
 	bool is_ready;
 };
@@ -26,7 +27,7 @@ static void *open_gcov(const struct input_context *context)
 {
 	struct gcov_reading *const reading = memory_new(1, sizeof(*reading));
 
-	reading->context = context;
+	reading->context = reading->peek.input = context;
 	reading->links = &reading->files.operands.links;
 	return reading;
 }
@@ -60,9 +61,9 @@ static bool claims(const char *path)
 
 static bool list_sources(void *self, source_visitor *visit, void *visitor, struct error *error)
 {
-	const struct gcov_reading *const reading = self;
+	struct gcov_reading *const reading = self;
 
-	return gcov_list_main_sources(&reading->files, reading->context, visit, visitor, error);
+	return gcov_list_main_sources(&reading->files, &reading->peek, visit, visitor, error);
 }
 
 static void add_unit(const struct unit *unit, struct task_list *units)
