@@ -4,7 +4,7 @@
 . "${top_srcdir:?}/tests/lib.sh"
 
 need python3
-echo 'int main(int n, char **v) { if (n > 1) return *v[1]; return 0; }' >app.c
+echo 'int idle(void) { return 0; } int main(int n, char **v) { if (n > 1) return *v[1]; return 0; }' >app.c
 build_and_run app.c
 
 benchmark() {
@@ -29,6 +29,9 @@ expect_message 'does not hold the coverage'
 scripts=$top_srcdir/contrib/benchmark
 expect_status 0 python3 -B "$scripts/storage.py" --covfold "$COVFOLD" --runs 1 --folders 3 .
 [ "$(grep -Ec '^\| (3 .GCOV_PREFIX|From a cold).* [0-9.]+ +\|$' stdout)" = 2 ]
+
+expect_status 0 python3 -B "$scripts/ratios.py" --covfold "$COVFOLD" --earlier "$COVFOLD" --runs 1 .
+[ "$(grep -Ec '(show --project|the same bytes).* [0-9.]+ +\|$' stdout)" = 3 ]
 
 printf '#!/bin/sh\nexec "%s" lcov "$@"\n' "$COVFOLD" >peer
 expect_status 0 python3 -B "$scripts/peers.py" --covfold "$COVFOLD" --runs 1 --lcov ./peer \
