@@ -38,6 +38,19 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		"parts of the request found no data",
 		"check the paths and the compiler's flags, and that the programs have run",
 	},
+	[PROBLEM_RAW_PROFILE_EMPTY] = {
+		{ "empty" },
+		"raw profile is empty",
+		"raw profiles are empty",
+		"a process that aborts, is killed or calls _exit writes no counts; "
+		"--ignore-errors empty hides this",
+	},
+	[PROBLEM_FUNCTION_HASH] = {
+		{ "mismatch" },
+		"function has the counters of another definition, and was left out",
+		"functions have the counters of other definitions, and were left out",
+		"one name has two definitions in the program, and the linker kept a part of each",
+	},
 	[PROBLEM_NEWER_FORMAT] = {
 		{ "version" },
 		"compiler is newer than any that covfold knows",
@@ -177,6 +190,28 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		"files are in too old a format and were left out",
 		"formats before GCC 4.8's are not read; "
 		"give a clang older than 11 the flags -Xclang -coverage-version=408*",
+	},
+	[PROBLEM_LLVM_UNPAIRED] = {
+		{ "mismatch", "missing" },
+		"LLVM profile does not pair with its program and was left out",
+		"LLVM profiles do not pair with their programs and were left out",
+		"if the program lies elsewhere, name its directory with --build-directory; "
+		"if it was rebuilt, delete the old profiles and rerun the tests",
+	},
+	[PROBLEM_LLVM_DAMAGED] = {
+		{ "corrupt" },
+		"piece of LLVM's coverage data is damaged and was left out",
+		"pieces of LLVM's coverage data are damaged and were left out",
+		"the writer of a profile may have been killed or have run out of disk: delete it and "
+		"rerun the tests; for a program or a library, rebuild it",
+	},
+	[PROBLEM_UNSUPPORTED] = {
+		{ "version", "unsupported" },
+		"input is of a kind that covfold does not read, and was left out",
+		"inputs are of a kind that covfold does not read, and were left out",
+		"with the compiler's own tools, run 'llvm-profdata merge -o all.profdata *.profraw' and "
+		"'llvm-cov export -format=lcov -instr-profile all.profdata PROGRAM >app.info'; "
+		"covfold reads that tracefile",
 	},
 	[PROBLEM_TRACEFILE_CUT] = {
 		{ "corrupt", "format" },

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "driver/name_check.h"
 #include "filter/letters.h"
+#include "filter/regions.h"
 #include "report/parts.h"
 
 void reducer_add_report(struct reducer *reducer, const struct report_format *format,
@@ -92,6 +93,7 @@ static bool finish(const struct stage *stage, struct source_group *group,
 		take_orders(reducer, stage->shared);
 
 	trace_begin_named(STEP_FILTER, path);
+	regions_resolve(group, reducer->finisher.fragment, stage->problems);
 	if (setup->settings->baseline.count > 0)
 		view.baseline = take_baseline(group);
 	if (group->count > 0)
@@ -101,6 +103,8 @@ static bool finish(const struct stage *stage, struct source_group *group,
 	group->counts_leaders = filters_have(&setup->filters, FILTER_FUNCTION);
 	if (group->count > 0) {
 		sum = group_sum(group);
+		if (sum.region_count > 0)
+			sum = regions_preview(&sum, group->arena);
 		view.totals = result->totals = group_totals(group, &sum);
 	}
 

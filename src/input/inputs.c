@@ -94,7 +94,7 @@ bool inputs_read(struct inputs *inputs, struct pipeline *pipeline, struct error 
 			     &(struct tracefile_style){
 				     context->kinds.conditions ? DIALECT_FULL : DIALECT_PORTABLE,
 				     context->kinds.functions,
-				     context->settings->filters.source_level });
+				     .source_level = context->settings->filters.source_level });
 	return true;
 }
 
