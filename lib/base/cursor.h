@@ -31,8 +31,8 @@ static inline struct span cursor_take(struct cursor *cursor, uint64_t size)
 		return (struct span){ start, 0 };
 	}
 	cursor->at += size;
-	cursor->left -= size;
-	return (struct span){ start, size };
+	cursor->left -= (size_t)size;
+	return (struct span){ start, (size_t)size };
 }
 
 /* A cursor over the next `size` bytes, which cannot see what follows them. */

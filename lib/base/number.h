@@ -31,15 +31,24 @@ static inline size_t array_size(uint64_t count, size_t item_size)
 	return count > SIZE_MAX / item_size ? SIZE_MAX : (size_t)count * item_size;
 }
 
-static inline uint64_t smaller_of(uint64_t a, uint64_t b)
+static inline uint64_t smaller_u64(uint64_t a, uint64_t b)
 {
 	return a < b ? a : b;
 }
 
-static inline uint64_t larger_of(uint64_t a, uint64_t b)
+static inline uint64_t larger_u64(uint64_t a, uint64_t b)
 {
 	return a > b ? a : b;
 }
+
+/* The result is a size_t if the operands' types show that it fits, which matters on 32-bit targets.
+ */
+#define smaller_of(a, b) SIZE_IF(FITS_SIZE(a) || FITS_SIZE(b), smaller_u64(a, b))
+#define larger_of(a, b) SIZE_IF(FITS_SIZE(a) && FITS_SIZE(b), larger_u64(a, b))
+
+#define FITS_SIZE(number) (sizeof(__typeof__((number) + 0)) <= sizeof(size_t))
+#define SIZE_IF(fits, number) \
+	((__typeof__(__builtin_choose_expr(fits, (size_t)0, (uint64_t)0)))(number))
 
 /* Rounded up. */
 static inline uint64_t in_megabytes(uint64_t bytes)

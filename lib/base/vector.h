@@ -50,7 +50,7 @@ static inline void *vector_grow(void *items, size_t *capacity, uint64_t needed, 
 {
 	if (needed > PTRDIFF_MAX)
 		memory_exhausted();
-	*capacity = larger_of(needed,
+	*capacity = larger_of((size_t)needed,
 			      *capacity + memory_growth(*capacity * item_size) / item_size + 16);
 	return memory_resize(items, *capacity, item_size);
 }

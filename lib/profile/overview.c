@@ -30,6 +30,7 @@ const struct step_spec step_specs[STEPS] = {
 	[STEP_PHASE] = { "phase", "phase", false, false },
 	[STEP_SERIAL] = { "serial", "serial", false, false },
 	[STEP_SAMPLE] = { "sample", "sample", false, false },
+	[STEP_DEATH] = { "death", "death", false, false },
 	[STEP_SCAN] = { "scan", "scan", false, true },
 	[STEP_SURVEY] = { "survey", "survey", false, true },
 	[STEP_UNIT] = { "unit", "unit", false, false },

@@ -16,8 +16,8 @@ enum {
 	FIRST_INNER_SPANS = 5000,
 	SHORT_SPAN = 500000,
 
-	/* The CPU clock takes a system call. A process that last read it this recently is taken to
-	 * have run ever since, and the next reading makes up for any error. */
+	/* Reading the CPU clock takes a system call. Within this many nanoseconds of a reading, the
+	 * process is assumed to have been running; the next reading corrects any error. */
 	CPU_CLOCK_INTERVAL = 50000,
 };
 
@@ -27,8 +27,8 @@ struct frame {
 	char name[LONGEST_NAME];
 };
 
-/* Events, each followed by its name. The file is a series of these, with zeros where a worker died
- * between making room for one and writing it. */
+/* A block holds events, each followed by its name. The file is a series of blocks. One is all zeros
+ * if its worker died between reserving and writing it. */
 struct block {
 	uint64_t used;
 	char bytes[BLOCK_SIZE - sizeof(uint64_t)];
@@ -39,6 +39,7 @@ struct lane {
 	struct duration now; /* the CPU time runs on across the processes that use the lane */
 	uint64_t cpu_offset;
 	uint64_t cpu_read_at;
+	uint64_t committed_at; /* or when its uncommitted spans were last discarded */
 	uint64_t inner_spans;
 	uint32_t depth;
 	struct frame frames[MOST_FRAMES];
@@ -52,6 +53,15 @@ struct trace {
 	uint32_t lane_count;
 	struct lane lanes[];
 };
+
+/* A period of one lane whose work was thrown away. */
+struct discard {
+	uint32_t lane;
+	uint64_t start;
+	uint64_t end;
+};
+
+static VECTOR(struct discard) discards; /* in the coordinator */
 
 struct lane *trace_lane;
 static struct trace *trace;
@@ -69,32 +79,28 @@ static size_t size_for(uint32_t lanes)
 	return sizeof(struct trace) + lanes * sizeof(struct lane);
 }
 
-bool trace_open(uint32_t lanes, const char *temporary_directory, struct error *error)
+void trace_open(uint32_t lanes, const char *temporary_directory)
 {
-	const int fd = file_open_temporary(temporary_directory);
-
-	if (fd < 0)
-		return fail_system(error, "cannot create a temporary file in %s",
-				   temporary_directory);
 	trace = memory_map_shared(size_for(lanes));
 	trace->origin = read_clock(CLOCK_MONOTONIC);
-	trace->fd = fd;
+	trace->fd = file_open_temporary(temporary_directory);
 	trace->lane_count = lanes;
 	trace_enter(0);
-	return true;
 }
 
 void trace_close(void)
 {
 	if (!trace)
 		return;
-	close(trace->fd);
+	if (trace->fd >= 0)
+		close(trace->fd);
+	vector_free(&discards);
 	memory_unmap(trace, size_for(trace->lane_count));
 	trace = NULL;
 	trace_lane = NULL;
 }
 
-static struct duration tick(struct lane *lane)
+static struct duration read_clocks(struct lane *lane)
 {
 	const uint64_t wall = read_clock(CLOCK_MONOTONIC) - trace->origin;
 	uint64_t cpu = lane->now.cpu + (wall - lane->now.wall);
@@ -149,7 +155,7 @@ void trace_push(enum step step, struct span name)
 	name = span_first(name, LONGEST_NAME);
 	memcpy(frame->name, name.data, name.size);
 	frame->inner = (struct duration){ 0 };
-	frame->event = (struct event){ .start = tick(lane),
+	frame->event = (struct event){ .start = read_clocks(lane),
 				       .step = (uint16_t)step,
 				       .lane = (uint16_t)(lane - trace->lanes),
 				       .name_size = (uint16_t)name.size,
@@ -183,7 +189,7 @@ void trace_pop(bool keep)
 {
 	assert(trace_lane->depth > 0);
 	if (keep)
-		end_frame(trace_lane, tick(trace_lane));
+		end_frame(trace_lane, read_clocks(trace_lane));
 	else
 		trace_lane->depth--;
 }
@@ -208,7 +214,7 @@ void trace_sample(uint64_t memory, uint64_t units_left)
 {
 	if (trace_lane)
 		store(trace_lane,
-		      &(struct event){ .start = tick(trace_lane),
+		      &(struct event){ .start = read_clocks(trace_lane),
 				       .figures = { [FIGURE_MEMORY] = memory,
 						    [FIGURE_UNITS_LEFT] = units_left },
 				       .step = STEP_SAMPLE },
@@ -226,6 +232,34 @@ void trace_abandon(uint32_t lane)
 	}
 }
 
+void trace_note_commit(void)
+{
+	if (trace_lane)
+		trace_lane->committed_at = read_clocks(trace_lane).wall;
+}
+
+void trace_note_death(uint32_t lane, const char *cause)
+{
+	if (trace_lane)
+		store(trace_lane,
+		      &(struct event){ .start = read_clocks(trace_lane),
+				       .step = STEP_DEATH,
+				       .lane = (uint16_t)lane,
+				       .name_size = (uint16_t)strlen(cause) },
+		      cause);
+}
+
+void trace_discard_uncommitted(uint32_t lane)
+{
+	if (!trace_lane)
+		return;
+
+	const uint64_t now = read_clocks(trace_lane).wall;
+
+	*vector_push(&discards) = (struct discard){ lane, trace->lanes[lane].committed_at, now };
+	trace->lanes[lane].committed_at = now;
+}
+
 uint64_t trace_stop(void)
 {
 	for (uint32_t lane = 1; lane < trace->lane_count; lane++)
@@ -235,7 +269,7 @@ uint64_t trace_stop(void)
 	while (trace_lane->depth > 0)
 		trace_pop(true);
 
-	const uint64_t now = tick(trace_lane).wall;
+	const uint64_t now = read_clocks(trace_lane).wall;
 
 	trace_lane = NULL;
 	return now;
@@ -249,6 +283,20 @@ uint32_t trace_lanes(void)
 const struct lane_totals *trace_totals(uint32_t lane)
 {
 	return &trace->lanes[lane].totals;
+}
+
+static bool was_discarded(const struct event *event)
+{
+	/* Waiting and stealing belong to no task. */
+	if (event->depth > 0 || event->step < STEP_SCAN || event->step == STEP_WAIT ||
+	    event->step == STEP_STEAL)
+		return false;
+	for (size_t i = 0; i < discards.count; i++)
+		if (discards.items[i].lane == event->lane &&
+		    event->start.wall > discards.items[i].start &&
+		    event->start.wall < discards.items[i].end)
+			return true;
+	return false;
 }
 
 static void replay_block(const struct block *block,
@@ -267,6 +315,7 @@ static void replay_block(const struct block *block,
 
 		if (cursor.failed || event.start.wall == 0 || event.step >= STEPS)
 			return; /* the write was cut short */
+		event.discarded = was_discarded(&event);
 		visit(visitor, &event, name);
 	}
 }

@@ -1,20 +1,20 @@
-/* The recording of where time goes: nested spans, on a lane for each process.
+/* The trace: a recording of where time goes, as nested spans on one lane per process.
  *
- * A process records only on the lane that it has entered, and until then each call here costs one
- * test. A lane lies in shared memory and overflows into a temporary file, so it is of fixed size,
- * and what a killed worker recorded is not lost. Times are nanoseconds since trace_open(). */
+ * A process records only on the lane that it has entered. Without one, each call here costs a
+ * single test. A lane lies in shared memory and overflows into a temporary file, so its size is
+ * fixed and a killed worker's spans are not lost. Times are nanoseconds since trace_open(). */
 #ifndef COVFOLD_PROFILE_TRACE_H
 #define COVFOLD_PROFILE_TRACE_H
 
 #include <stdint.h>
 
-#include "base/error.h"
 #include "base/span.h"
 
 enum step {
 	STEP_PHASE,  /* the coordinator, while workers run a pass */
-	STEP_SERIAL, /* and in between */
-	STEP_SAMPLE, /* no span, but the figures of a moment */
+	STEP_SERIAL, /* the coordinator, between passes */
+	STEP_SAMPLE, /* not a span: the figures at one moment */
+	STEP_DEATH,  /* not a span: a worker crashed or was killed, and the name says how */
 	STEP_SCAN,
 	STEP_SURVEY,
 	STEP_UNIT,
@@ -24,7 +24,7 @@ enum step {
 	STEP_SOLVE,
 	STEP_FOLD,
 	STEP_SPILL,
-	STEP_FORCED_SPILL, /* for want of memory */
+	STEP_FORCED_SPILL, /* because memory is low */
 	STEP_STEAL,
 	STEP_WAIT, /* for memory */
 	STEP_REDUCE,
@@ -61,9 +61,10 @@ struct event {
 	uint16_t name_size;
 	uint8_t depth;
 	bool unfinished; /* its process died, or the run ended */
+	bool discarded;  /* its worker exited before committing it, so it was run again */
 };
 
-/* What a lane has added up. Each step's time is without that of the steps within it. */
+/* The totals of one lane. A step's time excludes the steps nested in it. */
 struct lane_totals {
 	struct duration steps[STEPS];
 	uint64_t counts[STEPS];
@@ -71,14 +72,23 @@ struct lane_totals {
 	uint64_t lost_events;
 };
 
-/* For the coordinator, before it forks. It enters lane 0. */
-bool trace_open(uint32_t lanes, const char *temporary_directory, struct error *error);
+/* Call this in the coordinator before it forks. It enters lane 0. If no temporary file can be made,
+ * events that overflow a lane are counted as lost. */
+void trace_open(uint32_t lanes, const char *temporary_directory);
 void trace_close(void);
 
 /* These do nothing unless a trace is open. */
 void trace_enter(uint32_t lane);
 void trace_abandon(uint32_t lane); /* ends the spans of a process that has gone */
 uint64_t trace_file_size(void);
+
+/* A worker calls this after each commit. */
+void trace_note_commit(void);
+
+/* In the coordinator, once the worker of `lane` has gone. The second marks the spans that the
+ * worker began after its last commit as discarded. */
+void trace_note_death(uint32_t lane, const char *cause);
+void trace_discard_uncommitted(uint32_t lane);
 
 extern struct lane *trace_lane; /* NULL while nothing is recorded */
 
@@ -98,7 +108,8 @@ static inline void trace_begin(enum step step)
 	trace_begin_named(step, SPAN(""));
 }
 
-/* After its first few thousand, a lane keeps only the total of a short span within another. */
+/* Ends the innermost span. After its first few thousand nested spans, a lane stores short ones only
+ * in its totals. */
 static inline void trace_end(void)
 {
 	if (trace_lane)
@@ -126,10 +137,10 @@ static inline void trace_add(enum figure figure, uint64_t amount)
 
 void trace_sample(uint64_t memory, uint64_t units_left);
 
-/* Once all other processes have gone: ends every span, and stops recording. Gives the time. */
+/* Ends every span and stops recording. Call it after all workers have gone. Returns the time. */
 uint64_t trace_stop(void);
 
-/* After that. The events come in no particular order. */
+/* These three are for a stopped trace. Events are replayed in no particular order. */
 uint32_t trace_lanes(void);
 const struct lane_totals *trace_totals(uint32_t lane);
 void trace_replay(void (*visit)(void *visitor, const struct event *event, struct span name),

@@ -33,25 +33,30 @@ static uint64_t read_number(struct search *search, struct span directory, const 
 	return kernel_number(read_text(search, directory, name), otherwise);
 }
 
-/* The page cache is left out of what is taken, as the kernel gives it up on demand. */
-static void limit_memory(struct search *search, struct span group, bool v2)
+static void lower_limit(uint64_t *tightest, uint64_t limit, uint64_t in_use)
 {
-	const struct span figures = read_text(search, group, "memory.stat");
-	const uint64_t limit =
-		v2 ? smaller_of(read_number(search, group, "memory.max", UINT64_MAX),
-				read_number(search, group, "memory.high", UINT64_MAX))
-		   : smaller_of(read_number(search, group, "memory.limit_in_bytes", UINT64_MAX),
-				kernel_field(figures, "hierarchical_memory_limit", UINT64_MAX));
-	const uint64_t taken = kernel_field(figures, v2 ? "anon" : "total_rss", 0) +
-			       kernel_field(figures, v2 ? "shmem" : "total_shmem", 0);
-
 	/* v1 spells "no limit" as the largest signed number of whole pages. */
 	if (limit < INT64_MAX / 2)
-		search->limits.memory =
-			smaller_of(search->limits.memory, subtract_saturating(limit, taken));
+		*tightest = smaller_of(*tightest, subtract_saturating(limit, in_use));
 }
 
-static void limit_processors(struct search *search, struct span group, bool v2)
+/* The page cache does not count as in use, because the kernel reclaims it on demand. */
+static void read_memory_limits(struct search *search, struct span group, bool v2)
+{
+	const struct span statistics = read_text(search, group, "memory.stat");
+	const uint64_t limit =
+		v2 ? read_number(search, group, "memory.max", UINT64_MAX)
+		   : smaller_of(read_number(search, group, "memory.limit_in_bytes", UINT64_MAX),
+				kernel_field(statistics, "hierarchical_memory_limit", UINT64_MAX));
+	const uint64_t in_use = kernel_field(statistics, v2 ? "anon" : "total_rss", 0) +
+				kernel_field(statistics, v2 ? "shmem" : "total_shmem", 0);
+
+	lower_limit(&search->limits.memory, limit, in_use);
+	lower_limit(&search->limits.memory_high,
+		    read_number(search, group, "memory.high", UINT64_MAX), in_use);
+}
+
+static void read_cpu_limit(struct search *search, struct span group, bool v2)
 {
 	struct span text = read_text(search, group, v2 ? "cpu.max" : "cpu.cfs_quota_us");
 	const uint64_t quota = kernel_number(span_cut(&text, ' '), 0);
@@ -63,7 +68,7 @@ static void limit_processors(struct search *search, struct span group, bool v2)
 			(uint32_t)smaller_of(search->limits.processors, (quota - 1) / period + 1);
 }
 
-static bool lists(struct span list, struct span word)
+static bool list_has(struct span list, struct span word)
 {
 	while (list.size > 0)
 		if (span_equal(span_cut(&list, ','), word))
@@ -89,22 +94,22 @@ static struct span unescape(struct span text, struct arena *arena)
 	return (struct span){ plain, size };
 }
 
-/* Climbs from the process's group to the top of the mount that shows the part `shown` of the
- * hierarchy. In a container, that top is often all that can be seen. */
-static void climb(struct search *search, const struct membership *member, struct span shown,
-		  struct span mount_point)
+/* Reads the limits of the process's group and of its ancestors, up to the mount point. The mount
+ * shows the hierarchy from `mount_root` down, which in a container is often just one group. */
+static void read_ancestors(struct search *search, const struct membership *member,
+			   struct span mount_root, struct span mount_point)
 {
 	const bool v2 = member->controllers.size == 0;
 	struct span below = { 0 };
 
-	if (!path_below(member->path, shown, &below) || span_starts_with(below, SPAN("..")))
+	if (!path_below(member->path, mount_root, &below) || span_starts_with(below, SPAN("..")))
 		below = SPAN("");
 	for (struct span group = path_resolve(&search->arena, mount_point, below);;
 	     group = path_directory(group)) {
-		if (v2 || lists(member->controllers, SPAN("memory")))
-			limit_memory(search, group, v2);
-		if (v2 || lists(member->controllers, SPAN("cpu")))
-			limit_processors(search, group, v2);
+		if (v2 || list_has(member->controllers, SPAN("memory")))
+			read_memory_limits(search, group, v2);
+		if (v2 || list_has(member->controllers, SPAN("cpu")))
+			read_cpu_limit(search, group, v2);
 		if (group.size <= mount_point.size)
 			return;
 	}
@@ -117,7 +122,7 @@ static void try_mount(struct search *search, const struct membership *member, st
 	for (int skipped = 0; skipped < 3; skipped++)
 		span_cut(&line, ' ');
 
-	const struct span shown = span_cut(&line, ' ');
+	const struct span mount_root = span_cut(&line, ' ');
 	const struct span mount_point = span_cut(&line, ' ');
 
 	while (line.size > 0 && !span_equal(span_cut(&line, ' '), SPAN("-")))
@@ -126,16 +131,16 @@ static void try_mount(struct search *search, const struct membership *member, st
 	const struct span type = span_cut(&line, ' ');
 
 	span_cut(&line, ' '); /* the source; the options are left */
-	if (controllers.size == 0
-		    ? span_equal(type, SPAN("cgroup2"))
-		    : span_equal(type, SPAN("cgroup")) && lists(line, span_cut(&controllers, ',')))
-		climb(search, member, unescape(shown, &search->arena),
-		      unescape(mount_point, &search->arena));
+	if (controllers.size == 0 ? span_equal(type, SPAN("cgroup2"))
+				  : span_equal(type, SPAN("cgroup")) &&
+					    list_has(line, span_cut(&controllers, ',')))
+		read_ancestors(search, member, unescape(mount_root, &search->arena),
+			       unescape(mount_point, &search->arena));
 }
 
 struct cgroup_limits cgroup_limits(const char *root)
 {
-	struct search search = { .root = root, .limits = { UINT64_MAX, UINT32_MAX } };
+	struct search search = { .root = root, .limits = { UINT64_MAX, UINT64_MAX, UINT32_MAX } };
 	const struct span mounts = read_text(&search, SPAN("/proc/self"), "mountinfo");
 
 	for (struct span rest = read_text(&search, SPAN("/proc/self"), "cgroup"); rest.size > 0;) {

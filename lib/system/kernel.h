@@ -5,7 +5,7 @@
 #include "base/arena.h"
 #include "base/file.h"
 
-/* Empty if the file cannot be read. */
+/* Returns the file's text, or an empty span if it cannot be read. */
 struct span kernel_text(const char *path, struct arena *arena);
 
 /* The number that `text` begins with, after any blanks; `otherwise` for "max", -1 or nothing. */

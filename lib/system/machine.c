@@ -35,22 +35,22 @@ static uint64_t proc_bytes(const char *root, const char *file, const char *name,
 	return figure == UINT64_MAX ? otherwise : figure * KIB;
 }
 
-static uint64_t left_of_ulimit(int resource, const char *root, const char *taken)
+static uint64_t left_of_ulimit(int resource, const char *root, const char *usage_field)
 {
 	struct rlimit limit;
 
 	if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
 		return UINT64_MAX;
-	return subtract_saturating(limit.rlim_cur, proc_bytes(root, "self/status", taken, 0));
+	return subtract_saturating(limit.rlim_cur, proc_bytes(root, "self/status", usage_field, 0));
 }
 
-/* The kernel needs some too: for page tables, and for the files on their way to the disk. */
-static uint64_t most_of(uint64_t memory)
+/* Leaves an eighth to the kernel, for page tables and for file data that is not yet on disk. */
+static uint64_t less_kernel_reserve(uint64_t memory)
 {
 	return memory == UINT64_MAX ? memory : memory - memory / 8;
 }
 
-static void confine(struct machine *machine, uint64_t memory, const char *cause)
+static void apply_limit(struct machine *machine, uint64_t memory, const char *cause)
 {
 	if (memory >= machine->memory)
 		return;
@@ -64,13 +64,16 @@ struct machine machine_probe(const char *root)
 	const struct cgroup_limits cgroup = cgroup_limits(root);
 	struct machine machine = {
 		.processors = (uint32_t)smaller_of(allowed_processors(), cgroup.processors),
-		.memory = most_of(proc_bytes(root, "meminfo", "MemAvailable:", UINT64_MAX)),
+		.memory = less_kernel_reserve(
+			proc_bytes(root, "meminfo", "MemAvailable:", UINT64_MAX)),
+		.soft_memory = less_kernel_reserve(cgroup.memory_high),
 		.limited_by = "the available memory",
 		.per_process = smaller_of(left_of_ulimit(RLIMIT_AS, root, "VmSize:"),
 					  left_of_ulimit(RLIMIT_DATA, root, "VmData:")),
 	};
 
-	confine(&machine, most_of(cgroup.memory), "the cgroup's limit");
-	confine(&machine, machine.per_process, "ulimit");
+	apply_limit(&machine, less_kernel_reserve(cgroup.memory), "the cgroup's limit");
+	apply_limit(&machine, machine.per_process, "ulimit");
+	machine.confined |= machine.soft_memory < machine.memory;
 	return machine;
 }

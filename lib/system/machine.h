@@ -1,4 +1,4 @@
-/* What the system lets a run have. */
+/* The processors and memory that the system allows a run. */
 #ifndef COVFOLD_SYSTEM_MACHINE_H
 #define COVFOLD_SYSTEM_MACHINE_H
 
@@ -9,8 +9,9 @@ struct machine {
 	uint32_t processors;    /* by affinity and CPU quota */
 	uint64_t memory;        /* bytes that all of the run's processes may take together */
 	const char *limited_by; /* what sets that, for messages: "the cgroup's limit" */
-	bool confined;          /* it is a limit, and not just what the machine has free */
-	uint64_t per_process;   /* what ulimit leaves to each; UINT64_MAX if it is no limit */
+	uint64_t soft_memory;   /* above this the run is throttled; UINT64_MAX if it never is */
+	bool confined;          /* some limit is lower than the available memory */
+	uint64_t per_process;   /* what ulimit leaves to each process; UINT64_MAX for no limit */
 };
 
 /* `root` is as for cgroup_limits(). */

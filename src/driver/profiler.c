@@ -40,8 +40,8 @@ static void describe(struct overview *overview)
 bool profiler_start(struct profiler *profiler, struct output *output,
 		    const struct pool_options *pool, struct error *error)
 {
-	if (!trace_open(pool->workers + 1, pool->temporary_directory, error))
-		return false;
+	trace_open(pool->workers + 1, pool->temporary_directory);
+	(void)error;
 	profiler->is_on = true;
 	profiler->recorder.output = output;
 	profiler->recorder.overview.facts[FACT_BUDGET] =

@@ -10,8 +10,8 @@ struct progress_bar {
 	bool on_terminal;
 	bool drawn;                     /* a bar is on the screen */
 	double next;                    /* when to show something again */
-	struct progress_sample earlier; /* what the latest rate is measured from */
-	struct progress_sample later;   /* what will take its place */
+	struct progress_sample earlier; /* the start of the window for the latest rate */
+	struct progress_sample later;   /* the next `earlier` */
 };
 
 /* Whether `fd` is a terminal that can show colours, and $NO_COLOR does not forbid them. */
@@ -20,7 +20,7 @@ bool terminal_takes_colour(int fd);
 /* `mode` is not WHEN_NEVER. */
 struct progress_bar progress_bar_start(enum when mode);
 
-/* A pool's `watch`, for a struct progress_bar. */
+/* A `watch` function for a pool; `watcher` is a struct progress_bar. */
 void progress_bar_watch(void *watcher, const struct progress_sample *sample);
 
 /* Takes the bar off the screen. */

@@ -38,6 +38,7 @@ bool resources_choose(const struct settings *settings, struct pool_options *opti
 		.origin = given ? "--memory" : machine.limited_by,
 		.per_process = machine.per_process,
 		.spools_in_memory = file_system_is_memory(options->temporary_directory),
+		.preferred = given ? UINT64_MAX : machine.soft_memory,
 	};
 
 	const uint64_t smallest = budget->spools_in_memory ? 2 * SMALLEST_BUDGET : SMALLEST_BUDGET;

@@ -5,11 +5,12 @@
 #include "cli/settings.h"
 #include "engine/pool/pool.h"
 
-/* Fills in those three, from the settings or else from what the system allows. */
+/* Sets those three in `options`, from the settings or else from what the system allows. */
 bool resources_choose(const struct settings *settings, struct pool_options *options,
 		      struct error *error);
 
-/* If memory is `confined`, a /tmp that is held in memory is avoided, as it would eat into that. */
+/* Returns the directory for temporary files. If memory is `confined`, a /tmp on a tmpfs is avoided,
+ * because its files would count against the limit. */
 const char *resources_temporary_directory(const struct settings *settings, bool confined);
 
 void resources_print(const struct pool_options *options);

@@ -5,11 +5,16 @@ uint64_t budget_for_spools(const struct budget *budget)
 	return budget->spools_in_memory ? budget->total / 2 : UINT64_MAX;
 }
 
-static uint64_t unclaimed(const struct budget *budget, uint64_t held, uint32_t workers)
+static uint64_t soft_total(const struct budget *budget)
 {
-	const uint64_t spools = budget->spools_in_memory ? budget_for_spools(budget) : 0;
+	return smaller_of(budget->total, budget->preferred);
+}
 
-	return subtract_saturating(budget->total - spools,
+/* What is left of `total` after the spools, the coordinator and each process's overhead. */
+static uint64_t unclaimed(const struct budget *budget, uint64_t total, uint64_t held,
+			  uint32_t workers)
+{
+	return subtract_saturating(budget->spools_in_memory ? total - total / 2 : total,
 				   held + ((uint64_t)workers + 1) * PROCESS_OVERHEAD);
 }
 
@@ -22,20 +27,22 @@ static uint64_t within_ulimit(const struct budget *budget, uint64_t held, uint64
 
 uint64_t budget_for_coordinator(const struct budget *budget, uint64_t held, uint32_t idle)
 {
-	return within_ulimit(budget, held, unclaimed(budget, held, idle));
+	return within_ulimit(budget, held, unclaimed(budget, budget->total, held, idle));
 }
 
 uint32_t budget_workers(const struct budget *budget, uint64_t held, uint32_t wanted)
 {
-	const uint64_t affordable =
-		unclaimed(budget, held, 0) / (PROCESS_OVERHEAD + SMALLEST_SHARE);
+	const uint64_t affordable = unclaimed(budget, soft_total(budget), held, 0) /
+				    (PROCESS_OVERHEAD + SMALLEST_SHARE);
 
 	return (uint32_t)larger_of(smaller_of(affordable, wanted), 1);
 }
 
 uint64_t budget_share(const struct budget *budget, uint64_t held, uint32_t workers)
 {
-	return within_ulimit(budget, held, unclaimed(budget, held, workers) / workers);
+	const uint64_t total = workers > 1 ? soft_total(budget) : budget->total;
+
+	return within_ulimit(budget, held, unclaimed(budget, total, held, workers) / workers);
 }
 
 uint64_t budget_needed(const struct budget *budget, uint64_t held, uint64_t need)

@@ -1,9 +1,10 @@
 /* Work-stealing deques in shared memory.
  *
- * All the tasks of a pass are known when it starts, so a deque is just a range of places in one
- * array, and fits in a word. Every change is one atomic operation: a process can be killed at
- * any instruction and hold up nobody. A thief killed between taking a range and storing it drops
- * that range, which is why the ledger, and not the deques, says what is left to do. */
+ * All the tasks of a pass are known when it starts, so a deque is just a range of indices into one
+ * array, and fits in 64 bits. Every change is one atomic operation, so a process that is killed at
+ * any instruction blocks no other. A thief that is killed between taking a range and storing it
+ * loses that range. That is why the ledger (task_table.h), not the deques, records what is left to
+ * do. */
 #ifndef COVFOLD_ENGINE_POOL_DEQUE_H
 #define COVFOLD_ENGINE_POOL_DEQUE_H
 
@@ -38,24 +39,24 @@ static inline uint32_t deque_size(const struct deque *deque)
 	return deque_range_size(atomic_load(&deque->range));
 }
 
-/* The first place, which a thief may take at any time. Gives the size. */
-static inline uint32_t deque_peek(const struct deque *deque, uint32_t *place)
+/* Sets *index to the first index, which a thief may take at any time. Returns the size. */
+static inline uint32_t deque_peek(const struct deque *deque, uint32_t *index)
 {
 	const uint64_t range = atomic_load(&deque->range);
 
-	*place = (uint32_t)(range >> 32);
+	*index = (uint32_t)(range >> 32);
 	return deque_range_size(range);
 }
 
-/* Takes the first place. */
-static inline bool deque_pop(struct deque *deque, uint32_t *place)
+/* Removes the first index and stores it in *index. Returns false if the deque is empty. */
+static inline bool deque_pop(struct deque *deque, uint32_t *index)
 {
 	uint64_t range = atomic_load(&deque->range);
 
 	while (deque_range_size(range) > 0) {
-		*place = (uint32_t)(range >> 32);
+		*index = (uint32_t)(range >> 32);
 		if (atomic_compare_exchange_weak(&deque->range, &range,
-						 deque_range(*place + 1, (uint32_t)range)))
+						 deque_range(*index + 1, (uint32_t)range)))
 			return true;
 	}
 	return false;

@@ -4,12 +4,13 @@
 #include <stdio.h>
 #include <sys/wait.h>
 
+/* A pass gives up after more deaths than the sum of these. */
 enum {
-	SPARE_LIVES = 16, /* deaths allowed in a pass, besides LIVES_PER_WORKER */
-	LIVES_PER_WORKER = 4,
+	MOST_DEATHS = 16,
+	MOST_DEATHS_PER_WORKER = 4,
 };
 
-static void describe_death(int status, char *text, size_t size)
+void failure_describe_death(int status, char *text, size_t size)
 {
 	if (WIFSIGNALED(status))
 		snprintf(text, size, "was killed by signal %d (%s)", WTERMSIG(status),
@@ -18,7 +19,8 @@ static void describe_death(int status, char *text, size_t size)
 		snprintf(text, size, "exited with status %d", WEXITSTATUS(status));
 }
 
-/* What the worker of `slot` was last at. Its subject always ends in the last byte at the latest. */
+/* Returns what the worker was working on. The last byte of `subject` is always NUL, even if the
+ * worker died while writing it. */
 static const char *subject_of(const struct failures *failures, const struct slot *slot)
 {
 	if (slot->latest != NO_TASK && slot->subject[0])
@@ -28,8 +30,8 @@ static const char *subject_of(const struct failures *failures, const struct slot
 	return "one part of the output";
 }
 
-/* Returns true if `task` had killed a worker before. */
-static bool accuse(struct failures *failures, uint32_t task)
+/* Records that a worker died running `task`. Returns true if that has happened before. */
+static bool add_suspect(struct failures *failures, uint32_t task)
 {
 	if (task == NO_TASK || task_table_state(failures->table, task) == TASK_COMMITTED)
 		return false;
@@ -40,18 +42,16 @@ static bool accuse(struct failures *failures, uint32_t task)
 	return false;
 }
 
-bool failure_note_death(struct failures *failures, uint32_t slot, pid_t pid, int status,
+bool failure_note_death(struct failures *failures, uint32_t slot, pid_t pid, const char *death,
 			problem_list *problems, struct error *error)
 {
-	const struct slot *const place = &failures->table->slots[slot];
+	const struct slot *const dead = &failures->table->slots[slot];
 	const char *const activity = failures->pass->activity;
-	char death[128];
 
-	describe_death(status, death, sizeof(death));
-	if (accuse(failures, atomic_load(&place->running)))
+	if (add_suspect(failures, atomic_load(&dead->running)))
 		return fail_as(error, ERROR_SYSTEM, "two workers died %s %s; the second %s",
-			       activity, subject_of(failures, place), death);
-	if (++failures->deaths > SPARE_LIVES + LIVES_PER_WORKER * failures->table->slot_count)
+			       activity, subject_of(failures, dead), death);
+	if (++failures->deaths > MOST_DEATHS + MOST_DEATHS_PER_WORKER * failures->table->slot_count)
 		return fail_as(error, ERROR_SYSTEM, "workers keep dying while %s; the latest %s",
 			       activity, death);
 	problems_add(problems, PROBLEM_WORKER_LOST, "", 0, "worker process %ld %s while %s",
@@ -59,9 +59,9 @@ bool failure_note_death(struct failures *failures, uint32_t slot, pid_t pid, int
 	return true;
 }
 
-/* The work was broken off, so what it would have taken can only be estimated. */
-static void explain(const char *activity, const char *subject, const struct budget *budget,
-		    uint64_t needed, struct error *error)
+/* `needed` is only an estimate, because the work stopped when memory ran out. */
+static void explain_shortage(const char *activity, const char *subject, const struct budget *budget,
+			     uint64_t needed, struct error *error)
 {
 	const bool by_ulimit = budget->per_process < budget->total;
 	const uint64_t limit = by_ulimit ? budget->per_process : budget->total;
@@ -79,24 +79,24 @@ static void explain(const char *activity, const char *subject, const struct budg
 void failure_task_too_large(const struct failures *failures, uint32_t slot,
 			    const struct budget *budget, uint64_t held, struct error *error)
 {
-	const struct slot *const place = &failures->table->slots[slot];
+	const struct slot *const dead = &failures->table->slots[slot];
 	const struct pass *const pass = failures->pass;
-	uint64_t need = add_saturating(place->wanted, place->wanted);
+	uint64_t need = add_saturating(dead->wanted, dead->wanted);
 
-	if (place->latest != NO_TASK)
-		need = larger_of(need, place->need);
-	if (place->latest != NO_TASK && pass->estimate_memory)
-		need = larger_of(need, pass->estimate_memory(task_table_description(
-					       failures->table, place->latest)));
-	explain(pass->activity, subject_of(failures, place), budget,
-		budget_needed(budget, held, larger_of(need, SMALLEST_SHARE)), error);
+	if (dead->latest != NO_TASK)
+		need = larger_of(need, dead->need);
+	if (dead->latest != NO_TASK && pass->estimate_memory)
+		need = larger_of(need, pass->estimate_memory(task_table_description(failures->table,
+										    dead->latest)));
+	explain_shortage(pass->activity, subject_of(failures, dead), budget,
+			 budget_needed(budget, held, larger_of(need, SMALLEST_SHARE)), error);
 }
 
 void failure_coordinator_too_large(const struct budget *budget, uint64_t wanted,
 				   struct error *error)
 {
-	explain("keeping", "track of all the files", budget,
-		budget_needed(budget, wanted, larger_of(budget->total, wanted)), error);
+	explain_shortage("keeping", "track of all the files", budget,
+			 budget_needed(budget, wanted, larger_of(budget->total, wanted)), error);
 }
 
 void failures_free(struct failures *failures)

@@ -1,4 +1,4 @@
-/* What the end of a worker means for the pass: whether it goes on, and what the user is told. */
+/* Worker failures: decides whether a pass can go on after one, and words the message. */
 #ifndef COVFOLD_ENGINE_POOL_FAILURE_H
 #define COVFOLD_ENGINE_POOL_FAILURE_H
 
@@ -8,7 +8,7 @@
 #include "engine/pool/task_table.h"
 #include "model/problem.h"
 
-/* The record of one pass. Set the first two and zero the rest. */
+/* The failures of one pass. Set the first two fields and zero the rest. */
 struct failures {
 	const struct pass *pass;
 	const struct task_table *table;
@@ -16,17 +16,20 @@ struct failures {
 	VECTOR(uint32_t) suspects; /* tasks that were running when a worker died */
 };
 
-/* For a worker that was killed or crashed, with the wait `status`. Adds a problem, or fails if its
- * task has killed before or if workers keep dying. */
-bool failure_note_death(struct failures *failures, uint32_t slot, pid_t pid, int status,
+/* Turns a wait status into words such as "was killed by signal 9 (Killed)". */
+void failure_describe_death(int status, char *text, size_t size);
+
+/* Records that the worker of `slot` crashed or was killed; `death` says how. Adds a problem. Fails
+ * instead if the same task has already killed a worker, or if workers keep dying. */
+bool failure_note_death(struct failures *failures, uint32_t slot, pid_t pid, const char *death,
 			problem_list *problems, struct error *error);
 
-/* Sets the error for a task that outgrew all the memory that the budget can give, beside the
- * `held` bytes of the coordinator. */
+/* Sets the error for a task that does not fit even with the whole budget. The coordinator holds
+ * `held` bytes. */
 void failure_task_too_large(const struct failures *failures, uint32_t slot,
 			    const struct budget *budget, uint64_t held, struct error *error);
 
-/* Likewise if it is the coordinator that `wanted` too much. */
+/* Sets the error for a coordinator that asked for `wanted` bytes, more than the budget. */
 void failure_coordinator_too_large(const struct budget *budget, uint64_t wanted,
 				   struct error *error);
 

@@ -9,9 +9,9 @@
 struct worker;
 
 struct task {
-	uint64_t end;    /* of its description, which begins where the one before ends */
+	uint64_t end;    /* offset of the end of its description, which follows the previous one */
 	uint64_t weight; /* an estimate of its cost */
-	uint64_t need;   /* a generous one of the memory that it takes; 0 if there is none */
+	uint64_t need;   /* a generous estimate of the memory that it needs; 0 if unknown */
 };
 
 /* Zero it to begin. Append a task's description to `descriptions`, then call tasks_end(). */
@@ -36,25 +36,23 @@ static inline void tasks_free(struct task_list *list)
 	vector_free(&list->tasks);
 }
 
-/* What workers do. A task may be run again if its worker dies, so whatever it does beyond the
- * worker's spool and messages must bear repeating. A failure ends the whole run. */
+/* What the workers do with each task. A task is run again if its worker dies, so any effect outside
+ * the worker's spool and messages must be safe to repeat. A failure ends the whole run. */
 struct job {
 	bool (*run)(struct worker *worker, void *context, struct span task, struct error *error);
 
 	/* Called before each commit, to write out what `run` has held back. May be NULL. */
 	bool (*flush)(struct worker *worker, void *context, struct error *error);
 
-	/* Called after a commit, when memory is short or the tasks have run out, to give back
-	 * what `run` keeps from one task to the next. May be NULL. */
+	/* Called after a commit, when memory is low or the tasks have run out, to free what `run`
+	 * keeps between tasks. May be NULL. */
 	void (*release)(void *context);
 
-	/* Told of a task that this worker is likely to run soon, as prefetch.h has it. May be
-	 * NULL. */
+	/* Called for a task that this worker is likely to run soon; see prefetch.h. May be NULL. */
 	void (*prefetch)(struct span task);
 
-	/* Each worker has its own copy of what this points to, as it was at some time since
-	 * the pool started. Anything newer than the start must travel in the task or in the pass's
-	 * `shared`. */
+	/* Each worker has its own copy of this data, made when it was forked, which may be as early
+	 * as pool_start(). Anything newer must travel in the task or in the pass's `shared`. */
 	void *context;
 
 	enum step step; /* what a task is, in a trace */
@@ -68,11 +66,11 @@ struct pass {
 	const char *noun;     /* what a task is: "objects" */
 	bool tasks_are_files; /* each description begins with a path and a NUL */
 
-	/* Works out the need of a task that did not fit, for the message. May be NULL. */
+	/* Estimates the memory for a task that did not fit, for the error message. May be NULL. */
 	uint64_t (*estimate_memory)(struct span task);
 
 	/* Called in the coordinator, once all tasks are done, for each message that workers sent
-	 * and committed. The order means nothing. May be NULL if they send none. */
+	 * and committed. The order is arbitrary. May be NULL if they send none. */
 	void (*receive)(void *receiver, struct span message);
 	void *receiver;
 };

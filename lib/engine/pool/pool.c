@@ -23,13 +23,13 @@ struct pool {
 	struct pool_options options;
 	struct task_table table;
 	struct spools spools;
-	struct spool own_spool;
+	struct spool coordinator_spool;
 	struct process *processes; /* by slot */
 	struct pollfd *polls;      /* by slot */
 	uint64_t *collected;       /* by slot: how far its messages have been received */
-	uint32_t unfed;            /* how many workers there would be with memory to spare */
-	uint32_t fewest_fed;       /* the lowest number of workers that the user was told of */
-	int tick;                  /* in milliseconds */
+	uint32_t wanted_workers;   /* how many there would be with enough memory */
+	uint32_t fewest_reported;  /* the lowest number of workers that a problem has reported */
+	int tick_milliseconds;
 	double next_tick;
 	uint64_t units_left;
 
@@ -41,11 +41,11 @@ struct pool {
 	/* The current round */
 	uint32_t active[MOST_WORKERS]; /* slots with a process */
 	uint32_t active_count;
-	bool works_itself;    /* the coordinator, as there is no crew */
-	uint64_t held_before; /* by the coordinator */
+	bool is_in_process;     /* there is no worker process, so the coordinator runs the tasks */
+	uint64_t memory_before; /* the coordinator's, at the start of the round */
 };
 
-/* How many of the workers the limit on open files allows, after raising it if need be. */
+/* Returns how many workers the limit on open files allows, after trying to raise it. */
 static uint32_t workers_within_file_limit(uint32_t wanted, problem_list *problems)
 {
 	const rlim_t needed = (rlim_t)wanted * FILES_PER_WORKER + OTHER_FILES;
@@ -68,7 +68,7 @@ static uint32_t workers_within_file_limit(uint32_t wanted, problem_list *problem
 }
 
 /* The task table counts twice, as the coordinator and the workers both map it. */
-static uint64_t held(const struct pool *pool)
+static uint64_t coordinator_memory(const struct pool *pool)
 {
 	return memory_in_use() + 2 * (uint64_t)pool->table.mapping_size;
 }
@@ -76,15 +76,18 @@ static uint64_t held(const struct pool *pool)
 static uint32_t workers_within_budget(struct pool *pool, uint32_t wanted)
 {
 	const struct budget *const budget = &pool->options.budget;
-	const uint32_t count = budget_workers(budget, held(pool), wanted);
+	const uint32_t count = budget_workers(budget, coordinator_memory(pool), wanted);
+	const bool is_soft = budget->preferred < budget->total;
 
-	if (count < wanted && count < pool->fewest_fed) {
-		pool->fewest_fed = count;
+	if (count < wanted && count < pool->fewest_reported) {
+		pool->fewest_reported = count;
 		problems_add(pool->options.problems, PROBLEM_FEWER_WORKERS, "", 0,
 			     "the memory budget of %" PRIu64 " MB (%s) allows only %" PRIu32
 			     " worker%s%s%s",
-			     budget->total / MIB, budget->origin, count, plural(count),
-			     pool->pass ? " while " : "", pool->pass ? pool->pass->activity : "");
+			     (is_soft ? budget->preferred : budget->total) / MIB,
+			     is_soft ? "the cgroup's memory.high" : budget->origin, count,
+			     plural(count), pool->pass ? " while " : "",
+			     pool->pass ? pool->pass->activity : "");
 	}
 	return count;
 }
@@ -98,7 +101,7 @@ static bool start_worker(struct pool *pool, uint32_t slot)
 	return false;
 }
 
-/* Leaves a process in each of the first `count` slots, as far as the system gives them. */
+/* Forks or ends workers until the first `count` slots have one, or until fork() fails. */
 static void spawn_workers(struct pool *pool, uint32_t count)
 {
 	bool can_fork = pool->table.slot_count > 1;
@@ -116,7 +119,8 @@ static void spawn_workers(struct pool *pool, uint32_t count)
 		if (process->pid)
 			pool->active[pool->active_count++] = slot;
 	}
-	memory_allow(budget_for_coordinator(&pool->options.budget, held(pool), pool->active_count));
+	memory_allow(budget_for_coordinator(&pool->options.budget, coordinator_memory(pool),
+					    pool->active_count));
 }
 
 struct pool *pool_start(const struct pool_options *options, struct error *error)
@@ -124,18 +128,18 @@ struct pool *pool_start(const struct pool_options *options, struct error *error)
 	struct pool *const pool = memory_new(1, sizeof(*pool));
 
 	pool->options = *options;
-	pool->unfed = pool->fewest_fed =
+	pool->wanted_workers = pool->fewest_reported =
 		workers_within_file_limit(options->workers, options->problems);
-	pool->tick = trace_lane ? TRACED_TICK_MILLISECONDS : TICK_MILLISECONDS;
+	pool->tick_milliseconds = trace_lane ? TRACED_TICK_MILLISECONDS : TICK_MILLISECONDS;
 
-	const uint32_t slots = workers_within_budget(pool, pool->unfed);
+	const uint32_t slots = workers_within_budget(pool, pool->wanted_workers);
 
 	pool->options.workers = slots;
 	pool->processes = memory_new(slots, sizeof(struct process));
 	pool->polls = memory_new(slots, sizeof(struct pollfd));
 	pool->collected = memory_new(slots, sizeof(uint64_t));
-	pool->own_spool = (struct spool){ .spools = &pool->spools, .id = slots };
-	if (!task_table_open(&pool->table, slots, error) ||
+	pool->coordinator_spool = (struct spool){ .spools = &pool->spools, .id = slots };
+	if (!task_table_open(&pool->table, slots, options->temporary_directory, error) ||
 	    !spools_open(&pool->spools, options->temporary_directory, slots + 1,
 			 budget_for_spools(&options->budget), error)) {
 		pool_stop(pool);
@@ -157,10 +161,10 @@ const struct spools *pool_spools(const struct pool *pool)
 
 struct spool *pool_spool(struct pool *pool)
 {
-	return &pool->own_spool;
+	return &pool->coordinator_spool;
 }
 
-static void report_progress(struct pool *pool, double now, bool shows)
+static void report_progress(struct pool *pool, double now, bool is_shown)
 {
 	struct progress_sample sample = {
 		.activity = pool->pass->activity,
@@ -177,12 +181,12 @@ static void report_progress(struct pool *pool, double now, bool shows)
 	if (pool->pass->job.step == STEP_UNIT)
 		pool->units_left = sample.total - sample.done;
 	trace_sample(sample.memory, pool->units_left);
-	if (shows && pool->options.watch)
+	if (is_shown && pool->options.watch)
 		pool->options.watch(pool->options.watcher, &sample);
 }
 
-/* The coordinator's duties while tasks run. */
-static bool poll_coordinator(void *context, struct error *error)
+/* Called regularly while tasks run. Fails if the run is to stop. */
+static bool check_stop_and_progress(void *context, struct error *error)
 {
 	struct pool *const pool = context;
 
@@ -194,14 +198,15 @@ static bool poll_coordinator(void *context, struct error *error)
 	const double now = clock_seconds();
 
 	if (now >= pool->next_tick) {
-		pool->next_tick = now + 0.9 * pool->tick / 1000;
+		pool->next_tick = now + 0.9 * pool->tick_milliseconds / 1000;
 		report_progress(pool, now, true);
 	}
 	return true;
 }
 
-/* Puts off the task that did not fit, and all that are likely not to. */
-static bool put_off(struct pool *pool, uint32_t slot, struct error *error)
+/* Defers the task that did not fit in memory, and all that weigh as much. Fails if it already had
+ * the whole budget. */
+static bool defer_large_tasks(struct pool *pool, uint32_t slot, struct error *error)
 {
 	const uint32_t task = pool->table.slots[slot].latest;
 	_Atomic uint64_t *const too_heavy = &pool->table.limits->too_heavy;
@@ -209,7 +214,7 @@ static bool put_off(struct pool *pool, uint32_t slot, struct error *error)
 	if (pool->active_count == 1) {
 		memory_allow(SIZE_MAX);
 		failure_task_too_large(&pool->failures, slot, &pool->options.budget,
-				       pool->held_before, error);
+				       pool->memory_before, error);
 		return false;
 	}
 	atomic_store(too_heavy, task == NO_TASK ? 0
@@ -220,29 +225,38 @@ static bool put_off(struct pool *pool, uint32_t slot, struct error *error)
 
 static bool replace_worker(struct pool *pool, uint32_t slot, struct error *error)
 {
-	const struct slot *const place = &pool->table.slots[slot];
+	const struct slot *const dead = &pool->table.slots[slot];
 	const pid_t pid = pool->processes[slot].pid;
 	const int status = process_reap(&pool->processes[slot]);
-	const enum exit_reason exit_reason = atomic_load(&place->exit_reason);
+	const enum exit_reason exit_reason = atomic_load(&dead->exit_reason);
 
 	trace_abandon(slot + 1);
 	if (exit_reason == EXIT_FAILED_TASK) {
-		*error = place->failure;
+		*error = dead->failure;
 		return false;
 	}
-	if (!(exit_reason == EXIT_OUT_OF_MEMORY
-		      ? put_off(pool, slot, error)
-		      : failure_note_death(&pool->failures, slot, pid, status,
-					   pool->options.problems, error)))
-		return false;
+	if (exit_reason == EXIT_OUT_OF_MEMORY) {
+		if (!defer_large_tasks(pool, slot, error))
+			return false;
+	} else {
+		char death[128];
+
+		failure_describe_death(status, death, sizeof(death));
+		trace_note_death(slot + 1, death);
+		if (!failure_note_death(&pool->failures, slot, pid, death, pool->options.problems,
+					error))
+			return false;
+	}
+	trace_discard_uncommitted(slot + 1);
+	spools_truncate(&pool->spools, slot, atomic_load(&dead->committed));
 	task_table_release(&pool->table, slot);
 	if (start_worker(pool, slot))
 		process_begin_round(&pool->processes[slot]);
 	return true;
 }
 
-/* Returns false if there is nobody to wait for. */
-static bool watch_busy_workers(struct pool *pool)
+/* Returns false if no worker is busy. */
+static bool prepare_polls(struct pool *pool)
 {
 	bool any = false;
 
@@ -259,13 +273,14 @@ static bool watch_busy_workers(struct pool *pool)
 static bool run_round(struct pool *pool, struct error *error)
 {
 	pool->table.limits->share =
-		budget_share(&pool->options.budget, pool->held_before, pool->active_count);
+		budget_share(&pool->options.budget, pool->memory_before, pool->active_count);
 	for (uint32_t i = 0; i < pool->active_count; i++)
 		process_begin_round(&pool->processes[pool->active[i]]);
-	while (watch_busy_workers(pool)) {
-		if (poll(pool->polls, pool->table.slot_count, pool->tick) < 0 && errno != EINTR)
+	while (prepare_polls(pool)) {
+		if (poll(pool->polls, pool->table.slot_count, pool->tick_milliseconds) < 0 &&
+		    errno != EINTR)
 			return fail_system(error, "cannot wait for the workers");
-		if (!poll_coordinator(pool, error))
+		if (!check_stop_and_progress(pool, error))
 			return false;
 		for (uint32_t slot = 0; slot < pool->table.slot_count; slot++)
 			if (pool->polls[slot].revents &&
@@ -276,27 +291,27 @@ static bool run_round(struct pool *pool, struct error *error)
 	return true;
 }
 
-static bool run_round_itself(struct pool *pool, struct error *error)
+static bool run_round_in_process(struct pool *pool, struct error *error)
 {
 	struct worker worker = worker_for_slot(&pool->table, &pool->spools, 0);
 
-	worker.poll = poll_coordinator;
+	worker.poll = check_stop_and_progress;
 	worker.poll_context = pool;
-	pool->works_itself = true;
+	pool->is_in_process = true;
 	trace_enter(1);
 
 	const bool ok = worker_drain(&worker, error);
 
 	trace_enter(0);
-	pool->works_itself = false;
+	pool->is_in_process = false;
 	worker_release(&worker);
 	return ok;
 }
 
-/* Begins, or ends, a span on the lane of each worker that there is no memory for. */
-static void trace_waiting(const struct pool *pool, uint32_t fed, bool begins)
+/* Begins or ends a waiting span on the lane of each worker that the budget has no room for. */
+static void trace_waiting(const struct pool *pool, uint32_t affordable, bool begins)
 {
-	for (uint32_t slot = fed; trace_lane && slot < pool->unfed; slot++) {
+	for (uint32_t slot = affordable; trace_lane && slot < pool->wanted_workers; slot++) {
 		trace_enter(slot + 1);
 		if (begins)
 			trace_begin(STEP_WAIT);
@@ -306,17 +321,17 @@ static void trace_waiting(const struct pool *pool, uint32_t fed, bool begins)
 	}
 }
 
-/* One round is enough unless a worker dies or a task is put off. */
+/* One round is enough unless a worker dies or a task is deferred. */
 static bool run_rounds(struct pool *pool, struct error *error)
 {
 	static const uint32_t first_slot = 0;
 	struct task_table *const table = &pool->table;
 
 	for (uint32_t most = table->slot_count; !task_table_is_done(table);) {
-		const uint32_t fed = workers_within_budget(pool, most);
+		const uint32_t affordable = workers_within_budget(pool, most);
 
-		spawn_workers(pool, fed);
-		pool->held_before = held(pool);
+		spawn_workers(pool, affordable);
+		pool->memory_before = coordinator_memory(pool);
 
 		const uint32_t size = pool->active_count;
 
@@ -326,10 +341,10 @@ static bool run_rounds(struct pool *pool, struct error *error)
 			atomic_store(&table->limits->too_heavy, UINT64_MAX);
 			continue;
 		}
-		trace_waiting(pool, fed, true);
-		if (!(size ? run_round : run_round_itself)(pool, error))
+		trace_waiting(pool, affordable, true);
+		if (!(size ? run_round : run_round_in_process)(pool, error))
 			return false;
-		trace_waiting(pool, fed, false);
+		trace_waiting(pool, affordable, false);
 	}
 	return true;
 }
@@ -377,7 +392,8 @@ bool pool_run(struct pool *pool, const struct pass *pass, const struct task_list
 	if (!ok)
 		return false;
 	task_table_clear(&pool->table);
-	memory_allow(budget_for_coordinator(&pool->options.budget, held(pool), pool->active_count));
+	memory_allow(budget_for_coordinator(&pool->options.budget, coordinator_memory(pool),
+					    pool->active_count));
 	return collect(pool, error);
 }
 
@@ -390,19 +406,19 @@ void pool_renew_workers(struct pool *pool)
 		if (pool->processes[slot].pid)
 			process_reap(&pool->processes[slot]);
 	pool->active_count = 0;
-	memory_allow(budget_for_coordinator(&pool->options.budget, held(pool), 0));
+	memory_allow(budget_for_coordinator(&pool->options.budget, coordinator_memory(pool), 0));
 }
 
 void pool_explain_shortage(struct pool *pool, size_t wanted, struct error *error)
 {
 	const struct budget *const budget = &pool->options.budget;
 
-	if (!pool->works_itself) {
+	if (!pool->is_in_process) {
 		failure_coordinator_too_large(budget, wanted, error);
 		return;
 	}
-	pool->table.slots[0].wanted = subtract_saturating(wanted, pool->held_before);
-	failure_task_too_large(&pool->failures, 0, budget, pool->held_before, error);
+	pool->table.slots[0].wanted = subtract_saturating(wanted, pool->memory_before);
+	failure_task_too_large(&pool->failures, 0, budget, pool->memory_before, error);
 }
 
 bool pool_finish(struct pool *pool, struct error *error)
@@ -426,7 +442,7 @@ void pool_stop(struct pool *pool)
 		if (pool->processes[slot].pid)
 			process_reap(&pool->processes[slot]);
 	task_table_close(&pool->table);
-	buffer_free(&pool->own_spool.pending);
+	buffer_free(&pool->coordinator_spool.pending);
 	memory_free(pool->processes);
 	memory_free(pool->polls);
 	memory_free(pool->collected);

@@ -1,14 +1,16 @@
 /* The pool: long-lived worker processes that run passes of tasks.
  *
- * Workers are forked once, so start the pool while the coordinator is small, and after setting
- * up whatever its jobs' contexts point to. With one worker there is no fork, and the coordinator
- * runs the tasks itself.
+ * Workers are forked when the pool starts, so start it while the coordinator is small, and after
+ * setting up the contexts of its jobs. With one worker there is no fork, and the coordinator runs
+ * the tasks itself.
  *
- * A worker that dies is replaced, and what it had not committed is dealt out again.
+ * A pass runs in rounds. In each, the pending tasks are distributed and the workers run until none
+ * is left. A worker that dies is replaced, and the tasks that it had not committed wait for the
+ * next round.
  *
- * Each worker gets an equal share of the memory budget. One that outgrows its share exits. Its
- * task, and all that weigh as much, then wait until the others are done, and run with half as
- * many workers, down to one. */
+ * Each worker gets an equal share of the memory budget, and exits if it exceeds that. Its task, and
+ * all that weigh as much, are deferred until the others are done. They then run with half as many
+ * workers, and so on down to one. */
 #ifndef COVFOLD_ENGINE_POOL_POOL_H
 #define COVFOLD_ENGINE_POOL_POOL_H
 
@@ -26,7 +28,7 @@ struct pool_options {
 	uint32_t workers; /* 1 to MOST_WORKERS */
 	const char *temporary_directory;
 	struct budget budget;
-	problem_list *problems; /* gets those of the workers and of the pool itself */
+	problem_list *problems; /* collects the problems of the workers and of the pool */
 
 	/* Once this is set, pool_run() fails with ERROR_INTERRUPTED. May be NULL. */
 	const volatile sig_atomic_t *stop;
@@ -36,11 +38,12 @@ struct pool_options {
 	void *watcher;
 };
 
-/* NULL on failure. If the system or the budget will not give all the workers, there are fewer and
- * a problem. From here until pool_stop(), the coordinator's memory is limited too.
+/* Returns NULL on failure. If the system or the budget does not allow all the workers, the pool
+ * starts fewer and adds a problem. From here until pool_stop(), the coordinator's memory is limited
+ * too.
  *
- * If a trace is open, it has a lane for each worker that was asked for, and the coordinator is in
- * a span of STEP_SERIAL. */
+ * If a trace is open, it must have a lane for each worker that was asked for, and the coordinator
+ * must be in a span of STEP_SERIAL. */
 struct pool *pool_start(const struct pool_options *options, struct error *error);
 
 /* Returns when every task is committed and every message received. After a failure the pool
@@ -52,10 +55,10 @@ bool pool_run(struct pool *pool, const struct pass *pass, const struct task_list
  * see the coordinator's memory as it is then. What the old ones committed stays in the spools. */
 void pool_renew_workers(struct pool *pool);
 
-/* For the coordinator's memory handler: says what did not fit. */
+/* For the coordinator's memory handler: sets an error that says what did not fit. */
 void pool_explain_shortage(struct pool *pool, size_t wanted, struct error *error);
 
-/* With the number of workers that there are slots for. */
+/* Returns the options, with `workers` lowered to the number of slots. */
 const struct pool_options *pool_options(const struct pool *pool);
 
 const struct spools *pool_spools(const struct pool *pool);
@@ -63,7 +66,8 @@ const struct spools *pool_spools(const struct pool *pool);
 /* The coordinator's own spool. */
 struct spool *pool_spool(struct pool *pool);
 
-/* After the last pass: sends the workers away, without waiting, and closes the spools. */
+/* After the last pass: tells the workers to exit, without waiting for them, and closes the
+ * spools. */
 bool pool_finish(struct pool *pool, struct error *error);
 
 /* Ends the workers, waits for them and frees the pool, which may be NULL. */

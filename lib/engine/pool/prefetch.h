@@ -1,7 +1,7 @@
-/* When to ask the kernel for files before they are needed.
+/* Decides when to prefetch files.
  *
- * That lets a disk work on several files at once, and while the worker computes. But it costs a
- * second open of each, so it is done only while the process is seen to read from a disk. */
+ * Prefetching lets a disk read several files at once, while the worker computes. It also costs a
+ * second open() of each file, so it is done only while the process really reads from a disk. */
 #ifndef COVFOLD_ENGINE_POOL_PREFETCH_H
 #define COVFOLD_ENGINE_POOL_PREFETCH_H
 
@@ -18,7 +18,8 @@ struct prefetch {
 	bool pays;
 };
 
-/* Call this before each task or source. It asks the kernel only now and then. */
+/* Returns whether to prefetch. Call it before each task or source; it calls getrusage() only now
+ * and then. */
 static inline bool prefetch_pays(struct prefetch *prefetch)
 {
 	struct rusage usage;

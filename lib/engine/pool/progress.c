@@ -5,7 +5,7 @@ void progress_count(struct progress_sample *sample, const struct task_table *tab
 	uint64_t running = 0;
 	uint64_t running_weight = 0;
 
-	/* Before the ledger is read, so that all of these are in it. */
+	/* Count the running tasks first, so that the ledger already shows each of them as taken. */
 	for (uint32_t slot = 0; slot < table->slot_count; slot++) {
 		const uint32_t task = atomic_load(&table->slots[slot].running);
 
@@ -27,7 +27,7 @@ void progress_count(struct progress_sample *sample, const struct task_table *tab
 	sample->done_weight -= running_weight;
 }
 
-/* A dead worker's tasks become undone again, so a count can fall. */
+/* A dead worker's tasks become pending again, so a count can fall. */
 static double rate(uint64_t before, uint64_t after, double seconds)
 {
 	return after > before && seconds > 0 ? (double)(after - before) / seconds : 0;

@@ -20,9 +20,9 @@ struct progress_sample {
 void progress_count(struct progress_sample *sample, const struct task_table *table);
 
 struct progress_rates {
-	double overall; /* tasks a second, since the pass began */
+	double overall; /* tasks per second, since the pass began */
 	double latest;  /* since the earlier sample */
-	double left;    /* seconds; negative if there is nothing to go by yet */
+	double left;    /* seconds; negative if there is no estimate yet */
 };
 
 /* An `earlier` sample from another pass, or a zeroed one, is ignored. */

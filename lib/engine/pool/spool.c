@@ -14,7 +14,8 @@ bool spools_open(struct spools *spools, const char *directory, uint32_t count, u
 {
 	*spools = (struct spools){ .directory = directory,
 				   .limit = limit,
-				   .size = memory_map_shared(sizeof(*spools->size)) };
+				   .sizes = memory_map_shared(count * sizeof(*spools->sizes)),
+				   .count = count };
 	while (spools->files.count < count) {
 		const int fd = file_open_temporary(directory);
 
@@ -35,9 +36,16 @@ bool spools_close(struct spools *spools, struct error *error)
 			ok = fail_system(error, "cannot write a temporary file in %s",
 					 spools->directory);
 	vector_free(&spools->files);
-	memory_unmap(spools->size, sizeof(*spools->size));
-	spools->size = NULL;
+	memory_unmap(spools->sizes, spools->count * sizeof(*spools->sizes));
+	spools->sizes = NULL;
 	return ok;
+}
+
+void spools_truncate(const struct spools *spools, uint32_t id, uint64_t size)
+{
+	/* If this fails, the next worker still overwrites the bytes. */
+	(void)!ftruncate(spools->files.items[id], (off_t)size);
+	atomic_store(&spools->sizes[id], size);
 }
 
 bool spools_read(const struct spools *spools, struct extent extent, struct buffer *to,
@@ -58,12 +66,22 @@ bool spools_fail_damaged(const struct spools *spools, struct error *error)
 		       spools->directory);
 }
 
+static uint64_t total_size(const struct spools *spools)
+{
+	uint64_t total = trace_file_size();
+
+	for (uint32_t id = 0; id < spools->count; id++)
+		total += atomic_load(&spools->sizes[id]);
+	return total;
+}
+
 bool spool_flush(struct spool *spool, struct error *error)
 {
 	const struct spools *const spools = spool->spools;
 	const size_t size = spool->pending.size;
 
-	if (atomic_fetch_add(spools->size, size) + size + trace_file_size() > spools->limit)
+	atomic_store(&spools->sizes[spool->id], spool->written + size);
+	if (spools->limit < UINT64_MAX && total_size(spools) > spools->limit)
 		return fail_as(error, ERROR_SYSTEM,
 			       "%s is held in memory, and the temporary files there need more than "
 			       "their half of the memory budget, %" PRIu64

@@ -1,7 +1,7 @@
-/* Spools: a private temporary file for each process, which it appends to and everyone reads.
+/* Spools: one temporary file for each process, which that process appends to and all can read.
  *
- * Runs, finished text and messages all travel through them. The coordinator opens them before
- * it forks, so they outlive a worker; they have no names, so they end with the run. */
+ * Spills, finished text and messages all travel through them. The coordinator opens them before it
+ * forks, so they outlive a worker. They have no names, so they vanish with the run. */
 #ifndef COVFOLD_ENGINE_POOL_SPOOL_H
 #define COVFOLD_ENGINE_POOL_SPOOL_H
 
@@ -11,7 +11,7 @@
 #include "base/error.h"
 #include "base/vector.h"
 
-/* Some bytes in some spool. It has no padding, as it is itself written to spools. */
+/* A range of bytes in a spool. It has no padding, because it is itself written to spools. */
 struct extent {
 	uint64_t spool;
 	uint64_t offset;
@@ -23,8 +23,9 @@ typedef VECTOR(struct extent) extent_list;
 struct spools {
 	const char *directory;
 	VECTOR(int) files;
-	uint64_t limit;         /* on their sizes together, if they are held in memory */
-	_Atomic uint64_t *size; /* in shared memory */
+	uint64_t limit;          /* on their total size; UINT64_MAX unless they are on a tmpfs */
+	_Atomic uint64_t *sizes; /* of each file, in shared memory */
+	uint32_t count;
 };
 
 /* Call spools_close() even if this fails. */
@@ -34,11 +35,14 @@ bool spools_open(struct spools *spools, const char *directory, uint32_t count, u
 /* Some file systems report a failed write only now. It may be called twice. */
 bool spools_close(struct spools *spools, struct error *error);
 
+/* Cuts off what a dead worker wrote after its last commit, which frees that part of the limit. */
+void spools_truncate(const struct spools *spools, uint32_t id, uint64_t size);
+
 /* Appends the bytes of `extent` to `to`. */
 bool spools_read(const struct spools *spools, struct extent extent, struct buffer *to,
 		 struct error *error);
 
-/* Sets the error for bytes that make no sense, and returns false. */
+/* Sets the error for spool contents that cannot be decoded, and returns false. */
 bool spools_fail_damaged(const struct spools *spools, struct error *error);
 
 /* The writing end of a spool. Append to `pending`, and call spool_drain() now and then. */
@@ -68,7 +72,8 @@ static inline struct extent spool_add(struct spool *spool, struct span bytes)
 	return spool_since(spool, start);
 }
 
-/* Writes what is pending: the first always, the second only if it makes a large write. */
+/* Both write the pending bytes. spool_drain() does so only if there are enough for a large
+ * write. */
 bool spool_flush(struct spool *spool, struct error *error);
 bool spool_drain(struct spool *spool, struct error *error);
 

@@ -8,11 +8,12 @@
 #include "base/file.h"
 #include "system/probe.h"
 
-/* A ledger entry is 0 while pending, and then the mark above the number of the slot plus 1. */
+/* A ledger entry is 0 for a pending task. Otherwise its low bits hold the slot plus 1, and its high
+ * bits the committed size of that slot's spool when the task was taken. */
 enum { SLOT_BITS = 16, SLOT_MASK = (1 << SLOT_BITS) - 1 };
 
-/* A task is outsize if it is more than this fraction of one worker's share. */
-enum { OUTSIZE_FRACTION = 32 };
+/* A task is large if it weighs more than this fraction of one worker's part of the total. */
+enum { LARGE_FRACTION = 32 };
 
 /* The file holds this, the ledger, the tasks, the order, `shared` and the descriptions. */
 struct header {
@@ -38,20 +39,34 @@ static uint64_t shared_offset(const struct header *header)
 	return order_offset(header) + header->task_count * sizeof(uint32_t);
 }
 
-bool task_table_open(struct task_table *table, uint32_t slot_count, struct error *error)
+/* memfd_create() needs Linux 3.17 and glibc 2.27, and a sandbox may forbid it. */
+static int open_shared_file(const char *temporary_directory)
+{
+#ifdef MFD_CLOEXEC
+	const int fd = memfd_create("covfold-tasks", MFD_CLOEXEC);
+
+	if (fd >= 0)
+		return fd;
+#endif
+	return file_open_temporary(temporary_directory);
+}
+
+bool task_table_open(struct task_table *table, uint32_t slot_count, const char *temporary_directory,
+		     struct error *error)
 {
 	assert(slot_count <= SLOT_MASK);
 	*table = (struct task_table){
 		.slots = memory_map_shared(slot_count * sizeof(struct slot)),
 		.slot_count = slot_count,
-		.fd = memfd_create("covfold-tasks", MFD_CLOEXEC),
 	};
 	for (uint32_t i = 0; i < slot_count; i++)
 		task_table_release(table, i);
-	return table->fd >= 0 || fail_system(error, "cannot create shared memory");
+	table->fd = open_shared_file(temporary_directory);
+	return table->fd >= 0 ||
+	       fail_system(error, "cannot create a temporary file in %s", temporary_directory);
 }
 
-static void end_view(struct task_table *table)
+static void unmap_pass(struct task_table *table)
 {
 	if (table->mapping)
 		munmap(table->mapping, table->mapping_size);
@@ -61,14 +76,13 @@ static void end_view(struct task_table *table)
 
 void task_table_clear(struct task_table *table)
 {
-	end_view(table);
-	(void)!ftruncate(table->fd,
-			 0); /* it only saves memory, and task_table_publish() does it again */
+	unmap_pass(table);
+	(void)!ftruncate(table->fd, 0); /* a failure only wastes memory until the next pass */
 }
 
 void task_table_close(struct task_table *table)
 {
-	end_view(table);
+	unmap_pass(table);
 	memory_unmap(table->slots, table->slot_count * sizeof(struct slot));
 	if (table->fd >= 0)
 		close(table->fd);
@@ -102,7 +116,7 @@ bool task_table_attach(struct task_table *table, struct error *error)
 	struct stat status;
 	char *bytes = MAP_FAILED;
 
-	end_view(table);
+	unmap_pass(table);
 	if (fstat(table->fd, &status) == 0)
 		bytes = mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED,
 			     table->fd, 0);
@@ -145,7 +159,7 @@ bool task_table_is_done(const struct task_table *table)
 	return true;
 }
 
-static bool is_due(const struct task_table *table, uint32_t task)
+static bool may_run(const struct task_table *table, uint32_t task)
 {
 	return table->tasks[task].weight < atomic_load(&table->limits->too_heavy) &&
 	       task_table_state(table, task) == TASK_PENDING;
@@ -201,14 +215,14 @@ static bool steal(struct task_table *table, struct deque *thief)
 bool task_table_next(struct task_table *table, uint32_t slot, uint32_t *task)
 {
 	struct deque *const own = &table->slots[slot].deque;
-	uint32_t place;
+	uint32_t index;
 
 	do {
-		while (!deque_pop(own, &place))
+		while (!deque_pop(own, &index))
 			if (!steal(table, own))
 				return false;
-		*task = table->order[place];
-	} while (!is_due(table, *task));
+		*task = table->order[index];
+	} while (!may_run(table, *task));
 	return true;
 }
 
@@ -222,69 +236,71 @@ void task_table_take(struct task_table *table, uint32_t slot, uint32_t task)
 	own->subject[0] = '\0';
 }
 
-struct card {
+struct weighted_task {
 	uint64_t weight;
 	uint32_t task;
 };
 
-typedef VECTOR(struct card) card_list;
+typedef VECTOR(struct weighted_task) weighted_list;
 
 static int heaviest_first(const void *left, const void *right)
 {
-	const struct card *const a = left;
-	const struct card *const b = right;
+	const struct weighted_task *const a = left;
+	const struct weighted_task *const b = right;
 
 	return a->weight != b->weight ? compare_numbers(b->weight, a->weight)
 				      : compare_numbers(a->task, b->task);
 }
 
-/* Gives the total weight. Every task counts for something, even one that claims none. */
-static uint64_t sort_out_pending(const struct task_table *table, uint32_t hands, card_list *outsize,
-				 card_list *ordinary)
+/* Splits the tasks that may run into large and small ones, and returns their total weight. Each
+ * weight is raised by 1, so that none is 0. */
+static uint64_t list_pending(const struct task_table *table, uint32_t workers, weighted_list *large,
+			     weighted_list *small)
 {
 	uint64_t total = 0;
 
 	for (uint32_t task = 0; task < table->task_count; task++)
-		if (is_due(table, task))
+		if (may_run(table, task))
 			total += table->tasks[task].weight + 1;
 	for (uint32_t task = 0; task < table->task_count; task++) {
-		const struct card card = { table->tasks[task].weight + 1, task };
-		card_list *const pile =
-			card.weight > total / hands / OUTSIZE_FRACTION ? outsize : ordinary;
+		const struct weighted_task item = { table->tasks[task].weight + 1, task };
+		weighted_list *const list =
+			item.weight > total / workers / LARGE_FRACTION ? large : small;
 
-		if (is_due(table, task))
-			*vector_push(pile) = card;
+		if (may_run(table, task))
+			*vector_push(list) = item;
 	}
-	vector_sort(outsize, heaviest_first);
+	vector_sort(large, heaviest_first);
 	return total;
 }
 
 uint32_t task_table_distribute(struct task_table *table, const uint32_t *slots, uint32_t count)
 {
-	card_list outsize = { 0 };
-	card_list ordinary = { 0 };
-	const uint64_t total = sort_out_pending(table, count, &outsize, &ordinary);
-	uint64_t dealt = 0;
-	uint32_t place = 0;
+	weighted_list large = { 0 };
+	weighted_list small = { 0 };
+	const uint64_t total = list_pending(table, count, &large, &small);
+	uint64_t assigned = 0;
+	uint32_t index = 0;
 	size_t next = 0;
 
 	for (uint32_t i = 0; i < table->slot_count; i++)
 		deque_fill(&table->slots[i].deque, 0, 0);
-	for (uint32_t hand = 0; hand < count; hand++) {
-		const uint64_t goal = hand + 1 == count ? UINT64_MAX : total / count * (hand + 1);
-		const uint32_t head = place;
+	for (uint32_t worker = 0; worker < count; worker++) {
+		const uint64_t goal =
+			worker + 1 == count ? UINT64_MAX : total / count * (worker + 1);
+		const uint32_t head = index;
 
-		for (size_t i = hand; i < outsize.count; i += count) {
-			table->order[place++] = outsize.items[i].task;
-			dealt += outsize.items[i].weight;
+		for (size_t i = worker; i < large.count; i += count) {
+			table->order[index++] = large.items[i].task;
+			assigned += large.items[i].weight;
 		}
-		for (; next < ordinary.count && dealt < goal; next++) {
-			table->order[place++] = ordinary.items[next].task;
-			dealt += ordinary.items[next].weight;
+		for (; next < small.count && assigned < goal; next++) {
+			table->order[index++] = small.items[next].task;
+			assigned += small.items[next].weight;
 		}
-		deque_fill(&table->slots[slots[hand]].deque, head, place);
+		deque_fill(&table->slots[slots[worker]].deque, head, index);
 	}
-	vector_free(&outsize);
-	vector_free(&ordinary);
-	return place;
+	vector_free(&large);
+	vector_free(&small);
+	return index;
 }

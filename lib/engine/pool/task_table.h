@@ -1,11 +1,11 @@
 /* The task table: the shared memory through which the coordinator and its workers run a pass.
  *
- * It holds a slot for each worker and, for the current pass, the tasks and the ledger. The
- * ledger says whether each task is pending, taken or committed. Taking a task writes down the
- * worker and how far that worker's spool was committed then. Once that mark moves on, the task
- * is committed: so one atomic store commits a run together with all of its tasks and messages.
+ * It holds a slot for each worker and, for the current pass, the tasks and the ledger. The ledger
+ * says whether each task is pending, taken or committed. A worker that takes a task records its
+ * slot and the committed size of its spool. Once that size grows, the task counts as committed. One
+ * atomic store therefore commits a spill together with all its tasks and messages.
  *
- * The part for the pass is a file in memory, so that it can grow after the workers are forked. */
+ * The data of the pass is in a mapped file, so that it can grow after the workers are forked. */
 #ifndef COVFOLD_ENGINE_POOL_TASK_TABLE_H
 #define COVFOLD_ENGINE_POOL_TASK_TABLE_H
 
@@ -14,25 +14,25 @@
 
 #define NO_TASK UINT32_MAX
 
-/* Why a worker exited of its own accord. */
+/* Why a worker exited. EXIT_UNANNOUNCED means that it crashed or was killed. */
 enum exit_reason { EXIT_UNANNOUNCED, EXIT_FAILED_TASK, EXIT_OUT_OF_MEMORY };
 
 struct slot {
 	_Alignas(128) struct deque deque;
-	_Atomic uint64_t committed; /* the size of the part of its spool that counts */
+	_Atomic uint64_t committed; /* the committed size of its spool */
 	_Atomic uint32_t running;   /* a task, or NO_TASK */
 
-	/* What the latest task was at, for when the worker is gone */
+	/* What the worker was doing, for the message if it dies */
 	uint32_t latest;    /* or NO_TASK */
 	uint64_t need;      /* as in struct task */
 	char subject[1024]; /* empty unless the task named one */
 
 	_Atomic enum exit_reason exit_reason; /* set last */
 	struct error failure;
-	uint64_t wanted; /* how much memory a worker that outgrew its share asked for, in all */
+	uint64_t wanted; /* the total memory that the worker asked for when it exceeded its share */
 };
 
-/* What holds for the current round. */
+/* The limits of the current round. */
 struct round_limits {
 	uint64_t share;             /* of memory, for each worker */
 	_Atomic uint64_t too_heavy; /* tasks of this weight and more are left pending */
@@ -59,32 +59,36 @@ struct task_table {
 	const char *descriptions;
 };
 
-/* Call task_table_close() even if this fails. */
-bool task_table_open(struct task_table *table, uint32_t slot_count, struct error *error);
+/* The file is made in `temporary_directory` if the system has no memfd_create(). Call
+ * task_table_close() even if this fails. */
+bool task_table_open(struct task_table *table, uint32_t slot_count, const char *temporary_directory,
+		     struct error *error);
 void task_table_close(struct task_table *table);
 
-/* The coordinator puts up a pass, with every task pending. No worker may be running. */
+/* In the coordinator: stores a pass, with every task pending. No worker may be running. */
 bool task_table_publish(struct task_table *table, const struct pass *pass,
 			const struct task_list *list, struct error *error);
 
-/* Empties the task table after a pass. The views that workers have of it must not be used again. */
+/* Frees the data of a finished pass. A worker must attach again before it uses the table. */
 void task_table_clear(struct task_table *table);
 
-/* A worker catches up with the latest task_table_publish(). */
+/* In a worker: maps the pass that was last published. */
 bool task_table_attach(struct task_table *table, struct error *error);
 
-/* Deals the pending tasks that are not too heavy to the deques of the given slots, and says how
- * many there were. The few outsize ones go first, largest first. The rest keep their order, in
- * runs of equal weight, because neighbours tend to share what they add to a fold table. */
+/* Distributes the pending tasks that are not too heavy over the deques of the given slots, and
+ * returns their number. The few large tasks come first, largest first. The rest keep their order
+ * and are cut into ranges of equal weight, because neighbouring tasks tend to add the same sources
+ * to a fold table. */
 uint32_t task_table_distribute(struct task_table *table, const uint32_t *slots, uint32_t count);
 
-/* Draws a task from the slot's own deque, or else steals from the fullest. It is still pending. */
+/* Gets a task from the slot's own deque, or else steals from the fullest one. The task stays
+ * pending. Returns false if there is none. */
 bool task_table_next(struct task_table *table, uint32_t slot, uint32_t *task);
 
 /* Enters a task in the ledger as taken, so that the slot's next commit includes it. */
 void task_table_take(struct task_table *table, uint32_t slot, uint32_t task);
 
-/* Makes pending again all that a dead worker had taken but not committed. */
+/* Makes the tasks that a dead worker had taken, but not committed, pending again. */
 void task_table_release(struct task_table *table, uint32_t slot);
 
 bool task_table_is_done(const struct task_table *table);

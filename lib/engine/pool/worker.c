@@ -13,9 +13,10 @@ struct message_header {
 	uint64_t size;
 };
 
-/* A commit appends its messages and then this to the spool, and moves the slot's mark past it. */
+/* A commit appends its messages and then this trailer to the spool, and sets the slot's committed
+ * size to the end of it. */
 struct commit_trailer {
-	uint64_t previous_mark;
+	uint64_t previous_end;
 	uint64_t messages_size;
 };
 
@@ -99,12 +100,27 @@ static void receive_problem(struct span message, problem_list *problems)
 	problems_add(problems, fields.kind, file, fields.line, "%s", cursor_string(&cursor));
 }
 
+/* Fails if a problem ends the run, so that the remaining tasks are not run. */
+static bool check_problems(const problem_list *problems, struct error *error)
+{
+	for (size_t i = 0; i < problems->count; i++) {
+		const struct problem *const problem = &problems->items[i];
+
+		if (problem_ends_run(problem->kind))
+			return fail_as(
+				error, problem->kind == PROBLEM_USAGE ? ERROR_USAGE : ERROR_SYSTEM,
+				"%s%s%s", problem->file, *problem->file ? ": " : "", problem->text);
+	}
+	return true;
+}
+
 bool worker_commit(struct worker *worker, struct error *error)
 {
 	const struct job *const job = &worker->table->job;
 	struct slot *const slot = slot_of(worker);
 
-	if (job->flush && !job->flush(worker, job->context, error))
+	if (!check_problems(&worker->problems, error) ||
+	    (job->flush && !job->flush(worker, job->context, error)))
 		return false;
 	send_problems(worker);
 
@@ -116,20 +132,22 @@ bool worker_commit(struct worker *worker, struct error *error)
 	if (!spool_flush(&worker->spool, error))
 		return false;
 	atomic_store(&slot->committed, worker->spool.written);
+	trace_note_commit();
 	worker->outbox.size = 0;
-	worker->dirty = false;
+	worker->has_uncommitted = false;
 	return true;
 }
 
-/* A task that may need all of the share gets all of it, so that little is lost if that is still
- * too little. */
+/* Before a task: commits if memory is low or many messages are waiting, and frees the job's caches
+ * if memory is still low. A task that may need the whole share so starts with nothing uncommitted,
+ * and little is lost if it does not fit. */
 static bool make_room(struct worker *worker, uint64_t share, uint64_t need, struct error *error)
 {
 	worker->is_low_on_memory = memory_left() < larger_of(need, share / 4);
 	if (!worker->is_low_on_memory && worker->outbox.size < MOST_MESSAGES &&
 	    worker->problems.count < MOST_PROBLEMS)
 		return true;
-	if (worker->dirty && !worker_commit(worker, error))
+	if (worker->has_uncommitted && !worker_commit(worker, error))
 		return false;
 	worker->is_low_on_memory = false;
 	if (memory_left() < larger_of(need, share / 2))
@@ -141,7 +159,7 @@ static bool run_task(struct worker *worker, struct span task, struct error *erro
 {
 	const struct task_table *const table = worker->table;
 
-	worker->dirty = true;
+	worker->has_uncommitted = true;
 	worker->scratch.size = 0;
 	trace_begin_named(table->job.step, table->tasks_are_files ? span_of(task.data) : SPAN(""));
 
@@ -151,8 +169,8 @@ static bool run_task(struct worker *worker, struct span task, struct error *erro
 	return ok;
 }
 
-/* `*unseen` is the first place of the deque that the job has not been told of. */
-static void look_ahead(struct worker *worker, uint32_t *unseen)
+/* `*next` is the first index in the deque that has not been prefetched. */
+static void prefetch_tasks(struct worker *worker, uint32_t *next)
 {
 	const struct task_table *const table = worker->table;
 	uint32_t head;
@@ -161,10 +179,10 @@ static void look_ahead(struct worker *worker, uint32_t *unseen)
 
 	if (!table->job.prefetch || !prefetch_pays(&worker->prefetch))
 		return;
-	if (*unseen < head || *unseen > head + PREFETCH_DEPTH)
-		*unseen = head;
-	for (; *unseen < end; ++*unseen)
-		table->job.prefetch(task_table_description(table, table->order[*unseen]));
+	if (*next < head || *next > head + PREFETCH_DEPTH)
+		*next = head;
+	for (; *next < end; ++*next)
+		table->job.prefetch(task_table_description(table, table->order[*next]));
 }
 
 bool worker_drain(struct worker *worker, struct error *error)
@@ -172,7 +190,7 @@ bool worker_drain(struct worker *worker, struct error *error)
 	struct task_table *const table = worker->table;
 	struct slot *const slot = slot_of(worker);
 	const uint64_t share = memory_left();
-	uint32_t unseen = 0;
+	uint32_t next = 0;
 	uint32_t task;
 
 	worker->shared = table->shared;
@@ -180,16 +198,16 @@ bool worker_drain(struct worker *worker, struct error *error)
 	while (task_table_next(table, worker->spool.id, &task)) {
 		if (!make_room(worker, share, table->tasks[task].need, error))
 			return false;
-		look_ahead(worker, &unseen);
+		prefetch_tasks(worker, &next);
 		task_table_take(table, worker->spool.id, task);
 		atomic_store(&slot->running, task);
 		if (!run_task(worker, task_table_description(table, task), error))
 			return false;
 		atomic_store(&slot->running, NO_TASK);
-		if (!worker_poll(worker, error))
+		if (!check_problems(&worker->problems, error) || !worker_poll(worker, error))
 			return false;
 	}
-	return !worker->dirty || worker_commit(worker, error);
+	return !worker->has_uncommitted || worker_commit(worker, error);
 }
 
 static void deliver(struct span messages, const struct pass *pass, problem_list *problems)
@@ -208,18 +226,19 @@ static void deliver(struct span messages, const struct pass *pass, problem_list 
 	}
 }
 
-/* Reads the commit that ends at *mark, and moves *mark back to the one before. */
-static bool read_commit(const struct spools *spools, uint32_t slot, uint64_t *mark,
+/* Reads the messages of the commit that ends at *commit_end, and sets that to the end of the
+ * previous one. */
+static bool read_commit(const struct spools *spools, uint32_t slot, uint64_t *commit_end,
 			struct buffer *messages, struct error *error)
 {
 	struct commit_trailer trailer;
-	struct extent extent = { slot, *mark - sizeof(trailer), sizeof(trailer) };
+	struct extent extent = { slot, *commit_end - sizeof(trailer), sizeof(trailer) };
 
 	messages->size = 0;
 	if (!spools_read(spools, extent, messages, error))
 		return false;
 	memcpy(&trailer, messages->data, sizeof(trailer));
-	*mark = trailer.previous_mark;
+	*commit_end = trailer.previous_end;
 	extent.offset -= trailer.messages_size;
 	extent.size = trailer.messages_size;
 	messages->size = 0;
@@ -230,12 +249,12 @@ bool worker_collect(const struct task_table *table, const struct spools *spools,
 		    uint64_t since, const struct pass *pass, problem_list *problems,
 		    struct error *error)
 {
-	uint64_t mark = atomic_load(&table->slots[slot].committed);
+	uint64_t commit_end = atomic_load(&table->slots[slot].committed);
 	struct buffer messages = { 0 };
 	bool ok = true;
 
-	while (ok && mark > since) {
-		ok = read_commit(spools, slot, &mark, &messages, error);
+	while (ok && commit_end > since) {
+		ok = read_commit(spools, slot, &commit_end, &messages, error);
 		if (ok)
 			deliver(buffer_span(&messages), pass, problems);
 	}
