@@ -54,7 +54,19 @@ AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#include <xlsxwriter.h>]], [[char new_enoug
 	[AC_CHECK_LIB([xlsxwriter], [workbook_new_opt], [have_xlsxwriter=yes])])
 AS_IF([test "$have_xlsxwriter" = yes],
 	[AC_DEFINE([HAVE_XLSXWRITER], [1], [Define to write workbooks.])
-	 AC_SUBST([XLSXWRITER_LIBS], ["-lxlsxwriter -lm"])])
+	 # A shared library is loaded only when it is needed, by the name that a link records.
+	 other_libs=$LIBS
+	 LIBS="-lxlsxwriter $LIBS"
+	 xlsxwriter_soname=
+	 AC_LINK_IFELSE([AC_LANG_CALL([], [workbook_new_opt])],
+		[xlsxwriter_soname=$(LC_ALL=C grep -aoE 'libxlsxwriter\.so(\.@<:@0-9@:>@+)*' conftest$EXEEXT | head -n 1)])
+	 LIBS=$other_libs
+	 AS_IF([test -n "$xlsxwriter_soname"],
+		[AC_DEFINE_UNQUOTED([XLSXWRITER_SONAME], ["$xlsxwriter_soname"], [The library to load for workbooks.])
+		 AC_SEARCH_LIBS([dlopen], [dl])
+		 XLSXWRITER_LIBS=-lm],
+		[XLSXWRITER_LIBS="-lxlsxwriter -lm"])])
+AC_SUBST([XLSXWRITER_LIBS])
 
 AC_CHECK_HEADERS([sys/sdt.h])
 

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "base/cleanup.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/path.h"
@@ -131,6 +132,7 @@ static bool give_name(struct output *output)
 		}
 		if (named) {
 			output->temporary = path;
+			cleanup_add(path);
 			return true;
 		}
 		memory_free(path);
@@ -258,6 +260,7 @@ bool output_commit(struct output *output, struct error *error)
 	if (!output_prepare(output, error))
 		return false;
 	if (output->temporary && rename(output->temporary, output->target) == 0) {
+		cleanup_forget(output->temporary);
 		memory_free(output->temporary);
 		output->temporary = NULL;
 	} else if (!output->is_stream &&
@@ -273,6 +276,7 @@ void output_close(struct output *output)
 		close(output->fd);
 	if (output->temporary)
 		unlink(output->temporary);
+	cleanup_forget(output->temporary);
 	memory_free(output->temporary);
 	memory_free(output->target);
 	output->fd = -1;

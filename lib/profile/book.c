@@ -19,8 +19,8 @@ void put_span(struct book *book, struct cell *cell, struct span text, lxw_format
 {
 	book->text.size = 0;
 	escape_for_unicode(span_first(text, LONGEST_TEXT), &book->text);
-	book_check(book, worksheet_write_string(cell->sheet, cell->row, cell->column++,
-						buffer_string(&book->text), format));
+	book_check(book, xlsx.worksheet_write_string(cell->sheet, cell->row, cell->column++,
+						     buffer_string(&book->text), format));
 }
 
 void put_text(struct book *book, struct cell *cell, const char *text, lxw_format *format)
@@ -30,8 +30,8 @@ void put_text(struct book *book, struct cell *cell, const char *text, lxw_format
 
 void put_number(struct book *book, struct cell *cell, double number, lxw_format *format)
 {
-	book_check(book,
-		   worksheet_write_number(cell->sheet, cell->row, cell->column++, number, format));
+	book_check(book, xlsx.worksheet_write_number(cell->sheet, cell->row, cell->column++, number,
+						     format));
 }
 
 void next_row(struct cell *cell)
@@ -41,7 +41,7 @@ void next_row(struct cell *cell)
 
 static lxw_format *new_format(const struct book *book)
 {
-	lxw_format *const format = workbook_add_format(book->workbook);
+	lxw_format *const format = xlsx.workbook_add_format(book->workbook);
 
 	if (!format)
 		memory_exhausted();
@@ -53,20 +53,20 @@ void book_make_formats(struct book *book)
 	static const char *const numbers[] = { "#,##0", "#,##0.0", "#,##0.00", "#,##0.000" };
 	static const lxw_color_t colours[] = { 0xffc7ce, 0xffeb9c, 0xc6efce };
 
-	format_set_bold(book->bold = new_format(book));
-	format_set_bold(book->heading = new_format(book));
-	format_set_bg_color(book->heading, 0x24466f);
-	format_set_font_color(book->heading, LXW_COLOR_WHITE);
-	format_set_text_wrap(book->heading);
-	format_set_align(book->heading, LXW_ALIGN_VERTICAL_TOP);
-	format_set_text_wrap(book->wrapped = new_format(book));
-	format_set_align(book->wrapped, LXW_ALIGN_VERTICAL_TOP);
-	format_set_align(book->tail = new_format(book), LXW_ALIGN_RIGHT);
-	format_set_num_format(book->percent = new_format(book), "0.0%");
+	xlsx.format_set_bold(book->bold = new_format(book));
+	xlsx.format_set_bold(book->heading = new_format(book));
+	xlsx.format_set_bg_color(book->heading, 0x24466f);
+	xlsx.format_set_font_color(book->heading, LXW_COLOR_WHITE);
+	xlsx.format_set_text_wrap(book->heading);
+	xlsx.format_set_align(book->heading, LXW_ALIGN_VERTICAL_TOP);
+	xlsx.format_set_text_wrap(book->wrapped = new_format(book));
+	xlsx.format_set_align(book->wrapped, LXW_ALIGN_VERTICAL_TOP);
+	xlsx.format_set_align(book->tail = new_format(book), LXW_ALIGN_RIGHT);
+	xlsx.format_set_num_format(book->percent = new_format(book), "0.0%");
 	for (size_t i = 0; i < COUNT_OF(numbers); i++)
-		format_set_num_format(book->decimals[i] = new_format(book), numbers[i]);
+		xlsx.format_set_num_format(book->decimals[i] = new_format(book), numbers[i]);
 	for (size_t i = 0; i < COUNT_OF(colours); i++)
-		format_set_bg_color(book->outliers[i] = new_format(book), colours[i]);
+		xlsx.format_set_bg_color(book->outliers[i] = new_format(book), colours[i]);
 }
 
 struct cell book_add_sheet(struct book *book, const char *name, size_t index, struct widths widths)
@@ -75,24 +75,24 @@ struct cell book_add_sheet(struct book *book, const char *name, size_t index, st
 
 	snprintf(title, sizeof(title), index > 0 ? "%s %zu" : "%s", name, index + 1);
 
-	lxw_worksheet *const sheet = workbook_add_worksheet(book->workbook, title);
+	lxw_worksheet *const sheet = xlsx.workbook_add_worksheet(book->workbook, title);
 
 	if (!sheet)
 		memory_exhausted();
-	worksheet_set_column(sheet, 0, 0, widths.first, NULL);
-	worksheet_set_column(sheet, 1, 1, widths.second, NULL);
-	worksheet_set_column(sheet, 2, (lxw_col_t)larger_of(book->profiles->count, 20), widths.rest,
-			     NULL);
-	worksheet_set_landscape(sheet);
-	worksheet_fit_to_pages(sheet, 1, 0);
+	xlsx.worksheet_set_column(sheet, 0, 0, widths.first, NULL);
+	xlsx.worksheet_set_column(sheet, 1, 1, widths.second, NULL);
+	xlsx.worksheet_set_column(sheet, 2, (lxw_col_t)larger_of(book->profiles->count, 20),
+				  widths.rest, NULL);
+	xlsx.worksheet_set_landscape(sheet);
+	xlsx.worksheet_fit_to_pages(sheet, 1, 0);
 	return (struct cell){ sheet, 0, 0 };
 }
 
 void book_end_header(struct book *book, struct cell *cell, size_t rows, lxw_col_t frozen)
 {
-	worksheet_freeze_panes(cell->sheet, cell->row + 1, frozen);
-	book_check(book, worksheet_autofilter(cell->sheet, cell->row, 0,
-					      cell->row + (lxw_row_t)rows, cell->column - 1));
+	xlsx.worksheet_freeze_panes(cell->sheet, cell->row + 1, frozen);
+	book_check(book, xlsx.worksheet_autofilter(cell->sheet, cell->row, 0,
+						   cell->row + (lxw_row_t)rows, cell->column - 1));
 	next_row(cell);
 }
 

@@ -4,9 +4,8 @@
 
 #ifdef HAVE_XLSXWRITER
 
-#include <xlsxwriter.h>
-
 #include "profile/profile.h"
+#include "profile/xlsx.h"
 
 /* Rows must be written in order, as the library holds only one. Its first failure is kept. */
 struct book {

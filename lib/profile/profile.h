@@ -2,6 +2,7 @@
 #ifndef COVFOLD_PROFILE_PROFILE_H
 #define COVFOLD_PROFILE_PROFILE_H
 
+#include "base/error.h"
 #include "model/group.h"
 #include "profile/overview.h"
 

@@ -95,8 +95,8 @@ static void put_descriptions(struct book *book, struct cell *cell)
 			put_text(book, cell, texts[row], row == 0 ? book->heading : book->wrapped);
 			lines = larger_of(lines, 1 + strlen(texts[row]) / (SUMMARY_WIDTH - 6));
 		}
-		worksheet_set_row(cell->sheet, cell->row,
-				  (double)smaller_of(lines, 24) * LINE_HEIGHT, NULL);
+		xlsx.worksheet_set_row(cell->sheet, cell->row,
+				       (double)smaller_of(lines, 24) * LINE_HEIGHT, NULL);
 	}
 	buffer_free(&diagnosis);
 }
@@ -106,7 +106,7 @@ static void write_summary(struct book *book)
 	struct cell cell = book_add_sheet(book, "Summary", 0,
 					  (struct widths){ 32, SUMMARY_WIDTH, SUMMARY_WIDTH });
 
-	worksheet_freeze_panes(cell.sheet, 1, 1);
+	xlsx.worksheet_freeze_panes(cell.sheet, 1, 1);
 	put_descriptions(book, &cell);
 	for (enum fact fact = 0; fact < FACTS; fact++)
 		put_fact(book, &cell, fact);
@@ -162,7 +162,7 @@ static void put_statistics(struct book *book, struct cell *cell, const struct en
 			snprintf(formula, sizeof(formula), "=%s(%c%d:%c%zu)", functions[row],
 				 letter, STATISTICS + 2, letter, STATISTICS + 1 + count);
 			if (file_columns[k].adds_up)
-				book_check(book, worksheet_write_formula_num(
+				book_check(book, xlsx.worksheet_write_formula_num(
 							 cell->sheet, cell->row,
 							 (lxw_col_t)(NAME_COLUMNS + k), formula,
 							 book->decimals[file_columns[k].decimals],
@@ -185,7 +185,7 @@ static void colour_outliers(struct book *book, lxw_worksheet *sheet, lxw_col_t c
 		snprintf(formula, sizeof(formula), "=%s(%c%d-%c$2)>MAX(0.15*%c$2,%g*%c$3)", sign,
 			 letter, STATISTICS + 2, letter, letter, fabs(deviations[i]), letter);
 		book_check(book,
-			   worksheet_conditional_format_range(
+			   xlsx.worksheet_conditional_format_range(
 				   sheet, STATISTICS + 1, column, STATISTICS + (lxw_row_t)count,
 				   column,
 				   &(lxw_conditional_format){ .type = LXW_CONDITIONAL_TYPE_FORMULA,
@@ -207,7 +207,7 @@ static void write_file_sheet(struct book *book, size_t index, const struct entry
 		book_add_sheet(book, "Files", index, (struct widths){ 16, PATH_WIDTH, 15 });
 
 	put_statistics(book, &cell, entries, count);
-	worksheet_set_row(cell.sheet, cell.row, 32, NULL);
+	xlsx.worksheet_set_row(cell.sheet, cell.row, 32, NULL);
 	put_text(book, &cell, "Run", book->heading);
 	put_text(book, &cell, "File", book->heading);
 	for (size_t k = 0; k < FILE_COLUMNS; k++) {
@@ -360,31 +360,33 @@ static void put_points(struct book *book, struct cell *cell, const struct profil
 static void add_chart(struct book *book, lxw_worksheet *sheet, lxw_col_t column, const char *title,
 		      lxw_row_t top)
 {
-	lxw_chart *const chart = workbook_add_chart(book->workbook, LXW_CHART_SCATTER_STRAIGHT);
+	lxw_chart *const chart =
+		xlsx.workbook_add_chart(book->workbook, LXW_CHART_SCATTER_STRAIGHT);
 
 	if (!chart)
 		memory_exhausted();
 	for (lxw_row_t overview = 0; overview < book->profiles->count && overview < UINT8_MAX;
 	     overview++) {
-		lxw_chart_series *const series = chart_add_series(chart, NULL, NULL);
+		lxw_chart_series *const series = xlsx.chart_add_series(chart, NULL, NULL);
 		const lxw_row_t first = 1 + overview * CHART_POINTS;
 
-		chart_series_set_categories(series, "Over time", first, 1, first + CHART_POINTS - 1,
-					    1);
-		chart_series_set_values(series, "Over time", first, column,
-					first + CHART_POINTS - 1, column);
-		chart_series_set_name_range(series, "Over time", first, 0);
-		chart_series_set_line(
+		xlsx.chart_series_set_categories(series, "Over time", first, 1,
+						 first + CHART_POINTS - 1, 1);
+		xlsx.chart_series_set_values(series, "Over time", first, column,
+					     first + CHART_POINTS - 1, column);
+		xlsx.chart_series_set_name_range(series, "Over time", first, 0);
+		xlsx.chart_series_set_line(
 			series,
 			&(lxw_chart_line){ .width = 1.5F, .color = overview ? 0 : 0x3572c6 });
 	}
-	chart_title_set_name(chart, title);
-	chart_axis_set_name(chart->x_axis, "Seconds");
-	chart_axis_set_num_format(chart->x_axis, "General");
-	chart_axis_set_num_format(chart->y_axis, "#,##0");
-	chart_axis_major_gridlines_set_line(chart->y_axis, &(lxw_chart_line){ .color = 0xd9d9d9 });
-	chart_legend_set_position(chart, LXW_CHART_LEGEND_BOTTOM);
-	book_check(book, worksheet_insert_chart_opt(
+	xlsx.chart_title_set_name(chart, title);
+	xlsx.chart_axis_set_name(chart->x_axis, "Seconds");
+	xlsx.chart_axis_set_num_format(chart->x_axis, "General");
+	xlsx.chart_axis_set_num_format(chart->y_axis, "#,##0");
+	xlsx.chart_axis_major_gridlines_set_line(chart->y_axis,
+						 &(lxw_chart_line){ .color = 0xd9d9d9 });
+	xlsx.chart_legend_set_position(chart, LXW_CHART_LEGEND_BOTTOM);
+	book_check(book, xlsx.worksheet_insert_chart_opt(
 				 sheet, top, 5, chart,
 				 &(lxw_chart_options){ .x_scale = 1.7, .y_scale = 1.1 }));
 }
@@ -397,7 +399,7 @@ static void write_timeline(struct book *book)
 
 	for (size_t i = 0; i < COUNT_OF(titles); i++)
 		put_text(book, &cell, titles[i], book->heading);
-	worksheet_freeze_panes(cell.sheet, 1, 0);
+	xlsx.worksheet_freeze_panes(cell.sheet, 1, 0);
 	next_row(&cell);
 	for (size_t i = 0; i < book->profiles->count; i++)
 		put_points(book, &cell, &book->profiles->items[i]);
@@ -409,6 +411,9 @@ static void write_timeline(struct book *book)
 bool workbook_write(const profile_list *profiles, const char *temporary_directory,
 		    struct buffer *out, struct error *error)
 {
+	if (!xlsx_load(error))
+		return false;
+
 	lxw_workbook_options options = { .constant_memory = LXW_TRUE,
 					 .tmpdir = (char *)temporary_directory };
 	const int fd = file_open_temporary(temporary_directory);
@@ -419,7 +424,7 @@ bool workbook_write(const profile_list *profiles, const char *temporary_director
 		return fail_system(error, "cannot create a temporary file in %s",
 				   temporary_directory);
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
-	book.workbook = workbook_new_opt(path, &options);
+	book.workbook = xlsx.workbook_new_opt(path, &options);
 	if (!book.workbook)
 		memory_exhausted();
 	book_make_formats(&book);
@@ -428,11 +433,11 @@ bool workbook_write(const profile_list *profiles, const char *temporary_director
 	write_workers(&book);
 	write_long_table(&book, false);
 	write_timeline(&book);
-	book_check(&book, workbook_close(book.workbook));
+	book_check(&book, xlsx.workbook_close(book.workbook));
 
 	const bool ok = book.failure != LXW_NO_ERROR
 				? fail_as(error, ERROR_SYSTEM, "cannot make the workbook in %s: %s",
-					  temporary_directory, lxw_strerror(book.failure))
+					  temporary_directory, xlsx.lxw_strerror(book.failure))
 				: file_read_some(fd, out, SIZE_MAX) ||
 					  fail_system(error, "cannot read a temporary file in %s",
 						      temporary_directory);

@@ -5,6 +5,7 @@
 #include "cli/report_request.h"
 #include "driver/messages.h"
 #include "driver/resources.h"
+#include "driver/signals.h"
 
 /* Returns NULL if `path` is. */
 static struct output *add_output(struct invocation *invocation, const char *path,
@@ -99,7 +100,13 @@ bool invocation_prepare_results(struct invocation *invocation, struct error *err
 
 bool invocation_commit_results(struct invocation *invocation, struct error *error)
 {
-	return messages_check_log(error) && for_each_result(invocation, output_commit, error);
+	signals_hold_deadline(true);
+
+	const bool ok =
+		messages_check_log(error) && for_each_result(invocation, output_commit, error);
+
+	signals_hold_deadline(false);
+	return ok;
 }
 
 void invocation_discard_results(struct invocation *invocation)

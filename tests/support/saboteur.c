@@ -9,6 +9,9 @@
  *   FAULT_ERRNO    they fail with this, or
  *   FAULT_SIGNAL   the caller gets this signal, or with FAULT_LEADER the first process does, or
  *   FAULT_MOVE     this file is first renamed to FAULT_ONTO
+ *   FAULT_HANG     after that, the call never returns
+ *
+ * FAULT_NO_TMPFILE makes O_TMPFILE fail everywhere, as on NFS.
  */
 #undef _FILE_OFFSET_BITS
 #undef _FORTIFY_SOURCE
@@ -75,6 +78,8 @@ static bool sabotage(const char *call, const char *path)
 		REAL(rename)(moved, onto);
 	if (setting("FAULT_SIGNAL"))
 		kill(getenv("FAULT_LEADER") ? leader : getpid(), (int)setting("FAULT_SIGNAL"));
+	while (setting("FAULT_HANG"))
+		pause();
 	errno = (int)setting("FAULT_ERRNO");
 	return errno != 0;
 }
@@ -100,6 +105,10 @@ int open(const char *path, int flags, ...)
 		va_start(arguments, flags);
 		mode = va_arg(arguments, mode_t);
 		va_end(arguments);
+	}
+	if ((flags & O_TMPFILE) == O_TMPFILE && setting("FAULT_NO_TMPFILE")) {
+		errno = EOPNOTSUPP;
+		return -1;
 	}
 	return sabotage("open", path) ? -1 : REAL(open)(path, flags, mode);
 }
@@ -141,6 +150,11 @@ ssize_t send(int fd, const void *from, size_t size, int flags)
 ssize_t recv(int fd, void *to, size_t size, int flags)
 {
 	return sabotage("recv", "") ? -1 : REAL(recv)(fd, to, size, flags);
+}
+
+int memfd_create(const char *name, unsigned int flags)
+{
+	return sabotage("memfd_create", "") ? -1 : REAL(memfd_create)(name, flags);
 }
 
 pid_t fork(void)

@@ -137,6 +137,16 @@ class Faults(Case):
                     if self.calls >= moment:
                         self.assert_failed(result, -number, "^$")
 
+    def test_a_signal_ends_work_that_never_checks_for_it(self):
+        """With no O_TMPFILE the new output has a name, which must be removed too."""
+        for jobs, call, path in (1, "open", "03.gcno"), (2, "pread", "/spill/covfold"):
+            result = self.run_with(CAPTURE, call, 1, path=path, jobs=jobs, leader=1, hang=1,
+                                   no_tmpfile=1, signal=int(signal.SIGTERM))
+            self.assert_failed(result, -signal.SIGTERM, "^$")
+
+    def test_a_system_without_memfd_create(self):
+        self.assert_complete(self.run_with(CAPTURE, "memfd_create", 1, errno=errno.ENOSYS))
+
     def test_a_full_disk_leaves_the_old_output(self):
         for command in (CAPTURE, MERGE):
             for path, name in [("/spill/", "a temporary file in spill"), ("/out/", "out/new.info")]:

@@ -1,5 +1,9 @@
 #include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+#include "base/cleanup.h"
 #include "base/cursor.h"
 #include "base/file.h"
 #include "base/hash.h"
@@ -199,9 +203,7 @@ END_TEST
 
 START_TEST(unbalanced_spans_abort)
 {
-	struct error error;
-
-	ck_assert(trace_open(1, temporary_directory(), &error));
+	trace_open(1, temporary_directory());
 	if (_i == 0)
 		trace_end();
 	for (int depth = 0; _i == 1 && depth < 7; depth++)
@@ -211,8 +213,35 @@ START_TEST(unbalanced_spans_abort)
 }
 END_TEST
 
+START_TEST(cleanup_removes_listed_trees_and_follows_no_link)
+{
+	static const char kept[] = "kept";
+	struct buffer path = { 0 };
+	char name[32];
+
+	buffer_printf(&path, "%s/covfold-cleanup-XXXXXX", temporary_directory());
+	ck_assert(mkdtemp(path.data) && chdir(path.data) == 0);
+	ck_assert(mkdir("kept", 0700) == 0 && mkdir("kept/inner", 0700) == 0);
+	ck_assert(mkdir("tree", 0700) == 0 && mkdir("tree/inner", 0700) == 0);
+	for (int i = 0; i < 300; i++) { /* more than one read of the directory returns */
+		snprintf(name, sizeof(name), "tree/inner/%d", i);
+		ck_assert_int_eq(symlink("../../kept", name), 0);
+	}
+	cleanup_add(kept);
+	cleanup_add("tree");
+	cleanup_forget(kept);
+	cleanup_remove_all();
+	ck_assert(!file_exists("tree") && file_exists("kept/inner"));
+	ck_assert_int_eq(chdir("/"), 0);
+	cleanup_remove_tree(path.data);
+	ck_assert(!file_exists(path.data));
+	buffer_free(&path);
+}
+END_TEST
+
 void add_base_tests(TCase *tests)
 {
+	tcase_add_test(tests, cleanup_removes_listed_trees_and_follows_no_link);
 	tcase_add_loop_test_raise_signal(tests, a_size_that_overflows_is_out_of_memory, SIGABRT, 0,
 					 5);
 	tcase_add_loop_test_raise_signal(tests, unbalanced_spans_abort, SIGABRT, 0, 3);

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/number.h"
+#include "engine/pool/budget.h"
 #include "suites.h"
 #include "system/cgroup.h"
 #include "system/machine.h"
@@ -38,7 +39,7 @@ static const struct {
 	    { "sys/fs/cgroup/memory.max", "max\n" },
 	    { "sys/fs/cgroup/memory.high", "4096\n" },
 	    { "sys/fs/cgroup/cpu.max", "1000 100000\n" } },
-	  4096,
+	  UINT64_MAX,
 	  1 },
 	/* v1 in a container, which mounts only its own group */
 	{ { { "proc/self/cgroup",
@@ -139,8 +140,37 @@ START_TEST(a_run_gets_seven_eighths_of_the_lesser_of_limit_and_free_memory)
 }
 END_TEST
 
+START_TEST(memory_high_limits_the_workers_but_refuses_nothing)
+{
+	const struct made_file files[] = {
+		{ "proc/self/cgroup", "0::/\n" },
+		{ "proc/self/mountinfo", V2_MOUNT },
+		{ "proc/meminfo", "MemAvailable: 1048576 kB\n" },
+		{ "sys/fs/cgroup/memory.high", "33554432\n" },
+		{ 0 },
+	};
+	struct buffer root = make_root(files);
+	const struct machine machine = machine_probe(root.data);
+	const struct budget budget = { .total = machine.memory,
+				       .per_process = UINT64_MAX,
+				       .preferred = machine.soft_memory };
+
+	remove_root(&root);
+	ck_assert_uint_eq(machine.memory, 896 * MIB);
+	ck_assert_uint_eq(machine.soft_memory, 28 * MIB);
+	ck_assert(machine.confined);
+
+	/* Each process has an overhead of 4 MB, and a worker needs a share of 8 MB. */
+	ck_assert_uint_eq(budget_workers(&budget, 0, 64), 2);
+	ck_assert_uint_eq(budget_share(&budget, 0, 2), 8 * MIB);
+	ck_assert_uint_eq(budget_share(&budget, 0, 1), 888 * MIB);
+	ck_assert_uint_eq(budget_for_coordinator(&budget, 100 * MIB, 0), 792 * MIB);
+}
+END_TEST
+
 void add_machine_tests(TCase *tests)
 {
+	tcase_add_test(tests, memory_high_limits_the_workers_but_refuses_nothing);
 	tcase_add_loop_test(tests, the_tightest_group_sets_the_limits, 0, COUNT_OF(systems));
 	tcase_add_loop_test(tests, a_run_gets_seven_eighths_of_the_lesser_of_limit_and_free_memory,
 			    0, 2);

@@ -15,6 +15,7 @@ struct script {
 	uint32_t commit_every;  /* 0 for never */
 	bool first_waits;       /* task 0 holds its worker until all the others are done */
 	bool last_fails;
+	bool first_is_refused; /* task 0 reports a problem that ends the run */
 };
 
 struct trial {
@@ -42,6 +43,8 @@ static bool run_task(struct worker *worker, void *context, struct span text, str
 	       atomic_load(&script->finished) < TASKS - 1)
 		sched_yield();
 	atomic_fetch_add(&script->finished, 1);
+	if (script->first_is_refused && answer.task == 0)
+		problems_add(&worker->problems, PROBLEM_USAGE, "", 0, "a bad pattern");
 	if (script->last_fails && answer.task == TASKS - 1)
 		return fail_as(error, ERROR_SYSTEM, "the disk is full");
 	return !script->commit_every || answer.task % script->commit_every ||
@@ -118,7 +121,7 @@ START_TEST(each_task_runs_once_and_one_worker_means_no_fork)
 }
 END_TEST
 
-/* Half of the tasks are dealt behind task 0, so without stealing this never ends. */
+/* Half of the tasks are queued behind task 0, so without stealing this never ends. */
 START_TEST(an_idle_worker_steals_from_a_stuck_one)
 {
 	struct trial trial = new_trial();
@@ -164,6 +167,67 @@ START_TEST(a_workers_failure_is_the_runs)
 	trial.script->last_fails = true;
 	ck_assert(!run_trial(&trial, (uint32_t)_i));
 	ck_assert_str_eq(trial.error.text, "the disk is full");
+}
+END_TEST
+
+START_TEST(a_problem_that_ends_the_run_ends_the_pass)
+{
+	struct trial trial = new_trial();
+
+	trial.script->first_is_refused = true;
+	ck_assert(!run_trial(&trial, 1));
+	ck_assert_int_eq(trial.error.kind, ERROR_USAGE);
+	ck_assert_str_eq(trial.error.text, "a bad pattern");
+	ck_assert_uint_eq(trial.problems.count, 0);
+	ck_assert_uint_eq(trial.script->finished, 1);
+}
+END_TEST
+
+/* The first attempt writes 20 MB and dies. The second writes as much, and commits it. */
+static bool fill_spool(struct worker *worker, void *context, struct span task, struct error *error)
+{
+	static const char bytes[MIB];
+	_Atomic uint32_t *const attempts = context;
+
+	(void)task;
+	for (int i = 0; i < 20; i++) {
+		spool_add(&worker->spool, SPAN_OF_OBJECT(bytes));
+		if (!spool_flush(&worker->spool, error))
+			return false;
+	}
+	if (atomic_fetch_add(attempts, 1) == 0)
+		raise(SIGKILL);
+	return true;
+}
+
+START_TEST(a_dead_workers_spool_goes_back_to_the_budget)
+{
+	problem_list problems = { 0 };
+	struct task_list tasks = { 0 };
+	struct error error;
+	struct pool_options options = { .workers = 2,
+					.budget = NO_BUDGET,
+					.problems = &problems,
+					.temporary_directory = temporary_directory() };
+	const struct pass pass = { .job = { .run = fill_spool,
+					    .context = memory_map_shared(sizeof(uint32_t)) },
+				   .activity = "doing" };
+	off_t total = 0;
+
+	options.budget.total = 70 * MIB; /* of which the spools may take 35 */
+	options.budget.spools_in_memory = true;
+
+	struct pool *const pool = pool_start(&options, &error);
+
+	number_tasks(&tasks, NULL, 1);
+	ck_assert_msg(pool_run(pool, &pass, &tasks, &error), "%s", error.text);
+	for (size_t i = 0; i < pool_spools(pool)->files.count; i++)
+		total += lseek(pool_spools(pool)->files.items[i], 0, SEEK_END);
+	ck_assert_int_eq(total / (off_t)MIB, 20);
+	expect_worker_deaths(1);
+	tasks_free(&tasks);
+	problems_free(&problems);
+	pool_stop(pool);
 }
 END_TEST
 
@@ -227,13 +291,13 @@ static void post(struct task_table *table, const uint64_t *weights, uint32_t cou
 	struct error error;
 
 	number_tasks(&tasks, weights, count);
-	ck_assert(task_table_open(table, 2, &error));
+	ck_assert(task_table_open(table, 2, temporary_directory(), &error));
 	ck_assert(task_table_publish(table, &(struct pass){ 0 }, &tasks, &error));
 	ck_assert_uint_eq(task_table_distribute(table, (const uint32_t[]){ 0, 1 }, 2), count);
 	tasks_free(&tasks);
 }
 
-START_TEST(the_largest_start_first_and_the_rest_go_in_runs)
+START_TEST(the_largest_start_first_and_the_rest_keep_their_order)
 {
 	uint64_t weights[202] = { [50] = 39, [150] = 59 };
 	struct task_table table;
@@ -278,7 +342,9 @@ void add_pool_tests(TCase *tests)
 	tcase_add_loop_test(tests, a_dead_workers_tasks_arrive_exactly_once, 0, 12);
 	tcase_add_test(tests, a_task_that_kills_two_workers_is_named);
 	tcase_add_loop_test(tests, a_workers_failure_is_the_runs, 1, 3);
+	tcase_add_test(tests, a_problem_that_ends_the_run_ends_the_pass);
+	tcase_add_test(tests, a_dead_workers_spool_goes_back_to_the_budget);
 	tcase_add_test(tests, renewed_workers_see_the_coordinators_memory_as_it_is);
-	tcase_add_test(tests, the_largest_start_first_and_the_rest_go_in_runs);
+	tcase_add_test(tests, the_largest_start_first_and_the_rest_keep_their_order);
 	tcase_add_test(tests, the_ledger_recovers_what_a_dying_thief_dropped);
 }

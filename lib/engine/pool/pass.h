@@ -3,6 +3,7 @@
 #define COVFOLD_ENGINE_POOL_PASS_H
 
 #include "base/buffer.h"
+#include "base/error.h"
 #include "base/vector.h"
 #include "profile/trace.h"
 
