@@ -19,6 +19,7 @@
 // clang-format off
 static const struct command *const commands[] = {
 	&show_command,
+	&html_command,
 	&capture_command,
 	&merge_command,
 	&summary_command,

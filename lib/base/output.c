@@ -96,11 +96,30 @@ static bool examine_directory(const struct output *output, struct stat *status)
 	return ok;
 }
 
+/* Whether `other` is the directory, or the front page in it. The directory need not exist yet. */
+static bool clashes_with_directory(const struct output *directory, const struct output *other)
+{
+	if (!directory->is_directory || !other->target)
+		return false;
+
+	struct arena arena = { 0 };
+	const struct span here = file_working_directory(&arena);
+	const struct span own = path_resolve(&arena, here, span_of(directory->target));
+	const struct span path = path_resolve(&arena, here, span_of(other->target));
+	const bool clashes = span_equal(path, own) ||
+			     span_equal(path, path_resolve(&arena, own, SPAN("index.html")));
+
+	arena_free(&arena);
+	return clashes;
+}
+
 bool outputs_clash(const struct output *a, const struct output *b)
 {
 	struct stat first;
 	struct stat second;
 
+	if (clashes_with_directory(a, b) || clashes_with_directory(b, a))
+		return true;
 	if (!a->target && !b->target)
 		return a->descriptor == b->descriptor;
 	if (examine(a, &first) && examine(b, &second))
@@ -194,6 +213,10 @@ bool output_open(struct output *output, const char *spare_directory, struct erro
 {
 	struct stat old;
 
+	if (output->is_directory) {
+		output->directory = output_directory_open(output->name, error);
+		return output->directory != NULL;
+	}
 	if (output->target && stat(output->target, &old) != 0)
 		return (errno == ENOENT && open_beside_target(output)) ||
 		       cannot_write(output, error);
@@ -226,6 +249,8 @@ bool output_write(struct output *output, struct span bytes, const volatile sig_a
 
 bool output_prepare(struct output *output, struct error *error)
 {
+	if (output->directory)
+		return output_directory_prepare(output->directory, error);
 	if (!output->is_stream && !output->overwrites && !output->temporary && !give_name(output))
 		return cannot_write(output, error);
 
@@ -257,6 +282,8 @@ static bool overwrite_target(const struct output *output)
 
 bool output_commit(struct output *output, struct error *error)
 {
+	if (output->directory)
+		return output_directory_commit(output->directory, error);
 	if (!output_prepare(output, error))
 		return false;
 	if (output->temporary && rename(output->temporary, output->target) == 0) {
@@ -272,6 +299,8 @@ bool output_commit(struct output *output, struct error *error)
 
 void output_close(struct output *output)
 {
+	output_directory_close(output->directory);
+	output->directory = NULL;
 	if (output->fd >= 0)
 		close(output->fd);
 	if (output->temporary)

@@ -15,8 +15,7 @@
 
 #include <signal.h>
 
-#include "base/error.h"
-#include "base/span.h"
+#include "base/output_directory.h"
 
 struct output {
 	const char *name; /* for messages */
@@ -27,6 +26,9 @@ struct output {
 	bool is_stream;  /* otherwise any process may write at any offset */
 	bool overwrites; /* the new file is not beside the target */
 	char *temporary; /* NULL while the new file has no name */
+
+	bool is_directory; /* set it before opening; `directory` then takes the place of `fd` */
+	struct output_directory *directory;
 };
 
 /* Works out where `path` leads, and opens nothing. `path` must outlive the output. */

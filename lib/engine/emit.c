@@ -279,3 +279,10 @@ bool emitter_finish(struct emitter *emitter)
 	vector_free(&emitter->deflated);
 	return ok;
 }
+
+bool emitter_abandon(struct emitter *emitter)
+{
+	tasks_free(&emitter->batch);
+	vector_free(&emitter->deflated);
+	return emitter->ok;
+}

@@ -40,4 +40,7 @@ void emitter_drain(struct emitter *emitter);
 /* Writes the rest and frees the emitter. The output is not committed. */
 bool emitter_finish(struct emitter *emitter);
 
+/* Frees the emitter without writing, and returns its `ok`. */
+bool emitter_abandon(struct emitter *emitter);
+
 #endif

@@ -91,6 +91,20 @@ static size_t end_of_path(const struct partition_reader *reader, size_t first)
 	return end;
 }
 
+bool partition_next_main_path(struct partition_reader *reader, struct span *path)
+{
+	for (; partition_has_more(reader); reader->next++) {
+		const struct source_key *const key = &reader->sources.items[reader->next].key;
+
+		if (key->side == SIDE_MAIN) {
+			*path = key->path;
+			reader->next = end_of_path(reader, reader->next);
+			return true;
+		}
+	}
+	return false;
+}
+
 bool partition_prefetch(struct partition_reader *reader, uint32_t depth, struct span *path)
 {
 	if (reader->ahead == depth || reader->prefetch_next == reader->sources.count)

@@ -239,6 +239,31 @@ bool pipeline_fold(struct pipeline *pipeline, const struct fold_stage *stage, vo
 	return run_pass(pipeline, pass, SPAN(""), units, error);
 }
 
+bool pipeline_list_paths(const struct pipeline *pipeline,
+			 void (*visit)(void *context, struct span path), void *context,
+			 struct error *error)
+{
+	const struct span spills = { (const char *)pipeline->spills.items,
+				     pipeline->spills.count * sizeof(struct extent) };
+	struct partition_reader reader = { 0 };
+	bool ok = true;
+
+	for (uint32_t partition = 0; ok && partition < pipeline->partition_count; partition++) {
+		struct partition_slice slice = {
+			partition, 0, partition_slices(pipeline->loads[partition].directories)
+		};
+
+		for (; ok && slice.index < slice.count; slice.index++) {
+			ok = partition_open(&reader, pool_spools(pipeline->pool), spills, slice,
+					    error);
+			for (struct span path; ok && partition_next_main_path(&reader, &path);)
+				visit(context, path);
+		}
+	}
+	partition_reader_free(&reader);
+	return ok;
+}
+
 static void prefetch_paths(struct worker *worker, struct pipeline *pipeline)
 {
 	const struct stages *const stages = &pipeline->stages;

@@ -72,6 +72,12 @@ struct pool *pipeline_pool(const struct pipeline *pipeline);
 bool pipeline_fold(struct pipeline *pipeline, const struct fold_stage *stage, void *context,
 		   const struct task_list *units, struct span shared, struct error *error);
 
+/* After the fold, in the coordinator: calls `visit` once for each path that has data on the main
+ * side, in no particular order. If case is ignored, the paths are in lower case. */
+bool pipeline_list_paths(const struct pipeline *pipeline,
+			 void (*visit)(void *context, struct span path), void *context,
+			 struct error *error);
+
 /* Adds up the spills, finishes each path, and builds the index. */
 bool pipeline_reduce(struct pipeline *pipeline, const struct reduce_stage *stage, void *context,
 		     struct span shared, struct totals *totals, struct error *error);

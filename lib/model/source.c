@@ -14,15 +14,23 @@ const char *kind_noun(enum kind kind, uint64_t count)
 	return nouns[kind][count != 1];
 }
 
-double ratio_rate(struct ratio ratio)
+double ratio_rate_to(struct ratio ratio, uint32_t decimals)
 {
 	const double exact = (double)ratio.hit * 100 / (double)ratio.found;
+	double step = 1;
 
-	if (ratio.hit > 0 && exact < 0.1)
-		return 0.1;
-	if (ratio.hit < ratio.found && exact > 99.9)
-		return 99.9;
+	while (decimals-- > 0)
+		step /= 10;
+	if (ratio.hit > 0 && exact < step)
+		return step;
+	if (ratio.hit < ratio.found && exact > 100 - step)
+		return 100 - step;
 	return exact;
+}
+
+double ratio_rate(struct ratio ratio)
+{
+	return ratio_rate_to(ratio, 1);
 }
 
 int source_key_compare(const struct source_key *a, const struct source_key *b)

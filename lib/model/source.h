@@ -162,6 +162,9 @@ static inline struct ratio totals_of(const struct totals *totals, enum kind kind
  * and 100.0 only with no miss. */
 double ratio_rate(struct ratio ratio);
 
+/* The same, for any number of decimals. */
+double ratio_rate_to(struct ratio ratio, uint32_t decimals);
+
 /* The order of a tracefile: by path, then test, then side. */
 int source_key_compare(const struct source_key *a, const struct source_key *b);
 

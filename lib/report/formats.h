@@ -8,6 +8,7 @@ extern const struct report_format cobertura_changed_format;
 extern const struct report_format cobertura_format;
 extern const struct report_format csv_format;
 extern const struct report_format github_format;
+extern const struct report_format html_format;
 extern const struct report_format json_format;
 extern const struct report_format junit_format;
 extern const struct report_format markdown_format;

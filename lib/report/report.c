@@ -72,5 +72,6 @@ bool report_write(const struct report *report, const struct results *results, st
 	if (!report->format->write(&writer))
 		writer.emitter.ok = false;
 	end_walk(&writer);
-	return emitter_finish(&writer.emitter);
+	return report->output->is_directory ? emitter_abandon(&writer.emitter)
+					    : emitter_finish(&writer.emitter);
 }

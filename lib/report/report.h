@@ -3,7 +3,8 @@
  * A report is made in two steps. A worker sees each source once, in the reduce, and makes that
  * source's text. The coordinator then walks the index, and puts the output together from those
  * texts, the totals and text of its own. A task can run twice, and errors are judged only after the
- * reduce, so the first step must have no effect beyond what it appends.
+ * reduce, so the first step must have no effect beyond what it appends, and the files that it
+ * writes to an output directory.
  *
  * To add a report, write its struct report_format in a file of its own, and list it in formats.c.
  */
@@ -15,6 +16,7 @@
 #include "engine/pipeline.h"
 #include "filter/exclusions.h"
 #include "gate/verdict.h"
+#include "report/html/options.h"
 #include "report/show.h"
 #include "report/summary.h"
 #include "source/file.h"
@@ -22,12 +24,13 @@
 
 /* The driver does only the work that some report, or the command, needs. */
 enum report_need {
-	NEEDS_TEXT = 1,       /* it reads the sources, so they are worth prefetching */
-	NEEDS_TESTS = 2,      /* without this, test names are dropped on reading */
-	NEEDS_TARGETS = 256,  /* it says where branches lead; see branch_words.h */
-	NEEDS_VERDICT = 4,    /* it comes only from a gate */
-	NEEDS_DIFF = 8,       /* it comes only with --diff or --since */
-	NEEDS_ALL_SHARDS = 16 /* it makes no sense for a part of a capture */
+	NEEDS_TEXT = 1,         /* it reads the sources, so they are worth prefetching */
+	NEEDS_TESTS = 2,        /* without this, test names are dropped on reading */
+	NEEDS_TARGETS = 256,    /* it says where branches lead; see branch_words.h */
+	NEEDS_DIRECTORY = 4096, /* its output is one, unless it is named as a .html file */
+	NEEDS_VERDICT = 4,      /* it comes only from a gate */
+	NEEDS_DIFF = 8,         /* it comes only with --diff or --since */
+	NEEDS_ALL_SHARDS = 16   /* it makes no sense for a part of a capture */
 };
 
 /* One path in the reduce, after the filters. It lasts until the next path. */
@@ -49,6 +52,8 @@ struct report_context {
 	const string_list *comments;
 	const struct gate_rules *rules;
 	struct show_options show;
+	const struct html_options *html;
+	bool ignores_case;            /* in paths */
 	struct tracefile_style style; /* known once the inputs have been read */
 };
 
@@ -76,6 +81,11 @@ struct report_format {
 	const char *help; /* one line */
 	uint32_t needs;   /* enum report_need */
 
+	/* In the coordinator, before the reduce: appends what the report must know of all the
+	 * paths. Every process then has that as the report's `plan`. May be NULL. */
+	bool (*plan)(const struct report *report, struct pipeline *pipeline, struct buffer *plan,
+		     struct error *error);
+
 	/* In a worker, for each source that has records. A failure ends the run. May be NULL. */
 	bool (*source)(const struct report *report, const struct source_view *view,
 		       const struct report_part *part, struct error *error);
@@ -90,6 +100,7 @@ struct report {
 	const struct report_context *context;
 	struct output *output;
 	uint32_t number; /* of its part in each entry of the index */
+	struct buffer plan;
 };
 
 /* `path` relative to the context's base, if it lies below that. */

@@ -9,11 +9,12 @@
 	}
 
 #define WRITERS (FOR_CAPTURE | FOR_MERGE)
-#define READERS (FOR_MERGE | FOR_SHOW | FOR_SUMMARY | FOR_LIST | FOR_GATE)
+#define READERS (FOR_MERGE | FOR_SHOW | FOR_HTML | FOR_SUMMARY | FOR_LIST | FOR_GATE)
 #define COMBINERS (FOR_MERGE | FOR_SUMMARY | FOR_LIST)
 #define PIPELINE (FOR_CAPTURE | READERS)
 #define BUILD_READERS (PIPELINE & ~FOR_MERGE)
-#define TOTALLERS (WRITERS | FOR_SUMMARY | FOR_GATE)
+#define TOTALLERS (WRITERS | FOR_HTML | FOR_SUMMARY | FOR_GATE)
+#define HTML_WRITERS (WRITERS | FOR_HTML | FOR_GATE)
 #define POOLED (PIPELINE | FOR_ZERO)
 #define ALL_COMMANDS (POOLED | FOR_PROFILE)
 
@@ -28,6 +29,14 @@ static const char *const list_orders[] = {
 	[LIST_BY_PATH] = "path",
 	[LIST_BY_RATE] = "rate",
 	[LIST_BY_MISSED] = "missed",
+	NULL,
+};
+
+static const char *const page_choices[] = {
+	[PAGES_ALL] = "all",
+	[PAGES_MISSED] = "missed",
+	[PAGES_CHANGED] = "changed",
+	[PAGES_NONE] = "none",
 	NULL,
 };
 
@@ -88,6 +97,22 @@ const struct option_spec option_table[] = {
 	  .help = "also write a report, in one of the formats below; without -o, only that" },
 	{ FOR_GATE, 0, "report", OPTION_LIST, FIELD(reports), "FORMAT:FILE", .path = PATH_AFTER_COLON,
 	  .help = "write a report, in one of the formats below" },
+
+	HEADING(HTML_WRITERS, "The HTML report"),
+	{ FOR_HTML, 'o', "output-directory", OPTION_TEXT, FIELD(output), "DIR", .path = PATH_WHOLE,
+	  .help = "write the pages to DIR; or as one file, if the name ends in .html",
+	  .alias = "output" },
+	{ HTML_WRITERS, 0, "pages", OPTION_CHOICE, FIELD(html.pages), "WHICH",
+	  .help = "the sources that get a page: all (the default), missed, changed or none",
+	  .choices = page_choices },
+	{ HTML_WRITERS, 0, "title", OPTION_NAME, FIELD(html.title), "TEXT",
+	  .help = "the name of the report, on every page" },
+	{ HTML_WRITERS, 0, "prefix", OPTION_LIST, FIELD(html.prefixes), "DIR", .has_commas = true,
+	  .help = "leave DIR out of the names of pages (default: the one that shortens them most)" },
+	{ HTML_WRITERS, 0, "no-prefix", OPTION_SET, FIELD(html.no_prefix),
+	  .help = "name each page by its source's whole path" },
+	{ HTML_WRITERS, 0, "tab-size", OPTION_NUMBER, FIELD(html.tab_size), "N",
+	  .help = "show a tab as N columns (default: 8)" },
 
 	HEADING(PIPELINE, "Checksums"),
 	{ FOR_CAPTURE, 0, "checksum", OPTION_SET, FIELD(checksums),

@@ -14,6 +14,7 @@ enum command_bit {
 	FOR_GATE = 32,
 	FOR_PROFILE = 64,
 	FOR_SHOW = 512,
+	FOR_HTML = 1024,
 };
 
 /* What an option does to its field. */

@@ -7,6 +7,7 @@
 
 #include "filter/filters.h"
 #include "gate/rules.h"
+#include "report/html/options.h"
 #include "report/show.h"
 #include "source/locator.h"
 #include "source/path_rules.h"
@@ -27,6 +28,7 @@ struct conventions {
 	bool quiet_hides_totals;    /* even those of `summary` */
 	bool zero_threshold_is_off; /* so it passes even with no data */
 	bool plain_patterns;        /* they match a relative name only as it stands */
+	bool html_is_directory;     /* even if its name ends in .html */
 	bool restarts_begin_blocks; /* as in struct tracefile_options */
 
 	/* As in struct list_options */
@@ -96,6 +98,8 @@ struct settings {
 	/* The findings of `show` */
 	struct show_options show;
 	int32_t colour; /* an enum when */
+
+	struct html_options html;
 
 	/* The list */
 	int32_t order; /* an enum list_order */

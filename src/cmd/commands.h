@@ -15,6 +15,7 @@
 
 extern const struct command capture_command;
 extern const struct command gate_command;
+extern const struct command html_command;
 extern const struct command list_command;
 extern const struct command merge_command;
 extern const struct command profile_command;

@@ -32,6 +32,8 @@ static void open_reports(struct driver *driver)
 		.gating = &driver->gating,
 		.context = { .comments = &settings->comments,
 			     .rules = &settings->gate,
+			     .html = &settings->html,
+			     .ignores_case = settings->paths.ignore_case,
 			     .show = settings->show },
 	};
 	for (size_t i = 0; i < invocation->outputs.count; i++)

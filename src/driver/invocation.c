@@ -1,11 +1,23 @@
 #include "driver/invocation.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
+#include "base/file.h"
+#include "base/path.h"
 #include "cli/report_request.h"
 #include "driver/messages.h"
 #include "driver/resources.h"
 #include "driver/signals.h"
+
+static bool names_one_page(const struct invocation *invocation, const char *path)
+{
+	struct file_identity identity;
+
+	return span_compare_ignoring_case(path_extension(span_of(path)), SPAN("html")) == 0 &&
+	       !invocation->settings->conventions.html_is_directory &&
+	       file_identify(AT_FDCWD, path, &identity) != FILE_DIRECTORY;
+}
 
 /* Returns NULL if `path` is. */
 static struct output *add_output(struct invocation *invocation, const char *path,
@@ -17,6 +29,8 @@ static struct output *add_output(struct invocation *invocation, const char *path
 	struct listed_output *const listed = vector_push(&invocation->outputs);
 
 	*listed = (struct listed_output){ output_named(path), role, format };
+	listed->output.is_directory = format && format->needs & NEEDS_DIRECTORY &&
+				      listed->output.target && !names_one_page(invocation, path);
 	return &listed->output;
 }
 
@@ -24,7 +38,7 @@ static struct output *add_output(struct invocation *invocation, const char *path
  * reports are written. */
 static const char *main_path(const struct command *command, const struct settings *settings)
 {
-	if (settings->output ||
+	if (settings->output || (command->output && command->output->needs & NEEDS_DIRECTORY) ||
 	    (!command->output && !option_find(command->bit, SPAN("output-file"))))
 		return settings->output;
 	if (string_list_has(&settings->flags, "report") || settings->conventions.output_per_input)

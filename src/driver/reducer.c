@@ -13,12 +13,12 @@ void reducer_add_report(struct reducer *reducer, const struct report_format *for
 	const uint32_t number = FIRST_REPORT_PART + (uint32_t)reducer->reports.count;
 
 	*vector_push(&reducer->reports) =
-		(struct report){ format, &reducer->context, output, number };
+		(struct report){ format, &reducer->context, output, .number = number };
 	reducer->needs |= format->needs;
 }
 
-/* `shared` is the orders and then the names of the inputs, each with a NUL. The names stay valid
- * until release(), which ends every round. */
+/* `shared` is the orders, the size and bytes of each report's plan, and then the names of the
+ * inputs, each with a NUL. The names stay valid until release(), which ends every round. */
 static void take_orders(struct reducer *reducer, struct span shared)
 {
 	struct finisher *const finisher = &reducer->finisher;
@@ -32,6 +32,14 @@ static void take_orders(struct reducer *reducer, struct span shared)
 	finisher->is_capture = orders.only_builds;
 	finisher->unite_instances = orders.style.source_level;
 	finisher->drop_conditions = orders.style.dialect != DIALECT_FULL;
+	for (size_t i = 0; i < reducer->reports.count; i++) {
+		struct buffer *const plan = &reducer->reports.items[i].plan;
+		size_t size;
+
+		cursor_copy_object(&rest, size);
+		plan->size = 0;
+		buffer_add(plan, cursor_take(&rest, size));
+	}
 	while (rest.left > 0)
 		*vector_push(&finisher->input_names) = cursor_string(&rest);
 }
@@ -148,6 +156,17 @@ bool reducer_run(struct reducer *reducer, struct pipeline *pipeline,
 
 	reducer->context.style = orders->style;
 	buffer_add_object(&shared, *orders);
+	for (size_t i = 0; i < reducer->reports.count; i++) {
+		struct report *const report = &reducer->reports.items[i];
+
+		if (report->format->plan &&
+		    !report->format->plan(report, pipeline, &report->plan, error)) {
+			buffer_free(&shared);
+			return false;
+		}
+		buffer_add_object(&shared, report->plan.size);
+		buffer_add(&shared, buffer_span(&report->plan));
+	}
 	for (size_t i = 0; i < input_names->count; i++)
 		buffer_add_string(&shared, input_names->items[i]);
 
@@ -160,5 +179,7 @@ bool reducer_run(struct reducer *reducer, struct pipeline *pipeline,
 
 void reducer_free(struct reducer *reducer)
 {
+	for (size_t i = 0; i < reducer->reports.count; i++)
+		buffer_free(&reducer->reports.items[i].plan);
 	vector_free(&reducer->reports);
 }

@@ -1,0 +1,324 @@
+#include "base/output_directory.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "base/cleanup.h"
+#include "base/file.h"
+
+/* Each line is the size of a file, a space and its name. */
+#define MANIFEST ".covfold-files"
+#define STAGING_PREFIX ".covfold-new."
+
+struct output_directory {
+	const char *path;
+	struct buffer staging_path;
+	size_t created; /* the length of the first part of the path that we created, or 0 */
+	int target;
+	int staging; /* locked for as long as the run lives */
+	bool is_prepared;
+};
+
+static int open_below(int parent, const char *name)
+{
+	return openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+}
+
+/* Creates each directory that is named before a slash. *created is as in the struct. */
+static bool make_parents(int base, const char *path, size_t *created)
+{
+	char part[PATH_MAX];
+
+	for (size_t size = 1; path[size] && size < sizeof(part); size++) {
+		if (path[size] != '/')
+			continue;
+		memcpy(part, path, size);
+		part[size] = '\0';
+		if (mkdirat(base, part, 0777) == 0)
+			*created = *created ? *created : size;
+		else if (errno != EEXIST)
+			return false;
+	}
+	return true;
+}
+
+/* Removes the staging directories of runs that were killed. */
+static void remove_abandoned(const struct output_directory *directory)
+{
+	DIR *const entries = opendir(directory->path);
+	struct buffer path = { 0 };
+
+	for (const struct dirent *entry; entries && (entry = readdir(entries));) {
+		if (!span_starts_with(span_of(entry->d_name), SPAN(STAGING_PREFIX)))
+			continue;
+
+		const int fd = open_below(directory->target, entry->d_name);
+
+		path.size = 0;
+		buffer_printf(&path, "%s/%s", directory->path, entry->d_name);
+		if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0)
+			cleanup_remove_tree(buffer_string(&path));
+		if (fd >= 0)
+			close(fd);
+	}
+	if (entries)
+		closedir(entries);
+	buffer_free(&path);
+}
+
+static bool open_staging(struct output_directory *directory)
+{
+	buffer_printf(&directory->staging_path, "%s/" STAGING_PREFIX "XXXXXX", directory->path);
+	if (!make_parents(AT_FDCWD, buffer_string(&directory->staging_path), &directory->created))
+		return false;
+	directory->target = open(directory->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (directory->target < 0)
+		return false;
+
+	/* Runs take turns here and in the commit. On a file system without locks, they do not. */
+	(void)flock(directory->target, LOCK_EX);
+	remove_abandoned(directory);
+	if (!mkdtemp(directory->staging_path.data))
+		return false;
+	directory->staging = open_below(AT_FDCWD, directory->staging_path.data);
+	if (directory->staging < 0)
+		return false;
+	cleanup_add(directory->staging_path.data);
+	(void)flock(directory->staging, LOCK_EX);
+	(void)flock(directory->target, LOCK_UN);
+	return true;
+}
+
+struct output_directory *output_directory_open(const char *path, struct error *error)
+{
+	struct output_directory *const directory = memory_new(1, sizeof(*directory));
+
+	*directory = (struct output_directory){ .path = path, .target = -1, .staging = -1 };
+	if (open_staging(directory))
+		return directory;
+	error_set_system(error, "cannot write %s", path);
+	output_directory_close(directory);
+	return NULL;
+}
+
+static bool cannot_write(const struct output_directory *directory, const char *name,
+			 struct error *error)
+{
+	return fail_system(error, "cannot write %s/%s", directory->path, name);
+}
+
+bool output_directory_write(const struct output_directory *directory, const char *name,
+			    struct span bytes, struct error *error)
+{
+	const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC;
+	int fd = openat(directory->staging, name, flags, 0666);
+
+	if (fd < 0 && errno == ENOENT && make_parents(directory->staging, name, &(size_t){ 0 }))
+		fd = openat(directory->staging, name, flags, 0666);
+	if (fd < 0)
+		return cannot_write(directory, name, error);
+
+	const bool is_written = file_write_at(fd, bytes, 0) || cannot_write(directory, name, error);
+
+	return (close(fd) == 0 || cannot_write(directory, name, error)) && is_written;
+}
+
+/* A walk over the new files, beside the old ones. After a failure, `name` is the file at fault. */
+struct walk {
+	struct buffer name;
+	FILE *manifest;
+};
+
+/* `from` holds the entry, and `to` is the same directory in the target, or -1 if there is none. */
+typedef bool visitor(struct walk *walk, int from, int to, const char *entry);
+
+static int is_not_dot(const struct dirent *entry)
+{
+	return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
+static int by_name(const struct dirent **a, const struct dirent **b)
+{
+	return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+/* Visits the entries of the subdirectory `name`, in order. */
+static bool walk_below(struct walk *walk, int from, int to, const char *name, visitor *visit)
+{
+	struct dirent **entries = NULL;
+	const size_t start = walk->name.size;
+	const int new = open_below(from, name);
+	const int old = to < 0 ? -1 : open_below(to, name);
+	const int count = new < 0 || (to >= 0 && old < 0 && errno != ENOENT)
+				  ? -1
+				  : scandirat(new, ".", &entries, is_not_dot, by_name);
+	bool ok = count >= 0;
+
+	for (int i = 0; i < count; i++) {
+		if (ok) {
+			walk->name.size = start;
+			buffer_printf(&walk->name, "%s%s", start ? "/" : "", entries[i]->d_name);
+			ok = visit(walk, new, old, entries[i]->d_name);
+		}
+		free(entries[i]);
+	}
+	free(entries);
+	if (new >= 0)
+		close(new);
+	if (old >= 0)
+		close(old);
+	return ok;
+}
+
+static bool check_and_list(struct walk *walk, int from, int to, const char *entry)
+{
+	struct stat new;
+	struct stat old;
+
+	if (fstatat(from, entry, &new, AT_SYMLINK_NOFOLLOW) != 0)
+		return false;
+	if (S_ISDIR(new.st_mode))
+		return walk_below(walk, from, to, entry, check_and_list);
+	if (to >= 0 && faccessat(to, ".", W_OK, AT_EACCESS) != 0)
+		return false;
+	if (to >= 0 && fstatat(to, entry, &old, AT_SYMLINK_NOFOLLOW) == 0 && S_ISDIR(old.st_mode)) {
+		errno = EISDIR;
+		return false;
+	}
+	return strcmp(buffer_string(&walk->name), MANIFEST) == 0 ||
+	       fprintf(walk->manifest, "%lld %s\n", (long long)new.st_size, walk->name.data) > 0;
+}
+
+/* Returns NULL on failure. */
+static FILE *open_manifest(int directory, int flags, const char *mode)
+{
+	const int fd = openat(directory, MANIFEST, flags | O_NOFOLLOW | O_CLOEXEC, 0666);
+
+	return fd < 0 ? NULL : fdopen(fd, mode);
+}
+
+bool output_directory_prepare(struct output_directory *directory, struct error *error)
+{
+	struct walk walk = { .manifest = open_manifest(directory->staging,
+						       O_WRONLY | O_CREAT | O_TRUNC, "w") };
+
+	if (!walk.manifest)
+		return cannot_write(directory, MANIFEST, error);
+
+	const bool is_listed =
+		walk_below(&walk, directory->staging, directory->target, ".", check_and_list) ||
+		cannot_write(directory, buffer_string(&walk.name), error);
+
+	buffer_free(&walk.name);
+	directory->is_prepared =
+		(fclose(walk.manifest) == 0 || cannot_write(directory, MANIFEST, error)) &&
+		is_listed;
+	return directory->is_prepared;
+}
+
+/* Removes the file, unless its size shows that someone else has written it since; and then each
+ * directory that this leaves empty. */
+static void remove_old_file(int parent, char *name, long long size)
+{
+	char *const slash = strchr(name, '/');
+	struct stat status;
+
+	if (!slash) {
+		if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+		    S_ISREG(status.st_mode) && status.st_size == size)
+			unlinkat(parent, name, 0);
+		return;
+	}
+	*slash = '\0';
+
+	const int below = strcmp(name, "..") == 0 ? -1 : open_below(parent, name);
+
+	if (below < 0)
+		return;
+	remove_old_file(below, slash + 1, size);
+	close(below);
+	unlinkat(parent, name, AT_REMOVEDIR);
+}
+
+static void remove_stale_files(const struct output_directory *directory)
+{
+	FILE *const manifest = open_manifest(directory->target, O_RDONLY | O_NONBLOCK, "r");
+	char line[PATH_MAX];
+
+	while (manifest && fgets(line, sizeof(line), manifest)) {
+		char *rest;
+		const long long size = strtoll(line, &rest, 10);
+
+		rest[strcspn(rest, "\r\n")] = '\0';
+		if (*rest == ' ' && faccessat(directory->staging, rest + 1, F_OK, 0) != 0 &&
+		    errno == ENOENT)
+			remove_old_file(directory->target, rest + 1, size);
+	}
+	if (manifest)
+		fclose(manifest);
+}
+
+/* A directory that the target lacks moves in one step. */
+static bool move_into_place(struct walk *walk, int from, int to, const char *entry)
+{
+	struct stat old;
+
+	if (fstatat(to, entry, &old, AT_SYMLINK_NOFOLLOW) != 0)
+		return renameat(from, entry, to, entry) == 0;
+	if (S_ISDIR(old.st_mode))
+		return walk_below(walk, from, to, entry, move_into_place);
+
+	/* A rename over a file would make ext4 write the new one to the disk at once. */
+	return renameat2(from, entry, to, entry, RENAME_EXCHANGE) == 0 ||
+	       renameat(from, entry, to, entry) == 0;
+}
+
+bool output_directory_commit(struct output_directory *directory, struct error *error)
+{
+	struct walk walk = { 0 };
+
+	if (!directory->is_prepared && !output_directory_prepare(directory, error))
+		return false;
+	(void)flock(directory->target, LOCK_EX);
+	remove_stale_files(directory);
+
+	const bool ok =
+		walk_below(&walk, directory->staging, directory->target, ".", move_into_place) ||
+		cannot_write(directory, buffer_string(&walk.name), error);
+
+	(void)flock(directory->target, LOCK_UN);
+	buffer_free(&walk.name);
+	return ok;
+}
+
+void output_directory_close(struct output_directory *directory)
+{
+	if (!directory)
+		return;
+
+	char *const path = directory->staging_path.data;
+
+	if (directory->staging >= 0) {
+		cleanup_remove_tree(path);
+		cleanup_forget(path);
+		close(directory->staging);
+	}
+	if (directory->target >= 0)
+		close(directory->target);
+
+	/* The directories that we created go too, if they are empty. */
+	for (size_t size = strlen(directory->path);
+	     directory->created && size >= directory->created; size--) {
+		if (path[size] == '/') {
+			path[size] = '\0';
+			rmdir(path);
+		}
+	}
+	buffer_free(&directory->staging_path);
+	memory_free(directory);
+}

@@ -1,0 +1,365 @@
+'use strict';
+// The pages are complete without this script. It adds the search, sorting, folding, keys and the
+// choice of theme; and in a report that is one file, it unpacks the pages.
+// Names come from the user's tree, so they reach a page only as textContent.
+
+/**
+ * A source: its path, missed lines, lines, first miss, whether it has a page, and the stem of that
+ * page's name if it is not the path.
+ * @typedef {[string, number, number, number, number, string?]} Source
+ */
+
+const MOST_RESULTS = 100;
+
+/** Holds the current page if the report is one file; otherwise null. */
+const frame = document.getElementById('page');
+const frontPage = frame?.innerHTML ?? '';
+const frontTitle = document.title;
+let framedPage = 'index.html';
+
+const scriptUrl = /** @type {HTMLScriptElement} */ (document.currentScript).src;
+
+/**
+ * @param {string} selector
+ * @param {ParentNode} [within]
+ * @returns {HTMLElement[]}
+ */
+function all(selector, within = document) {
+  return [.../** @type {NodeListOf<HTMLElement>} */ (within.querySelectorAll(selector))];
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+// The search
+
+/** @type {Promise<Source[]> | undefined} */
+let sources;
+
+/** @returns {Promise<Source[]>} */
+function loadSources() {
+  sources ??= new Promise(resolve => {
+    const loaded = () => resolve(Reflect.get(window, 'covfoldSources') ?? []);
+    if (frame) return loaded();
+    const src = new URL('covfold.paths.js', scriptUrl).href;
+    document.head.append(make('script', { src, onload: loaded, onerror: loaded }));
+  });
+  return sources;
+}
+
+/**
+ * The link to a source's first miss; or to its directory, if it has no page.
+ * @param {Source} source
+ * @returns {string}
+ */
+function linkTo([path, , , firstMiss, hasPage, stem = path]) {
+  const extension = document.documentElement.dataset.extension ?? 'html';
+  const name = hasPage ? `${stem}.gcov` : stem.replace(/[^/]*$/, 'index');
+  const page = `${name}.${extension}`.split('/').map(encodeURIComponent).join('/');
+  const line = hasPage && firstMiss ? `${frame ? ':' : '#'}L${firstMiss}` : '';
+  return frame ? `#${page}${line}` : new URL(page + line, scriptUrl).href;
+}
+
+/**
+ * The sources whose paths have every word. Those whose own name begins with the last word come
+ * first, then those that have it in their name; among equals, those that miss most lines.
+ * @param {Source[]} list
+ * @param {string} query
+ * @returns {Source[]}
+ */
+function search(list, query) {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const last = words.at(-1) ?? '';
+  /** @type {Source[][]} */
+  const ranks = [[], [], []];
+  for (const source of list) {
+    const path = source[0].toLowerCase();
+    if (!words.every(word => path.includes(word))) continue;
+    const place = path.slice(path.lastIndexOf('/') + 1).indexOf(last);
+    ranks[place === 0 ? 0 : place > 0 ? 1 : 2].push(source);
+  }
+  return ranks.flatMap(rank => rank.sort((a, b) => b[1] - a[1]));
+}
+
+/** @param {HTMLElement} header */
+function addSearch(header) {
+  const input = make('input', {
+    id: 'search', placeholder: 'Find a file  ( / )', ariaLabel: 'Find a file', role: 'combobox',
+    autocomplete: 'off', spellcheck: false, ariaExpanded: 'false',
+  });
+  const results = make('div', { id: 'results', role: 'listbox', hidden: true, tabIndex: -1 });
+  let chosen = 0;
+
+  /** @param {number} index */
+  function choose(index) {
+    const links = all('a', results);
+    chosen = Math.max(0, Math.min(index, links.length - 1));
+    links.forEach((link, i) => link.ariaSelected = String(i === chosen));
+    input.setAttribute('aria-activedescendant', `result-${chosen}`);
+    if (links[chosen]) results.scrollTop = links[chosen].offsetTop - results.clientHeight / 2;
+  }
+
+  async function update() {
+    const found = search(await loadSources(), input.value);
+    results.replaceChildren(...found.slice(0, MOST_RESULTS).map((source, i) => {
+      const [missed, lines] = [source[1], source[2]].map(number => number.toLocaleString('en'));
+      return make('a', { href: linkTo(source), id: `result-${i}`, role: 'option', tabIndex: -1 },
+        make('span', {}, source[0]), make('small', {}, `${missed} of ${lines} lines missed`));
+    }));
+    const more = found.length - MOST_RESULTS;
+    if (more > 0 || !found.length)
+      results.append(make('small', {}, more > 0 ? `and ${more.toLocaleString('en')} more` : 'No path matches.'));
+    results.hidden = document.activeElement !== input;
+    input.ariaExpanded = String(!results.hidden);
+    choose(0);
+  }
+
+  input.setAttribute('aria-controls', 'results');
+  input.oninput = input.onfocus = update;
+  input.onblur = () => {
+    results.hidden = true;
+    input.ariaExpanded = 'false';
+  };
+  results.onmousedown = event => event.preventDefault(); // the input keeps the focus
+  results.onclick = () => input.blur();
+  input.onkeydown = event => {
+    if (event.key === 'ArrowDown') choose(chosen + 1);
+    else if (event.key === 'ArrowUp') choose(chosen - 1);
+    else if (event.key === 'Enter') loadSources().then(() => all('a', results)[chosen]?.click());
+    else if (event.key === 'Escape') input.blur();
+    else return;
+    event.preventDefault();
+  };
+  header.append(input, results);
+}
+
+// Tables
+
+/** @typedef {{row: HTMLTableRowElement, children: RowTree[]}} RowTree */
+
+/**
+ * @param {HTMLTableSectionElement} body
+ * @returns {RowTree[]}
+ */
+function treesOf(body) {
+  /** @type {RowTree[][]} */
+  const levels = [[]];
+  for (const row of body.rows) {
+    const level = Number(row.dataset.level ?? 0);
+    levels[level].push({ row, children: levels[level + 1] = [] });
+  }
+  return levels[0];
+}
+
+/**
+ * @param {RowTree[]} trees
+ * @param {boolean} hidden
+ */
+function showRows(trees, hidden) {
+  for (const { row, children } of trees) {
+    row.hidden = hidden;
+    showRows(children, hidden || row.querySelector('.fold')?.ariaExpanded === 'false');
+  }
+}
+
+/**
+ * Sorts the rows of each directory among themselves. A row without a figure comes last.
+ * @param {RowTree[]} trees
+ * @param {number} column
+ * @param {number} direction 1 or -1
+ * @returns {HTMLTableRowElement[]}
+ */
+function sortedRows(trees, column, direction) {
+  const { compare } = new Intl.Collator('en', { numeric: true });
+  const keyed = trees.map(tree => {
+    const text = tree.row.cells[column].textContent ?? '';
+    return { tree, text, number: parseFloat(text.replaceAll(',', '')) };
+  });
+  keyed.sort((a, b) => column === 0 ? direction * compare(a.text, b.text) :
+    Number(isNaN(a.number)) - Number(isNaN(b.number)) || direction * (a.number - b.number) || 0);
+  return keyed.flatMap(({ tree: { row, children } }) =>
+    children.length ? [row, ...sortedRows(children, column, direction)] : row);
+}
+
+/** @param {HTMLTableElement} table */
+function addSortingAndFolding(table) {
+  const body = table.tBodies[0];
+  const trees = treesOf(body);
+
+  for (const head of table.querySelectorAll('th')) {
+    // The first click puts the worst first: the largest number, or the lowest rate.
+    const isRate = head.nextElementSibling?.classList.contains('of');
+    const first = head.cellIndex === 0 || isRate || head.textContent === 'Line' ? 'ascending' : 'descending';
+    head.replaceChildren(make('button', { title: 'Sort' }, ...head.childNodes));
+    head.onclick = () => {
+      const order = !head.ariaSort ? first : head.ariaSort === 'ascending' ? 'descending' : 'ascending';
+      all('th', table).forEach(each => each.ariaSort = each === head ? order : null);
+      const rows = sortedRows(trees, head.cellIndex, order === 'ascending' ? 1 : -1);
+      body.replaceChildren();
+      rows.forEach(row => body.append(row));
+    };
+  }
+
+  /** @param {RowTree} tree */
+  function addFold({ row, children }) {
+    if (!children.length) return;
+    const button = make('button', { className: 'fold', ariaLabel: 'Fold', ariaExpanded: 'true' });
+    button.onclick = () => {
+      button.ariaExpanded = String(button.ariaExpanded === 'false');
+      showRows(trees, false);
+    };
+    row.cells[0].prepend(button);
+    children.forEach(addFold);
+  }
+  trees.forEach(addFold);
+}
+
+// Listings
+
+/**
+ * Marks a line, and puts it in the address.
+ * @param {Element} line
+ */
+function mark(line) {
+  all('.here').forEach(each => each.classList.remove('here'));
+  line.classList.add('here');
+  location.replace(frame ? `#${framedPage}:${line.id}` : `#${line.id}`);
+}
+
+/**
+ * The first line of each run of missed lines, and each line with a missed branch.
+ * @returns {HTMLElement[]}
+ */
+function misses() {
+  const counted = all('.code li:is(.h, .p, .m)');
+  return counted.filter((line, i) =>
+    line.matches('.p') || (line.matches('.m') && !counted[i - 1]?.matches('.m')));
+}
+
+/** @param {number} direction 1 or -1 */
+function goToMiss(direction) {
+  const current = document.querySelector('.here') ?? document.querySelector('li:target');
+  const side = direction > 0 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
+  const lines = direction > 0 ? misses() : misses().reverse();
+  const next = lines.find(line => current && current.compareDocumentPosition(line) & side) ?? lines[0];
+  if (next) mark(next);
+}
+
+/** @param {HTMLElement} header */
+function addListingControls(header) {
+  if (!document.querySelector('.code')) return;
+  if (document.querySelector('.code li:is(.m, .p)')) {
+    header.append(
+      make('button', { onclick: () => goToMiss(-1) }, make('kbd', {}, 'p'), ' Previous'),
+      make('button', { onclick: () => goToMiss(1) }, make('kbd', {}, 'n'), ' Next miss'));
+  }
+  for (const code of all('.code')) {
+    code.onclick = ({ target, offsetX }) => { // a line's number lies to the left of it
+      if (target instanceof HTMLLIElement && target.id && offsetX < 0) mark(target);
+    };
+  }
+  for (const map of all('.map')) {
+    map.onclick = event => {
+      const lines = all('.code li');
+      const { top, height } = map.getBoundingClientRect();
+      lines[Math.floor((event.clientY - top) / height * lines.length)]?.scrollIntoView();
+    };
+  }
+}
+
+// The theme
+
+/**
+ * Applies and stores a theme; or without one, applies the stored one.
+ * @param {string} [theme]
+ */
+function useTheme(theme) {
+  try {
+    if (theme) localStorage.setItem('covfold-theme', theme);
+    theme ??= localStorage.getItem('covfold-theme') ?? undefined;
+  } catch {
+    // A sandboxed page has no storage, and the choice lasts only for this page.
+  }
+  if (theme) document.documentElement.dataset.theme = theme;
+}
+
+function switchTheme() {
+  const usual = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
+  useTheme((document.documentElement.dataset.theme ?? usual) === 'dark' ? 'light' : 'dark');
+}
+
+// Pages
+
+function enhancePage() {
+  const [header] = all('header');
+  addListingControls(header);
+  addSearch(header);
+  header.append(make('button', { onclick: switchTheme, ariaLabel: 'Light or dark', title: 'Light or dark' }, '◐'));
+  document.querySelectorAll('table').forEach(table => table.tHead && addSortingAndFolding(table));
+}
+
+/**
+ * @param {string} name
+ * @returns {Promise<string>} the page's markup; or the front page's, if there is no such page
+ */
+async function unpack(name) {
+  const packed = all('script[data-page]').find(each => decodeURIComponent(each.dataset.page ?? '') === name);
+  if (!packed) return frontPage;
+  const bytes = Uint8Array.from(atob(packed.textContent ?? ''), c => c.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).text();
+}
+
+/**
+ * In one file, an address is #PAGE, #PAGE:ANCHOR, or #ANCHOR for the page that is shown.
+ * @param {HTMLElement} container
+ */
+async function followAddress(container) {
+  const address = location.hash;
+  if (/^#L\d+$/.test(address)) return location.replace(`#${framedPage}:${address.slice(1)}`);
+  const [page, anchor] = (address.slice(1) || 'index.html').split(':');
+  if (page !== framedPage) {
+    const markup = await unpack(decodeURIComponent(page));
+    if (location.hash !== address) return;
+    container.innerHTML = markup;
+    framedPage = page;
+    document.title = markup === frontPage ? frontTitle : `${all('h1')[0].textContent} · ${frontTitle}`;
+    enhancePage();
+    scrollTo(0, 0);
+  }
+  const line = anchor ? document.getElementById(anchor) : null;
+  all('.here').forEach(each => each.classList.remove('here'));
+  line?.classList.add('here');
+  line?.scrollIntoView();
+}
+
+function followAnchor() {
+  if (/^#\d+$/.test(location.hash)) location.replace(`#L${location.hash.slice(1)}`); // genhtml 1's
+  all('.here:not(:target)').forEach(each => each.classList.remove('here'));
+}
+
+addEventListener('keydown', event => {
+  if (event.ctrlKey || event.metaKey || event.altKey || document.activeElement?.id === 'search') return;
+  if (event.key === '/') document.getElementById('search')?.focus();
+  else if (event.key === 'n' || event.key === 'j') goToMiss(1);
+  else if (event.key === 'p' || event.key === 'k') goToMiss(-1);
+  else if (event.key === 'u') all('header nav a').at(-1)?.click();
+  else if (event.key === 'b') all('.here summary, li:target summary')[0]?.click();
+  else return;
+  event.preventDefault();
+});
+
+const follow = frame ? () => followAddress(frame) : followAnchor;
+addEventListener('hashchange', follow);
+useTheme();
+enhancePage();
+follow();

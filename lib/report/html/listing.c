@@ -1,0 +1,408 @@
+#include "report/html/listing.h"
+
+#include <iconv.h>
+#include <inttypes.h>
+
+#include "base/path.h"
+#include "report/branch_words.h"
+#include "report/html/code.h"
+
+enum {
+	LINES_IN_LIST = 200, /* the stylesheet has their height */
+	MOST_BRANCHES = 50,  /* that are described on one line */
+	LONGEST_CLAUSE = 300,
+	MAP_ROWS = 500,
+};
+
+#define NO_LINE UINT64_MAX
+
+struct listing {
+	struct page *page;
+	const struct source_view *view;
+	struct code code;
+	uint64_t text_lines;
+	uint64_t last_line;
+
+	/* The first records that are still to be listed */
+	size_t line;
+	size_t function;
+	size_t blocks[BLOCK_TYPES];
+
+	char map[MAP_ROWS]; /* the worst class in each part of the listing */
+};
+
+/* What one line has. */
+struct row {
+	uint32_t number;
+	const struct line *line; /* may be NULL */
+	struct block_list blocks[BLOCK_TYPES];
+	struct ratio branches; /* and conditions */
+};
+
+static struct ratio ratio_of_block(const struct branch_block *block)
+{
+	struct ratio ratio = { 0 };
+
+	for (uint32_t i = 0; i < block->count; i++) {
+		ratio.found += !block->branches[i].excluded;
+		ratio.hit += !block->branches[i].excluded && block->branches[i].taken > 0;
+	}
+	return ratio;
+}
+
+uint32_t listing_first_miss(const struct source *source)
+{
+	for (size_t i = 0; i < source->line_count; i++)
+		if (source->lines[i].count == 0)
+			return source->lines[i].number;
+	for (enum block_type type = 0; type < BLOCK_TYPES; type++) {
+		for (size_t i = 0; i < source->blocks[type].count; i++) {
+			const struct ratio ratio = ratio_of_block(&source->blocks[type].items[i]);
+
+			if (ratio.hit < ratio.found)
+				return source->blocks[type].items[i].line;
+		}
+	}
+	return 0;
+}
+
+/* The first line after `number` that has a record, or NO_LINE. It steps over earlier records. */
+static uint64_t next_record(struct listing *listing, uint64_t number)
+{
+	const struct source *const source = listing->view->sum;
+	uint64_t next = NO_LINE;
+
+	while (listing->line < source->line_count && source->lines[listing->line].number <= number)
+		listing->line++;
+	if (listing->line < source->line_count)
+		next = source->lines[listing->line].number;
+	while (listing->function < source->function_count &&
+	       source->functions[listing->function].start_line <= number)
+		listing->function++;
+	if (listing->function < source->function_count)
+		next = smaller_of(next, source->functions[listing->function].start_line);
+	for (enum block_type type = 0; type < BLOCK_TYPES; type++) {
+		const struct block_list *const blocks = &source->blocks[type];
+		size_t *const at = &listing->blocks[type];
+
+		while (*at < blocks->count && blocks->items[*at].line <= number)
+			++*at;
+		if (*at < blocks->count)
+			next = smaller_of(next, blocks->items[*at].line);
+	}
+	return next;
+}
+
+/* `number` is what next_record() returned last. */
+static void find_records(const struct listing *listing, struct row *row)
+{
+	const struct source *const source = listing->view->sum;
+
+	if (listing->line < source->line_count &&
+	    source->lines[listing->line].number == row->number)
+		row->line = &source->lines[listing->line];
+	for (enum block_type type = 0; type < BLOCK_TYPES; type++) {
+		const struct block_list *const all = &source->blocks[type];
+
+		for (size_t i = listing->blocks[type];
+		     i < all->count && all->items[i].line == row->number; i++) {
+			const struct ratio ratio = ratio_of_block(&all->items[i]);
+
+			row->blocks[type].items = &all->items[listing->blocks[type]];
+			row->blocks[type].count++;
+			row->branches.hit += ratio.hit;
+			row->branches.found += ratio.found;
+		}
+	}
+}
+
+static char class_of(const struct listing *listing, const struct row *row)
+{
+	if (row->line && row->line->count == 0)
+		return 'm';
+	if (row->branches.hit < row->branches.found)
+		return 'p';
+	if (row->line || row->branches.found > 0)
+		return 'h';
+	return exclusion_of(listing->view->exclusions, row->number) == EXCLUDES_LINE ? 'x' : 0;
+}
+
+/* A count that would not fit the margin is shortened, and is in full in a tooltip. */
+static void add_count(struct page *page, uint64_t count)
+{
+	const char *unit = "MGTPE";
+	uint64_t shown = count / 1000000;
+
+	page_add(page, " data-n=");
+	if (shown < 10) {
+		page_add_number(page, count);
+		return;
+	}
+	for (; shown >= 10000; unit++)
+		shown /= 1000;
+	buffer_printf(&page->text, "%" PRIu64 "%c title=%" PRIu64, shown, *unit, count);
+}
+
+static void add_clause(struct page *page, const struct branch *branch, struct span words)
+{
+	if (branch->excluded)
+		page_add(page, "<p class=x>excluded: ");
+	else
+		buffer_add(&page->text, branch->taken ? SPAN("<p>") : SPAN("<p class=m>"));
+	page_add_short_text(page, words, LONGEST_CLAUSE);
+	if (branch->taken > 0) {
+		page_add(page, " ×");
+		page_add_grouped(page, branch->taken);
+	}
+}
+
+/* A line with too many branches describes only those that were missed. */
+static void add_branches(struct listing *listing, const struct row *row)
+{
+	struct page *const page = listing->page;
+	const bool is_crowded = row->branches.found > MOST_BRANCHES;
+	uint64_t described = 0;
+
+	page_add(page, "<details><summary>");
+	page_add_number(page, row->branches.hit);
+	page_add(page, "/");
+	page_add_number(page, row->branches.found);
+	page_add(page, "</summary>");
+	for (enum block_type type = 0; type < BLOCK_TYPES; type++) {
+		for (size_t i = 0; i < row->blocks[type].count && described < MOST_BRANCHES; i++) {
+			const struct branch_block *const block = &row->blocks[type].items[i];
+			const struct span *const words = branch_words(block, listing->view->arena);
+
+			if (described > 0 && !is_crowded)
+				page_add(page, "<hr>");
+			for (uint32_t k = 0; k < block->count && described < MOST_BRANCHES; k++) {
+				if (is_crowded && block->branches[k].taken > 0)
+					continue;
+				add_clause(page, &block->branches[k], words[k]);
+				described++;
+			}
+		}
+	}
+	if (described < row->branches.found) {
+		page_add(page, "<p class=x>and ");
+		page_add_grouped(page, row->branches.found - described);
+		page_add(page, " more");
+	}
+	page_add(page, "</details>");
+}
+
+/* Beside the code: the first missed branch, if the data says more about it than its number. */
+static void add_hint(struct listing *listing, const struct row *row)
+{
+	for (enum block_type type = 0; type < BLOCK_TYPES; type++) {
+		for (size_t i = 0; i < row->blocks[type].count; i++) {
+			const struct branch_block *const block = &row->blocks[type].items[i];
+
+			for (uint32_t k = 0; k < block->count; k++) {
+				const struct branch *const branch = &block->branches[k];
+
+				if (branch->taken > 0 || branch->excluded ||
+				    (type == BLOCK_BRANCHES && (branch->target == TARGET_UNKNOWN ||
+								branch->target == TARGET_SEVERAL)))
+					continue;
+				page_add(listing->page, "<small>");
+				page_add_short_text(listing->page,
+						    branch_words(block, listing->view->arena)[k],
+						    LONGEST_CLAUSE);
+				page_add(listing->page, "</small>");
+				return;
+			}
+		}
+	}
+}
+
+static void add_row(struct listing *listing, const struct row *row)
+{
+	struct page *const page = listing->page;
+	const char class = class_of(listing, row);
+
+	page_add(page, "<li id=L");
+	page_add_number(page, row->number);
+	if (class) {
+		page_add(page, " class=");
+		buffer_add_char(&page->text, class);
+	}
+	if (row->line && row->line->count > 0)
+		add_count(page, row->line->count);
+	if (class == 'm' && row->branches.found > 0 && row->branches.hit == 0) {
+		page_add(page, " data-b=0/");
+		page_add_number(page, row->branches.found);
+	}
+	page_add(page, ">");
+	if (class == 'm') /* real text, for readers without the stylesheet or its colours */
+		page_add(page, "<em>✗</em>");
+	if (row->number <= listing->text_lines)
+		code_add_line(&listing->code, &page->text);
+	if (class == 'p')
+		add_hint(listing, row);
+	page_add(page, "\n");
+	if (row->branches.found > 0 && (class != 'm' || row->branches.hit > 0))
+		add_branches(listing, row);
+
+	if (class == 'm' || class == 'p') {
+		char *const mark =
+			&listing->map[(row->number - UINT64_C(1)) * MAP_ROWS / listing->last_line];
+
+		if (*mark != 'm')
+			*mark = class;
+	}
+}
+
+static void add_rows(struct listing *listing)
+{
+	struct page *const page = listing->page;
+	uint64_t record = next_record(listing, 0);
+	uint64_t in_list = 0;
+
+	for (uint64_t number = 1; number <= listing->text_lines || record != NO_LINE; number++) {
+		if (number > listing->text_lines && number < record) {
+			number = record;
+			in_list = in_list ? LINES_IN_LIST : 0;
+		}
+		if (in_list % LINES_IN_LIST == 0) {
+			buffer_add(&page->text,
+				   in_list ? SPAN("</ol><ol start=") : SPAN("<ol start="));
+			page_add_number(page, number);
+			buffer_add(&page->text, number + LINES_IN_LIST > listing->text_lines
+							? SPAN(" class=short>")
+							: SPAN(">"));
+		}
+		in_list++;
+
+		struct row row = { .number = (uint32_t)number };
+
+		if (number == record) {
+			find_records(listing, &row);
+			record = next_record(listing, number);
+		}
+		add_row(listing, &row);
+	}
+	if (in_list > 0)
+		page_add(page, "</ol>");
+}
+
+/* A strip beside a long listing that shows where the misses are. */
+static void add_map(const struct listing *listing)
+{
+	struct buffer *const out = &listing->page->text;
+
+	buffer_printf(
+		out,
+		"<svg class=map viewBox=\"-1 0 2 %d\" preserveAspectRatio=none aria-hidden=true>",
+		MAP_ROWS);
+	for (const char *class = "pm"; *class; class ++) {
+		buffer_printf(out, "<path class=%c d=\"M0 0", *class);
+		for (size_t first = 0, end; first < MAP_ROWS; first = end) {
+			for (end = first + 1;
+			     end < MAP_ROWS && listing->map[end] == listing->map[first];)
+				end++;
+			if (listing->map[first] != *class)
+				continue;
+			buffer_add(out, SPAN("M0 "));
+			buffer_add_decimal(out, first);
+			buffer_add_char(out, 'v');
+			buffer_add_decimal(out,
+					   larger_of(end - first, MAP_ROWS / listing->last_line));
+		}
+		buffer_add(out, SPAN("\"/>"));
+	}
+	buffer_add(out, SPAN("</svg>"));
+}
+
+static uint64_t last_record_of(const struct source *source)
+{
+	uint64_t last = source->line_count ? source->lines[source->line_count - 1].number : 0;
+
+	if (source->function_count > 0)
+		last = larger_of(last, source->functions[source->function_count - 1].start_line);
+	for (const struct block_list *blocks = source->blocks;
+	     blocks < source->blocks + BLOCK_TYPES; blocks++)
+		if (blocks->count > 0)
+			last = larger_of(last, blocks->items[blocks->count - 1].line);
+	return last;
+}
+
+/* `text` in UTF-8, or as it is if it is not in that character set. */
+static struct span converted(struct span text, const char *charset, struct arena *arena)
+{
+	iconv_t converter = iconv_open("UTF-8", charset);
+
+	if ((intptr_t)converter == -1)
+		return text;
+
+	size_t room = text.size * 3;
+	size_t left = text.size;
+	char *const start = arena_alloc(arena, room);
+	char *from = (char *)text.data;
+	char *to = start;
+
+	if (iconv(converter, &from, &left, &to, &room) != (size_t)-1)
+		text = (struct span){ start, (size_t)(to - start) };
+	iconv_close(converter);
+	return text;
+}
+
+static void add_banner(struct page *page, const char *text, const char *detail)
+{
+	page_add(page, "<p class=banner>");
+	buffer_add(&page->text, span_of(text));
+	page_add_text(page, span_of(detail));
+	page_add(page, "</p>\n");
+}
+
+/* Returns an empty text, after a banner, if there is none to show. */
+static struct source_text text_to_show(struct page *page, const struct source_view *view)
+{
+	const char *const charset = page->report->context->html->charset;
+	const struct source_text *const found = source_file_text(view->file);
+	struct source_text text = { .bytes = SPAN(""), .arena = view->arena };
+
+	if (!found) {
+		problems_add(view->problems, PROBLEM_NO_SOURCE, source_file_location(view->file), 0,
+			     "%s", view->file->failure);
+		add_banner(page, "Only the counts are shown. The source cannot be read: ",
+			   view->file->failure);
+		return text;
+	}
+	text.bytes = charset ? converted(found->bytes, charset, view->arena) : found->bytes;
+	if (span_find_rare(text.bytes, SPAN("\0"), 0)) {
+		add_banner(page, "Only the counts are shown. The source is binary, or in UTF-16.",
+			   "");
+		text.bytes = SPAN("");
+	} else if (last_record_of(view->sum) > text_line_count(&text)) {
+		add_banner(page,
+			   "The source has changed since it was compiled: there are counts past "
+			   "its end. The others may be beside the wrong lines.",
+			   "");
+	}
+	return text;
+}
+
+void listing_add(struct page *page, const struct source_view *view)
+{
+	struct source_text text = text_to_show(page, view);
+	struct listing listing = {
+		.page = page,
+		.view = view,
+		.code = code_start(text.bytes, filters_language(view->exclusions->filters,
+								view->path) == LANGUAGE_C ||
+						       path_extension(view->path).size == 0),
+		.text_lines = text_line_count(&text),
+		.last_line = larger_of(text_line_count(&text), last_record_of(view->sum)),
+	};
+
+	buffer_reserve(&page->text, text.bytes.size * 2);
+	page_add(page, "<div class=code>");
+	add_rows(&listing);
+	page_add(page, "</div>");
+	if (listing.text_lines > 60)
+		add_map(&listing);
+	if (listing.code.is_malformed) /* the stylesheet moves it to the top */
+		add_banner(page,
+			   "The source is not UTF-8. Some bytes are spelled out, as in \\xe9.", "");
+}

@@ -1,0 +1,18 @@
+/* The listing of a source: its lines with their counts and branches.
+ *
+ * A line is `<li id=L7 class=p data-n=5>`, with the class h (hit), p (hit, but a branch or a
+ * condition was missed), m (missed), x (excluded) or none. Lines come in lists of 200, which a
+ * browser lays out only when they come into view. */
+#ifndef COVFOLD_REPORT_HTML_LISTING_H
+#define COVFOLD_REPORT_HTML_LISTING_H
+
+#include "report/html/page.h"
+
+/* Appends a banner if something is wrong with the source's text, and then the listing. Without a
+ * text, that has only the lines with records. */
+void listing_add(struct page *page, const struct source_view *view);
+
+/* The first line that was missed, or else the first with a missed branch or condition, or 0. */
+uint32_t listing_first_miss(const struct source *source);
+
+#endif

@@ -1,0 +1,378 @@
+#include "report/html/page.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include "base/base64.h"
+#include "base/escape.h"
+#include "base/file.h"
+#include "report/html/assets.h" /* made by the build: page_css, page_html and page_js */
+#include "source/text.h"
+
+#define ASSET(array) ((struct span){ (const char *)(array), sizeof(array) })
+#define STYLESHEET "covfold.css"
+#define SCRIPT "covfold.js"
+#define PATHS_SCRIPT "covfold.paths.js" /* the script loads it by this name */
+
+enum { DEFAULT_HIGH_LIMIT = 90, DEFAULT_MEDIUM_LIMIT = 75, GZIP_WINDOW = MAX_WBITS + 16 };
+
+static bool is_one_file(const struct report *report)
+{
+	return !report->output->is_directory;
+}
+
+void page_add_text(struct page *page, struct span text)
+{
+	escape_for_xml(text, &page->text);
+}
+
+void page_add_short_text(struct page *page, struct span text, size_t limit)
+{
+	while (limit > 0 && limit < text.size && (text.data[limit] & 0xc0) == 0x80)
+		limit--;
+	page_add_text(page, span_first(text, limit));
+	if (limit < text.size)
+		page_add(page, "…");
+}
+
+void page_add_grouped(struct page *page, uint64_t number)
+{
+	char digits[LONGEST_DECIMAL];
+	const char *const end = put_decimal(digits, number);
+
+	for (const char *at = digits; at < end; at++) {
+		if (at > digits && (end - at) % 3 == 0)
+			page_add(page, ",");
+		buffer_add_char(&page->text, *at);
+	}
+}
+
+void page_add_counted(struct page *page, uint64_t number, const char *noun)
+{
+	page_add_grouped(page, number);
+	page_add(page, " ");
+	buffer_add(&page->text, span_of(noun));
+	buffer_add(&page->text, span_of(plural(number)));
+}
+
+static void add_url(struct span path, struct buffer *out)
+{
+	for (size_t i = 0; i < path.size; i++) {
+		const char c = path.data[i];
+
+		if (is_word_character(c) || c == '/' || c == '.' || c == '-' || c == '~')
+			buffer_add_char(out, c);
+		else
+			buffer_printf(out, "%%%02X", (unsigned char)c);
+	}
+}
+
+/* Appends the way from this page to `path`. In one file, that is a fragment with the whole path. */
+static void add_way_to(struct page *page, struct span path)
+{
+	const struct span here = buffer_span(&page->name);
+	size_t shared = 0;
+
+	if (is_one_file(page->report)) {
+		page_add(page, "#");
+	} else {
+		for (size_t i = 0; i < here.size && i < path.size && here.data[i] == path.data[i];)
+			if (here.data[i++] == '/')
+				shared = i;
+		for (size_t i = shared; i < here.size; i++)
+			if (here.data[i] == '/')
+				page_add(page, "../");
+	}
+	add_url(span_after(path, shared), &page->text);
+}
+
+void page_link(struct page *page, struct span stem, const char *kind, uint32_t line)
+{
+	page_add(page, "<a href=\"");
+	add_way_to(page, stem);
+	buffer_add(&page->text, span_of(kind));
+	page_add(page, ".");
+	add_url(span_of(site_extension(page->report)), &page->text);
+	if (line > 0) {
+		buffer_add(&page->text, is_one_file(page->report) ? SPAN(":L") : SPAN("#L"));
+		page_add_number(page, line);
+	}
+	page_add(page, "\">");
+}
+
+static struct span title_of(const struct report *report)
+{
+	const char *const title = report->context->html->title;
+
+	return title && *title ? span_of(title) : SPAN("Coverage");
+}
+
+/* Appends the template up to its next gap, which is a `$`. */
+static void add_template(struct page *page, struct span *rest)
+{
+	buffer_add(&page->text, span_cut(rest, '$'));
+}
+
+/* `style` is the text of the stylesheet, if the report is one file. */
+static void add_head(struct page *page, struct span subject, struct span style)
+{
+	struct span template = ASSET(page_html);
+
+	add_template(page, &template);
+	if (page->report->context->html->dark)
+		page_add(page, " data-theme=dark");
+	if (page->report->context->html->extension) {
+		page_add(page, " data-extension=\"");
+		page_add_text(page, span_of(site_extension(page->report)));
+		page_add(page, "\"");
+	}
+	add_template(page, &template);
+	page_add_text(page, subject);
+	if (subject.size > 0)
+		page_add(page, " · ");
+	page_add_text(page, title_of(page->report));
+	add_template(page, &template);
+	if (is_one_file(page->report)) {
+		page_add(page, "<style>\n");
+		buffer_add(&page->text, style);
+		page_add(page, "</style>");
+	} else {
+		page_add(page, "<link rel=stylesheet href=\"");
+		add_way_to(page, SPAN(STYLESHEET));
+		page_add(page, "\"><script defer src=\"");
+		add_way_to(page, SPAN(SCRIPT));
+		page_add(page, "\"></script>");
+	}
+	add_template(page, &template);
+}
+
+struct page page_begin(const struct report *report, struct page_name name, const char *kind)
+{
+	const char *const heading = report->context->html->heading;
+	struct page page = { .report = report };
+	struct span shown = name.shown;
+	struct span stem = name.stem;
+
+	buffer_printf(&page.name, "%.*s%s.%s", SPAN_ARGS(stem), kind, site_extension(report));
+	if (!is_one_file(report))
+		add_head(&page, shown, SPAN(""));
+
+	page_add(&page, "<header><nav aria-label=Path>");
+	if (shown.size > 0) {
+		page_link(&page, SPAN(""), DIRECTORY_PAGE, 0);
+		page_add_text(&page, title_of(report));
+		page_add(&page, "</a>");
+	}
+	for (uint32_t i = 0; i < name.depth; i++) {
+		span_cut(&stem, '/');
+		page_link(&page, span_first(name.stem, name.stem.size - stem.size), DIRECTORY_PAGE,
+			  0);
+		page_add_text(&page, span_cut(&shown, '/'));
+		page_add(&page, "</a>");
+	}
+	page_add(&page, "<h1>");
+	page_add_text(&page, shown.size > 0 ? shown : title_of(report));
+	page_add(&page, "</h1></nav>");
+	if (heading) {
+		page_add(&page, "<p>");
+		page_add_text(&page, span_of(heading));
+		page_add(&page, "</p>");
+	}
+	page_add(&page, "</header>\n<main>");
+	return page;
+}
+
+static void add_packed(const struct page *page, struct buffer *out)
+{
+	z_stream stream = { .next_in = (const Bytef *)page->text.data };
+	size_t left = page->text.size;
+	struct buffer packed = { 0 };
+	int status;
+
+	if (deflateInit2(&stream, 4, Z_DEFLATED, GZIP_WINDOW, 8, Z_DEFAULT_STRATEGY) != Z_OK)
+		memory_exhausted();
+	do {
+		if (stream.avail_in == 0) {
+			stream.avail_in = (uInt)smaller_of(left, MIB);
+			left -= stream.avail_in;
+		}
+		stream.next_out = (Bytef *)buffer_reserve(&packed, 64 * KIB);
+		stream.avail_out = 64 * KIB;
+		status = deflate(&stream, left > 0 ? Z_NO_FLUSH : Z_FINISH);
+		packed.size += 64 * KIB - stream.avail_out;
+	} while (status != Z_STREAM_END);
+	deflateEnd(&stream);
+
+	buffer_add(out, SPAN("<script type=application/gzip data-page=\""));
+	add_url(buffer_span(&page->name), out);
+	buffer_add(out, SPAN("\">"));
+	out->size +=
+		base64_encode(buffer_span(&packed), buffer_reserve(out, base64_size(packed.size)));
+	buffer_add(out, SPAN("</script>\n"));
+	buffer_free(&packed);
+}
+
+bool page_end(struct page *page, struct buffer *out, struct error *error)
+{
+	const char *const footer = page->report->context->html->footer;
+	bool ok = true;
+
+	page_add(page, "</main>\n");
+	if (footer) {
+		page_add(page, "<footer>");
+		page_add_text(page, span_of(footer));
+		page_add(page, "</footer>\n");
+	}
+	if (!is_one_file(page->report)) {
+		ok = output_directory_write(page->report->output->directory,
+					    buffer_string(&page->name), buffer_span(&page->text),
+					    error);
+	} else if (strcmp(buffer_string(&page->name), DIRECTORY_PAGE ".html") == 0) {
+		buffer_add(out, SPAN("<div id=page>"));
+		buffer_add(out, buffer_span(&page->text));
+		buffer_add(out,
+			   SPAN("</div>\n<noscript><p class=banner>The other pages of this file "
+				"need JavaScript.</p></noscript>\n"));
+	} else {
+		add_packed(page, out);
+	}
+	buffer_free(&page->name);
+	buffer_free(&page->text);
+	return ok;
+}
+
+void page_add_kind(struct page *page, enum kind kind)
+{
+	static const char *const titles[KINDS] = { "Lines", "Functions", "Branches", "MC/DC" };
+
+	buffer_add(&page->text, span_of(titles[kind]));
+}
+
+static bool reaches(struct ratio ratio, struct percent own, struct percent general, uint64_t usual)
+{
+	const struct percent fallback = { true, usual * 1000000000 };
+
+	return percent_shortfall(ratio, own.is_set       ? own
+					: general.is_set ? general
+							 : fallback) == 0;
+}
+
+static const char *level_of(const struct page *page, enum kind kind, struct ratio ratio)
+{
+	const struct html_limits *const limits = page->report->context->html->limits;
+
+	if (reaches(ratio, limits[kind].high, limits[KINDS].high, DEFAULT_HIGH_LIMIT))
+		return "hi";
+	if (reaches(ratio, limits[kind].medium, limits[KINDS].medium, DEFAULT_MEDIUM_LIMIT))
+		return "med";
+	return "lo";
+}
+
+static void add_rate(struct page *page, struct ratio ratio)
+{
+	const uint32_t decimals = html_decimals(page->report->context->html);
+
+	buffer_printf(&page->text, "%.*f%%", (int)decimals, ratio_rate_to(ratio, decimals));
+}
+
+static void add_bar(struct page *page, struct ratio ratio)
+{
+	page_add(page, "<meter value=");
+	page_add_number(page, ratio.hit);
+	page_add(page, " max=");
+	page_add_number(page, ratio.found);
+	page_add(page, "></meter>");
+}
+
+void page_add_ratio(struct page *page, enum kind kind, struct ratio ratio, bool has_bar)
+{
+	if (ratio.found == 0) {
+		page_add(page, "<td class=none>–<td class=of>");
+		return;
+	}
+	page_add(page, "<td class=");
+	buffer_add(&page->text, span_of(level_of(page, kind, ratio)));
+	page_add(page, ">");
+	if (has_bar)
+		add_bar(page, ratio);
+	page_add(page, "<b>");
+	add_rate(page, ratio);
+	page_add(page, "</b><td class=of>");
+	page_add_grouped(page, ratio.hit);
+	page_add(page, "/");
+	page_add_grouped(page, ratio.found);
+}
+
+void page_add_totals(struct page *page, const struct totals *totals)
+{
+	page_add(page, "<dl class=totals>");
+	for (enum kind kind = 0; kind < KINDS; kind++) {
+		const struct ratio ratio = totals_of(totals, kind);
+
+		if (ratio.found == 0)
+			continue;
+		buffer_printf(&page->text, "<div class=%s><dt>", level_of(page, kind, ratio));
+		page_add_kind(page, kind);
+		page_add(page, "<dd><b>");
+		add_rate(page, ratio);
+		page_add(page, "</b> ");
+		add_bar(page, ratio);
+		page_add(page, "<span>");
+		page_add_grouped(page, ratio.hit);
+		page_add(page, " of ");
+		page_add_grouped(page, ratio.found);
+		page_add(page, "</span></div>");
+	}
+	page_add(page, "</dl>\n");
+}
+
+/* Appends our stylesheet, and then the user's. */
+static bool add_style(const struct report *report, struct buffer *style, struct error *error)
+{
+	const char *const path = report->context->html->stylesheet;
+	struct buffer more = { 0 };
+	struct error cause;
+	const bool ok = !path || file_read(path, &more, &cause) ||
+			fail_as(error, ERROR_USAGE, "cannot read %s: %.1000s", path, cause.text);
+
+	buffer_add(style, ASSET(page_css));
+	if (report->context->html->tab_size > 0)
+		buffer_printf(style, ".code { tab-size: %u; }\n", report->context->html->tab_size);
+	buffer_add(style, buffer_span(&more));
+	buffer_free(&more);
+	return ok;
+}
+
+bool site_begin(const struct report *report, struct buffer *out, struct error *error)
+{
+	struct page head = { .report = report };
+	struct buffer style = { 0 };
+	bool ok = add_style(report, &style, error);
+
+	if (is_one_file(report)) {
+		add_head(&head, SPAN(""), buffer_span(&style));
+		buffer_add(out, buffer_span(&head.text));
+	} else {
+		ok = ok && output_directory_write(report->output->directory, STYLESHEET,
+						  buffer_span(&style), error);
+	}
+	buffer_free(&head.text);
+	buffer_free(&style);
+	return ok;
+}
+
+bool site_end(const struct report *report, struct span paths, struct buffer *out,
+	      struct error *error)
+{
+	const struct output_directory *const directory = report->output->directory;
+
+	if (!is_one_file(report))
+		return output_directory_write(directory, PATHS_SCRIPT, paths, error) &&
+		       output_directory_write(directory, SCRIPT, ASSET(page_js), error);
+	buffer_add(out, SPAN("<script>\n"));
+	buffer_add(out, paths);
+	buffer_add(out, SPAN("</script>\n<script>\n"));
+	buffer_add(out, ASSET(page_js));
+	buffer_add(out, SPAN("</script>\n"));
+	return true;
+}
