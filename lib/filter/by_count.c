@@ -63,21 +63,26 @@ static enum data_line classify_data(struct span code, int64_t *open)
 	return kind;
 }
 
-/* The last line of the run of literals that begins on `first`; 0 if none does. */
-static uint32_t end_of_data(struct source_text *text, uint32_t first)
-{
-	bool has_literal = false;
-	int64_t open = 0;
-	uint32_t line = first;
+/* Lines that hold nothing but literals and punctuation. */
+struct data_run {
+	uint32_t end; /* the first line after them */
+	bool has_literal;
+};
 
-	for (; line <= text_line_count(text); line++) {
-		const enum data_line kind = classify_data(text_code(text, line), &open);
+/* A run that began on a later line of this one would end no later, so none is scanned twice. */
+static struct data_run find_data_run(struct source_text *text, uint32_t first)
+{
+	struct data_run run = { .end = first };
+	int64_t open = 0;
+
+	for (; run.end <= text_line_count(text); run.end++) {
+		const enum data_line kind = classify_data(text_code(text, run.end), &open);
 
 		if (kind == NOT_DATA)
 			break;
-		has_literal |= kind == LITERALS;
+		run.has_literal |= kind == LITERALS;
 	}
-	return has_literal ? line - 1 : 0;
+	return run;
 }
 
 static bool is_idle_blank(const struct filtering *filtering, const struct line *line)
@@ -99,16 +104,16 @@ void filter_idle_lines(const struct filtering *filtering)
 	const bool data = filtering->kinds & FILTER_BIT(FILTER_INITIALIZER);
 	const struct source sum = group_sum(filtering->group);
 	const size_t count = source_find_line(&sum, (uint64_t)text_line_count(filtering->text) + 1);
-	uint32_t data_end = 0;
+	struct data_run run = { 0 };
 	line_set idle = { 0 };
 
 	for (const struct line *line = sum.lines; line < sum.lines + count; line++) {
-		if (data && line->number > data_end)
-			data_end = end_of_data(filtering->text, line->number);
+		if (data && line->number >= run.end)
+			run = find_data_run(filtering->text, line->number);
 		if (block_list_has(&sum.blocks[BLOCK_BRANCHES], line->number) ||
 		    block_list_has(&sum.blocks[BLOCK_CONDITIONS], line->number))
 			continue;
-		if ((data_end > 0 && line->number <= data_end) ||
+		if ((run.has_literal && line->number < run.end) ||
 		    (braces && is_idle_brace(filtering->text, line, line == sum.lines)) ||
 		    (filters_have(filters, FILTER_BLANK) && is_idle_blank(filtering, line)))
 			line_set_add(&idle, line->number, line->number);

@@ -2,14 +2,16 @@
 
 typedef bool function_test(const struct filtering *filtering, const struct function *function);
 
-/* If one name passes the test, all that start on its line go, with all that is in their body. */
-static void erase(const struct filtering *filtering, function_test *test)
+/* If one name passes the test, all that start on its line go, with all that is in their body.
+ * They have one end line too, so a test that does not look at the name is asked once for them. */
+static void erase(const struct filtering *filtering, function_test *test, bool tests_names)
 {
 	const struct source sum = group_sum(filtering->group);
 	line_set starts = { 0 };
 	line_set bodies = { 0 };
 
-	for (size_t i = 0; i < sum.function_count; i++) {
+	for (size_t i = 0; i < sum.function_count;
+	     i = tests_names ? i + 1 : source_end_of_aliases(&sum, i)) {
 		const struct function *const function = &sum.functions[i];
 
 		if (!test(filtering, function))
@@ -31,7 +33,7 @@ static bool is_named(const struct filtering *filtering, const struct function *f
 
 void filter_erased_functions(const struct filtering *filtering)
 {
-	erase(filtering, is_named);
+	erase(filtering, is_named, true);
 }
 
 /* It is short, its body is empty, and it has no list of initialisers. */
@@ -67,5 +69,5 @@ static bool is_trivial(const struct filtering *filtering, const struct function 
 
 void filter_trivial_functions(const struct filtering *filtering)
 {
-	erase(filtering, is_trivial);
+	erase(filtering, is_trivial, false);
 }

@@ -33,7 +33,8 @@ bool filters_open(struct filters *filters, const struct filter_options *options,
 	add_if(filters, options->erase_functions.count > 0, FILTER_ERASE_FUNCTIONS);
 	add_if(filters, options->source_level, FILTER_SOURCE_LEVEL);
 	add_if(filters, options->count_limit > 0, FILTER_COUNT_LIMIT);
-	return markers_open(&filters->markers, &options->markers, error) &&
+	return markers_open(&filters->markers, &options->markers, !options->only_lcov_markers,
+			    error) &&
 	       regex_list_open(&filters->omitted, "--omit-lines", &options->omit_lines, error) &&
 	       regex_list_open(&filters->erased, "--erase-functions", &options->erase_functions,
 			       error);

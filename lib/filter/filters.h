@@ -48,7 +48,8 @@ struct filter_options {
 	uint32_t kinds; /* FILTER_BIT of each --filter */
 	string_list omit_lines;
 	string_list erase_functions;
-	string_list markers; /* each NAME=REGEX */
+	string_list markers;    /* each NAME=REGEX */
+	bool only_lcov_markers; /* and not gcovr's */
 	bool source_level;
 	uint64_t count_limit; /* 0 for none */
 
@@ -64,10 +65,14 @@ struct filter_options {
 	bool drop_reached;
 };
 
-#define FILTER_DEFAULTS                                                                    \
-	((struct filter_options){ .c_extensions = "c,h,i,C,H,I,icc,cpp,cc,cxx,hh,hpp,hxx", \
-				  .other_extensions = "java,pl,pm,py",                     \
-				  .lookahead = 10,                                         \
+#define C_EXTENSIONS                                                  \
+	"c,h,i,C,H,I,cc,cp,cpp,CPP,cxx,c++,ii,hh,hp,hpp,HPP,hxx,h++," \
+	"icc,inl,inc,ipp,tcc,tpp,txx,cppm,ccm,cxxm,c++m,ixx,mpp,cu,cuh,hip,ino,m,mm"
+
+#define FILTER_DEFAULTS                                                \
+	((struct filter_options){ .c_extensions = C_EXTENSIONS,        \
+				  .other_extensions = "java,pl,pm,py", \
+				  .lookahead = 10,                     \
 				  .trivial_lines = 5 })
 
 /* A zeroed one may be freed. */

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "filter/edits.h"
 #include "filter/functions.h"
 #include "filter/letters.h"
 #include "filter/revisions.h"
@@ -12,10 +13,10 @@
 #define IDLE_LINES \
 	(FILTER_BIT(FILTER_BLANK) | FILTER_BIT(FILTER_BRACE) | FILTER_BIT(FILTER_INITIALIZER))
 
-/* The filters that read the text of any known language, and those that read only C's. */
-#define READ_ANY                                                              \
-	(MARKERS | FILTER_BIT(FILTER_RANGE) | FILTER_BIT(FILTER_OMIT_LINES) | \
-	 FILTER_BIT(FILTER_BLANK))
+/* Markers are sought in every source. These filters read the text of any known language, and these
+ * only C's. */
+#define READ_ANY \
+	(FILTER_BIT(FILTER_RANGE) | FILTER_BIT(FILTER_OMIT_LINES) | FILTER_BIT(FILTER_BLANK))
 #define READ_C                                                                                 \
 	(FILTER_BIT(FILTER_DIRECTIVE) | FILTER_BIT(FILTER_BRANCH) | FILTER_BIT(FILTER_BRACE) | \
 	 FILTER_BIT(FILTER_INITIALIZER) | FILTER_BIT(FILTER_TRIVIAL))
@@ -64,7 +65,13 @@ static bool has_branches(const struct source_group *group)
 	return false;
 }
 
-/* Reads the text if anything needs it, and leaves only the filters that suit the source. Gives
+/* Compilers file some code under names such as <built-in> and <stdin>. */
+static bool is_made_up(struct span path)
+{
+	return span_starts_with(path_name(path), SPAN("<")) && span_ends_with(path, SPAN(">"));
+}
+
+/* Reads the text if anything needs it, and leaves only the filters that suit the source. Returns
  * false if the source is to be dropped for being missing. */
 static bool fetch_text(const struct finisher *finisher, struct filtering *filtering,
 		       struct source_file *file)
@@ -80,7 +87,8 @@ static bool fetch_text(const struct finisher *finisher, struct filtering *filter
 	filtering->is_c = language == LANGUAGE_C;
 
 	const bool needs_text =
-		filtering->kinds & (READ_ANY | READ_C) || finisher->checksums == CHECKSUMS_MADE ||
+		filtering->kinds & (MARKERS | READ_ANY | READ_C) ||
+		finisher->checksums == CHECKSUMS_MADE ||
 		(filters_have(finisher->filters, FILTER_SOURCE_LEVEL) && has_branches(group));
 
 	if (!needs_text && !drops_missing)
@@ -91,8 +99,8 @@ static bool fetch_text(const struct finisher *finisher, struct filtering *filter
 	filtering->text = source_file_text(file);
 	if (filtering->text)
 		return true;
-	filtering->kinds &= ~(READ_ANY | READ_C);
-	if (!drops_missing)
+	filtering->kinds &= ~(MARKERS | READ_ANY | READ_C);
+	if (!drops_missing && !is_made_up(path))
 		problems_add(filtering->problems, PROBLEM_NO_SOURCE, filtering->file, 0, "%s",
 			     file->failure);
 	return !drops_missing;
@@ -119,6 +127,8 @@ static bool prepare(const struct finisher *finisher, struct source_group *group,
 		if (finisher->drop_conditions)
 			source->blocks[BLOCK_CONDITIONS].count = 0;
 	}
+	if (finisher->is_capture || finisher->reads_fragments)
+		letters_find_clang_blocks(group);
 	letters_pair(group);
 	for (size_t i = 0; finisher->count_excluded && i < group->count; i++)
 		count_excluded(&group->sources[i]);
@@ -158,8 +168,13 @@ static bool finish(const struct finisher *finisher, struct source_group *group,
 				       .group = group,
 				       .problems = problems };
 
-	if ((!prepare(finisher, group, problems) && !finisher->keep_clashes) ||
-	    !fetch_text(finisher, &filtering, file))
+	if (!fetch_text(finisher, &filtering, file))
+		return false;
+	if (filters_have(finisher->filters, FILTER_SOURCE_LEVEL))
+		filter_thrown_lines(&filtering);
+	if (finisher->is_capture && filtering.is_c && filtering.text)
+		edits_check(group->sources, filtering.text, filtering.file, problems);
+	if (!prepare(finisher, group, problems) && !finisher->keep_clashes)
 		return false;
 	if (!finisher->is_capture)
 		settle_functions(finisher, &filtering);
@@ -186,6 +201,5 @@ void finish_group(const struct finisher *finisher, struct source_group *group,
 
 bool finisher_seeks_markers(const struct finisher *finisher, struct span path)
 {
-	return finisher->filters->kinds & MARKERS &&
-	       filters_language(finisher->filters, path) == LANGUAGE_C;
+	return finisher->filters->kinds & MARKERS && !is_made_up(path);
 }

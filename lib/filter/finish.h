@@ -12,6 +12,7 @@ struct finisher {
 	const struct filters *filters;
 	enum checksums checksums;
 	bool is_capture;
+	bool reads_fragments; /* so it completes a capture */
 	bool fragment; /* more data will be added later, so leave out what would not commute */
 	bool demangle;
 	bool unite_instances;

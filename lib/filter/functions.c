@@ -20,7 +20,7 @@ void functions_demangle(struct source *source, struct arena *arena)
 	source_sort_functions(source);
 }
 
-/* Gives the functions by name. */
+/* Returns a table of the functions by name. */
 static struct table unite_namesakes(struct source *source, struct arena *arena,
 				    problem_list *problems)
 {
@@ -49,29 +49,17 @@ static struct table unite_namesakes(struct source *source, struct arena *arena,
 	return by_name;
 }
 
-static void agree_on_ends(struct source *source, problem_list *problems)
+/* A test macro starts several functions on one line, so ends that differ are no problem. */
+static void agree_on_ends(struct source *source)
 {
 	for (size_t first = 0, end; first < source->function_count; first = end) {
-		uint32_t smallest = UINT32_MAX;
 		uint32_t largest = 0;
 
 		end = source_end_of_aliases(source, first);
-		for (size_t i = first; i < end; i++) {
-			const uint32_t line = source->functions[i].end_line;
-
-			if (line != 0 && line < smallest)
-				smallest = line;
-			if (line > largest)
-				largest = line;
-		}
+		for (size_t i = first; i < end; i++)
+			largest = (uint32_t)larger_of(largest, source->functions[i].end_line);
 		for (size_t i = first; i < end; i++)
 			source->functions[i].end_line = largest;
-		if (smallest < largest)
-			problems_add(problems, PROBLEM_FUNCTION_LINES, source->key.path.data,
-				     source->functions[first].start_line,
-				     "functions that start here have the end lines %" PRIu32
-				     " and %" PRIu32,
-				     smallest, largest);
 	}
 }
 
@@ -94,7 +82,7 @@ static void follow(struct source *source, const struct table *by_name, struct ar
 void functions_settle(struct source_group *group, bool whole, problem_list *problems)
 {
 	for (size_t i = 0; i < group->count; i++)
-		agree_on_ends(&group->sources[i], problems);
+		agree_on_ends(&group->sources[i]);
 	if (!whole)
 		return;
 	if (group->count == 1) {
@@ -104,7 +92,7 @@ void functions_settle(struct source_group *group, bool whole, problem_list *prob
 
 	struct source sum = group_sum(group);
 
-	agree_on_ends(&sum, problems);
+	agree_on_ends(&sum);
 
 	const struct table by_name = unite_namesakes(&sum, group->arena, problems);
 

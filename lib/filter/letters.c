@@ -1,6 +1,7 @@
 #include "filter/letters.h"
 
 #include "model/coverage.h"
+#include "model/line_set.h"
 
 typedef VECTOR(struct branch_block) block_vector;
 
@@ -104,6 +105,39 @@ static struct branch_block move(const struct branch_block *block, struct branch_
 	}
 	home.branches = branches;
 	return home;
+}
+
+static bool is_all_plain(const struct branch_block *block)
+{
+	for (uint32_t i = 0; i < block->count; i++)
+		if (block->branches[i].kind != BRANCH_PLAIN)
+			return false;
+	return true;
+}
+
+void letters_find_clang_blocks(struct source_group *group)
+{
+	const struct block_list all = group_sum(group).blocks[BLOCK_BRANCHES];
+	line_set mixed = { 0 };
+
+	/* Among the blocks of one line and size, the plain ones come first. */
+	for (size_t i = 1; i < all.count; i++) {
+		const struct branch_block *const block = &all.items[i];
+
+		if (block[-1].line == block->line && block[-1].count == block->count &&
+		    is_all_plain(&block[-1]) && !is_all_plain(block))
+			line_set_add(&mixed, block->line, block->line);
+	}
+	for (size_t i = 0; mixed.count > 0 && i < group->count; i++) {
+		struct block_list *const blocks = &group->sources[i].blocks[BLOCK_BRANCHES];
+
+		for (size_t k = 0; k < blocks->count; k++)
+			if (line_set_has(&mixed, blocks->items[k].line) &&
+			    is_all_plain(&blocks->items[k]))
+				blocks->items[k].letters = LETTERS_NONE;
+		sort_array(blocks->items, blocks->count, sizeof(*blocks->items), compare_blocks);
+	}
+	vector_free(&mixed);
 }
 
 void letters_pair(struct source_group *group)

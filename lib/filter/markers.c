@@ -1,11 +1,11 @@
 #include "filter/markers.h"
 
-#include <inttypes.h>
-
 #include "base/buffer.h"
+#include "base/lines.h"
 #include "source/text.h"
 
-#define PREFIX SPAN("LCOV_")
+/* Every usual word holds this, and its last letter is rare in source code. */
+#define COMMON_PART SPAN("COV")
 
 static const char *const usual_words[MARKER_FAMILIES][MARKER_VERBS] = {
 	{ "LCOV_EXCL_LINE", "LCOV_EXCL_START", "LCOV_EXCL_STOP" },
@@ -19,7 +19,8 @@ static const char *const usual_words[MARKER_FAMILIES][MARKER_VERBS] = {
 struct scanner {
 	const struct marker *markers; /* by verb */
 	line_set *marked;
-	uint32_t open_since; /* the line of a START that has no STOP yet, or 0 */
+	VECTOR(uint32_t) open; /* the lines of the STARTs that have no STOP yet */
+	bool heeds_gcovr;
 	const char *file;
 	problem_list *problems;
 };
@@ -61,9 +62,10 @@ static bool apply_change(struct marker_set *set, const char *change, struct erro
 		       change);
 }
 
-bool markers_open(struct marker_set *set, const string_list *changes, struct error *error)
+bool markers_open(struct marker_set *set, const string_list *changes, bool heeds_gcovr,
+		  struct error *error)
 {
-	*set = (struct marker_set){ .customized = changes->count > 0 };
+	*set = (struct marker_set){ .customized = changes->count > 0, .heeds_gcovr = heeds_gcovr };
 	for (enum marker_family family = 0; family < MARKER_FAMILIES; family++)
 		for (enum marker_verb verb = 0; verb < MARKER_VERBS; verb++)
 			set->markers[family][verb].text = usual_words[family][verb];
@@ -73,15 +75,22 @@ bool markers_open(struct marker_set *set, const string_list *changes, struct err
 	return true;
 }
 
-static bool has_word(struct span line, struct span word)
+/* Whether `line` has a word that is `ending` after one of the `prefixes`. */
+static bool has_word(struct span line, const char *prefixes, struct span ending)
 {
 	const char *const end = line.data + line.size;
 
 	for (const char *at = line.data;
-	     (at = span_find((struct span){ at, (size_t)(end - at) }, word)); at++)
-		if ((at == line.data || !is_word_character(at[-1])) &&
-		    (at + word.size == end || !is_word_character(at[word.size])))
+	     (at = span_find((struct span){ at, (size_t)(end - at) }, ending)); at++) {
+		const char *start = at;
+
+		if (at + ending.size < end && is_word_character(at[ending.size]))
+			continue;
+		while (start > line.data && is_word_character(start[-1]))
+			start--;
+		if (token_among((struct span){ start, (size_t)(at - start) }, prefixes))
 			return true;
+	}
 	return false;
 }
 
@@ -90,7 +99,8 @@ static bool sees(const struct scanner *scanner, enum marker_verb verb, struct sp
 	const struct marker *const marker = &scanner->markers[verb];
 
 	if (!marker->regex.code)
-		return has_word(line, span_of(marker->text));
+		return has_word(line, scanner->heeds_gcovr ? "LCOV GCOV GCOVR" : "LCOV",
+				span_of(marker->text + strlen("LCOV")));
 
 	const enum regex_result result = regex_search(&marker->regex, line);
 
@@ -100,38 +110,40 @@ static bool sees(const struct scanner *scanner, enum marker_verb verb, struct sp
 	return result == REGEX_MATCH;
 }
 
-/* As in lcov, a START outweighs a STOP on the same line. */
+static void close_region(struct scanner *scanner, uint32_t stop)
+{
+	const uint32_t start = scanner->open.items[--scanner->open.count];
+	line_set *const marked = scanner->marked;
+
+	while (marked->count > 0 && marked->items[marked->count - 1].first >= start)
+		marked->count--;
+	line_set_add(marked, start, stop - 1);
+}
+
+/* As in lcov, a START outweighs a STOP on the same line. A STOP closes the latest START, so a
+ * misspelt one does not stretch its region to the end of the next. */
 static void scan_line(struct scanner *scanner, struct span line, uint32_t number)
 {
-	const char *const start = scanner->markers[MARKER_START].text;
-
 	if (sees(scanner, MARKER_START, line)) {
-		if (scanner->open_since)
-			problems_add(scanner->problems, PROBLEM_MARKER, scanner->file, number,
-				     "%s inside the region that starts on line %" PRIu32, start,
-				     scanner->open_since);
-		else
-			scanner->open_since = number;
+		*vector_push(&scanner->open) = number;
 	} else if (sees(scanner, MARKER_STOP, line)) {
-		if (scanner->open_since)
-			line_set_add(scanner->marked, scanner->open_since, number - 1);
+		if (scanner->open.count > 0)
+			close_region(scanner, number);
 		else
 			problems_add(scanner->problems, PROBLEM_MARKER, scanner->file, number,
 				     "%s without a START", scanner->markers[MARKER_STOP].text);
-		scanner->open_since = 0;
 	}
-	if (!scanner->open_since && sees(scanner, MARKER_LINE, line))
+	if (sees(scanner, MARKER_LINE, line))
 		line_set_add(scanner->marked, number, number);
 }
 
-static void end_text(const struct scanner *scanner)
+static void end_text(struct scanner *scanner)
 {
-	if (!scanner->open_since)
-		return;
-	problems_add(scanner->problems, PROBLEM_MARKER, scanner->file, scanner->open_since,
-		     "%s without a STOP excludes the rest of the file",
-		     scanner->markers[MARKER_START].text);
-	line_set_add(scanner->marked, scanner->open_since, UINT32_MAX);
+	for (size_t i = 0; i < scanner->open.count; i++)
+		problems_add(scanner->problems, PROBLEM_MARKER, scanner->file,
+			     scanner->open.items[i], "%s without a STOP excludes nothing",
+			     scanner->markers[MARKER_START].text);
+	vector_free(&scanner->open);
 }
 
 /* Where the next marker may be; NULL if there is none. */
@@ -139,7 +151,7 @@ static const char *next_candidate(const struct marker_set *set, struct span rest
 {
 	if (set->customized)
 		return rest.size > 0 ? rest.data : NULL;
-	return span_find_rare(rest, PREFIX, 3);
+	return span_find_rare(rest, COMMON_PART, 2);
 }
 
 /* Lines are counted only up to the last marker, and most files have none. */
@@ -148,22 +160,29 @@ void markers_find(const struct marker_set *set, struct span text,
 {
 	struct scanner scanners[MARKER_FAMILIES];
 	size_t count = 0;
-	uint32_t number = 0;
 
+	if (!next_candidate(set, text))
+		return;
 	for (enum marker_family family = 0; family < MARKER_FAMILIES; family++)
 		if (marked[family])
-			scanners[count++] = (struct scanner){ set->markers[family], marked[family],
-							      0, file, problems };
-	for (const char *candidate; (candidate = next_candidate(set, text));) {
+			scanners[count++] = (struct scanner){
+				.markers = set->markers[family],
+				.marked = marked[family],
+				.heeds_gcovr = set->heeds_gcovr && (family == MARKER_EXCLUDED ||
+								    family == MARKER_BRANCHES),
+				.file = file,
+				.problems = problems,
+			};
+
+	struct lines lines = lines_of(text);
+
+	for (const char *candidate; (candidate = next_candidate(set, lines.rest));) {
 		struct span line;
 
-		do {
-			line = span_cut(&text, '\n');
-			number++;
-		} while (text.data <= candidate);
-		line.size -= span_ends_with(line, SPAN("\r"));
+		while (lines_next(&lines, &line) && lines.rest.data <= candidate)
+			continue;
 		for (size_t i = 0; i < count; i++)
-			scan_line(&scanners[i], line, number);
+			scan_line(&scanners[i], line, lines.number);
 	}
 	for (size_t i = 0; i < count; i++)
 		end_text(&scanners[i]);

@@ -1,7 +1,7 @@
-/* The LCOV_EXCL_* and LCOV_UNREACHABLE_* markers in source text.
+/* The LCOV_EXCL_* and LCOV_UNREACHABLE_* markers in source text, and gcovr's spellings of them.
  *
  * A marker is a whole word anywhere on a line, in a comment or not. A region includes the line
- * of its START and not the line of its STOP; one that is never stopped runs to the end. */
+ * of its START and not the line of its STOP; one that is never stopped excludes nothing. */
 #ifndef COVFOLD_FILTER_MARKERS_H
 #define COVFOLD_FILTER_MARKERS_H
 
@@ -28,11 +28,13 @@ struct marker {
 struct marker_set {
 	struct marker markers[MARKER_FAMILIES][MARKER_VERBS];
 	bool customized;
+	bool heeds_gcovr; /* GCOVR_EXCL_* and GCOV_EXCL_* */
 };
 
 /* Each of `changes` is the usual word of a marker, in either case, `=` and the regular expression
  * that takes its place. Fails with ERROR_USAGE. */
-bool markers_open(struct marker_set *set, const string_list *changes, struct error *error);
+bool markers_open(struct marker_set *set, const string_list *changes, bool heeds_gcovr,
+		  struct error *error);
 
 /* Fills in the lines that each family marks, for those whose set is not NULL. Markers that do not
  * pair up are reported against `file`. */

@@ -4,14 +4,24 @@ struct pruning {
 	line_test *test;
 	const void *context;
 	bool spares_hits;
+
+	/* A test may read the whole line, and a generated line can have thousands of records. */
+	uint64_t latest_line;
+	bool latest_passed;
 };
 
-static bool keeps(const struct pruning *pruning, uint32_t line, bool hit)
+static bool keeps(struct pruning *pruning, uint32_t line, bool hit)
 {
-	return (hit && pruning->spares_hits) || !pruning->test(pruning->context, line);
+	if (hit && pruning->spares_hits)
+		return true;
+	if (line != pruning->latest_line) {
+		pruning->latest_line = line;
+		pruning->latest_passed = pruning->test(pruning->context, line);
+	}
+	return !pruning->latest_passed;
 }
 
-static void prune_lines(struct source *source, const struct pruning *pruning)
+static void prune_lines(struct source *source, struct pruning *pruning)
 {
 	size_t kept = 0;
 
@@ -21,7 +31,7 @@ static void prune_lines(struct source *source, const struct pruning *pruning)
 	source->line_count = kept;
 }
 
-static void prune_functions(struct source *source, const struct pruning *pruning)
+static void prune_functions(struct source *source, struct pruning *pruning)
 {
 	size_t kept = 0;
 
@@ -31,7 +41,7 @@ static void prune_functions(struct source *source, const struct pruning *pruning
 	source->function_count = kept;
 }
 
-static void prune_blocks(struct block_list *blocks, const struct pruning *pruning)
+static void prune_blocks(struct block_list *blocks, struct pruning *pruning)
 {
 	size_t kept = 0;
 
@@ -43,7 +53,8 @@ static void prune_blocks(struct block_list *blocks, const struct pruning *prunin
 
 void prune(struct source_group *group, uint32_t records, line_test *test, const void *context)
 {
-	const struct pruning pruning = { test, context, records & RECORD_UNLESS_HIT };
+	struct pruning pruning = { test, context, records & RECORD_UNLESS_HIT,
+				   .latest_line = UINT64_MAX };
 
 	for (struct source *source = group->sources; source < group->sources + group->count;
 	     source++) {

@@ -37,6 +37,9 @@ void filter_trivial_functions(const struct filtering *filtering);
 void filter_idle_lines(const struct filtering *filtering);
 void check_counts(const struct filtering *filtering);
 
+/* thrown_lines.c: turns the blocks with RANK_OF_THROWN_LINE into lines, or drops them */
+void filter_thrown_lines(const struct filtering *filtering);
+
 /* source_level.c: the part of --source-level that needs the text, or does without it */
 void filter_to_source_level(const struct filtering *filtering);
 

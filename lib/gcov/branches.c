@@ -43,8 +43,9 @@ static void find_forks(const struct branches *branches, uint32_t function, struc
 
 	for (uint32_t i = range.first; i < range.first + range.count; i++) {
 		const struct attachment *const attachment = &layout->attachments[i];
+		const enum branch_cause cause = cause_of(branches, i);
 		const bool reports =
-			attachment->has_choices && cause_of(branches, i) != CAUSE_THROW;
+			attachment->has_choices && cause != CAUSE_THROW && cause != CAUSE_COROUTINE;
 		const uint32_t count = reports ? graph->branches[attachment->block] : 0;
 
 		/* Stored either way, and kept only if it forks: a test would be hard to predict. */

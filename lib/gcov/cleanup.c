@@ -88,6 +88,48 @@ static void find_in_function(const struct object *object, uint32_t function,
 			causes[i] = CAUSE_CLEAN_UP;
 }
 
+bool cleanup_find_thrown_lines(struct object *object, struct error *error)
+{
+	const struct notes *const notes = object->notes;
+	bool *const is_thrown = arena_array(object->arena, bool, object->layout.record_count);
+
+	memset(is_thrown, true, object->layout.record_count);
+	for (uint32_t function = 0; function < notes->functions.count; function++) {
+		if (!object->layout.functions[function].reported)
+			continue;
+		if (!object_prepare(object, function, error))
+			return false;
+
+		const struct slice mentions = notes->functions.items[function].mentions;
+		const bool *const exceptional = graph_exceptional_blocks(
+			&object->functions[function].flow.graph, object->arena);
+
+		for (uint32_t i = mentions.first; i < mentions.first + mentions.count; i++)
+			if (object->layout.record_of[i] != NO_INDEX &&
+			    !(exceptional && exceptional[notes->mentions.items[i].block]))
+				is_thrown[object->layout.record_of[i]] = false;
+	}
+	object->is_thrown = is_thrown;
+	return true;
+}
+
+/* The code that starts, resumes and destroys a coroutine lies on its first and last lines. */
+static void find_in_coroutine(const struct object *object, uint32_t function,
+			      enum branch_cause *causes)
+{
+	const struct notes_function *const body = &object->notes->functions.items[function];
+	const struct layout *const layout = &object->layout;
+	const struct slice range = layout->functions[function].attachments;
+
+	for (uint32_t i = range.first; i < range.first + range.count; i++) {
+		const uint32_t line = layout->records[layout->attachments[i].record].line;
+
+		if (body->start_line < body->end_line &&
+		    (line == body->start_line || line == body->end_line))
+			causes[i] = CAUSE_COROUTINE;
+	}
+}
+
 const enum branch_cause *cleanup_find_causes(const struct object *object)
 {
 	const struct layout *const layout = &object->layout;
@@ -96,8 +138,11 @@ const enum branch_cause *cleanup_find_causes(const struct object *object)
 	enum branch_cause *const causes =
 		arena_zeroed(object->arena, enum branch_cause, layout->attachment_count);
 
-	for (uint32_t function = 0; function < object->notes->functions.count; function++)
+	for (uint32_t function = 0; function < object->notes->functions.count; function++) {
 		if (layout->functions[function].attachments.count > 0)
 			find_in_function(object, function, facts, causes);
+		if (object->notes->functions.items[function].is_coroutine_body)
+			find_in_coroutine(object, function, causes);
+	}
 	return causes;
 }

@@ -10,9 +10,13 @@
 
 enum branch_cause {
 	CAUSE_SOURCE,
-	CAUSE_THROW,    /* a call that may throw */
-	CAUSE_CLEAN_UP, /* a test of whether something is to be destroyed */
+	CAUSE_THROW,     /* a call that may throw */
+	CAUSE_COROUTINE, /* the choice of where to resume */
+	CAUSE_CLEAN_UP,  /* a test of whether something is to be destroyed */
 };
+
+/* Sets object->is_thrown. Fails as object_prepare() does, which it calls for every function. */
+bool cleanup_find_thrown_lines(struct object *object, struct error *error);
 
 /* For each attachment, in the object's arena. Its functions must all be prepared. */
 const enum branch_cause *cleanup_find_causes(const struct object *object);

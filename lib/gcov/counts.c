@@ -218,15 +218,18 @@ static bool read_closing_words(struct parser *parser, const struct record *recor
 }
 
 /* The Linux kernel writes neither a summary nor a closing word, so only a file that has no
- * summary may stop like this, and it must then hold everything. */
+ * summary may stop like this, and it must then hold every function, if the compiler counts all that
+ * its notes list. */
 static bool check_open_end(const struct parser *parser)
 {
 	const struct notes_function *const last = parser->function;
 	const bool last_is_partial =
 		last &&
 		(lacks_arcs(parser) || (last->conditions.count > 0 && !parser->has_conditions));
+	const bool may_lack = parser->notes->format.counts_may_be_few && !parser->has_summary &&
+			      parser->functions_seen > 0;
 
-	if (lacks_functions(parser) || last_is_partial)
+	if ((lacks_functions(parser) && !may_lack) || last_is_partial)
 		return fail_as(
 			parser->error, ERROR_TRUNCATED,
 			"the file ends early, at byte %zu, with the counts of %zu of %zu functions",

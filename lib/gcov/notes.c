@@ -64,6 +64,8 @@ static const struct spelling *look_up_file(struct parser *parser, struct span ra
 		if (normal->file == NO_INDEX) {
 			normal->file = (uint32_t)parser->notes->files.count;
 			*vector_push(&parser->notes->files) = normal->text;
+			*vector_push(&parser->notes->spellings) =
+				record_trim_string(spelling->text);
 		}
 		spelling->file = normal->file;
 	}
@@ -118,6 +120,7 @@ static ALWAYS_INLINE bool read_function(struct parser *parser, struct record *re
 	function->mentions = (struct slice){ (uint32_t)notes->mentions.count, 0 };
 	function->conditions = (struct slice){ (uint32_t)notes->conditions.count, 0 };
 	function->block_count = function->counter_count = 0;
+	function->is_coroutine_body = false;
 	function->ident = cursor_u32(body);
 	function->line_checksum = cursor_u32(body);
 	function->graph_checksum = cursor_u32(body);
@@ -426,7 +429,7 @@ bool notes_read(struct notes *notes, struct file_window *window, struct arena *a
 
 	notes->directory = SPAN("");
 	notes->files.count = notes->functions.count = notes->arcs.count = 0;
-	notes->mentions.count = notes->conditions.count = 0;
+	notes->mentions.count = notes->conditions.count = notes->spellings.count = 0;
 	notes->by_ident = (struct table){ 0 };
 	/* Empty slices still need an array to point into. */
 	vector_reserve(&notes->arcs, 1);
@@ -440,6 +443,18 @@ bool notes_read(struct notes *notes, struct file_window *window, struct arena *a
 	return index_functions(notes, arena, error);
 }
 
+void notes_reveal_coroutines(struct notes *notes)
+{
+	for (size_t i = 0; i < notes->functions.count; i++) {
+		struct notes_function *const function = &notes->functions.items[i];
+
+		if (function->artificial && span_ends_with(function->name, SPAN(".actor"))) {
+			function->artificial = false;
+			function->is_coroutine_body = true;
+		}
+	}
+}
+
 const struct notes_function *notes_find(const struct notes *notes, uint32_t ident)
 {
 	return table_find(&notes->by_ident, hash_number(ident), NULL, NULL);
@@ -448,6 +463,7 @@ const struct notes_function *notes_find(const struct notes *notes, uint32_t iden
 void notes_free(struct notes *notes)
 {
 	vector_free(&notes->files);
+	vector_free(&notes->spellings);
 	vector_free(&notes->functions);
 	vector_free(&notes->arcs);
 	vector_free(&notes->mentions);

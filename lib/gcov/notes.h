@@ -65,7 +65,8 @@ struct notes_function {
 	struct slice arcs; /* by source block */
 	struct slice mentions;
 	struct slice conditions;
-	bool artificial; /* made up by the compiler; gcov reports nothing of it */
+	bool artificial;        /* made up by the compiler; gcov reports nothing of it */
+	bool is_coroutine_body; /* only after notes_reveal_coroutines() */
 };
 
 struct notes {
@@ -73,6 +74,7 @@ struct notes {
 	uint32_t stamp;
 	struct span directory; /* where the compiler ran; may be empty */
 	span_list files;       /* normalized, and each one once */
+	span_list spellings;   /* of each of those, as it was first written */
 	VECTOR(struct notes_function) functions;
 	VECTOR(struct arc) arcs;
 	VECTOR(struct mention) mentions;
@@ -84,6 +86,10 @@ struct notes {
  * so an error from closing the window must go before this one. */
 bool notes_read(struct notes *notes, struct file_window *window, struct arena *arena,
 		struct error *error);
+
+/* GCC moves the body of a coroutine into a function that it marks as artificial. This takes the
+ * mark off, so that the lines and branches of the body are counted. */
+void notes_reveal_coroutines(struct notes *notes);
 
 /* NULL if there is no such function. */
 const struct notes_function *notes_find(const struct notes *notes, uint32_t ident);

@@ -183,6 +183,16 @@ void object_add_latest(struct object *object)
 	}
 }
 
+static void fold_thrown_line(struct coverage *coverage, uint32_t line, uint64_t count)
+{
+	struct branch branch = { .taken = count };
+
+	coverage_add_block(coverage, &(struct branch_block){ .branches = &branch,
+							     .count = 1,
+							     .line = line,
+							     .rank = RANK_OF_THROWN_LINE });
+}
+
 void object_fold_lines(const struct object *object, const struct object_target *target)
 {
 	for (uint32_t i = 0; i < object->layout.record_count; i++) {
@@ -198,8 +208,13 @@ void object_fold_lines(const struct object *object, const struct object_target *
 			if (!goes_on)
 				return;
 		}
-		coverage_add_line(object_target_enter(target, record->file), record->line,
-				  object->records[i].total);
+
+		struct coverage *const coverage = object_target_enter(target, record->file);
+
+		if (UNLIKELY(object->is_thrown && object->is_thrown[i]))
+			fold_thrown_line(coverage, record->line, object->records[i].total);
+		else
+			coverage_add_line(coverage, record->line, object->records[i].total);
 	}
 }
 
@@ -215,7 +230,7 @@ void object_fold_functions(const struct object *object, const struct object_targ
 						 noted[AHEAD].start_line);
 		/* A tracefile has no line 0, where clang puts its static initialisers. */
 		if (!object->layout.functions[i].reported || !target->paths[noted->file].size ||
-		    noted->start_line == 0)
+		    noted->start_line == 0 || noted->is_coroutine_body)
 			continue;
 
 		const struct function function = {

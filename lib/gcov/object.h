@@ -43,6 +43,7 @@ struct object {
 	struct object_function *functions; /* parallel to those of the notes */
 	struct object_record *records;     /* parallel to those of the layout */
 	struct block_tally *tallies;       /* likewise; NULL unless asked for */
+	const bool *is_thrown;             /* likewise: only an exception reaches the record */
 	uint32_t *touched;                 /* the records that are */
 	uint32_t touched_count;
 	struct negatives negatives;

@@ -4,6 +4,7 @@
 
 #include "gcov/branches.h"
 #include "gcov/conditions.h"
+#include "gcov/counts_file.h"
 #include "gcov/unexecuted.h"
 #include "profile/trace.h"
 
@@ -86,6 +87,8 @@ static bool read_notes(struct unit_reading *reading)
 		return false;
 	trace_add(FIGURE_COMPILER, format->rules == RULES_LLVM ? COMPILER_CLANG : format->major);
 	trace_add(FIGURE_FUNCTIONS, reader->notes.functions.count);
+	if (reader->options.source_level)
+		notes_reveal_coroutines(&reader->notes);
 	if (format->newer)
 		problems_add(reading->problems, PROBLEM_NEWER_FORMAT, "", 0,
 			     "some objects were built by GCC %" PRIu32 ".%" PRIu32, format->major,
@@ -94,12 +97,13 @@ static bool read_notes(struct unit_reading *reading)
 }
 
 /* Returns false if the notes name sources and every one of them is left out. */
-static bool locate_sources(struct unit_reading *reading)
+static bool locate_sources(struct unit_reading *reading, bool never_ran)
 {
 	struct unit_reader *const reader = reading->reader;
 	const struct notes *const notes = &reader->notes;
-	const struct unit_sources sources = { reading->notes_path, notes->directory,
-					      notes->files.items, notes->files.count };
+	const struct unit_sources sources = { reading->notes_path,    notes->directory,
+					      notes->files.items,     notes->files.count,
+					      notes->spellings.items, never_ran };
 	struct span *const paths = arena_array(&reader->arena, struct span, sources.count);
 	bool any = sources.count == 0;
 
@@ -125,6 +129,9 @@ static bool start_object(struct unit_reading *reading, const bool *dropped)
 		reading->conditions = conditions_start(&reading->object);
 	if (reader->options.unexecuted_blocks &&
 	    !unexecuted_start(&reading->unexecuted, &reading->object, &reading->error))
+		return false;
+	if (reader->options.source_level &&
+	    !cleanup_find_thrown_lines(&reading->object, &reading->error))
 		return false;
 	return !reader->options.branches ||
 	       branches_start(&reading->branches, &reading->object, reader->options.source_level,
@@ -217,7 +224,7 @@ static bool read_counts(struct unit_reading *reading, struct cursor *counts_file
 
 	cursor_copy_object(counts_files, found);
 	trace_next(STEP_READ);
-	if (file_read_unchanged(path, found, &reader->bytes, error)) {
+	if (counts_file_read(path, found, &reader->bytes, &reader->waited, error)) {
 		trace_add(FIGURE_BYTES, reader->bytes.size);
 		trace_next(STEP_PARSE);
 		result = counts_read(&reader->notes, buffer_span(&reader->bytes), reading->counts,
@@ -241,7 +248,7 @@ static bool run(struct unit_reading *reading, struct cursor *counts_files)
 
 	if (!read_notes(reading))
 		return false;
-	if (!locate_sources(reading))
+	if (!locate_sources(reading, counts_files->left == 0))
 		return true;
 	if (counts_files->left == 0) {
 		trace_next(STEP_SOLVE);

@@ -24,6 +24,8 @@ struct unit_sources {
 	struct span directory; /* where the compiler ran; may be empty */
 	const struct span *names;
 	size_t count;
+	const struct span *spellings; /* parallel to the names, before they were normalized */
+	bool never_ran;               /* the unit has no counts file */
 };
 
 /* Sets paths[i] to the name that the tracefile gives to names[i], or to an empty span to leave
@@ -36,7 +38,7 @@ struct unit_options {
 	bool branches;
 	bool conditions;
 	bool targets;           /* where each branch leads */
-	bool source_level;      /* see branches_start() */
+	bool source_level;      /* see cleanup.h and notes_reveal_coroutines() */
 	bool unexecuted_blocks; /* see unexecuted.h */
 	struct span test;
 	unit_locator *locate;
@@ -50,6 +52,7 @@ struct unit_reader {
 	struct buffer bytes;
 	struct notes notes;
 	struct line_counter counter;
+	double waited; /* for counts_file_read() */
 };
 
 /* The size of all its files. */

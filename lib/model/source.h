@@ -92,6 +92,10 @@ struct branch_block {
 	enum letters letters; /* blocks that differ in this stay apart until they are finished */
 };
 
+/* For --source-level, a line that only an exception reaches is added up as a block of this rank,
+ * with the count in its one branch. The first filter makes it a line, or drops it as clean-up. */
+#define RANK_OF_THROWN_LINE UINT32_MAX
+
 struct block_list {
 	struct branch_block *items; /* by line, size, signature, letters, then rank */
 	size_t count;

@@ -40,7 +40,7 @@ static void describe_branch(struct buffer *out, const struct branch_block *block
 	switch ((enum branch_target)branch->target) {
 	case TARGET_LINE:
 		if (branch->place == block->line)
-			buffer_printf(out, "%swent on within this line", never);
+			buffer_printf(out, "%stook the branch that stays on this line", never);
 		else
 			buffer_printf(out, "%swent to line %" PRIu32, never, branch->place);
 		break;

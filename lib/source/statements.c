@@ -3,6 +3,57 @@
 #include "base/hash.h"
 #include "base/table.h"
 #include "base/vector.h"
+#include "source/lexer.h"
+
+/* All that matters of a token. Each is classified once, as large headers have many. */
+enum symbol {
+	SYMBOL_NONE, /* before the first token */
+	SYMBOL_OTHER,
+	SYMBOL_OPEN,
+	SYMBOL_CLOSE,
+	SYMBOL_OPEN_BRACE,
+	SYMBOL_CLOSE_BRACE,
+	SYMBOL_SEMICOLON,
+	SYMBOL_COLON,
+	SYMBOL_MEMBER, /* . -> :: */
+	SYMBOL_GREATER,
+	SYMBOL_BRANCHING, /* ? && || */
+
+	/* Words */
+	SYMBOL_NAME,
+	SYMBOL_CONDITION,
+	SYMBOL_HIDDEN,
+	SYMBOL_CATCH,
+	SYMBOL_ELSE,
+	SYMBOL_DO,
+	SYMBOL_TRY,
+	SYMBOL_RETURN, /* or throw */
+};
+
+#define ONE_OF(symbol, bits) (((bits) >> (symbol)&1) != 0)
+#define BIT(name) (UINT32_C(1) << SYMBOL_##name)
+
+/* What a statement or a block can follow. */
+#define BOUNDARIES \
+	(BIT(SEMICOLON) | BIT(OPEN_BRACE) | BIT(CLOSE_BRACE) | BIT(CLOSE) | BIT(COLON) | BIT(ELSE))
+
+/* clang-format off */
+#define KEYWORD(text, symbol) { text, sizeof(text) - 1, SYMBOL_##symbol }
+static const struct {
+	const char *text;
+	size_t size;
+	enum symbol symbol;
+} keywords[] = {
+	KEYWORD("if", CONDITION),        KEYWORD("switch", CONDITION),    KEYWORD("while", CONDITION),
+	KEYWORD("for", CONDITION),       KEYWORD("goto", CONDITION),      KEYWORD("and", CONDITION),
+	KEYWORD("or", CONDITION),        KEYWORD("static", HIDDEN),       KEYWORD("thread_local", HIDDEN),
+	KEYWORD("new", HIDDEN),          KEYWORD("delete", HIDDEN),       KEYWORD("dynamic_cast", HIDDEN),
+	KEYWORD("typeid", HIDDEN),       KEYWORD("co_await", HIDDEN),     KEYWORD("co_yield", HIDDEN),
+	KEYWORD("co_return", HIDDEN),    KEYWORD("catch", CATCH),         KEYWORD("else", ELSE),
+	KEYWORD("do", DO),               KEYWORD("try", TRY),             KEYWORD("return", RETURN),
+	KEYWORD("throw", RETURN),
+};
+/* clang-format on */
 
 /* One that is still open. Braces within it, of a lambda or an initialiser, hold others. */
 struct statement {
@@ -17,8 +68,9 @@ struct reader {
 	struct table macros; /* spans: the names that this file defines */
 	VECTOR(struct statement) open;
 	VECTOR(uint32_t) lines; /* of the open statements, in turn */
-	struct span previous;
-	struct span before_previous;
+	struct span previous_text;
+	enum symbol previous;
+	enum symbol before_previous;
 };
 
 static struct statement *current(const struct reader *reader)
@@ -40,54 +92,81 @@ static void end_statement(struct reader *reader)
 	reader->open.count--;
 }
 
-static bool is_name(struct span token)
+static enum symbol symbol_of_word(const struct reader *reader, struct span word)
 {
-	return token.size > 0 && is_word_character(token.data[0]) && !is_digit(token.data[0]);
+	if (reader->macros.count > 0 &&
+	    table_find(&reader->macros, hash_bytes(word), table_match_span, &word))
+		return SYMBOL_CONDITION;
+	if (word.data[0] < 'a')
+		return SYMBOL_NAME;
+	for (size_t i = 0; i < COUNT_OF(keywords); i++)
+		if (keywords[i].size == word.size && keywords[i].text[0] == word.data[0] &&
+		    memcmp(keywords[i].text, word.data, word.size) == 0)
+			return keywords[i].symbol;
+	return SYMBOL_NAME;
 }
 
-static bool is_in_capitals(struct span name)
+static enum symbol symbol_of_punctuator(struct span text)
 {
-	for (size_t i = 0; i < name.size; i++)
-		if (name.data[i] >= 'a' && name.data[i] <= 'z')
-			return false;
-	return name.size > 1;
-}
+	const char last = text.data[text.size - 1];
 
-static bool is_defined_here(const struct reader *reader, struct span name)
-{
-	return table_find(&reader->macros, hash_bytes(name), table_match_span, &name) != NULL;
+	switch (text.data[0]) {
+	case '(':
+		return SYMBOL_OPEN;
+	case ')':
+		return SYMBOL_CLOSE;
+	case '{':
+		return SYMBOL_OPEN_BRACE;
+	case '}':
+		return SYMBOL_CLOSE_BRACE;
+	case ';':
+		return SYMBOL_SEMICOLON;
+	case '?':
+		return SYMBOL_BRANCHING;
+	case '.':
+		return SYMBOL_MEMBER;
+	case ':':
+		return text.size == 1 ? SYMBOL_COLON : SYMBOL_MEMBER;
+	case '-':
+		return last == '>' ? SYMBOL_MEMBER : SYMBOL_OTHER;
+	case '>':
+		return last == '>' ? SYMBOL_GREATER : SYMBOL_OTHER;
+	case '&':
+	case '|':
+		return text.size == 2 && last == text.data[0] ? SYMBOL_BRANCHING : SYMBOL_OTHER;
+	default:
+		return SYMBOL_OTHER;
+	}
 }
 
 /* For the name before a `(`. After a type it is declared, and after `.` or `::` it is no macro. */
 static uint8_t signs_of_call(const struct reader *reader)
 {
-	const struct span name = reader->previous;
-	const struct span lead = reader->before_previous;
+	const struct span name = reader->previous_text;
+	const enum symbol lead = reader->before_previous;
 
-	if (!is_name(name) || token_among(lead, ". -> ::"))
+	if (reader->previous < SYMBOL_NAME || lead == SYMBOL_MEMBER)
 		return 0;
 	if (is_in_capitals(name) || span_find(name, SPAN("assert")))
 		return SIGN_CONDITION;
-	if (token_among(lead, ">") || (is_name(lead) && !token_among(lead, "return else do throw")))
+	if (lead == SYMBOL_GREATER ||
+	    (lead >= SYMBOL_NAME && !ONE_OF(lead, BIT(RETURN) | BIT(ELSE) | BIT(DO))))
 		return 0;
 	return SIGN_CALL;
 }
 
-static uint8_t signs_of(const struct reader *reader, struct span token)
+static uint8_t signs_of(const struct reader *reader, enum symbol symbol)
 {
-	const bool stands_alone = reader->before_previous.size == 0 ||
-				  token_among(reader->before_previous, "; { } ) : else");
-
-	if (token_among(token, "if switch while for goto ? && || and or") ||
-	    (is_name(token) && is_defined_here(reader, token)))
+	if (ONE_OF(symbol, BIT(CONDITION) | BIT(BRANCHING)))
 		return SIGN_CONDITION;
-	if (token_among(token, "static thread_local new delete dynamic_cast typeid catch : "
-			       "co_await co_yield co_return"))
+	if (ONE_OF(symbol, BIT(HIDDEN) | BIT(CATCH) | BIT(COLON)))
 		return SIGN_HIDDEN;
-	if (token_among(token, "("))
+	if (symbol == SYMBOL_OPEN)
 		return signs_of_call(reader);
-	if (token_among(token, "; {") && stands_alone && is_name(reader->previous) &&
-	    is_in_capitals(reader->previous))
+	/* A macro that stands alone. */
+	if (ONE_OF(symbol, BIT(SEMICOLON) | BIT(OPEN_BRACE)) &&
+	    ONE_OF(reader->before_previous, BOUNDARIES | BIT(NONE)) &&
+	    is_in_capitals(reader->previous_text))
 		return SIGN_CONDITION;
 	return 0;
 }
@@ -95,10 +174,8 @@ static uint8_t signs_of(const struct reader *reader, struct span token)
 /* The head of a block ends at its brace. A statement with an initialiser goes on after it. */
 static void open_brace(struct reader *reader)
 {
-	const bool is_block = current(reader)->parentheses == 0 &&
-			      token_among(reader->previous, ") ; { } : else do try");
-
-	if (is_block) {
+	if (current(reader)->parentheses == 0 &&
+	    ONE_OF(reader->previous, BOUNDARIES | BIT(DO) | BIT(TRY))) {
 		end_statement(reader);
 		begin_statement(reader);
 	} else {
@@ -107,70 +184,73 @@ static void open_brace(struct reader *reader)
 	begin_statement(reader);
 }
 
-static void read_token(struct reader *reader, struct span token, uint32_t line)
+static void read_token(struct reader *reader, const struct token *token)
 {
 	struct statement *const statement = current(reader);
-	const bool is_brace = token_among(token, "{ }");
+	enum symbol symbol = SYMBOL_OTHER;
 
-	statement->signs |= signs_of(reader, token);
-	if (!is_brace && (reader->lines.count == statement->first_line ||
-			  reader->lines.items[reader->lines.count - 1] != line))
-		*vector_push(&reader->lines) = line;
-	if (token_among(token, "catch"))
-		reader->signs[line] |= SIGN_CATCH;
+	if (token->kind == TOKEN_WORD)
+		symbol = symbol_of_word(reader, token->text);
+	else if (token->kind == TOKEN_PUNCTUATOR)
+		symbol = symbol_of_punctuator(token->text);
 
-	if (token_among(token, "(")) {
+	statement->signs |= signs_of(reader, symbol);
+	if (!ONE_OF(symbol, BIT(OPEN_BRACE) | BIT(CLOSE_BRACE)) &&
+	    (reader->lines.count == statement->first_line ||
+	     reader->lines.items[reader->lines.count - 1] != token->line))
+		*vector_push(&reader->lines) = token->line;
+
+	if (symbol == SYMBOL_CATCH) {
+		reader->signs[token->line] |= SIGN_CATCH;
+	} else if (symbol == SYMBOL_OPEN) {
 		statement->parentheses++;
-	} else if (token_among(token, ")")) {
+	} else if (symbol == SYMBOL_CLOSE) {
 		statement->parentheses -= statement->parentheses > 0;
-	} else if (token_among(token, "{")) {
+	} else if (symbol == SYMBOL_OPEN_BRACE) {
 		open_brace(reader);
-	} else if (token_among(token, "}") && reader->open.count > 1) {
+	} else if (symbol == SYMBOL_CLOSE_BRACE && reader->open.count > 1) {
 		end_statement(reader);
-	} else if (token_among(token, "; }") && statement->parentheses == 0) {
+	} else if (ONE_OF(symbol, BIT(SEMICOLON) | BIT(CLOSE_BRACE)) &&
+		   statement->parentheses == 0) {
 		end_statement(reader);
 		begin_statement(reader);
 	}
 	reader->before_previous = reader->previous;
-	reader->previous = token;
+	reader->previous = symbol;
+	reader->previous_text = token->text;
 }
 
-/* Reads the directive that begins on `line`, and gives its last line. Some compilers and options
- * put a macro's branches on its definition, so those lines keep whatever they have. */
-static uint32_t read_directive(struct reader *reader, struct source_text *text, uint32_t line)
+static void define_macro(struct reader *reader, struct span name)
 {
-	struct span code = span_after(text_code(text, line), 1);
+	struct span *const kept = arena_array(reader->arena, struct span, 1);
 
-	if (token_among(code_token(&code), "define")) {
-		struct span *const name = arena_array(reader->arena, struct span, 1);
-
-		*name = code_token(&code);
-		*table_enter(&reader->macros, reader->arena, hash_bytes(*name), table_match_span,
-			     name) = name;
-	}
-	for (;; line++) {
-		reader->signs[line] |= SIGN_CONDITION;
-		if (line == text->line_count || !span_ends_with(text_code(text, line), SPAN("\\")))
-			return line;
-	}
+	*kept = name;
+	*table_enter(&reader->macros, reader->arena, hash_bytes(name), table_match_span, kept) =
+		kept;
 }
 
 const uint8_t *statement_signs(struct source_text *text)
 {
-	const uint32_t count = text_line_count(text);
-	struct reader reader = { .signs = arena_zeroed(text->arena, uint8_t, count + 1),
+	struct reader reader = { .signs = arena_zeroed(text->arena, uint8_t,
+						       text_line_count(text) + 2),
 				 .arena = text->arena };
+	struct lexer lexer = lexer_start(text->bytes);
+	bool follows_define = false;
 
 	begin_statement(&reader);
-	for (uint32_t line = 1; line <= count; line++) {
-		struct span code = text_code(text, line);
-
-		if (span_starts_with(code, SPAN("#"))) {
-			line = read_directive(&reader, text, line);
+	for (struct token token; lexer_next(&lexer, &token);) {
+		if (token.kind == TOKEN_COMMENT)
+			continue;
+		if (!token.in_directive) {
+			read_token(&reader, &token);
 			continue;
 		}
-		for (struct span token; (token = code_token(&code)).size > 0;)
-			read_token(&reader, token, line);
+		/* Some compilers and options put a macro's branches on its definition. */
+		reader.signs[token.line] |= SIGN_CONDITION;
+		if (follows_define)
+			define_macro(&reader, token.text);
+		follows_define = token.kind == TOKEN_DIRECTIVE &&
+				 span_equal(directive_name(&token), SPAN("define"));
 	}
 	while (reader.open.count > 0)
 		end_statement(&reader);

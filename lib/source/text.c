@@ -1,19 +1,23 @@
 #include "source/text.h"
 
+#include "base/lines.h"
+
 enum { LONGEST_RAW_DELIMITER = 16 };
 
 uint32_t text_line_count(struct source_text *text)
 {
 	if (text->starts)
 		return text->line_count;
-	for (struct span rest = text->bytes; rest.size > 0; span_cut(&rest, '\n'))
+
+	struct lines lines = lines_of(text->bytes);
+	struct span line;
+
+	while (lines_next(&lines, &line))
 		text->line_count++;
 	text->starts = arena_array(text->arena, uint32_t, text->line_count + 1);
-
-	struct span rest = text->bytes;
-
-	for (uint32_t i = 0; i <= text->line_count; i++, span_cut(&rest, '\n'))
-		text->starts[i] = (uint32_t)(text->bytes.size - rest.size);
+	text->starts[0] = 0;
+	for (lines = lines_of(text->bytes); lines_next(&lines, &line);)
+		text->starts[lines.number] = (uint32_t)(text->bytes.size - lines.rest.size);
 	return text->line_count;
 }
 
@@ -109,6 +113,8 @@ static const char *mask(struct span bytes, struct arena *arena)
 	char *const code = (char *)arena_copy(arena, bytes).data;
 	size_t word = 0;
 
+	lines_replace_lone_returns(code, bytes.size);
+	bytes.data = code; /* each part is read before it is masked */
 	if (span_starts_with(bytes, BYTE_ORDER_MARK))
 		fill(code, BYTE_ORDER_MARK.size, ' ');
 	for (size_t at = 0; at < bytes.size;) {
@@ -159,8 +165,22 @@ struct span code_token(struct span *code)
 
 bool token_among(struct span token, const char *words)
 {
-	for (struct span rest = span_of(words); token.size > 0 && rest.size > 0;)
-		if (span_equal(span_cut(&rest, ' '), token))
+	for (const char *word = words; token.size > 0 && *word; word += *word == ' ') {
+		const char *const start = word;
+
+		while (*word && *word != ' ')
+			word++;
+		if (*start == token.data[0] &&
+		    span_equal((struct span){ start, (size_t)(word - start) }, token))
 			return true;
+	}
 	return false;
+}
+
+bool is_in_capitals(struct span token)
+{
+	for (size_t i = 0; i < token.size; i++)
+		if (token.data[i] >= 'a' && token.data[i] <= 'z')
+			return false;
+	return token.size > 1 && is_identifier(token);
 }

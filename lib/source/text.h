@@ -1,4 +1,5 @@
-/* The text of a source file, by line. Nothing is worked out until it is asked for. */
+/* The text of a source file, by line. A line ends at LF, CRLF or CR, as it does for the compiler.
+ * Nothing is worked out until it is asked for. */
 #ifndef COVFOLD_SOURCE_TEXT_H
 #define COVFOLD_SOURCE_TEXT_H
 
@@ -27,6 +28,14 @@ static inline bool is_word_character(char c)
 {
 	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_';
 }
+
+static inline bool is_identifier(struct span token)
+{
+	return token.size > 0 && is_word_character(token.data[0]) && !is_digit(token.data[0]);
+}
+
+/* Whether `token` is an identifier in capitals. */
+bool is_in_capitals(struct span token);
 
 /* Takes the next token off some code: a word, a number, an operator of one or two characters, or
  * a literal. It is empty at the end. */

@@ -214,7 +214,7 @@ const struct option_spec option_table[] = {
 	{ PIPELINE, 0, "c-extensions", OPTION_NAME, FIELD(filters.c_extensions), "EXT,...", .has_commas = true,
 	  .help = "the sources that are read as C or C++" },
 	{ PIPELINE, 0, "other-extensions", OPTION_NAME, FIELD(filters.other_extensions), "EXT,...", .has_commas = true,
-	  .help = "the other sources that are searched for markers" },
+	  .help = "the other sources that filters apply to" },
 
 	HEADING(BUILD_READERS | FOR_ZERO, "Finding data"),
 	{ BUILD_READERS, 0, "all", OPTION_SET, FIELD(all),

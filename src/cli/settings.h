@@ -29,6 +29,7 @@ struct conventions {
 	bool zero_threshold_is_off; /* so it passes even with no data */
 	bool plain_patterns;        /* they match a relative name only as it stands */
 	bool html_is_directory;     /* even if its name ends in .html */
+	bool only_lcov_markers;     /* gcovr's mean nothing */
 	bool restarts_begin_blocks; /* as in struct tracefile_options */
 
 	/* As in struct list_options */

@@ -186,7 +186,8 @@ static struct reduce_orders make_orders(struct driver *driver)
 	const struct settings *const settings = driver->setup.settings;
 	struct input_findings *const findings = &driver->inputs.findings;
 	struct reduce_orders orders = { findings->style, settings->shard.count > 0,
-					!findings->has_tracefiles };
+					!findings->has_tracefiles,
+					findings->shards[SIDE_MAIN].count > 0 };
 	struct buffer unused = { 0 };
 
 	if (settings->dialect != UNCHOSEN)

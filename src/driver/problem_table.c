@@ -66,10 +66,16 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 	},
 	[PROBLEM_FUNCTION_LINES] = {
 		{ "inconsistent", "mismatch" },
-		"function has clashing start or end lines",
-		"functions have clashing start or end lines",
-		"macros that define several functions do this, and no count is affected; "
-		"--ignore-errors inconsistent hides it",
+		"function starts on two different lines",
+		"functions start on two different lines",
+		"the source was probably edited between two builds or captures; "
+		"rebuild all that uses it, and rerun the tests",
+	},
+	[PROBLEM_EDITED] = {
+		{ "version", "source" },
+		"source was edited after its build, so its line numbers are off",
+		"sources were edited after their build, so their line numbers are off",
+		"rebuild and rerun the tests, or check out the revision that was built",
 	},
 	[PROBLEM_NAME] = {
 		{ "format" },
@@ -106,7 +112,7 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		{ "mismatch" },
 		"marker does not pair up",
 		"markers do not pair up",
-		"each START needs one STOP on a later line, and regions do not nest",
+		"each START needs one STOP on a later line; check the spelling of both",
 	},
 	[PROBLEM_REACHED] = {
 		{ "unreachable" },

@@ -30,6 +30,7 @@ static void take_orders(struct reducer *reducer, struct span shared)
 	*finisher = reducer->setup->finisher;
 	finisher->fragment = orders.fragment;
 	finisher->is_capture = orders.only_builds;
+	finisher->reads_fragments = orders.reads_fragments;
 	finisher->unite_instances = orders.style.source_level;
 	finisher->drop_conditions = orders.style.dialect != DIALECT_FULL;
 	for (size_t i = 0; i < reducer->reports.count; i++) {

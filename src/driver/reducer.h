@@ -27,6 +27,7 @@ struct reduce_orders {
 	struct tracefile_style style;
 	bool fragment; /* the result is a part of a capture */
 	bool only_builds;
+	bool reads_fragments;
 };
 
 /* Runs the reduce pass. `input_names` is as in struct finisher. */

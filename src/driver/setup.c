@@ -98,6 +98,7 @@ bool setup_complete(struct setup *setup, bool has_builds, problem_list *problems
 
 	settings->all &= !settings->no_all;
 	settings->filters.source_level &= has_builds && !settings->no_source_level;
+	settings->filters.only_lcov_markers = settings->conventions.only_lcov_markers;
 	settings->paths.matches_only_names = settings->conventions.plain_patterns;
 	settings->places.relocates = settings->paths.roots.count > 0;
 	settings->places.substitutes_only_builds =

@@ -38,14 +38,17 @@ expect_records BRF app.cc 4
 sed -i 's/$/\r/' app.cc
 capture --branch-coverage .
 cmp out.info unix.info
+tr -d '\n' <app.cc >returns && mv returns app.cc
+capture --branch-coverage .
+cmp out.info unix.info
 
 capture --no-markers .
 expect_records DA app.cc '1,3 2,0 3,0 4,1 5,1 6,1 7,1 8,1 10,1 12,1 13,1 14,1 15,0 16,1'
 
-# An open region runs to the end, with a warning.
+# An open region excludes nothing, with a warning.
 sed -i 's/LCOV_EXCL_STOP//' app.cc
 capture .
-expect_records DA app.cc '1,3 3,0 4,1'
+expect_records DA app.cc '1,3 3,0 4,1 5,1 6,1 7,1 8,1 10,1 12,1 13,1 14,1 16,1'
 expect_message 'app.cc:5: LCOV_EXCL_START without a STOP'
 
 # Without the source, the counts are all kept.
@@ -56,3 +59,14 @@ expect_message 'warning: 1 source file cannot be read.*\[source\]'
 expect_message 'app.cc: No such file'
 capture --no-markers .
 expect_no_message warning
+
+# Markers work in a source of any name, in gcovr's spelling too, and each missing one is reported.
+rm app.*
+printf 'int f(int x)\n{\n\tif (x)\n\t\treturn 1; // GCOVR_EXCL_LINE\n\treturn 0; // LCOV_EXCL_LINE\n}\n' >part.def
+printf '#include "part.def"\nint main(void) { return f(0); }\n' >app.c
+build_and_run app.c
+capture --strict .
+expect_lines DA part.def '1 3'
+rm part.def
+capture .
+expect_message 'part.def: No such file'

@@ -67,3 +67,62 @@ for line in 10 11 12 '1[345]' 16 17 21 25; do
 done
 [ "$(grep -c '^BRDA:16,' out.info)" -ge 4 ]
 [ "$(grep -c '^FN:7,' out.info)" = 2 ]
+
+# Lines that only clean-up has are dropped. Those of a handler stay, whatever macro begins it.
+rm ./*.o ./*.gc??
+cat >lines.cc <<'EOF'
+#include <map>
+#include <string>
+#define ON_ERROR catch (...)
+int main()
+{
+	const std::map<std::string, int> ports{
+		{"http", 80},
+		{"ssh", 22}
+	};
+	int n = 0;
+	try {
+		std::string name = std::to_string(ports.at("ssh"));
+	} catch (const std::exception &) {
+		n++;
+	} ON_ERROR {
+		n--;
+	}
+	return n;
+}
+EOF
+build_and_run lines.cc
+missed() {
+	sed -n 's/^DA:\([0-9]*\),0$/\1/p' out.info | xargs
+}
+capture --include lines.cc .
+missed | grep '^6 7 13 14 15 16'
+capture --source-level --include lines.cc .
+[ "$(missed)" = '13 14 15 16' ]
+
+# The body of a coroutine is counted, with its one condition, and is no function of its own.
+rm ./*.o ./*.gc??
+cat >job.cc <<'EOF'
+#include <coroutine>
+struct Job { struct promise_type {
+	Job get_return_object() { return {}; }
+	std::suspend_never initial_suspend() { return {}; }
+	std::suspend_never final_suspend() noexcept { return {}; }
+	void return_void() {}
+	void unhandled_exception() {}
+}; };
+Job step(int &&n)
+{
+	co_await std::suspend_never{};
+	if (n > 5)
+		n++;
+	co_return;
+}
+int main() { step(1); }
+EOF
+compile -std=c++20 job.cc
+link_and_run job.o
+capture --source-level --include job.cc .
+[ "$(missed)" = '7 13' ]
+expect_records BRDA job.cc '12,0,0,0 12,0,1,1'
+[ "$(grep -c '^FN:9,' out.info)" = 1 ]

@@ -105,9 +105,12 @@ static const struct {
 	{ START "\n" STOP " " LINE "\n" START "\n" STOP, "45", 0 },
 	{ "x" LINE "\n" LINE "_\n\"" LINE "\"\nLCOV_EXCL_\nlcov_excl_line", "1245", 0 },
 	{ "LCOV_EXCL_BR_LINE\nLCOV_EXCL_EXCEPTION_BR_LINE", "12345", 0 },
-	{ "\n\n" START, "12", 1 },
+	{ "\n\n" START "\n" LINE, "1235", 1 },
+	{ START "\n\n" START "\n" STOP, "1245", 1 },
+	{ "\r" LINE "\r\n\n" LINE "\r", "135", 0 },
+	{ "GCOVR_EXCL_LINE\nGCOV_EXCL_START\nGCOVR_EXCL_STOP\nXCOV_EXCL_LINE", "345", 0 },
 	{ STOP, "12345", 1 },
-	{ START "\n" START "\n" STOP "\n" STOP, "345", 2 },
+	{ START "\n" START "\n" STOP "\n" STOP, "45", 0 },
 	{ "\n" START " " STOP "\n\n" STOP, "145", 0 },
 };
 
@@ -166,6 +169,7 @@ static const char *const maskings[][2] = {
 	{ "/* one\n if */ x\r\n", "x" },
 	{ "f(\"a\\\"//\", '\"', '<') // c", "f(\"_____\", '_', '_')" },
 	{ "R\"x(a)\"\nif)x\" + 1'000 + b'", "____\" + 10000 + b'" },
+	{ "a // b\rif (x)\r", "if (x)" },
 	{ "#error don't\nif (x)", "if (x)" },
 	{ "/* never closed\nif", "" },
 	{ "R\"", "R\"" },

@@ -98,7 +98,8 @@ static void locate(void *locator, const struct unit_sources *sources, struct spa
 {
 	locator_find(locator,
 		     &(struct object_sources){ sources->notes, sources->directory, sources->names,
-					       NULL, sources->count, false },
+					       sources->spellings, sources->count,
+					       sources->never_ran },
 		     paths, problems);
 }
 

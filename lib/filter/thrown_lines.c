@@ -1,0 +1,127 @@
+/* The lines that only an exception reaches are of two kinds: those of a handler, which the
+ * programmer wrote and a test can run, and those where the compiler destroys objects on the way
+ * out. The flow graph does not tell them apart, but the text does. Where it cannot, a line stays.
+ */
+#include "filter/steps.h"
+#include "model/coverage.h"
+#include "source/lexer.h"
+
+/* What matters here of the code on one line. */
+struct line_shape {
+	bool has_word;
+	bool begins_statement; /* or may: it is not taken to continue the line before */
+	bool ends_statement;   /* likewise */
+};
+
+static struct line_shape shape_of(struct source_text *text, uint32_t line)
+{
+	struct lexer lexer = lexer_start(text_line(text, line));
+	struct line_shape shape = { 0 };
+	struct span last = { 0 };
+
+	for (struct token token; lexer_next(&lexer, &token);) {
+		if (token.kind == TOKEN_COMMENT)
+			continue;
+		if (span_equal(token.text, SPAN("catch")) ||
+		    span_equal(token.text, SPAN("__catch")) ||
+		    (last.size == 0 && span_equal(token.text, SPAN("}"))))
+			shape.begins_statement = shape.ends_statement = true;
+		shape.begins_statement |= last.size == 0 && is_in_capitals(token.text);
+		shape.ends_statement |= span_equal(token.text, SPAN(";"));
+		shape.has_word |= token.kind != TOKEN_PUNCTUATOR;
+		last = token.text;
+	}
+	shape.ends_statement |= span_equal(last, SPAN("}"));
+	return shape;
+}
+
+struct judge {
+	struct source_text *text;
+	struct source ordinary; /* has the lines that ordinary flow reaches */
+
+	/* The statement that was looked at last */
+	uint32_t first;
+	uint32_t last;
+	bool is_reached;
+};
+
+/* Whether the code of `line` surely goes on in the next line, with no handler in between. */
+static bool is_continued(struct source_text *text, uint32_t line)
+{
+	return !shape_of(text, line).ends_statement && !shape_of(text, line + 1).begins_statement;
+}
+
+static void find_statement(struct judge *judge, uint32_t line)
+{
+	const struct source *const ordinary = &judge->ordinary;
+
+	for (judge->first = line; judge->first > 1 && is_continued(judge->text, judge->first - 1);)
+		judge->first--;
+	for (judge->last = line;
+	     judge->last < judge->text->line_count && is_continued(judge->text, judge->last);)
+		judge->last++;
+	judge->is_reached = false;
+	for (size_t i = source_find_line(ordinary, judge->first);
+	     i < ordinary->line_count && ordinary->lines[i].number <= judge->last; i++)
+		judge->is_reached |= shape_of(judge->text, ordinary->lines[i].number).has_word;
+}
+
+/* Whether the line holds only punctuation, or is a part of a statement that ordinary flow reaches
+ * on another line. Not if another instance or object has ordinary code on this very line. */
+static bool is_clean_up(struct judge *judge, uint32_t line)
+{
+	const struct source *const ordinary = &judge->ordinary;
+	const size_t index = source_find_line(ordinary, line);
+
+	if (!judge->text || line > text_line_count(judge->text) ||
+	    (index < ordinary->line_count && ordinary->lines[index].number == line))
+		return false;
+	if (!shape_of(judge->text, line).has_word)
+		return true;
+	if (line < judge->first || line > judge->last)
+		find_statement(judge, line);
+	return judge->is_reached;
+}
+
+static bool has_thrown_lines(const struct source *source)
+{
+	for (size_t i = 0; i < source->blocks[BLOCK_BRANCHES].count; i++)
+		if (source->blocks[BLOCK_BRANCHES].items[i].rank == RANK_OF_THROWN_LINE)
+			return true;
+	return false;
+}
+
+void filter_thrown_lines(const struct filtering *filtering)
+{
+	const struct source_group *const group = filtering->group;
+	struct judge judge = { 0 };
+
+	for (struct source *source = group->sources; source < group->sources + group->count;
+	     source++) {
+		if (!has_thrown_lines(source))
+			continue;
+		if (filtering->text && !judge.text)
+			judge = (struct judge){ filtering->text, .ordinary = group_sum(group) };
+
+		struct block_list *const blocks = &source->blocks[BLOCK_BRANCHES];
+		struct coverage *const lines = coverage_new(group->arena, &source->key);
+		size_t kept = 0;
+
+		for (size_t i = 0; i < source->line_count; i++)
+			coverage_add_line(lines, source->lines[i].number, source->lines[i].count);
+		for (size_t i = 0; i < blocks->count; i++) {
+			const struct branch_block block = blocks->items[i];
+
+			if (block.rank != RANK_OF_THROWN_LINE)
+				blocks->items[kept++] = block;
+			else if (!is_clean_up(&judge, block.line))
+				coverage_add_line(lines, block.line, block.branches->taken);
+		}
+		blocks->count = kept;
+
+		const struct source restored = coverage_to_source(lines);
+
+		source->lines = restored.lines;
+		source->line_count = restored.line_count;
+	}
+}
