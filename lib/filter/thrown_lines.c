@@ -9,6 +9,7 @@
 /* What matters here of the code on one line. */
 struct line_shape {
 	bool has_word;
+	bool has_semicolon;
 	bool begins_statement; /* or may: it is not taken to continue the line before */
 	bool ends_statement;   /* likewise */
 };
@@ -17,21 +18,26 @@ static struct line_shape shape_of(struct source_text *text, uint32_t line)
 {
 	struct lexer lexer = lexer_start(text_line(text, line));
 	struct line_shape shape = { 0 };
-	struct span last = { 0 };
+	size_t count = 0;
+	bool has_catch = false;
+	bool closes_block = false; /* as opposed to an initialiser or a lambda */
 
 	for (struct token token; lexer_next(&lexer, &token);) {
 		if (token.kind == TOKEN_COMMENT)
 			continue;
-		if (span_equal(token.text, SPAN("catch")) ||
-		    span_equal(token.text, SPAN("__catch")) ||
-		    (last.size == 0 && span_equal(token.text, SPAN("}"))))
-			shape.begins_statement = shape.ends_statement = true;
-		shape.begins_statement |= last.size == 0 && is_in_capitals(token.text);
-		shape.ends_statement |= span_equal(token.text, SPAN(";"));
+		if (count == 0) {
+			closes_block = token_among(token.text, "}");
+			shape.begins_statement = is_in_capitals(token.text);
+		} else if (count == 1 && token_among(token.text, "; , )")) {
+			closes_block = false;
+		}
+		has_catch |= token_among(token.text, "catch __catch");
+		shape.has_semicolon |= token_among(token.text, ";");
 		shape.has_word |= token.kind != TOKEN_PUNCTUATOR;
-		last = token.text;
+		count++;
 	}
-	shape.ends_statement |= span_equal(last, SPAN("}"));
+	shape.begins_statement |= has_catch || closes_block;
+	shape.ends_statement = has_catch || closes_block || shape.has_semicolon;
 	return shape;
 }
 
@@ -62,8 +68,11 @@ static void find_statement(struct judge *judge, uint32_t line)
 		judge->last++;
 	judge->is_reached = false;
 	for (size_t i = source_find_line(ordinary, judge->first);
-	     i < ordinary->line_count && ordinary->lines[i].number <= judge->last; i++)
-		judge->is_reached |= shape_of(judge->text, ordinary->lines[i].number).has_word;
+	     i < ordinary->line_count && ordinary->lines[i].number <= judge->last; i++) {
+		const struct line_shape shape = shape_of(judge->text, ordinary->lines[i].number);
+
+		judge->is_reached |= shape.has_word || shape.has_semicolon;
+	}
 }
 
 /* Whether the line holds only punctuation, or is a part of a statement that ordinary flow reaches

@@ -426,6 +426,10 @@ static struct span find_lost(struct lookup *lookup, size_t index, struct span re
 	const struct relocation found = look_for(lookup, index, recorded);
 	const bool is_found = found.path.size > 0 && found.rival.size == 0;
 
+	/* A root that names the old place asks for the names that the sources had there. */
+	if (is_found && is_below_root(locator, recorded) && !is_below_root(locator, found.path))
+		return known->path = choose_of_build(locator, recorded, problems);
+
 	known->path = choose_of_build(locator, is_found ? found.path : recorded, problems);
 	if (is_found && known->path.size > 0)
 		report_move(recorded, found.path, problems);

@@ -34,7 +34,7 @@ for edit in '1i // a comment' '10d' '16a x++;' '17d' '13,19d'; do
 	sed "$edit" built >app.cc
 	capture .
 	expect_message 'edited after its build'
-	expect_message "app.cc:[0-9]+: '(main|twice\(int\))' (started|ended) here when it was compiled"
+	expect_message "app.cc:[0-9]+: '(main|twice\(int\)|first::run\(\))' (started|ended) here when it was compiled"
 done
 expect_status 3 covfold capture --strict -o out.info .
 

@@ -4,7 +4,7 @@
 . "${top_srcdir:?}/tests/lib.sh"
 
 need clang
-printf 'int main(int n, char **v)\n{\n\tif (n > 1)\n\t\tn++;\n\treturn 0;\n}\n' >app.c
+printf 'int main(int n, char **v)\n{\n\tif (n > 1)\n\t\tn++;\n\telse\n\t\tn--;\n\treturn 0;\n}\n' >app.c
 for compiler in gcc clang; do
 	mkdir $compiler
 	$compiler --coverage -c app.c -o $compiler/$compiler.o

@@ -25,17 +25,22 @@ cp app.gcda conftest.gcda
 cp app.gcda a-conftest.gcda
 head -c 9 app.gcno >CMakeFiles/3.25.1/CompilerIdC/a-CMakeCCompilerId.gcno
 
-capture --all --dialect full .
+capture --all --strict --dialect full .
 expect_records FNL app.cc '0,2,3 1,4,5 2,6,7 3,8,9 4,10,11 5,12,12'
-[ "$(grep -c warning stderr)" = 1 ]
-expect_message 'warning: 5 functions have clashing start or end lines \[inconsistent\]'
-expect_message 'app.cc:2: functions that start here have the end lines 2 and 3'
-expect_message 'and 2 more; -v lists them'
+expect_no_message warning
 expect_message 'inputs: 1 paired$'
+
+# Warnings of one kind are counted, and the first few are listed.
+sed -i '/^TEST/s|$| // LCOV_EXCL_STOP|' app.cc
+capture .
+[ "$(grep -c warning stderr)" = 1 ]
+expect_message 'warning: 5 markers do not pair up \[mismatch\]'
+expect_message 'app.cc:2: LCOV_EXCL_STOP without a START'
+expect_message 'and 2 more; -v lists them'
 
 capture -v .
 expect_message 'app.cc:10: '
-capture --ignore-errors inconsistent .
+capture --ignore-errors mismatch .
 expect_no_message warning
 capture -q .
 expect_message warning
@@ -45,9 +50,9 @@ expect_text stderr </dev/null
 
 echo old >out.info
 expect_status 3 covfold capture --strict -o out.info .
-[ "$(grep -c 'error: .*\[inconsistent\]' stderr)" = 5 ]
+[ "$(grep -c 'error: .*\[mismatch\]' stderr)" = 5 ]
 echo old | expect_text out.info
-capture --strict --ignore-errors inconsistent .
+capture --strict --ignore-errors mismatch .
 expect_message warning
 
 # One name at two start lines, as when a header is built under two configurations.

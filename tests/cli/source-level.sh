@@ -96,9 +96,9 @@ missed() {
 	sed -n 's/^DA:\([0-9]*\),0$/\1/p' out.info | xargs
 }
 capture --include lines.cc .
-missed | grep '^6 7 13 14 15 16'
+missed | grep '^7 8 14 15 16'
 capture --source-level --include lines.cc .
-[ "$(missed)" = '13 14 15 16' ]
+[ "$(missed)" = '14 15 16' ]
 
 # The body of a coroutine is counted, with its one condition, and is no function of its own.
 rm ./*.o ./*.gc??
