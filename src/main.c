@@ -101,14 +101,16 @@ static enum status dispatch(char *const *arguments)
 	static char *const ask_for_help[] = { "--help", NULL };
 	const char *const first = arguments[0];
 
-	if (!first)
-		return message_fatal(&(struct error){ ERROR_USAGE, "no command was given" });
+	if (!first) {
+		help_program(commands, COUNT_OF(commands), stderr);
+		return STATUS_USAGE;
+	}
 	if (strcmp(first, "--complete") == 0)
 		return complete(arguments[1]);
 	if (strcmp(first, "help") == 0 && arguments[1])
 		return run_command(arguments[1], ask_for_help);
 	if (strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0)
-		help_program(commands, COUNT_OF(commands));
+		help_program(commands, COUNT_OF(commands), stdout);
 	else if (strcmp(first, "--version") == 0)
 		puts(PACKAGE_NAME " " PACKAGE_VERSION);
 	else

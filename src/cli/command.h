@@ -26,6 +26,7 @@ struct command {
 	const char *operands;
 	const char *summary;     /* one line */
 	const char *description; /* a paragraph, with its line breaks */
+	const char *usual;       /* the long options that its help leads with, between spaces */
 
 	uint32_t takes;                     /* enum takes */
 	const struct report_format *output; /* what -o writes; NULL if that is not a report */

@@ -1,8 +1,10 @@
 #include "cli/help.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 #include "report/formats.h"
+#include "source/text.h"
 
 enum { HELP_COLUMN = 32, PAGE_WIDTH = 80 };
 
@@ -11,21 +13,24 @@ static const struct command lcov_commands[] = {
 	{ .name = "geninfo", .summary = "take geninfo's own command line" },
 };
 
-void help_program(const struct command *const *commands, size_t count)
+void help_program(const struct command *const *commands, size_t count, FILE *stream)
 {
-	puts("Usage: covfold COMMAND [OPTION...] [OPERAND...]\n"
-	     "Turn the coverage data of C and C++ builds into lcov tracefiles.\n"
-	     "\n"
-	     "Commands:");
+	fputs("Usage: covfold COMMAND [OPTION...] [OPERAND...]\n"
+	      "Show, report and gate the test coverage of C and C++ builds.\n"
+	      "To see what the tests missed: covfold show build/\n"
+	      "\n"
+	      "Commands:\n",
+	      stream);
 	for (size_t i = 0; i < count; i++)
-		printf("  %-10s %s\n", commands[i]->name, commands[i]->summary);
+		fprintf(stream, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
 	for (size_t i = 0; i < COUNT_OF(lcov_commands); i++)
-		printf("  %-10s %s\n", lcov_commands[i].name, lcov_commands[i].summary);
-	puts("\n"
-	     "  -h, --help     print this help\n"
-	     "      --version  print the version\n"
-	     "\n"
-	     "'covfold COMMAND --help' lists a command's options; 'man covfold' has the rest.");
+		fprintf(stream, "  %-10s %s\n", lcov_commands[i].name, lcov_commands[i].summary);
+	fputs("\n"
+	      "  -h, --help     print this help\n"
+	      "      --version  print the version\n"
+	      "\n"
+	      "'covfold COMMAND --help' lists a command's options; 'man covfold' has the rest.\n",
+	      stream);
 }
 
 /* Prints `text` from HELP_COLUMN, where the cursor is, breaking it between words. */
@@ -68,17 +73,42 @@ static void print_report_formats(const struct command *command)
 	}
 }
 
+static void print_usual_options(const struct command *command)
+{
+	puts("\nThe options that most people need:");
+	for (struct span rest = span_of(command->usual); rest.size > 0;) {
+		const struct option_spec *const spec =
+			option_find(command->bit, span_cut(&rest, ' '));
+
+		assert(spec);
+		print_option(spec);
+	}
+}
+
+static bool is_usual(const struct command *command, const struct option_spec *spec)
+{
+	return command->usual && token_among(span_of(spec->name), command->usual);
+}
+
 void help_command(const struct command *command)
 {
+	const char *heading = NULL; /* held back until an option follows it */
+
 	printf("Usage: covfold %s [OPTION...] %s\n%s\n", command->name, command->operands,
 	       command->description);
+	if (command->usual)
+		print_usual_options(command);
 	for (const struct option_spec *spec = option_table; spec->commands; spec++) {
 		if (!(spec->commands & command->bit))
 			continue;
-		if (spec->type == OPTION_HEADING)
-			printf("\n%s:\n", spec->help);
-		else
+		if (spec->type == OPTION_HEADING) {
+			heading = spec->help;
+		} else if (!is_usual(command, spec)) {
+			if (heading)
+				printf("\n%s:\n", heading);
+			heading = NULL;
 			print_option(spec);
+		}
 	}
 	if (option_find(command->bit, SPAN("report")))
 		print_report_formats(command);

@@ -2,9 +2,11 @@
 #ifndef COVFOLD_CLI_HELP_H
 #define COVFOLD_CLI_HELP_H
 
+#include <stdio.h>
+
 #include "cli/command.h"
 
-void help_program(const struct command *const *commands, size_t count);
+void help_program(const struct command *const *commands, size_t count, FILE *stream);
 void help_command(const struct command *command);
 
 /* For contrib/completion: a line for each command or option, with its name, what its value is

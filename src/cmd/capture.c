@@ -124,6 +124,7 @@ const struct command capture_command = {
 	.description =
 		"Read the .gcda and .gcno files in each PATH, a directory or one such file, and\n"
 		"write an lcov tracefile. For example: covfold capture -o app.info build/",
+	.usual = "output-file project branch-coverage exclude report",
 	.takes = TAKES_BUILDS,
 	.output = &tracefile_format,
 	.run = run_capture,

@@ -55,6 +55,7 @@ const struct command list_command = {
 	.operands = "INPUT...",
 	.summary = "print the coverage of each source or directory",
 	.description = "Print the coverage of each source in the inputs, added up.\n" INPUT_HELP,
+	.usual = "sort by-directory exclude",
 	.takes = TAKES_BUILDS | TAKES_TRACEFILES,
 	.run = run_list,
 };

@@ -22,6 +22,7 @@ const struct command merge_command = {
 	.summary = "add up, filter or convert tracefiles",
 	.description =
 		"Add up tracefiles into one: covfold merge -o all.info unit.info system.info\n" TRACEFILE_HELP,
+	.usual = "output-file exclude root report",
 	.takes = TAKES_TRACEFILES,
 	.output = &tracefile_format,
 	.run = run_merge,

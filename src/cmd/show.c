@@ -54,6 +54,7 @@ const struct command show_command = {
 	.summary = "print the lines, functions and branches that were missed",
 	.description =
 		"Print what was not covered, one finding a line. For example: covfold show build/\n" INPUT_HELP,
+	.usual = "context full include exclude",
 	.takes = TAKES_BUILDS | TAKES_TRACEFILES,
 	.output = &show_format,
 	.run = run_show,

@@ -22,6 +22,7 @@ const struct command summary_command = {
 	.operands = "INPUT...",
 	.summary = "print the totals of a build or of tracefiles",
 	.description = "Print the totals of the inputs, added up.\n" INPUT_HELP,
+	.usual = "fail-under-lines exclude",
 	.takes = TAKES_BUILDS | TAKES_TRACEFILES,
 	.run = run_summary,
 };

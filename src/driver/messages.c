@@ -7,7 +7,7 @@
 #include "base/escape.h"
 #include "base/number.h"
 
-enum { EXAMPLES = 3, ERRORS_PER_FILE = 10 };
+enum { EXAMPLES = 3, LONG_LIST = 10, ERRORS_PER_FILE = 10 };
 
 static struct message_style style = {
 	.program = "covfold", .error = "error", .warning = "warning", .help = "covfold --help"
@@ -131,6 +131,12 @@ static void print_notes(const struct problem *problems, size_t count, bool verbo
 		message_print("note: and %zu more like these; -v lists them", count - shown);
 }
 
+static void print_advice(const struct problem_text *text)
+{
+	if (text->advice)
+		message_print("note: %s", text->advice);
+}
+
 static void print_warning(const struct problem *problems, size_t count, bool verbose)
 {
 	const struct problem_text *const text = problem_text(problems->kind);
@@ -139,15 +145,23 @@ static void print_warning(const struct problem *problems, size_t count, bool ver
 
 	snprintf(heading, sizeof(heading), "%zu %s", count, count == 1 ? text->one : text->many);
 	print_graded(SEVERITY_WARNING, class_of(problems->kind), heading);
+	if (shown > LONG_LIST)
+		print_advice(text);
 	for (size_t i = 0; i < shown; i++)
 		print_problem(&problems[i], false);
 	if (shown < count)
 		message_print("  and %zu more; -v lists them", count - shown);
+	if (shown <= LONG_LIST)
+		print_advice(text);
 }
 
 /* Every file is named, but one that is wrong throughout does not fill the screen. */
 static void print_errors(const struct problem *problems, size_t count, bool verbose)
 {
+	const struct problem_text *const text = problem_text(problems->kind);
+
+	if (count > LONG_LIST && text->advice)
+		message_print("note: %zu errors of one kind follow: %s", count, text->advice);
 	for (size_t first = 0, end = 0; first < count; first = end) {
 		const char *const file = problems[first].file;
 
@@ -158,6 +172,8 @@ static void print_errors(const struct problem *problems, size_t count, bool verb
 			message_print("%s: %s: %zu more like these; -v lists them", style.error,
 				      file, end - first - ERRORS_PER_FILE);
 	}
+	if (count <= LONG_LIST)
+		print_advice(text);
 }
 
 static void report_kind(const struct problem *problems, size_t count, enum severity severity,
@@ -174,8 +190,6 @@ static void report_kind(const struct problem *problems, size_t count, enum sever
 		print_warning(problems, count, verbose);
 	else
 		print_errors(problems, count, verbose);
-	if (text->cure)
-		message_print("note: %s", text->cure);
 }
 
 void messages_report(problem_list *problems, const struct severities *severities, bool verbose)

@@ -36,7 +36,7 @@ enum status message_fatal(const struct error *error);
 enum status messages_status(const problem_list *problems, const struct severities *severities);
 
 /* Sorts the problems and prints them: every error, and each kind of warning once, with a count
- * and a few examples (all of them if `verbose`). Each kind ends with its cure. */
+ * and a few examples (all of them if `verbose`). Each kind has its advice once. */
 void messages_report(problem_list *problems, const struct severities *severities, bool verbose);
 
 /* How many problems of that severity were reported so far: of one class, or of all if NULL. */

@@ -60,7 +60,7 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 	[PROBLEM_NEGATIVE_COUNT] = {
 		{ "negative" },
 		"place has negative counts, which were taken as 0",
-"places have negative counts, which were taken as 0",
+		"places have negative counts, which were taken as 0",
 		"if threads race on the counters, compile with -fprofile-update=atomic; "
 		"fork and setjmp cause this too",
 	},
@@ -86,7 +86,7 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 	[PROBLEM_NO_SOURCE] = {
 		{ "source" },
 		"source file cannot be read, so it has no markers, filters or checksums",
-"source files cannot be read, so they have no markers, filters or checksums",
+		"source files cannot be read, so they have no markers, filters or checksums",
 		"its counts are kept; --root finds a tree that has moved, --substitute or "
 		"--source-directory can say where it is, and --no-markers needs no source",
 	},
@@ -175,20 +175,20 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		"counts file is stale and was left out",
 		"counts files are stale and were left out",
 		"the object was probably rebuilt after its last run; "
-		"delete the stale .gcda files and rerun the tests",
+		"run 'covfold zero' on the build directory, and then the tests again",
 	},
 	[PROBLEM_TRUNCATED] = {
 		{ "corrupt", "gcov", "graph" },
 		"file is truncated and was left out",
 		"files are truncated and were left out",
 		"its writer was killed, is still running or ran out of disk; "
-		"for a .gcda delete it and rerun the tests, for a .gcno rebuild the object",
+		"for a .gcda run 'covfold zero' on it and then the tests, for a .gcno rebuild the object",
 	},
 	[PROBLEM_CORRUPT] = {
 		{ "corrupt", "gcov", "graph" },
 		"file is corrupt and was left out",
 		"files are corrupt and were left out",
-		"for a corrupt .gcda delete it and rerun the tests, for a .gcno rebuild the object",
+		"for a .gcda run 'covfold zero' on it and then the tests, for a .gcno rebuild the object",
 	},
 	[PROBLEM_OLDER_FORMAT] = {
 		{ "version", "unsupported" },

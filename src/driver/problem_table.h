@@ -10,10 +10,10 @@ struct problem_text {
 	/* lcov's names, for --ignore-errors. The first is shown. The others are those under
 	 * which lcov would have reported the same thing. */
 	const char *classes[4];
-	const char *one;  /* a heading for one case: "1 ..." */
-	const char *many; /* and for more */
-	const char *cure;
-	bool is_note; /* each case is printed by itself, with no heading and no cure */
+	const char *one;    /* a heading for one case: "1 ..." */
+	const char *many;   /* and for more */
+	const char *advice; /* the likely cause, and what to run next */
+	bool is_note;       /* each case is printed by itself, with no heading and no advice */
 };
 
 const struct problem_text *problem_text(enum problem_kind kind);

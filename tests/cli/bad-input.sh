@@ -68,3 +68,16 @@ mkfifo odd/sound.gcda
 cp sound.gcno odd
 expect_status 3 covfold capture -o out.info odd
 expect_message 'odd/sound.gcda: not a regular file'
+
+# The advice is given once, before a long list, and following it mends the build.
+mkdir many
+cd many
+for number in $(seq 11); do
+	mkdir "$number"
+	cp ../stale.gc?? "$number"
+done
+expect_status 3 covfold capture -o out.info .
+[ "$(grep -c 'stale.gcda: stamp' stderr)" = 11 ]
+[ "$(grep -n "run 'covfold zero'" stderr | cut -d : -f 1)" = 1 ]
+covfold zero .
+capture --all .

@@ -11,7 +11,7 @@ expect_usage() {
 	expect_text stdout </dev/null
 }
 
-expect_usage 'no command'
+expect_usage '^  show +print the lines'
 expect_usage "unknown command 'captrue'; did you mean 'capture'" captrue
 expect_usage 'name a directory' capture -o out.info
 expect_usage "did you mean '--branch-coverage'" capture --branch .
@@ -42,6 +42,8 @@ covfold --version | grep -Eq '^covfold [0-9]+\.[0-9]+\.[0-9]+$'
 covfold --help | grep -q '^  capture '
 covfold capture --help >help
 covfold help capture | cmp - help
+grep -m 1 -e ' --' help | grep -q -e --output-file
+[ "$(grep -c -e '^      --project' help)" = 1 ]
 [ -z "$(awk 'length > 80' help)" ]
 if covfold --help >/dev/full; then
 	fail 'a failed write went unnoticed'
