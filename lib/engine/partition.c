@@ -91,18 +91,15 @@ static size_t end_of_path(const struct partition_reader *reader, size_t first)
 	return end;
 }
 
-bool partition_next_main_path(struct partition_reader *reader, struct span *path)
+struct span partition_skip(struct partition_reader *reader, uint32_t *sides)
 {
-	for (; partition_has_more(reader); reader->next++) {
-		const struct source_key *const key = &reader->sources.items[reader->next].key;
+	const struct span path = reader->sources.items[reader->next].key.path;
 
-		if (key->side == SIDE_MAIN) {
-			*path = key->path;
-			reader->next = end_of_path(reader, reader->next);
-			return true;
-		}
-	}
-	return false;
+	*sides = 0;
+	for (const size_t end = end_of_path(reader, reader->next); reader->next < end;
+	     reader->next++)
+		*sides |= 1U << reader->sources.items[reader->next].key.side;
+	return path;
 }
 
 bool partition_prefetch(struct partition_reader *reader, uint32_t depth, struct span *path)

@@ -45,9 +45,8 @@ struct span partition_peek(const struct partition_reader *reader, uint64_t *need
  * the next `depth` paths. */
 bool partition_prefetch(struct partition_reader *reader, uint32_t depth, struct span *path);
 
-/* Steps over the next path that has a source on the main side, and sets *path to it. Returns false
- * if there is none. */
-bool partition_next_main_path(struct partition_reader *reader, struct span *path);
+/* Steps over the next path, and returns it. *sides gets the bit 1 << side for each of its sides. */
+struct span partition_skip(struct partition_reader *reader, uint32_t *sides);
 
 /* Folds all the sources of the next path, in `arena`. */
 bool partition_next(struct partition_reader *reader, const struct spools *spools,

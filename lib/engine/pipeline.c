@@ -239,9 +239,9 @@ bool pipeline_fold(struct pipeline *pipeline, const struct fold_stage *stage, vo
 	return run_pass(pipeline, pass, SPAN(""), units, error);
 }
 
-bool pipeline_list_paths(const struct pipeline *pipeline,
-			 void (*visit)(void *context, struct span path), void *context,
-			 struct error *error)
+bool pipeline_list_sides(const struct pipeline *pipeline,
+			 void (*visit)(void *context, struct span path, uint32_t sides),
+			 void *context, struct error *error)
 {
 	const struct span spills = { (const char *)pipeline->spills.items,
 				     pipeline->spills.count * sizeof(struct extent) };
@@ -256,12 +256,48 @@ bool pipeline_list_paths(const struct pipeline *pipeline,
 		for (; ok && slice.index < slice.count; slice.index++) {
 			ok = partition_open(&reader, pool_spools(pipeline->pool), spills, slice,
 					    error);
-			for (struct span path; ok && partition_next_main_path(&reader, &path);)
-				visit(context, path);
+			while (ok && partition_has_more(&reader)) {
+				uint32_t sides;
+				const struct span path = partition_skip(&reader, &sides);
+
+				visit(context, path, sides);
+			}
 		}
 	}
 	partition_reader_free(&reader);
 	return ok;
+}
+
+struct path_visitor {
+	void (*visit)(void *context, struct span path);
+	void *context;
+};
+
+static void visit_if_main(void *context, struct span path, uint32_t sides)
+{
+	const struct path_visitor *const visitor = context;
+
+	if (sides & 1U << SIDE_MAIN)
+		visitor->visit(visitor->context, path);
+}
+
+bool pipeline_list_paths(const struct pipeline *pipeline,
+			 void (*visit)(void *context, struct span path), void *context,
+			 struct error *error)
+{
+	return pipeline_list_sides(pipeline, visit_if_main,
+				   &(struct path_visitor){ visit, context }, error);
+}
+
+bool pipeline_edit_keys(struct pipeline *pipeline, const struct key_editor *editor,
+			struct error *error)
+{
+	memset(pipeline->loads, 0, pipeline->partition_count * sizeof(*pipeline->loads));
+	for (size_t i = 0; i < pipeline->spills.count; i++)
+		if (!spill_edit_keys(editor, pipeline->partition_count, pool_spool(pipeline->pool),
+				     &pipeline->spills.items[i], pipeline->loads, error))
+			return false;
+	return true;
 }
 
 static void prefetch_paths(struct worker *worker, struct pipeline *pipeline)

@@ -11,6 +11,7 @@
 
 #include "engine/index.h"
 #include "engine/pool/pool.h"
+#include "engine/spill.h"
 #include "model/fold.h"
 #include "model/group.h"
 
@@ -72,11 +73,21 @@ struct pool *pipeline_pool(const struct pipeline *pipeline);
 bool pipeline_fold(struct pipeline *pipeline, const struct fold_stage *stage, void *context,
 		   const struct task_list *units, struct span shared, struct error *error);
 
-/* After the fold, in the coordinator: calls `visit` once for each path that has data on the main
- * side, in no particular order. If case is ignored, the paths are in lower case. */
+/* After the fold, in the coordinator: calls `visit` once for each path, in no particular order.
+ * `sides` has the bit 1 << side for each side with data. If case is ignored, the paths are in lower
+ * case. */
+bool pipeline_list_sides(const struct pipeline *pipeline,
+			 void (*visit)(void *context, struct span path, uint32_t sides),
+			 void *context, struct error *error);
+
+/* The same, for only the paths that have data on the main side. */
 bool pipeline_list_paths(const struct pipeline *pipeline,
 			 void (*visit)(void *context, struct span path), void *context,
 			 struct error *error);
+
+/* After the fold, in the coordinator: files the data under the keys that the editor makes. */
+bool pipeline_edit_keys(struct pipeline *pipeline, const struct key_editor *editor,
+			struct error *error);
 
 /* Adds up the spills, finishes each path, and builds the index. */
 bool pipeline_reduce(struct pipeline *pipeline, const struct reduce_stage *stage, void *context,

@@ -14,6 +14,11 @@ struct spill_writer {
 	struct buffer contents;
 };
 
+static uint32_t partition_of(struct span path, uint32_t partition_count)
+{
+	return (uint32_t)(hash_bytes(path) % partition_count);
+}
+
 static int compare_partitions(const void *left, const void *right)
 {
 	return compare_numbers(((const struct placed_source *)left)->partition,
@@ -62,8 +67,7 @@ bool spill_write(const struct fold *fold, uint32_t partition_count, struct spool
 
 	for (size_t i = 0; i < count; i++) {
 		sources[i].coverage = table_next(&fold->sources, &position);
-		sources[i].partition =
-			(uint32_t)(hash_bytes(sources[i].coverage->key.path) % partition_count);
+		sources[i].partition = partition_of(sources[i].coverage->key.path, partition_count);
 	}
 	sort_array(sources, count, sizeof(*sources), compare_partitions);
 	for (size_t partition = 0, first = 0, end = 0; ok && partition < partition_count;
@@ -94,4 +98,63 @@ bool spill_read_directory(const struct spools *spools, struct extent contents, u
 	if (directory.spool != contents.spool || directory.size > contents.offset)
 		return spools_fail_damaged(spools, error);
 	return spools_read(spools, directory, to, error);
+}
+
+/* Sorts the entries of `old` into new directories. Returns false if they are damaged. */
+static bool edit_entries(const struct key_editor *editor, struct span old, uint32_t partition_count,
+			 struct buffer *directories, struct partition_load *loads)
+{
+	struct cursor entries = cursor_over(old);
+	struct arena arena = { 0 };
+
+	for (; entries.left > 0; arena_reset(&arena)) {
+		const struct source_key given = key_decode(&entries);
+		struct source_key keys[2] = { given, given };
+		struct encoded_place place;
+
+		cursor_copy_object(&entries, place);
+		entries.failed |= given.side > SIDE_OTHER;
+		if (entries.failed)
+			break;
+
+		const size_t count = editor->edit(editor->context, &keys[0], &arena) ? 2 : 1;
+
+		for (size_t i = 0; i < count; i++) {
+			const uint32_t partition = partition_of(keys[i].path, partition_count);
+
+			key_encode(&keys[i], &directories[partition]);
+			buffer_add_object(&directories[partition], place);
+			loads[partition].sources += place.extent.size;
+		}
+	}
+	arena_free(&arena);
+	return !entries.failed;
+}
+
+bool spill_edit_keys(const struct key_editor *editor, uint32_t partition_count, struct spool *spool,
+		     struct extent *contents, struct partition_load *loads, struct error *error)
+{
+	struct buffer *const directories = memory_new(partition_count, sizeof(*directories));
+	struct buffer bytes = { 0 };
+	bool ok = true;
+
+	for (uint32_t i = 0; ok && i < partition_count; i++) {
+		bytes.size = 0;
+		ok = spill_read_directory(spool->spools, *contents, i, &bytes, error) &&
+		     (edit_entries(editor, buffer_span(&bytes), partition_count, directories,
+				   loads) ||
+		      spools_fail_damaged(spool->spools, error));
+	}
+	bytes.size = 0;
+	for (uint32_t i = 0; i < partition_count; i++) {
+		const struct extent directory = spool_add(spool, buffer_span(&directories[i]));
+
+		buffer_add_object(&bytes, directory);
+		loads[i].directories += directory.size;
+		buffer_free(&directories[i]);
+	}
+	*contents = spool_add(spool, buffer_span(&bytes));
+	buffer_free(&bytes);
+	memory_free(directories);
+	return ok && spool_flush(spool, error);
 }

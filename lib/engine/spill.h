@@ -30,4 +30,16 @@ bool spill_write(const struct fold *fold, uint32_t partition_count, struct spool
 bool spill_read_directory(const struct spools *spools, struct extent contents, uint32_t partition,
 			  struct buffer *to, struct error *error);
 
+struct key_editor {
+	/* May change the key, to a path that lives in `arena`. Returns true to keep the old key as
+	 * well. */
+	bool (*edit)(void *context, struct source_key *key, struct arena *arena);
+	void *context;
+};
+
+/* Replaces *contents with a spill of the same data under the edited keys. Only new directories are
+ * appended to `spool`; the sources stay where they are. Adds each partition's size to `loads`. */
+bool spill_edit_keys(const struct key_editor *editor, uint32_t partition_count, struct spool *spool,
+		     struct extent *contents, struct partition_load *loads, struct error *error);
+
 #endif

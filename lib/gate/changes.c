@@ -1,337 +1,231 @@
 #include "gate/changes.h"
 
-#include "base/cursor.h"
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
 
-/* A source that may be that of a changed file. */
-struct candidate {
-	struct span source;
-	struct span plain;  /* its path, in the form that is compared */
-	struct span prefix; /* what that has before the file's path, or lacks of it */
-	bool is_shorter;    /* it lacks it */
-	bool is_exact;
-	struct ratio lines;
-	struct span missed; /* struct line_range, end to end */
+/* An item of a table by path. */
+struct link {
+	struct span path;
+	struct changed_file *changed;
+	struct span target;
 };
 
-/* In a note, this is followed by the ranges. */
-struct noted_file {
-	uint64_t index;
-	struct ratio lines;
-	uint64_t missed_count;
-};
-
-/* How many files a prefix could explain. */
-struct vote {
-	struct span prefix;
-	uint64_t count;
-};
-
-struct named_files {
-	struct span name;
-	struct changed_file *first;
-};
-
-void changes_open(struct changes *changes, const struct diff *diff, struct span checkout,
-		  struct span root)
+static void add_link(struct changes *changes, struct table *table, struct link link)
 {
-	*changes =
-		(struct changes){ .checkout = checkout, .root = root, .count = diff->files.count };
+	*table_enter(table, &changes->arena, hash_bytes(link.path), table_match_span, &link.path) =
+		memcpy(arena_array(&changes->arena, struct link, 1), &link, sizeof(link));
+}
+
+static const struct link *find_link(const struct table *table, struct span path)
+{
+	return table_find(table, hash_bytes(path), table_match_span, &path);
+}
+
+static bool exists_now(const struct diff_file *file)
+{
+	return !file->is_deleted && file->gap != GAP_SUBMODULE;
+}
+
+static bool existed_before(const struct changes *changes, const struct diff_file *file)
+{
+	return changes->has_baseline && file->old_path.size > 0 && file->gap != GAP_SUBMODULE;
+}
+
+void changes_open(struct changes *changes, const struct diff *diff, bool has_baseline,
+		  struct places places)
+{
+	*changes = (struct changes){ .places = places,
+				     .diff = diff,
+				     .count = diff ? diff->files.count : 0,
+				     .has_baseline = has_baseline,
+				     .current.places = places,
+				     .old.places = places };
 	changes->files = arena_zeroed(&changes->arena, struct changed_file, changes->count);
 	for (size_t i = 0; i < changes->count; i++) {
-		const struct span name = path_name(diff->files.items[i].path);
-		void **const place = table_enter(&changes->by_name, &changes->arena,
-						 hash_bytes(name), table_match_span, &name);
+		const struct diff_file *const file = changes->files[i].file = diff->files.items[i];
 
-		if (!*place)
-			*place = arena_zeroed(&changes->arena, struct named_files, 1);
-
-		struct named_files *const named = *place;
-
-		changes->files[i].file = &diff->files.items[i];
-		changes->files[i].namesake = named->first;
-		*named = (struct named_files){ name, &changes->files[i] };
+		if (exists_now(file))
+			matcher_add_file(&changes->current, file->path, file->spelled);
+		if (existed_before(changes, file))
+			matcher_add_file(&changes->old, file->old_path, SPAN(""));
+		if (file->gap == GAP_SUBMODULE && !file->is_deleted)
+			*vector_push(&changes->submodules) = &changes->files[i];
 	}
 }
 
-static const struct changed_file *first_namesake(const struct changes *changes, struct span path)
+static bool lies_in(struct span path, struct span directory)
 {
-	struct span name = path_name(path);
-
-	for (const char *slash; name.size > 0 && (slash = memchr(name.data, '\\', name.size));)
-		name = span_after(name, (size_t)(slash + 1 - name.data));
-
-	const struct named_files *const named =
-		table_find(&changes->by_name, hash_bytes(name), table_match_span, &name);
-
-	return named ? named->first : NULL;
-}
-
-bool changes_may_touch(const struct changes *changes, struct span path)
-{
-	return changes->count > 0 && first_namesake(changes, path);
-}
-
-/* With slashes, absolute if the root says how, and with nothing that leads upward. */
-static struct span plain_path(const struct changes *changes, struct span path, struct arena *arena)
-{
-	char *const copy = (char *)arena_copy(arena, path).data;
-
-	for (char *at = copy; (at = strchr(at, '\\'));)
-		*at = '/';
-	path = (struct span){ copy, path.size };
-	path = changes->root.size ? path_resolve(arena, changes->root, path)
-				  : path_normalize(arena, path);
-	while (span_skip(&path, SPAN("../")))
-		continue;
-	return path;
-}
-
-static bool ends_in(struct span path, struct span end)
-{
-	return span_ends_with(path, end) &&
-	       (path.size == end.size || path.data[path.size - end.size - 1] == '/');
-}
-
-/* Missed lines with only lines that do not count between them make one range. */
-static void note_file(const struct changed_file *changed, uint64_t index, const struct source *sum,
-		      struct buffer *note)
-{
-	const line_set *const added = &changed->file->added;
-	struct noted_file noted = { .index = index };
-	line_set missed = { 0 };
-
-	for (const struct line_range *range = added->items; range < added->items + added->count;
-	     range++) {
-		bool follows_a_miss = false;
-
-		for (size_t i = source_find_line(sum, range->first);
-		     i < sum->line_count && sum->lines[i].number <= range->last; i++) {
-			const struct line *const line = &sum->lines[i];
-
-			noted.lines.found++;
-			noted.lines.hit += line->count > 0;
-			if (line->count == 0)
-				line_set_add(&missed,
-					     follows_a_miss ? line[-1].number : line->number,
-					     line->number);
-			follows_a_miss = line->count == 0;
-		}
-	}
-	noted.missed_count = missed.count;
-	buffer_add_object(note, noted);
-	buffer_add(note, (struct span){ (const char *)missed.items,
-					missed.count * sizeof(*missed.items) });
-	vector_free(&missed);
-}
-
-/* If the source's path ends in those of two files, it is the file with the longer one. */
-void changes_note(const struct changes *changes, const struct source *sum, struct arena *arena,
-		  struct buffer *note)
-{
-	const struct span path = plain_path(changes, sum->key.path, arena);
-	const struct changed_file *const first = first_namesake(changes, path);
-	const struct changed_file *longest = NULL;
-
-	for (const struct changed_file *each = first; each; each = each->namesake)
-		if (ends_in(path, each->file->path) &&
-		    (!longest || each->file->path.size > longest->file->path.size))
-			longest = each;
-	for (const struct changed_file *each = first; each; each = each->namesake)
-		if (longest ? each == longest : ends_in(each->file->path, path))
-			note_file(each, (uint64_t)(each - changes->files), sum, note);
-}
-
-static struct candidate make_candidate(struct changes *changes, struct span source,
-				       const struct diff_file *file)
-{
-	struct arena *const arena = &changes->arena;
-	const struct span plain = plain_path(changes, source, arena);
-	const bool is_shorter = plain.size < file->path.size;
-
-	return (struct candidate){
-		.source = arena_copy(arena, source),
-		.plain = plain,
-		.prefix = is_shorter ? span_first(file->path, file->path.size - plain.size)
-				     : span_first(plain, plain.size - file->path.size),
-		.is_shorter = is_shorter,
-		.is_exact =
-			span_equal(plain, file->path) || span_equal(source, file->path) ||
-			span_equal(plain, path_resolve(arena, changes->checkout, file->path)) ||
-			span_equal(plain, path_resolve(arena, changes->checkout, file->spelled)),
-	};
-}
-
-void changes_add(struct changes *changes, struct span path, struct span note)
-{
-	struct span rest;
-
-	changes->has_local_sources |= path_below(path, changes->checkout, &rest);
-	for (struct cursor cursor = cursor_over(note); cursor.left > 0;) {
-		struct noted_file noted;
-
-		cursor_copy_object(&cursor, noted);
-
-		struct changed_file *const changed = &changes->files[noted.index];
-		struct candidate candidate = make_candidate(changes, path, changed->file);
-
-		candidate.lines = noted.lines;
-		candidate.missed = arena_copy(
-			&changes->arena,
-			cursor_take(&cursor, noted.missed_count * sizeof(struct line_range)));
-		*vector_push(&changed->candidates) = candidate;
-	}
-}
-
-static bool is_in_checkout(struct changes *changes, struct span path)
-{
-	return file_exists(path_resolve(&changes->arena, changes->checkout, path).data);
-}
-
-/* Whether the checkout shows that the source is some other file than the one that it ends like. */
-static bool is_another_file(struct changes *changes, const struct candidate *candidate,
-			    struct span path)
-{
-	struct span end = candidate->plain;
-
-	if (!is_in_checkout(changes, path))
-		return false;
-	if (path_is_absolute(end) && changes->has_local_sources)
-		return true;
-	if (candidate->is_shorter)
-		return is_in_checkout(changes, end);
-	for (span_skip(&end, SPAN("/")); end.size > path.size; span_cut(&end, '/'))
-		if (is_in_checkout(changes, end))
+	for (; path.size > directory.size; span_cut(&path, '/'))
+		if (span_starts_with(path, directory) && path.data[directory.size] == '/')
 			return true;
 	return false;
 }
 
-static void sift(struct changes *changes, struct changed_file *changed)
+void changes_offer(struct changes *changes, struct span path, bool is_current, bool is_in_baseline)
 {
-	bool has_exact = false;
+	struct relocation *const relocation = &changes->relocation;
+
+	if (is_current)
+		matcher_offer(&changes->current, path);
+	for (size_t i = 0; is_current && i < changes->submodules.count; i++)
+		changes->submodules.items[i]->holds_sources |=
+			lies_in(path, changes->submodules.items[i]->file->path);
+	if (!changes->has_baseline)
+		return;
+	if (is_in_baseline && changes->old.matches.count > 0)
+		matcher_offer(&changes->old, path);
+
+	span_list *const alone = is_current ? &relocation->only_now : &relocation->only_before;
+	span_list *const list = is_current && is_in_baseline ? &relocation->shared : alone;
+
+	*vector_push(list) = arena_copy(&changes->arena, path);
+}
+
+static void link_current(struct changes *changes)
+{
+	struct match *const *match = changes->current.matches.items;
+
+	for (struct changed_file *changed = changes->files;
+	     changed < changes->files + changes->count; changed++) {
+		if (!exists_now(changed->file))
+			continue;
+		changed->source = (*match)->source;
+		changed->has_data = changed->source.size > 0;
+		if (changed->has_data)
+			add_link(changes, &changes->by_source,
+				 (struct link){ changed->source, changed, { 0 } });
+		for (size_t i = 0; changed->has_data && i < (*match)->aliases.count; i++)
+			add_link(changes, &changes->moves[SIDE_MAIN],
+				 (struct link){ (*match)->aliases.items[i], changed,
+						changed->source });
+		match++;
+	}
+}
+
+/* Takes out of the lists the paths that the diff explains, as they say nothing of the tree. */
+static void drop_explained(span_list *paths, const struct table *table)
+{
 	size_t kept = 0;
 
-	for (size_t i = 0; i < changed->candidates.count; i++)
-		has_exact |= changed->candidates.items[i].is_exact;
-	for (size_t i = 0; i < changed->candidates.count; i++) {
-		const struct candidate candidate = changed->candidates.items[i];
+	for (size_t i = 0; i < paths->count; i++) {
+		const struct link *const link = find_link(table, paths->items[i]);
+		const struct diff_file *const file = link ? link->changed->file : NULL;
 
-		if (has_exact ? candidate.is_exact
-			      : !is_another_file(changes, &candidate, changed->file->path))
-			changed->candidates.items[kept++] = candidate;
+		if (!file || (!file->is_deleted && span_equal(file->path, file->old_path)))
+			paths->items[kept++] = paths->items[i];
 	}
-	changed->candidates.count = kept;
+	paths->count = kept;
 }
 
-static struct vote *vote_for(struct table *votes, struct span prefix, struct arena *arena)
+static void link_baseline(struct changes *changes)
 {
-	void **const place =
-		table_enter(votes, arena, hash_bytes(prefix), table_match_span, &prefix);
+	struct table *const moves = &changes->moves[SIDE_OTHER];
+	struct relocation *const relocation = &changes->relocation;
+	struct match *const *match = changes->old.matches.items;
+	struct table shared = { 0 };
+	problem_list ignored = { 0 }; /* the source then just has no baseline, which is reported */
 
-	if (!*place) {
-		struct vote *const vote = *place = arena_array(arena, struct vote, 1);
+	matcher_resolve(&changes->old, &ignored);
+	problems_free(&ignored);
+	for (size_t i = 0; changes->count > 0 && i < relocation->shared.count; i++) {
+		struct span *const path = &relocation->shared.items[i];
 
-		*vote = (struct vote){ prefix, 0 };
+		*table_enter(&shared, &changes->arena, hash_bytes(*path), table_match_span, path) =
+			path;
 	}
-	return *place;
-}
-
-/* Gives the prefix that explains most files, or the shortest of those. */
-static struct vote count_votes(struct changes *changes, struct table *votes)
-{
-	struct vote best = { 0 };
-
-	for (struct changed_file *file = changes->files; file < changes->files + changes->count;
-	     file++) {
-		sift(changes, file);
-		for (size_t i = 0; i < file->candidates.count; i++) {
-			const struct candidate *const candidate = &file->candidates.items[i];
-			struct vote *const vote =
-				vote_for(votes, candidate->prefix, &changes->arena);
-
-			vote->count++;
-			if (!candidate->is_shorter &&
-			    (vote->count > best.count ||
-			     (vote->count == best.count && vote->prefix.size < best.prefix.size)))
-				best = *vote;
-		}
-	}
-	return best;
-}
-
-static void adopt(struct changes *changes, struct changed_file *changed,
-		  const struct candidate *candidate, problem_list *problems)
-{
-	void **const place =
-		table_enter(&changes->chosen, &changes->arena, hash_bytes(candidate->source),
-			    table_match_span, &candidate->source);
-	struct cursor missed = cursor_over(candidate->missed);
-
-	if (*place)
-		problems_add(problems, PROBLEM_AMBIGUOUS, changed->file->path.data, 0,
-			     "it and another changed file both fit the source %s",
-			     candidate->source.data);
-	changed->source = candidate->source;
-	changed->lines = candidate->lines;
-	*place = &changed->source;
-	while (missed.left > 0)
-		cursor_copy(&missed, vector_push(&changed->missed), sizeof(struct line_range));
-}
-
-static void choose(struct changes *changes, struct changed_file *changed, struct table *votes,
-		   struct vote leader, problem_list *problems)
-{
-	const struct candidate *best = NULL;
-	const struct candidate *rival = NULL;
-	uint64_t most = 0;
-
-	for (size_t i = 0; i < changed->candidates.count; i++) {
-		const struct candidate *const candidate = &changed->candidates.items[i];
-		const uint64_t count = vote_for(votes, candidate->prefix, &changes->arena)->count;
-
-		/* It lies deeper in the tree where most of the other files are found. */
-		if (!candidate->is_exact && !candidate->is_shorter && count < leader.count &&
-		    leader.prefix.size > 0 && span_starts_with(candidate->prefix, leader.prefix))
+	for (struct changed_file *changed = changes->files;
+	     changed < changes->files + changes->count; changed++) {
+		if (!existed_before(changes, changed->file))
 			continue;
-		if (count == most || (candidate->is_exact && best)) {
-			rival = candidate;
-		} else if (count > most) {
-			best = candidate;
-			rival = NULL;
-			most = count;
-		}
+
+		const struct span old = (*match++)->source;
+		const bool is_unchanged =
+			find_link(&shared, old) && !find_link(&changes->by_source, old);
+
+		if (old.size > 0 && !is_unchanged)
+			add_link(changes, moves, (struct link){ old, changed, changed->source });
 	}
-	if (best && rival)
-		problems_add(problems, PROBLEM_AMBIGUOUS, changed->file->path.data, 0,
-			     "this changed file fits both %s and %s", best->source.data,
-			     rival->source.data);
-	else if (best)
-		adopt(changes, changed, best, problems);
+	drop_explained(&relocation->only_before, moves);
+	drop_explained(&relocation->only_now, &changes->by_source);
+	relocation_find(relocation, places_fold_case(&changes->places, changes->places.checkout,
+						     &changes->arena));
+
+	uint32_t position = 0;
+
+	for (struct link *link; (link = table_next(moves, &position));) {
+		if (link->target.size == 0) {
+			link->target = relocation_apply(relocation, link->path, &changes->arena);
+			if (!find_link(&changes->by_source, link->target))
+				add_link(changes, &changes->by_source,
+					 (struct link){ link->changed->source = link->target,
+							link->changed,
+							{ 0 } });
+		}
+		changes->moves_paths |= !span_equal(link->path, link->target);
+	}
 }
 
 void changes_resolve(struct changes *changes, problem_list *problems)
 {
-	struct table votes = { 0 };
-	const struct vote leader = count_votes(changes, &votes);
-
-	changes->prefix = leader.prefix;
-	for (size_t i = 0; i < changes->count; i++)
-		choose(changes, &changes->files[i], &votes, leader, problems);
+	matcher_resolve(&changes->current, problems);
+	changes->prefix = changes->current.prefix;
+	changes->has_local_sources = changes->current.has_local_sources;
+	link_current(changes);
+	if (changes->has_baseline)
+		link_baseline(changes);
+	changes->moves_paths |=
+		changes->moves[SIDE_MAIN].count > 0 || changes->relocation.moves.count > 0;
 }
 
-bool changes_touch(const void *changes, struct span path)
+bool changes_move(struct changes *changes, struct source_key *key, struct arena *arena)
 {
-	return table_find(&((const struct changes *)changes)->chosen, hash_bytes(path),
-			  table_match_span, &path) != NULL;
+	const struct link *const link = find_link(&changes->moves[key->side], key->path);
+
+	if (key->side == SIDE_OTHER) {
+		key->path = link ? link->target
+				 : relocation_apply(&changes->relocation, key->path, arena);
+	} else if (link) {
+		key->path = link->target;
+		key->side = SIDE_ALIAS;
+	}
+	return key->side == SIDE_ALIAS;
+}
+
+struct changed_file *changes_find(const struct changes *changes, struct span path)
+{
+	struct arena scratch = { 0 };
+	const struct link *const link =
+		changes->by_source.count
+			? find_link(&changes->by_source,
+				    places_fold_case(&changes->places, path, &scratch))
+			: NULL;
+
+	arena_free(&scratch);
+	return link ? link->changed : NULL;
+}
+
+struct span changes_name(const struct changes *changes, struct span path, struct arena *arena)
+{
+	const struct changed_file *const changed = changes_find(changes, path);
+	struct span full =
+		changes->places.root.size ? path_resolve(arena, changes->places.root, path) : path;
+
+	if (changed)
+		return changed->file->path;
+	if (changes->prefix.size > 0 && span_skip(&full, changes->prefix))
+		return full;
+	path_below(full, changes->places.checkout, &path);
+	return path;
 }
 
 void changes_free(struct changes *changes)
 {
-	for (size_t i = 0; i < changes->count; i++) {
-		vector_free(&changes->files[i].candidates);
-		vector_free(&changes->files[i].missed);
-	}
+	for (size_t i = 0; i < changes->count; i++)
+		for (size_t list = 0; list < DELTA_LOST; list++)
+			vector_free(&changes->files[i].lists[list]);
+	vector_free(&changes->submodules);
+	matcher_free(&changes->current);
+	matcher_free(&changes->old);
+	relocation_free(&changes->relocation);
 	arena_free(&changes->arena);
 }

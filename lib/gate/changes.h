@@ -1,58 +1,69 @@
-/* The coverage of the lines that a diff adds, and the matching of its files with sources.
+/* Which source each file of the diff is, and which source each path of the baseline has become.
  *
- * A worker looks at each source, and notes the figures for every file of the diff whose path fits:
- * one is the end of the other. The coordinator then picks, for each file, one of those sources. */
+ * The coordinator works this out from the paths alone, between the fold and the reduce. The
+ * baseline's data is then filed under the current paths, so a worker has both sides of a source. */
 #ifndef COVFOLD_GATE_CHANGES_H
 #define COVFOLD_GATE_CHANGES_H
 
-#include "base/buffer.h"
-#include "base/table.h"
+#include "gate/delta.h"
 #include "gate/diff.h"
-#include "model/source.h"
+#include "gate/matcher.h"
+#include "gate/relocation.h"
 
 struct changed_file {
 	const struct diff_file *file;
-	struct changed_file *namesake; /* the next with the same last component */
-	VECTOR(struct candidate) candidates;
+	struct span source; /* empty if neither side has one */
+	bool has_data;      /* not only in the baseline */
+	bool holds_sources; /* it is a submodule, and some source lies in it */
 
-	/* After changes_resolve() */
-	struct span source; /* empty if none matches */
-	struct ratio lines;
-	line_set missed;
+	/* After the reduce */
+	bool is_excluded; /* it has no data, because the user's path rules leave it out */
+	bool lacks_data;  /* it has none, and is a header, or a unit that should have some */
+	line_set lists[DELTA_LOST];
 };
 
 struct changes {
-	struct span checkout; /* the top of the repository, or else the working directory */
-	struct span root;     /* of the sources' relative paths, if the user gave one */
+	struct places places;
+	const struct diff *diff; /* NULL without one */
 	struct changed_file *files;
 	size_t count;
-	struct table by_name;
-	struct table chosen; /* spans: the paths of the sources that match */
-	struct arena arena;
 
-	/* After changes_resolve(): what the sources' paths have before the diff's, ending in a
-	 * slash. Empty if nothing shows it. */
+	/* After changes_resolve(). The prefix is what the sources' paths have before the diff's; it
+	 * ends in a slash, or is empty if nothing shows it. */
 	struct span prefix;
 	bool has_local_sources;
+	bool moves_paths; /* changes_move() does something */
+
+	bool has_baseline;
+	VECTOR(struct changed_file *) submodules;
+	struct matcher current;
+	struct matcher old;
+	struct relocation relocation;
+	struct table by_source;
+	struct table moves[SIDE_OTHER + 1];
+	struct arena arena;
 };
 
-/* `diff` must outlive the changes. */
-void changes_open(struct changes *changes, const struct diff *diff, struct span checkout,
-		  struct span root);
+/* `diff` may be NULL, and must outlive the changes. */
+void changes_open(struct changes *changes, const struct diff *diff, bool has_baseline,
+		  struct places places);
 
-/* In a worker: whether any file has the source's name; and if so, appends the figures. */
-bool changes_may_touch(const struct changes *changes, struct span path);
-void changes_note(const struct changes *changes, const struct source *sum, struct arena *arena,
-		  struct buffer *note);
-
-/* In the coordinator, for every source. */
-void changes_add(struct changes *changes, struct span path, struct span note);
+/* Call it once for each path in the data. */
+void changes_offer(struct changes *changes, struct span path, bool is_current, bool is_in_baseline);
 
 /* Each file that fits two sources equally well becomes a problem. */
 void changes_resolve(struct changes *changes, problem_list *problems);
 
-/* Whether the source at `path` is that of a changed file. `changes` is a struct changes. */
-bool changes_touch(const void *changes, struct span path);
+/* Edits the key of some data. The baseline's is moved to its current path. Data of a changed file
+ * under another name is to be kept, and also filed with SIDE_ALIAS under the name that was matched;
+ * for that, this returns true. */
+bool changes_move(struct changes *changes, struct source_key *key, struct arena *arena);
+
+/* The changed file whose source is at `path`, or NULL. */
+struct changed_file *changes_find(const struct changes *changes, struct span path);
+
+/* The path that a source has in the repository; or the same path, if that is not known. */
+struct span changes_name(const struct changes *changes, struct span path, struct arena *arena);
 
 void changes_free(struct changes *changes);
 

@@ -1,285 +1,252 @@
 #include "gate/diff.h"
 
-#include "base/buffer.h"
-#include "base/path.h"
+#include <errno.h>
+#include <unistd.h>
 
-#define NO_FILE SPAN("/dev/null")
+#include "base/file.h"
+#include "base/hash.h"
 
-struct parser {
-	struct diff *diff;
-	struct span rest;
-	uint32_t line;
-	bool saw_diff;
+#define STORE_BUFFER (256 * KIB)
 
-	/* Of the current file */
-	struct span git_names; /* what follows "diff --git " */
-	struct span renamed;
-	struct span old_name;
-	struct span new_name;
-	bool is_listed;
+/* The file that has a path now, as far as the diff has been read. */
+struct path_owner {
+	struct span path;
+	struct diff_file *file; /* NULL once it is renamed */
 };
 
-static struct span next_line(struct parser *parser)
+static uint64_t store_size(const struct diff_store *store)
 {
-	struct span line = span_cut(&parser->rest, '\n');
-
-	parser->line++;
-	line.size -= span_ends_with(line, SPAN("\r"));
-	return line;
+	return store->written + store->pending.size;
 }
 
-/* Takes what follows a backslash off *text. */
-static char unescape(struct span *text)
+static void store_add(struct diff *diff, struct diff_store *store, struct span bytes)
 {
-	static const char letters[] = "abtnvfr"; /* the codes from 7 on */
-	const char first = text->data[0];
-	const char *const letter = first ? strchr(letters, first) : NULL;
-	unsigned code = 0;
-	size_t digits = 0;
-
-	for (; digits < 3 && digits < text->size && is_digit(text->data[digits]); digits++)
-		code = code * 8 + (unsigned)(text->data[digits] - '0');
-	*text = span_after(*text, digits ? digits : 1);
-	if (digits)
-		return (char)code;
-	return (char)(letter ? '\a' + (letter - letters) : first);
+	buffer_add(&store->pending, bytes);
+	if (store->pending.size < STORE_BUFFER)
+		return;
+	if (store->written == 0)
+		store->fd = file_open_temporary(diff->temporary_directory);
+	if (!diff->failure &&
+	    (store->fd < 0 ||
+	     !file_write_at(store->fd, buffer_span(&store->pending), store->written)))
+		diff->failure = errno;
+	store->written += store->pending.size;
+	store->pending.size = 0;
 }
 
-/* A name is in C's quotes, or else ends at a tab, before the time. */
-static struct span read_name(struct span text, struct arena *arena)
+static bool store_read(const struct diff_store *store, uint64_t start, size_t size, void *to,
+		       struct error *error)
 {
-	if (!span_skip(&text, SPAN("\"")))
-		return span_cut(&text, '\t');
+	const size_t from_file = smaller_of(size, subtract_saturating(store->written, start));
 
-	char *const name = arena_alloc(arena, text.size);
-	size_t size = 0;
+	if (from_file > 0 && !file_read_at(store->fd, to, from_file, start))
+		return fail_system(error, "cannot read the diff back from its temporary file");
+	if (size > from_file)
+		memcpy((char *)to + from_file,
+		       store->pending.data + (start + from_file - store->written),
+		       size - from_file);
+	return true;
+}
 
-	while (text.size > 0 && text.data[0] != '"') {
-		const bool escaped = text.size > 1 && text.data[0] == '\\';
+static void store_free(struct diff_store *store)
+{
+	if (store->written > 0 && store->fd >= 0)
+		close(store->fd);
+	buffer_free(&store->pending);
+}
 
-		name[size] = text.data[0];
-		text = span_after(text, 1);
-		if (escaped)
-			name[size] = unescape(&text);
-		size++;
+void diff_add_edit(struct diff *diff, struct edit edit)
+{
+	store_add(diff, &diff->edits, SPAN_OF_OBJECT(edit));
+}
+
+void diff_add_removed(struct diff *diff, struct span text)
+{
+	store_add(diff, &diff->removed, text);
+}
+
+struct patch diff_begin_patch(const struct diff *diff)
+{
+	return (struct patch){ .first_edit = store_size(&diff->edits) / sizeof(struct edit),
+			       .text_start = store_size(&diff->removed) };
+}
+
+static struct path_owner *owner_of(struct diff *diff, struct span path)
+{
+	void **const place = table_enter(&diff->by_path, &diff->arena, hash_bytes(path),
+					 table_match_span, &path);
+
+	if (!*place) {
+		struct path_owner *const owner = *place =
+			arena_array(&diff->arena, struct path_owner, 1);
+
+		*owner = (struct path_owner){ path, NULL };
 	}
-	return (struct span){ name, size };
+	return *place;
 }
 
-/* The directories and name at the end of `fresh` that `old` ends in too; or else all of it. That is
- * what is left of either without a/ and b/, or whatever stands for those. */
-static struct span common_end(struct span old, struct span fresh)
+/* git abbreviates an ID as far as it can at the time. */
+static bool same_id(struct span a, struct span b)
 {
-	for (struct span end = fresh; end.size > 0; span_cut(&end, '/'))
-		if (span_ends_with(old, end) &&
-		    (old.size == end.size || old.data[old.size - end.size - 1] == '/'))
-			return end;
-	return fresh;
+	return a.size > 0 && b.size > 0 && (span_starts_with(a, b) || span_starts_with(b, a));
 }
 
-static struct span path_of_file(const struct parser *parser)
+/* Whether `next` is known to apply to what `file` has become. A bare rename names no content. */
+static bool follows(const struct diff_file *file, const struct diff_file *next,
+		    bool may_be_reversed)
 {
-	struct span old = parser->old_name;
-	struct span fresh = parser->new_name;
+	if (file->is_deleted != (next->old_path.size == 0) || next->is_copy)
+		return false;
+	if (!file->patch || !next->patch)
+		return true;
+	return same_id(file->new_id, next->old_id) &&
+	       !(may_be_reversed && same_id(file->old_id, next->new_id));
+}
 
-	if (parser->renamed.size > 0)
-		return parser->renamed;
-	if (!span_equal(old, NO_FILE))
-		return common_end(old, fresh);
-	if (parser->git_names.size == 0) {
-		span_skip(&fresh, SPAN("b/"));
-		return fresh;
+void diff_add_file(struct diff *diff, struct diff_file file, struct patch patch,
+		   bool may_be_reversed)
+{
+	const struct patch end = diff_begin_patch(diff);
+	const bool is_renamed = file.old_path.size > 0 && !span_equal(file.old_path, file.path);
+	struct path_owner *const to = owner_of(diff, file.path);
+	struct path_owner *const from = is_renamed ? owner_of(diff, file.old_path) : to;
+	struct diff_file *const earlier = from->file;
+	const bool clashes = is_renamed && to->file && !to->file->is_deleted;
+
+	patch.edit_count = end.first_edit - patch.first_edit;
+	patch.text_size = end.text_start - patch.text_start;
+	patch.earlier = earlier ? earlier->patch : NULL;
+	if (patch.edit_count > 0)
+		file.patch =
+			memcpy(arena_array(&diff->arena, struct patch, 1), &patch, sizeof(patch));
+	if (clashes)
+		to->file->gap = GAP_SERIES;
+	if (earlier) {
+		if (!file.gap)
+			file.gap = follows(earlier, &file, may_be_reversed) ? earlier->gap
+									    : GAP_SERIES;
+		if (earlier->patch)
+			file.old_id = earlier->old_id;
+		if (!file.patch)
+			file.new_id = earlier->new_id;
+		file.patch = file.patch ? file.patch : earlier->patch;
+		file.old_path = earlier->old_path;
+		file.is_copy |= earlier->is_copy;
 	}
-	/* A new file is named twice in git's own header, and mostly with prefixes of one length. */
-	old = read_name(span_first(parser->git_names, parser->git_names.size / 2),
-			&parser->diff->arena);
-	return common_end(old, fresh);
-}
-
-static struct diff_file *current_file(struct parser *parser)
-{
-	struct diff *const diff = parser->diff;
-
-	if (!parser->is_listed)
-		*vector_push(&diff->files) = (struct diff_file){
-			.path = path_normalize(&diff->arena, path_of_file(parser)),
-			.spelled = path_normalize(&diff->arena, parser->new_name),
-		};
-	parser->is_listed = true;
-	return &diff->files.items[diff->files.count - 1];
-}
-
-struct range {
-	uint64_t start;
-	uint64_t count;
-};
-
-static bool take_number(struct span *text, uint64_t *number)
-{
-	const size_t before = text->size;
-
-	for (*number = 0; text->size > 0 && is_digit(text->data[0]) && *number <= INT32_MAX;
-	     *text = span_after(*text, 1))
-		*number = *number * 10 + (uint64_t)(text->data[0] - '0');
-	return text->size < before && *number <= INT32_MAX;
-}
-
-static bool take_range(struct span *text, struct span sign, struct range *range)
-{
-	range->count = 1;
-	return span_skip(text, sign) && take_number(text, &range->start) &&
-	       (!span_skip(text, SPAN(",")) || take_number(text, &range->count));
-}
-
-/* Gives the cause of a failure, or NULL. */
-static const char *read_hunk(struct parser *parser, struct span header)
-{
-	struct range old;
-	struct range fresh;
-
-	if (span_starts_with(header, SPAN("@@@")))
-		return "a combined diff of a merge has no single old side; diff against one parent";
-	if (!take_range(&header, SPAN("@@ -"), &old) || !take_range(&header, SPAN(" +"), &fresh))
-		return "the header of the hunk is malformed";
-	if (parser->new_name.size == 0)
-		return "the hunk has no --- and +++ lines before it";
-
-	/* diff -N shows a deleted file as an empty one. */
-	const bool is_gone = span_equal(parser->new_name, NO_FILE) ||
-			     (fresh.start == 0 && fresh.count == 0 && parser->git_names.size == 0);
-	struct diff_file *const file = is_gone ? NULL : current_file(parser);
-
-	while (old.count + fresh.count > 0) {
-		if (parser->rest.size == 0)
-			return "the diff ends early, inside a hunk";
-
-		const struct span line = next_line(parser);
-		const int sign = line.size > 0 ? line.data[0] : ' '; /* editors trim blank lines */
-		const bool in_old = sign == ' ' || sign == '-';
-		const bool in_new = sign == ' ' || sign == '+';
-
-		if ((!in_old && !in_new && sign != '\\') || old.count < in_old ||
-		    fresh.count < in_new)
-			return "the hunk does not have the lines that its header says";
-		if (sign == '+' && file)
-			*vector_push(&file->added) =
-				(struct line_range){ (uint32_t)fresh.start, (uint32_t)fresh.start };
-		old.count -= in_old;
-		fresh.count -= in_new;
-		fresh.start += in_new;
-	}
-	return NULL;
-}
-
-static void begin_file(struct parser *parser, struct span git_names)
-{
-	*parser = (struct parser){ parser->diff, parser->rest, parser->line, true,
-				   .git_names = git_names };
-}
-
-static const char *read_line(struct parser *parser, struct span line)
-{
-	struct arena *const arena = &parser->diff->arena;
-
-	if (span_skip(&line, SPAN("diff --git "))) {
-		begin_file(parser, line);
-	} else if (span_skip(&line, SPAN("rename to ")) || span_skip(&line, SPAN("copy to "))) {
-		parser->renamed = read_name(line, arena);
-	} else if (span_starts_with(parser->rest, SPAN("+++ ")) && span_skip(&line, SPAN("--- "))) {
-		if (parser->new_name.size > 0 || parser->git_names.size == 0)
-			begin_file(parser, SPAN(""));
-		parser->old_name = read_name(line, arena);
-		parser->new_name = read_name(span_after(next_line(parser), strlen("+++ ")), arena);
-		if (!span_starts_with(parser->rest, SPAN("@@")))
-			return "no hunk follows the names of the files";
-	} else if (span_starts_with(line, SPAN("@@")) &&
-		   (parser->new_name.size > 0 || span_starts_with(line, SPAN("@@ -")))) {
-		return read_hunk(parser, line);
-	} else if (span_equal(line, SPAN("-- ")) || span_starts_with(line, SPAN("commit "))) {
-		parser->new_name.size = 0; /* a commit's message may follow */
-	} else if (span_starts_with(line, SPAN("Binary files "))) {
-		parser->saw_diff = true;
-	} else if (span_starts_with(line, SPAN("Only in "))) {
-		return "the diff leaves out a new or deleted file; make it with diff -N";
-	}
-	return NULL;
+	from->file = NULL;
+	to->file = earlier ? earlier
+			   : (*vector_push(&diff->files) =
+				      arena_array(&diff->arena, struct diff_file, 1));
+	*to->file = file;
 }
 
 static int compare_files(const void *left, const void *right)
 {
-	return span_compare(((const struct diff_file *)left)->path,
-			    ((const struct diff_file *)right)->path);
+	const struct diff_file *const a = *(struct diff_file *const *)left;
+	const struct diff_file *const b = *(struct diff_file *const *)right;
+	const int order = span_compare(a->path, b->path);
+
+	return order ? order : span_compare(a->old_path, b->old_path);
 }
 
-static int compare_ranges(const void *left, const void *right)
+bool diff_close(struct diff *diff, struct error *error)
 {
-	return compare_numbers(((const struct line_range *)left)->first,
-			       ((const struct line_range *)right)->first);
+	sort_array(diff->files.items, diff->files.count, sizeof(void *), compare_files);
+	errno = diff->failure;
+	return !diff->failure ||
+	       fail_system(error, "cannot write a temporary file in %s", diff->temporary_directory);
 }
 
-/* Turns the single lines, in any order, into a set. */
-static void join_lines(line_set *lines)
+static bool read_edits(const struct diff *diff, const struct patch *patch, struct arena *arena,
+		       struct edits *edits, struct error *error)
 {
-	line_set set = { 0 };
+	*edits = (struct edits){ arena_array(arena, struct edit, patch->edit_count),
+				 patch->edit_count };
+	return store_read(&diff->edits, patch->first_edit * sizeof(struct edit),
+			  edits->count * sizeof(struct edit), edits->items, error);
+}
 
-	vector_sort(lines, compare_ranges);
-	for (size_t i = 0; i < lines->count; i++) {
-		const uint32_t line = lines->items[i].first;
-		const bool follows = set.count > 0 && set.items[set.count - 1].last + 1 == line;
+bool diff_edits(const struct diff *diff, const struct diff_file *file, struct arena *arena,
+		struct edits *edits, struct error *error)
+{
+	size_t total = 0;
 
-		line_set_add(&set, line - follows, line);
+	*edits = (struct edits){ 0 };
+	if (!file->patch)
+		return true;
+	if (!file->patch->earlier)
+		return read_edits(diff, file->patch, arena, edits, error);
+	for (const struct patch *patch = file->patch; patch; patch = patch->earlier)
+		total += patch->edit_count;
+
+	struct edit *const rooms[2] = { arena_array(arena, struct edit, total),
+					arena_array(arena, struct edit, total) };
+
+	for (const struct patch *patch = file->patch; patch; patch = patch->earlier) {
+		struct edits earlier;
+
+		if (!read_edits(diff, patch, arena, &earlier, error))
+			return false;
+		*edits = edits_compose(earlier, *edits, rooms[edits->items == rooms[0]]);
 	}
-	vector_free(lines);
-	*lines = set;
+	return true;
 }
 
-/* A series of patches may name a file more than once. */
-static void unite_files(struct diff *diff)
+/* Takes up to `count` lines off *text, and returns them. */
+static struct span take_lines(struct span *text, uint32_t count)
 {
-	size_t kept = 0;
+	const struct span all = *text;
 
-	vector_sort(&diff->files, compare_files);
-	for (size_t i = 0; i < diff->files.count; i++) {
-		struct diff_file *const file = &diff->files.items[i];
-
-		if (kept == 0 || compare_files(&diff->files.items[kept - 1], file) != 0) {
-			diff->files.items[kept++] = *file;
-			continue;
-		}
-		for (size_t k = 0; k < file->added.count; k++)
-			*vector_push(&diff->files.items[kept - 1].added) = file->added.items[k];
-		vector_free(&file->added);
-	}
-	diff->files.count = kept;
-	for (size_t i = 0; i < kept; i++)
-		join_lines(&diff->files.items[i].added);
+	for (; count > 0 && text->size > 0; count--)
+		span_cut(text, '\n');
+	return span_first(all, all.size - text->size);
 }
 
-bool diff_parse(struct diff *diff, struct span text, const char *name, problem_list *problems)
+static bool undo_patch(const struct diff *diff, const struct patch *patch, struct span text,
+		       struct arena *arena, struct buffer *out, struct error *error)
 {
-	struct parser parser = { .diff = diff, .rest = text };
-	const char *fault = NULL;
-	bool has_text = false;
+	char *const bytes = arena_alloc(arena, patch->text_size + 1);
+	struct span removed = { bytes, patch->text_size };
+	struct edits edits;
+	uint32_t line = 1;
 
-	span_skip(&parser.rest, BYTE_ORDER_MARK);
-	while (!fault && parser.rest.size > 0) {
-		const struct span line = next_line(&parser);
-
-		has_text |= span_trim(line).size > 0;
-		fault = read_line(&parser, line);
+	if (!read_edits(diff, patch, arena, &edits, error) ||
+	    !store_read(&diff->removed, patch->text_start, removed.size, bytes, error))
+		return false;
+	for (const struct edit *edit = edits.items; edit < edits.items + edits.count; edit++) {
+		buffer_add(out, take_lines(&text, edit->new_first - line));
+		buffer_add(out, take_lines(&removed, edit->old_count));
+		take_lines(&text, edit->new_count);
+		line = edit->new_first + edit->new_count;
 	}
-	unite_files(diff);
-	if (fault)
-		problems_add(problems, PROBLEM_DIFF, name, parser.line, "%s", fault);
-	else if (has_text && !parser.saw_diff)
-		problems_add(problems, PROBLEM_DIFF, name, 0, "not a unified diff");
-	return !fault && (parser.saw_diff || !has_text);
+	buffer_add(out, text);
+	return true;
+}
+
+bool diff_old_text(const struct diff *diff, const struct diff_file *file, struct span new_text,
+		   struct arena *arena, struct span *old_text, struct error *error)
+{
+	struct buffer texts[2] = { 0 };
+	struct span text = new_text;
+	bool ok = true;
+	size_t turn = 0;
+
+	for (const struct patch *patch = file->patch; ok && patch;
+	     patch = patch->earlier, turn ^= 1) {
+		texts[turn].size = 0;
+		ok = undo_patch(diff, patch, text, arena, &texts[turn], error);
+		text = buffer_span(&texts[turn]);
+	}
+	*old_text = arena_copy(arena, text);
+	buffer_free(&texts[0]);
+	buffer_free(&texts[1]);
+	return ok;
 }
 
 void diff_free(struct diff *diff)
 {
-	for (size_t i = 0; i < diff->files.count; i++)
-		vector_free(&diff->files.items[i].added);
+	store_free(&diff->edits);
+	store_free(&diff->removed);
 	vector_free(&diff->files);
 	arena_free(&diff->arena);
 }

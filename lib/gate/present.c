@@ -11,9 +11,6 @@ static const char *const outcome_labels[] = { "ok", "FAIL", "skip" };
 static const char *const outcome_colours[] = { "\033[32m", "\033[1;31m", "\033[33m" };
 static const struct ruling titles = { "Rule", "Measure", "Figure", "Limit", .remark = "" };
 
-#define MISSED_TITLE "Changed lines that no test ran"
-#define HEADERS_TITLE "Changed headers with no data"
-
 static const char *cell_of(const struct ruling *ruling, size_t column)
 {
 	const char *const cells[COLUMNS] = { ruling->scope, ruling->measure, ruling->figure,
@@ -32,9 +29,15 @@ static void add_cells(const struct ruling *ruling, const size_t *widths, struct 
 {
 	for (size_t column = 0; column < COLUMNS; column++) {
 		const struct span cell = span_of(cell_of(ruling, column));
+		const size_t start = out->size;
 
 		escape_for_terminal(cell, out);
-		buffer_printf(out, "%*s", (int)(widths[column] + 2 - span_characters(cell)), "");
+		buffer_printf(out, "%*s",
+			      (int)larger_of(subtract_saturating(widths[column] + 2,
+								 span_characters(span_after(
+									 buffer_span(out), start))),
+					     1),
+			      "");
 	}
 }
 
@@ -90,8 +93,10 @@ void present_as_table(const struct verdict *verdict, bool in_colour, bool in_ful
 	for (size_t i = 0; i < count; i++)
 		add_list(ruling_title(&rulings[i], &title), &rulings[i].details,
 			 rulings[i].more_details, in_full, out);
-	add_list(MISSED_TITLE, &verdict->missed_lines, 0, true, out);
-	add_list(HEADERS_TITLE, &verdict->headers_without_data, 0, in_full, out);
+	for (size_t i = 0; i < LISTINGS; i++)
+		add_list(listing_names[i].title, &verdict->listings[i].items,
+			 verdict->listings[i].more,
+			 in_full || i == DELTA_MISSED || i == DELTA_UNMEASURED, out);
 	buffer_add_char(out, '\n');
 	add_coloured(out, verdict->passed ? "The gate passed" : "The gate failed",
 		     verdict->passed ? OUTCOME_PASSED : OUTCOME_FAILED, in_colour);
@@ -172,11 +177,12 @@ void present_as_markdown(const struct verdict *verdict, size_t limit, struct buf
 	}
 	if (shown < count)
 		buffer_printf(out, "\nand %zu more rules\n", count - shown);
-	add_markdown_list(MISSED_TITLE, &verdict->missed_lines, 0, limit, out);
+	for (size_t i = 0; i < LISTINGS; i++)
+		add_markdown_list(listing_names[i].title, &verdict->listings[i].items,
+				  verdict->listings[i].more, limit, out);
 	for (size_t i = 0; i < count; i++)
 		add_markdown_list(ruling_title(&rulings[i], &title), &rulings[i].details,
 				  rulings[i].more_details, limit, out);
-	add_markdown_list(HEADERS_TITLE, &verdict->headers_without_data, 0, limit, out);
 	buffer_free(&title);
 }
 
@@ -216,10 +222,11 @@ void present_as_json(const struct verdict *verdict, struct buffer *out)
 		add_json_list("details", &ruling->details, out);
 		buffer_add_char(out, '}');
 	}
-	buffer_add(out, SPAN("],\n  "));
-	add_json_list("missed_changed_lines", &verdict->missed_lines, out);
-	buffer_add(out, SPAN(",\n  "));
-	add_json_list("changed_headers_without_data", &verdict->headers_without_data, out);
+	buffer_add_char(out, ']');
+	for (size_t i = 0; i < LISTINGS; i++) {
+		buffer_add(out, SPAN(",\n  "));
+		add_json_list(listing_names[i].key, &verdict->listings[i].items, out);
+	}
 	buffer_add_char(out, '}');
 }
 

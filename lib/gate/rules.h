@@ -4,12 +4,28 @@
 
 #include "base/vector.h"
 #include "gate/percent.h"
+#include "source/pattern_index.h"
+
+struct count_limit {
+	bool is_set;
+	uint64_t count;
+};
+
+/* For the lines that a diff adds. */
+struct changed_limits {
+	struct percent lines;
+	struct percent branches;
+	uint64_t min_lines;
+	struct count_limit max_missed;
+	struct count_limit max_unmeasured;
+};
 
 struct component {
 	const char *name;
 	string_list paths;
 	struct percent limits[KINDS];
 	struct percent max_drop; /* in place of the gate's */
+	struct changed_limits changed;
 };
 
 struct gate_rules {
@@ -18,19 +34,36 @@ struct gate_rules {
 	struct percent per_file[KINDS];
 	VECTOR(struct component) components;
 
-	struct percent changed_lines;
-	uint64_t min_lines;
-	bool limits_missed;
-	uint64_t max_missed;
+	struct changed_limits changed;
 	string_list may_lack_data; /* patterns */
 
 	struct percent max_drop;
+	struct count_limit max_lost;
 	uint32_t drop_kinds; /* a bit for each kind; none means lines */
 };
 
-/* Whether one of the patterns matches `path`, a source or a directory above it. `*` and `?` are
- * wildcards. A pattern may begin at any directory below the rules' own, unless it begins with `/`
- * or `./`. `path` ends in NUL. */
+/* Lists of patterns, ready to be held against many paths. Zero it to begin.
+ *
+ * A pattern matches a source or a directory above it. `*` and `?` are wildcards. It may begin at
+ * any directory below the rules' own, unless it begins with `/` or `./`. */
+struct rule_patterns {
+	string_list patterns;
+	VECTOR(uint32_t) owners; /* the number of the list that each is from */
+	struct pattern_index *index;
+	pattern_numbers found;
+};
+
+/* Add the lists in the order of their numbers, before the first search. */
+void rule_patterns_add(struct rule_patterns *set, const string_list *patterns, uint32_t number);
+
+/* The numbers of the lists that have a match for `path`, which ends in NUL. The result lasts until
+ * the next call. */
+const pattern_numbers *rule_patterns_find(struct rule_patterns *set, const struct gate_rules *rules,
+					  struct span path);
+
+void rule_patterns_free(struct rule_patterns *set);
+
+/* Whether one of a few patterns matches `path`. */
 bool rules_match(const struct gate_rules *rules, const string_list *patterns, struct span path);
 
 void rules_free(struct gate_rules *rules);

@@ -8,23 +8,29 @@ struct tally tally_start(const struct gate_rules *rules)
 
 	for (enum kind kind = 0; kind < KINDS; kind++)
 		tally.too_low[kind].kind = kind;
+	for (uint32_t i = 0; i < rules->components.count; i++)
+		rule_patterns_add(&tally.component_paths, &rules->components.items[i].paths, i);
+	rule_patterns_add(&tally.excused_paths, &rules->may_lack_data, 0);
 	return tally;
 }
 
 static void add_figures(struct figures *sum, const struct figures *more)
 {
 	totals_add(&sum->now, &more->now);
-	totals_add(&sum->before, &more->before);
+	delta_figures_add(&sum->delta, &more->delta);
+	sum->old_sources += more->old_sources;
+	sum->compared_sources += more->compared_sources;
 }
 
 void tally_add(struct tally *tally, struct span path, const struct figures *figures)
 {
 	const struct gate_rules *const rules = tally->rules;
+	const pattern_numbers *const components =
+		rule_patterns_find(&tally->component_paths, rules, path);
 
 	add_figures(&tally->all, figures);
-	for (size_t i = 0; i < rules->components.count; i++)
-		if (rules_match(rules, &rules->components.items[i].paths, path))
-			add_figures(&tally->components[i], figures);
+	for (size_t i = 0; i < components->count; i++)
+		add_figures(&tally->components[components->items[i]], figures);
 	for (enum kind kind = 0; kind < KINDS; kind++) {
 		const uint64_t shortfall =
 			rules->per_file[kind].is_set
@@ -38,6 +44,11 @@ void tally_add(struct tally *tally, struct span path, const struct figures *figu
 	}
 }
 
+bool tally_allows_no_data(struct tally *tally, struct span path)
+{
+	return rule_patterns_find(&tally->excused_paths, tally->rules, path)->count > 0;
+}
+
 void tally_close(struct tally *tally)
 {
 	for (enum kind kind = 0; kind < KINDS; kind++)
@@ -48,5 +59,7 @@ void tally_free(struct tally *tally)
 {
 	for (enum kind kind = 0; kind < KINDS; kind++)
 		ranking_free(&tally->too_low[kind]);
+	rule_patterns_free(&tally->component_paths);
+	rule_patterns_free(&tally->excused_paths);
 	memory_free(tally->components);
 }

@@ -28,6 +28,7 @@ enum problem_kind {
 	PROBLEM_TWO_TREES,
 	PROBLEM_OUTSIDERS,
 	PROBLEM_BOTH_INPUTS,
+	PROBLEM_NOT_IN_DIFF,
 
 	/* Oddities in the input that lose no data. */
 	PROBLEM_PARTLY_EMPTY,

@@ -11,6 +11,8 @@
 enum side {
 	SIDE_MAIN,
 	SIDE_OTHER, /* the right-hand operand of a set operation, or a baseline */
+	SIDE_ALIAS, /* data of a changed file that was compiled through a link; only the gate sees
+		       it */
 };
 
 struct source_key {

@@ -108,11 +108,11 @@ static bool write_changed(struct report_writer *writer)
 	struct totals totals = { 0 };
 
 	for (const struct written_source *source = NULL; writer_next(writer, &source);)
-		if (changes_touch(changes, source->path))
+		if (changes_find(changes, source->path))
 			totals_add(&totals, &source->totals);
 	add_head(&totals, writer->report->context->base, writer->out);
 	for (const struct written_source *source = NULL; writer_next(writer, &source);)
-		if (changes_touch(changes, source->path))
+		if (changes_find(changes, source->path))
 			writer_copy_text(writer, source);
 	buffer_add(writer->out, TAIL);
 	return true;

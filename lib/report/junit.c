@@ -40,9 +40,12 @@ static bool write_junit(struct report_writer *writer)
 			buffer_add(out, SPAN("\"><failure type=\"coverage\" message=\""));
 			ruling_sentence(ruling, out);
 			buffer_add(out, SPAN("\">"));
+			ruling_sentence(ruling,
+					out); /* GitLab shows the text, and not the message */
+			buffer_add_char(out, '\n');
 			add_xml_lines(&ruling->details, out);
-			if (strcmp(ruling->scope, "changed") == 0 && ruling->shortfall > 0)
-				add_xml_lines(&verdict->missed_lines, out);
+			if (ruling->listing)
+				add_xml_lines(&ruling->listing->items, out);
 			buffer_add(out, SPAN("</failure>"));
 		}
 		buffer_add(out, SPAN("</testcase>\n"));

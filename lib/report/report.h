@@ -15,6 +15,7 @@
 #include "engine/emit.h"
 #include "engine/pipeline.h"
 #include "filter/exclusions.h"
+#include "gate/source_changes.h"
 #include "gate/verdict.h"
 #include "report/html/options.h"
 #include "report/show.h"
@@ -29,6 +30,7 @@ enum report_need {
 	NEEDS_TARGETS = 256,    /* it says where branches lead; see branch_words.h */
 	NEEDS_DIRECTORY = 4096, /* its output is one, unless it is named as a .html file */
 	NEEDS_VERDICT = 4,      /* it comes only from a gate */
+	USES_VERDICT = 32,    /* it shows one if there are rules, under any command */
 	NEEDS_DIFF = 8,         /* it comes only with --diff or --since */
 	NEEDS_ALL_SHARDS = 16   /* it makes no sense for a part of a capture */
 };
@@ -37,11 +39,12 @@ enum report_need {
 struct source_view {
 	struct span path; /* it ends in NUL */
 	struct totals totals;
-	const struct source *sum;         /* over all tests */
-	const struct source_group *tests; /* a source for each test name */
-	const struct source *baseline;    /* NULL without one, or if it lacks this path */
-	struct source_file *file;         /* its text, read on first use */
-	struct exclusions *exclusions;    /* for exclusion_of() */
+	const struct source *sum;             /* over all tests */
+	const struct source_group *tests;     /* a source for each test name */
+	const struct source *baseline;        /* NULL without one, or if it lacks this path */
+	const struct source_changes *changes; /* NULL with neither a diff nor a baseline */
+	struct source_file *file;             /* its text, read on first use */
+	struct exclusions *exclusions;        /* for exclusion_of() */
 	struct arena *arena;
 	problem_list *problems;
 };
@@ -63,8 +66,10 @@ struct results {
 	struct totals totals;
 	struct summary_rows rows;      /* the kinds of coverage to show */
 	struct span fragment_comments; /* empty unless the result is a part of a capture */
-	const struct verdict *verdict; /* NULL but in a gate */
+	const struct verdict *verdict; /* NULL but in a gate, or with USES_VERDICT */
 	const struct changes *changes; /* NULL without a diff */
+	const struct digest *digest;   /* NULL without a baseline */
+	const struct tally *tally;     /* set if any of those three is */
 };
 
 /* What a report keeps of one source. */

@@ -97,6 +97,13 @@ static bool check_shard(struct driver *driver)
 	return ok;
 }
 
+static enum verdict_wish verdict_wish(const struct driver *driver)
+{
+	if (driver->invocation->command->judges)
+		return VERDICT_REQUIRED;
+	return driver->reducer.needs & USES_VERDICT ? VERDICT_IF_RULES : VERDICT_UNWANTED;
+}
+
 /* Makes all that depends on the root, or on whether there are builds among the inputs. */
 static bool complete(struct driver *driver, bool has_builds)
 {
@@ -107,9 +114,8 @@ static bool complete(struct driver *driver, bool has_builds)
 	driver->reducer.context.base = setup->root.size ? setup->root : setup->checkout;
 	driver->reducer.checks_names = has_builds;
 	complete_input_context(driver, has_builds);
-	return check_shard(driver) &&
-	       (!driver->invocation->command->judges ||
-		gating_open(&driver->gating, setup, &driver->problems, &driver->error));
+	return check_shard(driver) && gating_open(&driver->gating, setup, verdict_wish(driver),
+						  &driver->problems, &driver->error);
 }
 
 bool driver_open(struct driver *driver, struct invocation *invocation)
@@ -320,14 +326,16 @@ bool driver_read(struct driver *driver)
 	const struct reduce_orders orders = make_orders(driver);
 
 	if (!may_go_on(driver) ||
+	    !gating_match(&driver->gating, driver->pipeline, &driver->problems, error) ||
 	    !reducer_run(&driver->reducer, driver->pipeline, &orders,
 			 &driver->inputs.findings.names, &driver->results.totals, error) ||
 	    (driver->reducer.checks_names &&
 	     !name_check_run(&driver->setup, &driver->results, &driver->problems, error)) ||
 	    !check_result(driver) || !may_go_on(driver))
 		return false;
-	return !driver->gating.setup ||
-	       gating_judge(&driver->gating, &driver->results, &driver->problems, error);
+	return gating_judge(
+		&driver->gating, &driver->results,
+		messages_status(&driver->problems, &driver->setup.severities) != STATUS_OK, error);
 }
 
 bool driver_write(struct driver *driver)

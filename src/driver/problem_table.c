@@ -32,6 +32,7 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 	},
 	[PROBLEM_OUTSIDERS] = { { "path" }, .is_note = true },
 	[PROBLEM_BOTH_INPUTS] = { { "path" }, .is_note = true },
+	[PROBLEM_NOT_IN_DIFF] = { { "path" }, .is_note = true },
 	[PROBLEM_PARTLY_EMPTY] = {
 		{ "empty" },
 		"part of the request found no data",

@@ -3,8 +3,8 @@
 #include "base/cursor.h"
 #include "base/file.h"
 #include "driver/name_check.h"
-#include "filter/letters.h"
 #include "filter/regions.h"
+#include "gate/inspection.h"
 #include "report/parts.h"
 
 void reducer_add_report(struct reducer *reducer, const struct report_format *format,
@@ -55,29 +55,32 @@ static void release(void *context)
 	locator_forget(reducer->setup->locator);
 }
 
-/* Takes the baseline's sources out of the group, and returns their sum, or NULL if there are none.
- * The baseline describes an older text, so it is neither compared with the rest nor filtered. */
-static const struct source *take_baseline(struct source_group *group)
+static bool add_parts(const struct reducer *reducer, const struct source_view *view,
+		      struct finished_source *result, struct error *error)
 {
-	struct source_group before = { arena_array(group->arena, struct source, group->count),
-				       .arena = group->arena };
-	size_t kept = 0;
+	const bool is_inspected =
+		view->changes && (view->changes->file || reducer->gating->changes.has_baseline);
 
-	for (size_t i = 0; i < group->count; i++) {
-		if (group->sources[i].key.side == SIDE_MAIN)
-			group->sources[kept++] = group->sources[i];
-		else
-			before.sources[before.count++] = group->sources[i];
-	}
-	group->count = kept;
-	if (before.count == 0)
-		return NULL;
+	if (view->tests->count == 0 && !is_inspected)
+		return true;
 
-	struct source *const sum = arena_array(group->arena, struct source, 1);
+	const size_t start = part_begin(result->note);
 
-	letters_pair(&before);
-	*sum = group_sum(&before);
-	return sum;
+	if (is_inspected)
+		delta_encode(&view->changes->delta, result->note);
+	part_end(result->note, start, (struct extent){ 0 });
+	if (view->tests->count == 0)
+		return true;
+
+	const size_t name_start = part_begin(result->note);
+
+	if (reducer->checks_names)
+		name_check_add_source(reducer->setup, view, result->note);
+	part_end(result->note, name_start, (struct extent){ 0 });
+	for (size_t i = 0; i < reducer->reports.count; i++)
+		if (!report_add_source(&reducer->reports.items[i], view, result, error))
+			return false;
+	return true;
 }
 
 static bool finish(const struct stage *stage, struct source_group *group,
@@ -89,6 +92,9 @@ static bool finish(const struct stage *stage, struct source_group *group,
 	struct source_file file = { path, setup->rules, group->arena, .bytes = &reducer->text };
 	struct exclusions exclusions = { &setup->filters, &file,
 					 .heeds_markers = !setup->settings->no_markers };
+	struct inspection inspection = { .changes = gating_changes(reducer->gating),
+					 .finisher = &reducer->finisher,
+					 .exclusions = &exclusions };
 	struct source sum = { .key.path = path };
 	struct source_view view = { .path = path,
 				    .sum = &sum,
@@ -103,8 +109,8 @@ static bool finish(const struct stage *stage, struct source_group *group,
 
 	trace_begin_named(STEP_FILTER, path);
 	regions_resolve(group, reducer->finisher.fragment, stage->problems);
-	if (setup->settings->baseline.count > 0)
-		view.baseline = take_baseline(group);
+	if (inspection.changes)
+		inspection_begin(&inspection, group);
 	if (group->count > 0)
 		finish_group(&reducer->finisher, group, &file, stage->problems);
 	trace_end();
@@ -117,26 +123,13 @@ static bool finish(const struct stage *stage, struct source_group *group,
 		view.totals = result->totals = group_totals(group, &sum);
 	}
 
-	const size_t start = part_begin(result->note);
-	const size_t empty_size = result->note->size;
+	bool ok = !inspection.changes || inspection_end(&inspection, &sum, stage->problems, error);
 
-	gating_add_source(reducer->gating, &view, result->note);
-	part_end(result->note, start, (struct extent){ 0 });
-	if (group->count == 0 && result->note->size == empty_size)
-		result->note->size = 0;
-
-	if (group->count == 0)
-		return true;
-
-	const size_t name_start = part_begin(result->note);
-
-	if (reducer->checks_names)
-		name_check_add_source(setup, &view, result->note);
-	part_end(result->note, name_start, (struct extent){ 0 });
-	for (size_t i = 0; i < reducer->reports.count; i++)
-		if (!report_add_source(&reducer->reports.items[i], &view, result, error))
-			return false;
-	return true;
+	view.baseline = inspection.baseline;
+	view.changes = inspection.changes ? &inspection.result : NULL;
+	ok = ok && add_parts(reducer, &view, result, error);
+	inspection_free(&inspection);
+	return ok;
 }
 
 static void prefetch(void *context, struct span path, struct arena *arena)

@@ -1,5 +1,8 @@
 #include "cli/config/gate.h"
 
+#include "base/hash.h"
+#include "base/table.h"
+
 #define KIND_KEYS "lines", "functions", "branches", "conditions"
 
 /* KINDS if `name` is none. */
@@ -44,10 +47,58 @@ static bool read_patterns(const struct entry *entry, string_list *patterns, stru
 	return true;
 }
 
+static bool read_count(const struct entry *entry, struct count_limit *limit)
+{
+	limit->is_set = entry_number(entry, &limit->count);
+	return limit->is_set;
+}
+
+static bool read_allowance(const struct entry *entry, string_list *patterns, struct arena *arena)
+{
+	const int all = text_as_switch(entry->value->text);
+
+	if (all > 0)
+		*vector_push(patterns) = "*";
+	return all >= 0 || read_patterns(entry, patterns, arena);
+}
+
+/* `may_lack_data` is NULL within a component, which has no such key. */
+static bool read_changed(const struct entry *map, struct changed_limits *limits,
+			 string_list *may_lack_data, struct arena *arena)
+{
+	static const char *const known[] = {
+		"allow-no-data", "lines",          "branches", "min-lines",
+		"max-missed",    "max-unmeasured", NULL
+	};
+	bool ok = entry_map(map, "limits, such as {lines: 90}");
+
+	for (size_t i = 0; ok && i < map->value->count; i += 2) {
+		const struct entry entry = entry_at(map, i);
+
+		if (entry_is(&entry, "lines"))
+			ok = entry_percent(&entry, &limits->lines);
+		else if (entry_is(&entry, "branches"))
+			ok = entry_percent(&entry, &limits->branches);
+		else if (entry_is(&entry, "min-lines"))
+			ok = entry_number(&entry, &limits->min_lines);
+		else if (entry_is(&entry, "max-missed"))
+			ok = read_count(&entry, &limits->max_missed);
+		else if (entry_is(&entry, "max-unmeasured"))
+			ok = read_count(&entry, &limits->max_unmeasured);
+		else if (may_lack_data && entry_is(&entry, "allow-no-data"))
+			ok = read_allowance(&entry, may_lack_data, arena);
+		else
+			ok = entry_is_unknown(&entry, may_lack_data ? known : known + 1);
+	}
+	return ok;
+}
+
 static bool read_component(const struct entry *map, struct component *component,
 			   struct arena *arena)
 {
-	static const char *const known[] = { "name", "paths", KIND_KEYS, "max-drop", NULL };
+	static const char *const known[] = {
+		"name", "paths", KIND_KEYS, "max-drop", "changed", NULL
+	};
 	bool ok = map->value->type == NODE_MAP ||
 		  entry_needs(map, "a list of components, such as [{name: core, paths: src/core}]");
 
@@ -63,6 +114,8 @@ static bool read_component(const struct entry *map, struct component *component,
 			ok = read_patterns(&entry, &component->paths, arena);
 		else if (entry_is(&entry, "max-drop"))
 			ok = entry_percent(&entry, &component->max_drop);
+		else if (entry_is(&entry, "changed"))
+			ok = read_changed(&entry, &component->changed, NULL, arena);
 		else
 			ok = entry_is_unknown(&entry, known);
 	}
@@ -77,6 +130,7 @@ static bool read_component(const struct entry *map, struct component *component,
 static bool read_components(const struct entry *list, struct gate_rules *rules, struct arena *arena)
 {
 	const bool is_list = list->value->type == NODE_LIST || list->value->type == NODE_NULL;
+	struct table names = { 0 };
 
 	for (size_t i = 0; i < (is_list ? list->value->count : 1); i++) {
 		struct component *const component = vector_push(&rules->components);
@@ -86,46 +140,20 @@ static bool read_components(const struct entry *list, struct gate_rules *rules, 
 		item.value = is_list ? list->value->items[i] : list->value;
 		if (!read_component(&item, component, arena))
 			return false;
-		for (const struct component *other = rules->components.items; other < component;
-		     other++)
-			if (strcmp(other->name, component->name) == 0)
-				return yaml_fail(list->path, item.value->line, list->error,
-						 "another component has the name '%s'",
-						 other->name);
+
+		struct span *const name = arena_array(arena, struct span, 1);
+
+		*name = span_of(component->name);
+
+		void **const place =
+			table_enter(&names, arena, hash_bytes(*name), table_match_span, name);
+
+		if (*place)
+			return yaml_fail(list->path, item.value->line, list->error,
+					 "another component has the name '%s'", component->name);
+		*place = name;
 	}
 	return true;
-}
-
-static bool read_allowance(const struct entry *entry, string_list *patterns, struct arena *arena)
-{
-	const int all = text_as_switch(entry->value->text);
-
-	if (all > 0)
-		*vector_push(patterns) = "*";
-	return all >= 0 || read_patterns(entry, patterns, arena);
-}
-
-static bool read_changed(const struct entry *map, struct gate_rules *rules, struct arena *arena)
-{
-	static const char *const known[] = { "lines", "min-lines", "max-missed", "allow-no-data",
-					     NULL };
-	bool ok = entry_map(map, "limits, such as {lines: 90}");
-
-	for (size_t i = 0; ok && i < map->value->count; i += 2) {
-		const struct entry entry = entry_at(map, i);
-
-		if (entry_is(&entry, "lines"))
-			ok = entry_percent(&entry, &rules->changed_lines);
-		else if (entry_is(&entry, "min-lines"))
-			ok = entry_number(&entry, &rules->min_lines);
-		else if (entry_is(&entry, "max-missed"))
-			ok = rules->limits_missed = entry_number(&entry, &rules->max_missed);
-		else if (entry_is(&entry, "allow-no-data"))
-			ok = read_allowance(&entry, &rules->may_lack_data, arena);
-		else
-			ok = entry_is_unknown(&entry, known);
-	}
-	return ok;
 }
 
 static bool read_kinds(const struct entry *entry, uint32_t *kinds)
@@ -147,7 +175,7 @@ static bool read_kinds(const struct entry *entry, uint32_t *kinds)
 
 static bool read_baseline(const struct entry *map, struct gate_rules *rules)
 {
-	static const char *const known[] = { "max-drop", "kinds", NULL };
+	static const char *const known[] = { "max-drop", "max-lost", "kinds", NULL };
 	bool ok = entry_map(map, "a limit, such as {max-drop: 0.5}");
 
 	for (size_t i = 0; ok && i < map->value->count; i += 2) {
@@ -155,6 +183,8 @@ static bool read_baseline(const struct entry *map, struct gate_rules *rules)
 
 		if (entry_is(&entry, "max-drop"))
 			ok = entry_percent(&entry, &rules->max_drop);
+		else if (entry_is(&entry, "max-lost"))
+			ok = read_count(&entry, &rules->max_lost);
 		else if (entry_is(&entry, "kinds"))
 			ok = read_kinds(&entry, &rules->drop_kinds);
 		else
@@ -179,7 +209,7 @@ bool config_read_gate(const struct entry *gate, struct gate_rules *rules, struct
 		else if (entry_is(&entry, "components"))
 			ok = read_components(&entry, rules, arena);
 		else if (entry_is(&entry, "changed"))
-			ok = read_changed(&entry, rules, arena);
+			ok = read_changed(&entry, &rules->changed, &rules->may_lack_data, arena);
 		else if (entry_is(&entry, "baseline"))
 			ok = read_baseline(&entry, rules);
 		else
