@@ -88,26 +88,40 @@ static void find_in_function(const struct object *object, uint32_t function,
 			causes[i] = CAUSE_CLEAN_UP;
 }
 
-bool cleanup_find_thrown_lines(struct object *object, struct error *error)
+/* gcov counts a record by the blocks that are attached to it, and only failing those by the blocks
+ * that list it. */
+static void clear_ordinary_lines(const struct object *object, uint32_t function, bool *is_thrown)
 {
 	const struct notes *const notes = object->notes;
+	const struct layout *const layout = &object->layout;
+	const struct slice mentions = notes->functions.items[function].mentions;
+	const struct slice attachments = layout->functions[function].attachments;
+	const bool *const exceptional =
+		graph_exceptional_blocks(&object->functions[function].flow.graph, object->arena);
+
+	for (uint32_t i = mentions.first; i < mentions.first + mentions.count; i++) {
+		const uint32_t record = layout->record_of[i];
+
+		if (record != NO_INDEX && layout->records[record].first_attachment == NO_INDEX &&
+		    !(exceptional && exceptional[notes->mentions.items[i].block]))
+			is_thrown[record] = false;
+	}
+	for (uint32_t i = attachments.first; i < attachments.first + attachments.count; i++)
+		if (!(exceptional && exceptional[layout->attachments[i].block]))
+			is_thrown[layout->attachments[i].record] = false;
+}
+
+bool cleanup_find_thrown_lines(struct object *object, struct error *error)
+{
 	bool *const is_thrown = arena_array(object->arena, bool, object->layout.record_count);
 
 	memset(is_thrown, true, object->layout.record_count);
-	for (uint32_t function = 0; function < notes->functions.count; function++) {
+	for (uint32_t function = 0; function < object->notes->functions.count; function++) {
 		if (!object->layout.functions[function].reported)
 			continue;
 		if (!object_prepare(object, function, error))
 			return false;
-
-		const struct slice mentions = notes->functions.items[function].mentions;
-		const bool *const exceptional = graph_exceptional_blocks(
-			&object->functions[function].flow.graph, object->arena);
-
-		for (uint32_t i = mentions.first; i < mentions.first + mentions.count; i++)
-			if (object->layout.record_of[i] != NO_INDEX &&
-			    !(exceptional && exceptional[notes->mentions.items[i].block]))
-				is_thrown[object->layout.record_of[i]] = false;
+		clear_ordinary_lines(object, function, is_thrown);
 	}
 	object->is_thrown = is_thrown;
 	return true;
