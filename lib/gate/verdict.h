@@ -36,9 +36,10 @@ struct ruling {
 	const char *remark; /* what would meet it, or why there is no figure */
 	struct ratio ratio;
 	uint64_t shortfall;
-	string_list details;           /* such as the files at fault, the worst first */
-	uint64_t more_details;         /* that are not listed */
-	const struct verdict_list *listing; /* the verdict's lines that explain a failure; may be NULL */
+	string_list details;   /* such as the files at fault, the worst first */
+	uint64_t more_details; /* that are not listed */
+	const struct verdict_list
+		*listing; /* the verdict's lines that explain a failure; may be NULL */
 };
 
 struct evidence {

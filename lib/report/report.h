@@ -30,7 +30,7 @@ enum report_need {
 	NEEDS_TARGETS = 256,    /* it says where branches lead; see branch_words.h */
 	NEEDS_DIRECTORY = 4096, /* its output is one, unless it is named as a .html file */
 	NEEDS_VERDICT = 4,      /* it comes only from a gate */
-	USES_VERDICT = 32,    /* it shows one if there are rules, under any command */
+	USES_VERDICT = 32,      /* it shows one if there are rules, under any command */
 	NEEDS_DIFF = 8,         /* it comes only with --diff or --since */
 	NEEDS_ALL_SHARDS = 16   /* it makes no sense for a part of a capture */
 };

@@ -228,7 +228,7 @@ class Changes(Gate):
             self.assertIn("no data:\n  a.c\n", self.changed("lines: 0", status=1))
 
     def test_a_changed_unit_with_no_data_fails_unless_that_is_allowed(self):
-        self.commit({"tools/new.cpp": "int x;\n", "src/new.h": "int y;\n"})
+        self.commit({"tools/new.cpp": "int f() { return 1; }\n", "src/new.h": "int y;\n"})
         text = self.changed("lines: 0", status=1)
         self.assertIn("files with no data:\n  tools/new.cpp\n", text)
         self.assertIn("headers with no data:\n  src/new.h\n", text)
