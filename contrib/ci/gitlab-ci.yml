@@ -11,8 +11,10 @@ coverage:
     - cmake --build build --parallel
     - ctest --test-dir build
     - covfold capture --all --no-external --root . -o coverage.info build
+    # A merged results pipeline also holds what the target branch has gained since the request began.
     - >-
-      covfold gate --since "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-HEAD}" coverage.info
+      covfold gate coverage.info
+      --since "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-HEAD}}"
       --report cobertura-changed:cobertura.xml --report junit:gate.xml
   coverage: '/lines\.+: (\d+\.\d+)%/'
   artifacts:

@@ -121,8 +121,7 @@ static bool surely_fits(const struct function *function, struct span bytes)
 	return judge(function, span_cut(&start, '\n'), span_cut(&end, '\n')) == FIT_SURE;
 }
 
-/* After `#line`, the compiler's numbers are not those of the text. */
-static bool renumbers_lines(struct source_text *text)
+bool edits_renumbers_lines(struct source_text *text)
 {
 	for (uint32_t line = 1; line <= text_line_count(text); line++) {
 		struct span rest = span_trim(text_line(text, line));
@@ -166,7 +165,7 @@ void edits_check(const struct source *source, struct source_text *text, const ch
 			misfits++;
 		}
 	}
-	if (!misfit || misfits < judged / 4 || renumbers_lines(text))
+	if (!misfit || misfits < judged / 4 || edits_renumbers_lines(text))
 		return;
 	problems_add(problems, PROBLEM_EDITED, file,
 		     lacks_end ? misfit->end_line : misfit->start_line,

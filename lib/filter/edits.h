@@ -14,4 +14,7 @@
 void edits_check(const struct source *source, struct source_text *text, const char *file,
 		 problem_list *problems);
 
+/* Whether the text has `#line`, after which the compiler's numbers are not those of the text. */
+bool edits_renumbers_lines(struct source_text *text);
+
 #endif

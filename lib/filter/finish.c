@@ -127,8 +127,6 @@ static bool prepare(const struct finisher *finisher, struct source_group *group,
 		if (finisher->drop_conditions)
 			source->blocks[BLOCK_CONDITIONS].count = 0;
 	}
-	if (finisher->is_capture || finisher->reads_fragments)
-		letters_find_clang_blocks(group);
 	letters_pair(group);
 	for (size_t i = 0; finisher->count_excluded && i < group->count; i++)
 		count_excluded(&group->sources[i]);
@@ -179,6 +177,8 @@ static bool finish(const struct finisher *finisher, struct source_group *group,
 	if (!finisher->is_capture)
 		settle_functions(finisher, &filtering);
 	run_steps(early_steps, COUNT_OF(early_steps), &filtering);
+	if ((finisher->is_capture || finisher->reads_fragments) && !finisher->fragment)
+		letters_pair_compilers(group);
 	if (finisher->is_capture)
 		settle_functions(finisher, &filtering);
 	run_steps(late_steps, COUNT_OF(late_steps), &filtering);

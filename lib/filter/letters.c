@@ -115,7 +115,7 @@ static bool is_all_plain(const struct branch_block *block)
 	return true;
 }
 
-void letters_find_clang_blocks(struct source_group *group)
+void letters_pair_compilers(struct source_group *group)
 {
 	const struct block_list all = group_sum(group).blocks[BLOCK_BRANCHES];
 	line_set mixed = { 0 };
@@ -137,6 +137,8 @@ void letters_find_clang_blocks(struct source_group *group)
 				blocks->items[k].letters = LETTERS_NONE;
 		sort_array(blocks->items, blocks->count, sizeof(*blocks->items), compare_blocks);
 	}
+	if (mixed.count > 0)
+		letters_pair(group);
 	vector_free(&mixed);
 }
 

@@ -9,8 +9,8 @@
 #include "model/group.h"
 
 /* Clang marks no branch as a fall-through, so its blocks would stay apart from GCC's for the same
- * condition. This finds such blocks, and marks them as having no letters. */
-void letters_find_clang_blocks(struct source_group *group);
+ * condition. This pairs them, as if they had no letters. It needs the data of all shards. */
+void letters_pair_compilers(struct source_group *group);
 
 /* Afterwards, equal blocks of different tests and sides have equal keys. */
 void letters_pair(struct source_group *group);

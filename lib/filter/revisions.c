@@ -90,6 +90,19 @@ bool revisions_add_checksums(struct source *source, struct source_text *text,
 	return agrees;
 }
 
+uint32_t revisions_first_mismatch(const struct source *source, struct source_text *text)
+{
+	for (size_t i = 0; revisions_can_checksum() && i < source->fingerprint_count; i++) {
+		const struct fingerprint *const print = &source->fingerprints[i];
+
+		if (print->line < FINGERPRINT_OF_VERSION &&
+		    !span_equal(print->least.text,
+				checksum_of(text_line(text, (uint32_t)print->line), text->arena)))
+			return (uint32_t)print->line;
+	}
+	return 0;
+}
+
 void revisions_drop_checksums(struct source *source)
 {
 	const size_t count = source->fingerprint_count;

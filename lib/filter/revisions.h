@@ -14,6 +14,9 @@ bool revisions_can_checksum(void);
 bool revisions_add_checksums(struct source *source, struct source_text *text,
 			     const string_list *input_names, problem_list *problems);
 
+/* The first line whose recorded checksum is not that of its text, or 0. */
+uint32_t revisions_first_mismatch(const struct source *source, struct source_text *text);
+
 /* Leaves only the version. */
 void revisions_drop_checksums(struct source *source);
 

@@ -1,6 +1,7 @@
 /* The account of each added line: from its record, or else from what the text shows it to be. */
 #include "gate/source_changes.h"
 #include "source/outline.h"
+#include "source/role.h"
 
 enum record { NO_RECORD, MISSED_RECORD, HIT_RECORD };
 

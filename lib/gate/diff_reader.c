@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "gate/diff_names.h"
-#include "source/outline.h"
+#include "source/role.h"
 
 #define NO_FILE SPAN("/dev/null")
 #define LONGEST_HEADER (64 * KIB)

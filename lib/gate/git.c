@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "gate/diff_reader.h"
-#include "source/outline.h"
+#include "source/role.h"
 #include "system/subprocess.h"
 
 enum { MOST_WORDS = 40 };

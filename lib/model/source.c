@@ -92,6 +92,17 @@ size_t source_end_of_aliases(const struct source *source, size_t first)
 	return end;
 }
 
+uint64_t source_end_of_body(const struct source *source, size_t first, size_t end)
+{
+	uint64_t last = 0;
+
+	for (size_t i = first; i < end; i++)
+		last = larger_of(last, source->functions[i].end_line);
+	if (last > 0)
+		return larger_of(last, source->functions[first].start_line) + 1;
+	return end < source->function_count ? source->functions[end].start_line : UINT64_MAX;
+}
+
 size_t source_find_line(const struct source *source, uint64_t line)
 {
 	size_t low = 0;

@@ -216,6 +216,10 @@ void source_sort_functions(struct source *source);
 /* The index after the functions that start on the same line as functions[first]. */
 size_t source_end_of_aliases(const struct source *source, size_t first);
 
+/* The line after the body of the functions from `first` up to `end`, which start on one line. A
+ * body runs to the next function unless its end is known. */
+uint64_t source_end_of_body(const struct source *source, size_t first, size_t end);
+
 /* The index of the first line, or block, that is not before `line`. */
 size_t source_find_line(const struct source *source, uint64_t line);
 size_t block_list_find(const struct block_list *blocks, uint64_t line);

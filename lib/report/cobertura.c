@@ -3,11 +3,18 @@
 #include <inttypes.h>
 
 #include "base/escape.h"
+#include "base/hash.h"
+#include "base/path.h"
 #include "report/formats.h"
 #include "report/writer.h"
 #include "report/xml.h"
 
-#define TAIL SPAN("</classes>\n</package>\n</packages>\n</coverage>\n")
+/* The sources of one directory, which need not follow each other in the order of the paths. */
+struct package {
+	struct span name;
+	struct totals totals;
+	extent_list classes;
+};
 
 static double fraction(struct ratio ratio)
 {
@@ -32,9 +39,7 @@ static void add_head(const struct totals *totals, struct span base, struct buffe
 	buffer_printf(out, " version=\"" PACKAGE_NAME " " PACKAGE_VERSION "\" timestamp=\"0\">\n"
 			   "<sources>\n<source>");
 	escape_for_xml(base, out);
-	buffer_printf(out, "</source>\n</sources>\n<packages>\n<package name=\"all\"");
-	add_rates(totals, out);
-	buffer_printf(out, ">\n<classes>\n");
+	buffer_printf(out, "</source>\n</sources>\n<packages>\n");
 }
 
 /* Readers in Java take the count for an int, and a larger one for an error or a miss. */
@@ -44,77 +49,184 @@ static void begin_line(uint32_t number, uint64_t count, struct buffer *out)
 	xml_add_number(out, SPAN(" hits=\""), smaller_of(count, INT32_MAX));
 }
 
-static void add_method(const struct function *function, struct buffer *out)
-{
-	buffer_add(out, SPAN("<method name=\""));
-	escape_for_xml(function->name, out);
-	xml_add_number(out, SPAN("\" signature=\"\" line-rate=\""), function->count > 0);
-	buffer_add(out, SPAN(" branch-rate=\"0\" complexity=\"0\"><lines>"));
-	begin_line(function->start_line, function->count, out);
-	buffer_add(out, SPAN("/></lines></method>\n"));
-}
-
-static void add_class(const struct source *source, const struct totals *totals, struct span name,
+/* Appends the lines of `source` from the index `from` up to `to`. */
+static void add_lines(const struct source *source, size_t from, size_t to, bool has_run,
 		      struct buffer *out)
 {
-	size_t next_block = 0;
+	size_t next_block = from < to ? block_list_find(&source->blocks[BLOCK_BRANCHES],
+							source->lines[from].number)
+				      : 0;
 
-	buffer_add(out, SPAN("<class name=\""));
-	escape_for_xml(name, out);
-	buffer_add(out, SPAN("\" filename=\""));
-	escape_for_xml(name, out);
-	buffer_add_char(out, '"');
-	add_rates(totals, out);
-	buffer_add(out, SPAN(">\n<methods>\n"));
-	for (size_t i = 0; i < source->function_count; i++)
-		add_method(&source->functions[i], out);
-	buffer_add(out, SPAN("</methods>\n<lines>\n"));
-	for (const struct line *line = source->lines; line < source->lines + source->line_count;
-	     line++) {
-		const struct ratio branches = branches_on(source, line->number, &next_block);
+	buffer_add(out, SPAN("<lines>\n"));
+	for (size_t i = from; i < to; i++) {
+		const struct ratio branches =
+			branches_on(source, source->lines[i].number, &next_block);
+		const uint64_t taken = has_run ? branches.hit : 0;
 
-		begin_line(line->number, line->count, out);
+		begin_line(source->lines[i].number, has_run ? source->lines[i].count : 0, out);
 		if (branches.found > 0)
 			buffer_printf(out,
 				      " branch=\"true\" condition-coverage=\"%" PRIu64
 				      "%% (%" PRIu64 "/%" PRIu64 ")\"/>\n",
-				      branches.hit * 100 / branches.found, branches.hit,
-				      branches.found);
+				      taken * 100 / branches.found, taken, branches.found);
 		else
 			buffer_add(out, SPAN(" branch=\"false\"/>\n"));
 	}
-	buffer_add(out, SPAN("</lines>\n</class>\n"));
+	buffer_add(out, SPAN("</lines>"));
+}
+
+static struct totals totals_of_lines(const struct source *source, size_t from, size_t to)
+{
+	struct totals totals = { .lines.found = to - from };
+	size_t next_block = from < to ? block_list_find(&source->blocks[BLOCK_BRANCHES],
+							source->lines[from].number)
+				      : 0;
+
+	for (size_t i = from; i < to; i++) {
+		const struct ratio branches =
+			branches_on(source, source->lines[i].number, &next_block);
+
+		totals.lines.hit += source->lines[i].count > 0;
+		totals.branches.hit += branches.hit;
+		totals.branches.found += branches.found;
+	}
+	return totals;
+}
+
+/* The functions from `first` up to `end` start on one line, and so share their body. Its counts
+ * hold for those of them that were called. */
+static void add_methods(const struct source *source, size_t first, size_t end, struct buffer *out)
+{
+	const size_t from = source_find_line(source, source->functions[first].start_line);
+	const size_t to = source_find_line(source, source_end_of_body(source, first, end));
+	const struct totals body = totals_of_lines(source, from, to);
+
+	for (size_t i = first; i < end; i++) {
+		const bool has_run = source->functions[i].count > 0;
+
+		buffer_add(out, SPAN("<method name=\""));
+		escape_for_xml(source->functions[i].name, out);
+		buffer_add(out, SPAN("\" signature=\"\""));
+		add_rates(has_run ? &body : &(struct totals){ 0 }, out);
+		buffer_add_char(out, '>');
+		add_lines(source, from, to, has_run, out);
+		buffer_add(out, SPAN("</method>\n"));
+	}
+}
+
+/* ReportGenerator cuts the name of a class at a slash, and drops one that looks compiler-made. */
+static struct span class_name_of(struct span path, struct arena *arena)
+{
+	span_skip(&path, SPAN("/"));
+
+	char *const name = arena_alloc(arena, path.size);
+
+	for (size_t i = 0; i < path.size; i++)
+		name[i] = (char)(path.data[i] == '/'            ? '.'
+				 : strchr("$<>`", path.data[i]) ? '_'
+								: path.data[i]);
+	return (struct span){ name, path.size };
+}
+
+/* The note is the name of the package. */
+static void add_class(const struct source_view *view, struct span name,
+		      const struct report_part *part)
+{
+	const struct source *const source = view->sum;
+	struct buffer *const out = part->text;
+
+	buffer_add(part->note, path_directory(name));
+	buffer_add(out, SPAN("<class name=\""));
+	escape_for_xml(class_name_of(name, view->arena), out);
+	buffer_add(out, SPAN("\" filename=\""));
+	escape_for_xml(name, out);
+	buffer_add_char(out, '"');
+	add_rates(&view->totals, out);
+	buffer_add(out, SPAN(">\n<methods>\n"));
+	for (size_t first = 0, end; first < source->function_count; first = end) {
+		end = source_end_of_aliases(source, first);
+		add_methods(source, first, end, out);
+	}
+	buffer_add(out, SPAN("</methods>\n"));
+	add_lines(source, 0, source->line_count, true, out);
+	buffer_add(out, SPAN("\n</class>\n"));
 }
 
 static bool add_source(const struct report *report, const struct source_view *view,
 		       const struct report_part *part, struct error *error)
 {
 	(void)error;
-	add_class(view->sum, &view->totals, report_short_name(report, view->path), part->text);
+	add_class(view, report_short_name(report, view->path), part);
 	return true;
+}
+
+static bool add_changed_source(const struct report *report, const struct source_view *view,
+			       const struct report_part *part, struct error *error)
+{
+	(void)report;
+	(void)error;
+	if (view->changes->file)
+		add_class(view, view->changes->file->path, part);
+	return true;
+}
+
+static void write_package(struct report_writer *writer, const struct package *package)
+{
+	buffer_add(writer->out, SPAN("<package name=\""));
+	escape_for_xml(package->name, writer->out);
+	buffer_add_char(writer->out, '"');
+	add_rates(&package->totals, writer->out);
+	buffer_add(writer->out, SPAN(">\n<classes>\n"));
+	for (size_t i = 0; i < package->classes.count; i++)
+		writer_copy_text(writer, package->classes.items[i]);
+	buffer_add(writer->out, SPAN("</classes>\n</package>\n"));
+}
+
+static void write_packages(struct report_writer *writer, struct span base)
+{
+	VECTOR(struct package *) packages = { 0 };
+	struct table by_name = { 0 };
+	struct arena arena = { 0 };
+	struct totals totals = { 0 };
+
+	for (const struct written_source *source = NULL; writer_next(writer, &source);) {
+		const struct span name = source->part.note;
+
+		if (source->part.text.size == 0)
+			continue;
+
+		void **const place =
+			table_enter(&by_name, &arena, hash_bytes(name), table_match_span, &name);
+		struct package *package = *place;
+
+		if (!package) {
+			*place = *vector_push(&packages) = package =
+				arena_zeroed(&arena, struct package, 1);
+			package->name = arena_copy(&arena, name);
+		}
+		*vector_push(&package->classes) = source->part.text;
+		totals_add(&package->totals, &source->totals);
+		totals_add(&totals, &source->totals);
+	}
+	add_head(&totals, base, writer->out);
+	for (size_t i = 0; i < packages.count; i++) {
+		write_package(writer, packages.items[i]);
+		vector_free(&packages.items[i]->classes);
+	}
+	buffer_add(writer->out, SPAN("</packages>\n</coverage>\n"));
+	vector_free(&packages);
+	arena_free(&arena);
 }
 
 static bool write_all(struct report_writer *writer)
 {
-	add_head(&writer->results->totals, writer->report->context->base, writer->out);
-	writer_copy_texts(writer);
-	buffer_add(writer->out, TAIL);
+	write_packages(writer, writer->report->context->base);
 	return true;
 }
 
 static bool write_changed(struct report_writer *writer)
 {
-	const struct changes *const changes = writer->results->changes;
-	struct totals totals = { 0 };
-
-	for (const struct written_source *source = NULL; writer_next(writer, &source);)
-		if (changes_find(changes, source->path))
-			totals_add(&totals, &source->totals);
-	add_head(&totals, writer->report->context->base, writer->out);
-	for (const struct written_source *source = NULL; writer_next(writer, &source);)
-		if (changes_find(changes, source->path))
-			writer_copy_text(writer, source);
-	buffer_add(writer->out, TAIL);
+	write_packages(writer, writer->results->changes->places.checkout);
 	return true;
 }
 
@@ -130,6 +242,6 @@ const struct report_format cobertura_changed_format = {
 	.name = "cobertura-changed",
 	.help = "the same for only the files that the diff changes",
 	.needs = NEEDS_ALL_SHARDS | NEEDS_VERDICT | NEEDS_DIFF,
-	.source = add_source,
+	.source = add_changed_source,
 	.write = write_changed,
 };

@@ -14,7 +14,7 @@ enum { MOST_CLAUSES = 12 };
 
 struct collector {
 	const struct source *source;
-	const line_set *wanted;
+	const struct source_changes *changes; /* if set, only the added lines are wanted */
 	struct arena *arena;
 	finding_list *findings;
 	line_set uncalled; /* the bodies of the functions that were listed */
@@ -30,7 +30,7 @@ struct family {
 
 static bool is_wanted(const struct collector *collector, uint32_t line)
 {
-	return !collector->wanted || line_set_has(collector->wanted, line);
+	return !collector->changes || edits_old_line(collector->changes->edits, line) == 0;
 }
 
 /* Its text is what the collector has gathered. */
@@ -48,46 +48,40 @@ static void add_finding(struct collector *collector, enum finding_kind kind, uin
 	collector->text.size = 0;
 }
 
-/* Spells the standard library's types as people write them. */
-static void add_name(struct span name, struct buffer *out)
+static void add_function_name(struct collector *collector, const struct function *function)
 {
-	static const char *const spellings[][2] = {
-		{ "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >",
-		  "std::string" },
-		{ "std::__1::basic_string<char, std::__1::char_traits<char>, std::__1::allocator<char> >",
-		  "std::string" },
-		{ "std::basic_string_view<char, std::char_traits<char> >", "std::string_view" },
-		{ "std::__cxx11::", "std::" },
-		{ "std::__1::", "std::" },
-		{ "[abi:cxx11]", "" },
-		{ "(anonymous namespace)::", "" },
-	};
+	const struct span name = demangle_for_people(function->name, collector->arena);
+	struct buffer *const text = &collector->text;
 
-	while (name.size > 0) {
-		size_t i = strchr("s[(", name.data[0]) ? 0 : COUNT_OF(spellings);
-
-		while (i < COUNT_OF(spellings) && !(name.data[0] == spellings[i][0][0] &&
-						    span_skip(&name, span_of(spellings[i][0]))))
-			i++;
-		if (i < COUNT_OF(spellings)) {
-			buffer_add(out, span_of(spellings[i][1]));
-		} else {
-			buffer_add_char(out, name.data[0]);
-			name = span_after(name, 1);
-		}
-	}
+	if (name.size > LONGEST_NAME)
+		demangle_stem(function->name, collector->arena, text);
+	buffer_add(text, text->size > 0 ? SPAN("(...)") : name);
 }
 
-static void shorten_name(struct span name, struct arena *arena, struct buffer *text)
+static void add_lines_words(struct line_range lines, const char *of_one, const char *of_several,
+			    struct buffer *out)
 {
-	struct buffer stem = { 0 };
-
-	demangle_stem(name, arena, &stem);
-	if (stem.size > 0) {
-		text->size = 0;
-		buffer_printf(text, "%s(...)", buffer_string(&stem));
+	buffer_add(out, lines.last > lines.first ? SPAN("lines ") : SPAN("line "));
+	buffer_add_decimal(out, lines.first);
+	if (lines.last > lines.first) {
+		buffer_add_char(out, '-');
+		buffer_add_decimal(out, lines.last);
 	}
-	buffer_free(&stem);
+	buffer_add(out, span_of(lines.last > lines.first ? of_several : of_one));
+}
+
+void findings_describe(size_t list, struct line_range lines, struct buffer *out)
+{
+	static const char *const words[DELTA_LISTS][2] = {
+		[DELTA_MISSED] = { " was not run", " were not run" },
+		[DELTA_UNMEASURED] = { " is unmeasured: the data has no record of it",
+				       " are unmeasured: the data has no record of them" },
+		[DELTA_LOST] = { " lost coverage: it ran in the baseline",
+				 " lost coverage: they ran in the baseline" },
+		[DELTA_GAINED] = { " gained coverage", " gained coverage" },
+	};
+
+	add_lines_words(lines, words[list][0], words[list][1], out);
 }
 
 /* If a line of the body ran, the function shares it with another, or was inlined. Then only the
@@ -112,9 +106,7 @@ static void add_uncalled(struct collector *collector, const struct family *famil
 			   is_wanted(collector, line->number);
 	}
 
-	add_name(demangle(family->first->name, collector->arena), text);
-	if (text->size > LONGEST_NAME)
-		shorten_name(family->first->name, collector->arena, text);
+	add_function_name(collector, family->first);
 	buffer_add(text, SPAN(" was never called"));
 	if (is_whole && missed > 0) {
 		buffer_printf(text, " (%" PRIu64 " line%s)", missed, plural(missed));
@@ -176,8 +168,7 @@ static void add_functions(struct collector *collector)
 
 static bool is_missed(const struct collector *collector, const struct line *line)
 {
-	return line->count == 0 && is_wanted(collector, line->number) &&
-	       !line_set_has(&collector->uncalled, line->number);
+	return line->count == 0 && !line_set_has(&collector->uncalled, line->number);
 }
 
 /* A run goes on over lines that have no code, and ends where a function begins. */
@@ -200,12 +191,8 @@ static void add_missed_lines(struct collector *collector)
 		       (function == source->function_count ||
 			line[1].number < source->functions[function].start_line))
 			line++;
-		if (line->number > first)
-			buffer_printf(&collector->text,
-				      "lines %" PRIu32 "-%" PRIu32 " were not run", first,
-				      line->number);
-		else
-			buffer_printf(&collector->text, "line %" PRIu32 " was not run", first);
+		findings_describe(DELTA_MISSED, (struct line_range){ first, line->number },
+				  &collector->text);
 		add_finding(collector, FINDING_LINES, first, line->number);
 	}
 }
@@ -285,15 +272,80 @@ static int compare_findings(const void *left, const void *right)
 				  : compare_numbers(a->order, b->order);
 }
 
-void findings_collect(const struct source_view *view, const line_set *wanted,
-		      finding_list *findings)
+static void add_ranges(struct collector *collector, const struct delta *delta, size_t list)
 {
-	struct collector collector = { view->sum, wanted, view->arena, .findings = findings };
+	for (size_t i = 0; i < delta->lists[list].count; i++) {
+		struct line_range lines = delta->lists[list].items[i];
 
-	add_functions(&collector);
-	add_missed_lines(&collector);
-	for (enum block_type type = 0; type < BLOCK_TYPES; type++)
-		add_branches(&collector, &view->sum->blocks[type]);
+		/* The functions that were never called have been listed. */
+		while (list == DELTA_MISSED && lines.first <= lines.last &&
+		       line_set_has(&collector->uncalled, lines.first))
+			lines.first++;
+		if (lines.first > lines.last)
+			continue;
+		findings_describe(list, lines, &collector->text);
+		add_finding(collector, list == DELTA_MISSED ? FINDING_LINES : FINDING_CHANGE,
+			    lines.first, lines.last);
+	}
+}
+
+/* `list` is DELTA_LOST or DELTA_GAINED. A branch is named only if its line is not. */
+static void add_differences(struct collector *collector, const struct source_changes *changes,
+			    size_t list)
+{
+	const struct source *const source = collector->source;
+	const enum category category = list == DELTA_LOST ? CATEGORY_LBC : CATEGORY_GBC;
+	const line_set *const branches = &changes->delta.lists[list + KIND_BRANCHES];
+	uint32_t latest = 0;
+
+	for (size_t i = 0; i < source->function_count; i++) {
+		const struct function *const function = &source->functions[i];
+
+		if (changes->categories[KIND_FUNCTIONS][i] != category ||
+		    function->start_line == latest)
+			continue;
+		latest = function->start_line;
+		add_function_name(collector, function);
+		buffer_add(&collector->text, list == DELTA_LOST ? SPAN(" is no longer called")
+								: SPAN(" is now called"));
+		add_finding(collector, FINDING_FUNCTION, latest, latest);
+	}
+	add_ranges(collector, &changes->delta, list);
+	for (size_t i = 0; i < branches->count; i++) {
+		for (uint64_t line = branches->items[i].first; line <= branches->items[i].last;
+		     line++) {
+			if (line_set_has(&changes->delta.lists[list], (uint32_t)line))
+				continue;
+			buffer_add(
+				&collector->text,
+				list == DELTA_LOST
+					? SPAN("a branch lost coverage: it was taken in the baseline")
+					: SPAN("a branch gained coverage"));
+			add_finding(collector, FINDING_CHANGE, (uint32_t)line, (uint32_t)line);
+		}
+	}
+}
+
+void findings_collect(const struct source_view *view, finding_list *findings)
+{
+	const struct source_changes *const changes = view->changes;
+	struct collector collector = { view->sum, changes, view->arena, .findings = findings };
+
+	if (!changes || changes->added.count > 0) {
+		add_functions(&collector);
+		for (enum block_type type = 0; type < BLOCK_TYPES; type++)
+			add_branches(&collector, &view->sum->blocks[type]);
+	}
+	if (changes) {
+		add_ranges(&collector, &changes->delta, DELTA_MISSED);
+		add_ranges(&collector, &changes->delta, DELTA_UNMEASURED);
+	} else {
+		add_missed_lines(&collector);
+	}
+	if (changes && changes->categories[KIND_LINES]) {
+		add_differences(&collector, changes, DELTA_LOST);
+		add_differences(&collector, changes, DELTA_GAINED);
+	}
 	vector_sort(findings, compare_findings);
 	vector_free(&collector.uncalled);
 	buffer_free(&collector.text);

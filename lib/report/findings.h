@@ -21,8 +21,11 @@ struct finding {
 
 typedef VECTOR(struct finding) finding_list;
 
-/* Fills an empty list, by line. `wanted` is NULL for all the lines. */
-void findings_collect(const struct source_view *view, const line_set *wanted,
-		      finding_list *findings);
+/* Fills an empty list, by line. With a diff or a baseline, it has only what concerns the added
+ * lines, and the coverage that was lost or gained. */
+void findings_collect(const struct source_view *view, finding_list *findings);
+
+/* Appends the text of the finding for a range of an enum delta_list. */
+void findings_describe(size_t list, struct line_range lines, struct buffer *out);
 
 #endif

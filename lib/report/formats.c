@@ -11,6 +11,7 @@ const struct report_format *const report_formats[] = {
 	&json_format,
 	&csv_format,
 	&markdown_format,
+	&badge_format,
 	&junit_format,
 	&github_format,
 	NULL,

@@ -4,6 +4,7 @@
 
 #include "report/report.h"
 
+extern const struct report_format badge_format;
 extern const struct report_format cobertura_changed_format;
 extern const struct report_format cobertura_format;
 extern const struct report_format csv_format;

@@ -42,20 +42,30 @@ bool writer_next(struct report_writer *writer, const struct written_source **sou
 	if (!entry)
 		return false;
 	writer->source = (struct written_source){ entry->path, entry->totals,
-						  part_of(entry, writer->report->number) };
+						  part_of(entry, writer->report->number),
+						  part_of(entry, GATE_PART).note };
 	*source = &writer->source;
 	return true;
 }
 
-void writer_copy_text(struct report_writer *writer, const struct written_source *source)
+void writer_copy_text(struct report_writer *writer, struct extent text)
 {
-	emitter_add(&writer->emitter, source->part.text);
+	emitter_drain(&writer->emitter);
+	emitter_add(&writer->emitter, text);
 }
 
 void writer_copy_texts(struct report_writer *writer)
 {
 	for (const struct written_source *source = NULL; writer_next(writer, &source);)
-		writer_copy_text(writer, source);
+		writer_copy_text(writer, source->part.text);
+}
+
+bool writer_read_text(struct report_writer *writer, struct extent text, struct buffer *to)
+{
+	writer->emitter.ok = writer->emitter.ok &&
+			     (text.size == 0 || spools_read(pool_spools(writer->emitter.pool), text,
+							    to, writer->error));
+	return writer->emitter.ok;
 }
 
 bool report_write(const struct report *report, const struct results *results, struct error *error)

@@ -25,14 +25,14 @@
 
 /* The driver does only the work that some report, or the command, needs. */
 enum report_need {
-	NEEDS_TEXT = 1,         /* it reads the sources, so they are worth prefetching */
-	NEEDS_TESTS = 2,        /* without this, test names are dropped on reading */
-	NEEDS_TARGETS = 256,    /* it says where branches lead; see branch_words.h */
-	NEEDS_DIRECTORY = 4096, /* its output is one, unless it is named as a .html file */
-	NEEDS_VERDICT = 4,      /* it comes only from a gate */
-	USES_VERDICT = 32,      /* it shows one if there are rules, under any command */
-	NEEDS_DIFF = 8,         /* it comes only with --diff or --since */
-	NEEDS_ALL_SHARDS = 16   /* it makes no sense for a part of a capture */
+	NEEDS_TEXT = 1 << 0,       /* it reads the sources, so they are worth prefetching */
+	NEEDS_TESTS = 1 << 1,      /* without this, test names are dropped on reading */
+	NEEDS_TARGETS = 1 << 2,    /* it says where branches lead; see branch_words.h */
+	NEEDS_DIRECTORY = 1 << 3,  /* its output is one, unless it is named as a .html file */
+	NEEDS_DIFF = 1 << 4,       /* it comes only with --diff or --since */
+	NEEDS_ALL_SHARDS = 1 << 5, /* it makes no sense for a part of a capture */
+	NEEDS_VERDICT = 1 << 6,    /* it comes only from a gate */
+	USES_VERDICT = 1 << 7,     /* it shows one if there are rules, under any command */
 };
 
 /* One path in the reduce, after the filters. It lasts until the next path. */

@@ -143,9 +143,10 @@ static bool add_findings(const struct report *report, const struct source_view *
 	struct source_text *text = NULL;
 
 	(void)error;
-	findings_collect(view, NULL, &findings);
+	findings_collect(view, &findings);
 	escape_for_terminal(view->path, &printer.path);
-	if (options->full || (options->context != NO_CONTEXT && findings.count > 0)) {
+	if (findings.count > 0 ? options->full || options->context != NO_CONTEXT
+			       : options->full && (!view->changes || view->changes->file)) {
 		text = source_file_text(view->file);
 		if (!text)
 			problems_add(view->problems, PROBLEM_NO_SOURCE,
@@ -161,9 +162,31 @@ static bool add_findings(const struct report *report, const struct source_view *
 	return true;
 }
 
+/* No worker sees a changed file that has no data. */
+static void print_file_without_data(const struct changed_file *changed,
+				    struct report_writer *writer)
+{
+	const line_set *const unmeasured = &changed->lists[DELTA_UNMEASURED];
+	struct printer printer = { &writer->report->context->show, .out = writer->out };
+	struct buffer text = { 0 };
+
+	escape_for_terminal(changed->file->path, &printer.path);
+	for (size_t i = 0; i < unmeasured->count; i++, text.size = 0) {
+		findings_describe(DELTA_UNMEASURED, unmeasured->items[i], &text);
+		print_finding(&printer, unmeasured->items[i].first, buffer_string(&text));
+	}
+	buffer_free(&text);
+	buffer_free(&printer.path);
+}
+
 static bool write_findings(struct report_writer *writer)
 {
+	const struct changes *const changes = writer->results->changes;
+
 	writer_copy_texts(writer);
+	for (size_t i = 0; changes && i < changes->count; i++)
+		if (!changes->files[i].has_data)
+			print_file_without_data(&changes->files[i], writer);
 	return true;
 }
 

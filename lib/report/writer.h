@@ -2,7 +2,7 @@
  *
  *     buffer_add(writer->out, HEAD);
  *     for (const struct written_source *source = NULL; writer_next(writer, &source);)
- *             writer_copy_text(writer, source);
+ *             writer_copy_text(writer, source->part.text);
  *     buffer_add(writer->out, TAIL);
  *     return true;
  *
@@ -17,6 +17,7 @@ struct written_source {
 	struct span path; /* it ends in NUL */
 	struct totals totals;
 	struct entry_part part; /* what the report's `source` made */
+	struct span delta;      /* for delta_decode() */
 };
 
 struct report_writer {
@@ -34,10 +35,13 @@ struct report_writer {
  * Returns false after the last. A report may walk the sources more than once. */
 bool writer_next(struct report_writer *writer, const struct written_source **source);
 
-/* Appends the text that a worker made for the source. */
-void writer_copy_text(struct report_writer *writer, const struct written_source *source);
+/* Appends text that a worker made, such as a source's `part.text`. */
+void writer_copy_text(struct report_writer *writer, struct extent text);
 
-/* The same for every source. */
+/* The same for the text of every source. */
 void writer_copy_texts(struct report_writer *writer);
+
+/* Appends such text to `to` instead. */
+bool writer_read_text(struct report_writer *writer, struct extent text, struct buffer *to);
 
 #endif

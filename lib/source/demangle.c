@@ -55,6 +55,41 @@ struct span demangle(struct span name, struct arena *arena)
 	return name;
 }
 
+struct span demangle_for_people(struct span name, struct arena *arena)
+{
+	const struct span spellings[][2] = {
+		{ SPAN("std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >"),
+		  SPAN("std::string") },
+		{ SPAN("std::__1::basic_string<char, std::__1::char_traits<char>, std::__1::allocator<char> >"),
+		  SPAN("std::string") },
+		{ SPAN("std::basic_string_view<char, std::char_traits<char> >"),
+		  SPAN("std::string_view") },
+		{ SPAN("std::__cxx11::"), SPAN("std::") },
+		{ SPAN("std::__1::"), SPAN("std::") },
+		{ SPAN("[abi:cxx11]"), SPAN("") },
+		{ SPAN("(anonymous namespace)::"), SPAN("") },
+	};
+	struct span rest = demangle(name, arena);
+	char *const text = arena_alloc(arena, rest.size + 1); /* each spelling is shorter */
+	size_t size = 0;
+
+	while (rest.size > 0) {
+		const char first = rest.data[0];
+		size_t i = first == 's' || first == '[' || first == '(' ? 0 : COUNT_OF(spellings);
+
+		while (i < COUNT_OF(spellings) && !span_skip(&rest, spellings[i][0]))
+			i++;
+		if (i < COUNT_OF(spellings)) {
+			memcpy(text + size, spellings[i][1].data, spellings[i][1].size);
+			size += spellings[i][1].size;
+		} else {
+			text[size++] = first;
+			rest = span_after(rest, 1);
+		}
+	}
+	return (struct span){ text, size };
+}
+
 /* Takes the symbol off what follows the word `operator`. */
 static struct span take_operator(struct span *rest)
 {

@@ -11,6 +11,9 @@ bool demangler_is_there(void);
 /* `name` itself if it is not mangled, or cannot be demangled. */
 struct span demangle(struct span name, struct arena *arena);
 
+/* The same, with the standard library's types as people write them. */
+struct span demangle_for_people(struct span name, struct arena *arena);
+
 /* Sets *stem to what all the instances and variants of a function have in common: its qualified
  * name, without template arguments, parameters or return type. It is empty for a mangled name that
  * cannot be demangled. */

@@ -1,7 +1,6 @@
 #include "source/outline.h"
 
 #include "base/hash.h"
-#include "base/path.h"
 #include "base/table.h"
 #include "base/vector.h"
 #include "source/outline_head.h"
@@ -583,20 +582,4 @@ struct outline outline_read(struct span text, struct arena *arena)
 		.statement_count = (uint32_t)parser.statements.count - 1,
 		.section_count = (uint32_t)parser.sections.count - 1,
 	};
-}
-
-static bool has_extension(struct span path, const char *extensions)
-{
-	for (struct span rest = span_of(extensions); rest.size > 0;)
-		if (span_compare_ignoring_case(span_cut(&rest, ' '), path_extension(path)) == 0)
-			return true;
-	return false;
-}
-
-enum source_role source_role_of(struct span path)
-{
-	if (has_extension(path, "c cc cpp cxx c++ cp cppm ixx"))
-		return ROLE_UNIT;
-	return has_extension(path, "h hh hpp hxx h++ inl ipp tpp tcc icc") ? ROLE_HEADER
-									   : ROLE_OTHER;
 }

@@ -77,9 +77,4 @@ struct outline {
 /* `text` is less than 2 GiB. The result lives in `arena`, and borrows names from `text`. */
 struct outline outline_read(struct span text, struct arena *arena);
 
-enum source_role { ROLE_OTHER, ROLE_HEADER, ROLE_UNIT };
-
-/* What the extension of `path` says: a C or C++ header, a translation unit, or neither. */
-enum source_role source_role_of(struct span path);
-
 #endif

@@ -15,6 +15,7 @@
 #define BUILD_READERS (PIPELINE & ~FOR_MERGE)
 #define TOTALLERS (WRITERS | FOR_HTML | FOR_SUMMARY | FOR_GATE)
 #define HTML_WRITERS (WRITERS | FOR_HTML | FOR_GATE)
+#define COMPARERS (FOR_SHOW | FOR_HTML | FOR_GATE)
 #define POOLED (PIPELINE | FOR_ZERO)
 #define ALL_COMMANDS (POOLED | FOR_PROFILE)
 
@@ -84,12 +85,12 @@ const struct option_spec option_table[] = {
 	{ PIPELINE, 0, "project", OPTION_SET, FIELD(project),
 	  .help = "my code, fairly counted: only the sources below the project's root, with --all and --source-level" },
 
-	HEADING(FOR_GATE, "What to compare with"),
-	{ FOR_GATE, 0, "diff", OPTION_TEXT, FIELD(diff), "FILE", .path = PATH_WHOLE,
+	HEADING(COMPARERS, "What to compare with"),
+	{ COMPARERS, 0, "diff", OPTION_TEXT, FIELD(diff), "FILE", .path = PATH_WHOLE,
 	  .help = "the changed lines are those that this unified diff adds; - is standard input" },
-	{ FOR_GATE, 0, "since", OPTION_TEXT, FIELD(since), "REV",
+	{ COMPARERS, 0, "since", OPTION_TEXT, FIELD(since), "REV",
 	  .help = "they are those that git shows since the merge base with REV" },
-	{ FOR_GATE, 0, "baseline", OPTION_LIST, FIELD(baseline), "TRACEFILE", .path = PATH_OR_LIST,
+	{ COMPARERS, 0, "baseline", OPTION_LIST, FIELD(baseline), "TRACEFILE", .path = PATH_OR_LIST,
 	  .help = "the coverage before the change" },
 
 	HEADING(WRITERS | FOR_GATE, "Reports"),

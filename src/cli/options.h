@@ -13,8 +13,8 @@ enum command_bit {
 	FOR_ZERO = 16,
 	FOR_GATE = 32,
 	FOR_PROFILE = 64,
-	FOR_SHOW = 512,
-	FOR_HTML = 1024,
+	FOR_SHOW = 128,
+	FOR_HTML = 256,
 };
 
 /* What an option does to its field. */

@@ -36,6 +36,7 @@ const struct command gate_command = {
 	.description =
 		"Hold the inputs, added up, against the rules in .covfold.yaml and those given\n"
 		"here. For example: covfold gate --since main --fail-under-changed 90 app.info\n" INPUT_HELP,
+	.usual = "since fail-under-changed baseline max-drop report",
 	.takes = TAKES_BUILDS | TAKES_TRACEFILES,
 	.judges = true,
 	.run = run_gate,

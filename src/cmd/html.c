@@ -52,6 +52,7 @@ const struct command html_command = {
 	.summary = "write a report to browse",
 	.description =
 		"Write a page for each source and directory. For example: covfold html -o report build/\n" INPUT_HELP,
+	.usual = "output-directory since baseline exclude title",
 	.takes = TAKES_BUILDS | TAKES_TRACEFILES,
 	.output = &html_format,
 	.run = run_html,

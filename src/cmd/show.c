@@ -25,6 +25,26 @@ static void print_totals(const struct results *results)
 	buffer_free(&line);
 }
 
+static void print_changes(const struct results *results)
+{
+	const struct delta_figures *const figures = &results->tally->all.delta;
+	const struct ratio added = delta_added_lines(figures);
+	const uint64_t *const lines = figures->categories[KIND_LINES];
+
+	if (results->changes)
+		message_print("changed lines: %" PRIu64 " run, %" PRIu64 " missed, %" PRIu64
+			      " unmeasured",
+			      added.hit, added.found - added.hit,
+			      figures->accounts[ACCOUNT_UNMEASURED]);
+	if (results->digest && results->tally->all.compared_sources == 0)
+		message_print("the baseline has none of these sources");
+	else if (results->digest)
+		message_print("against the baseline: %" PRIu64 " %s lost coverage, and %" PRIu64
+			      " gained it",
+			      lines[CATEGORY_LBC], kind_noun(KIND_LINES, lines[CATEGORY_LBC]),
+			      lines[CATEGORY_GBC]);
+}
+
 static enum status run_show(struct invocation *invocation)
 {
 	const struct settings *const settings = invocation->settings;
@@ -43,6 +63,8 @@ static enum status run_show(struct invocation *invocation)
 		driver_print_audit(&driver, status);
 	if (done && !settings->quiet)
 		print_totals(&driver.results);
+	if (done && !settings->quiet && driver.results.tally)
+		print_changes(&driver.results);
 	driver_close(&driver);
 	return status;
 }
@@ -54,7 +76,7 @@ const struct command show_command = {
 	.summary = "print the lines, functions and branches that were missed",
 	.description =
 		"Print what was not covered, one finding a line. For example: covfold show build/\n" INPUT_HELP,
-	.usual = "context full include exclude",
+	.usual = "context full since baseline exclude",
 	.takes = TAKES_BUILDS | TAKES_TRACEFILES,
 	.output = &show_format,
 	.run = run_show,

@@ -10,7 +10,7 @@
 #include "gate/git.h"
 #include "gate/inspection.h"
 #include "report/parts.h"
-#include "source/outline.h"
+#include "source/role.h"
 
 static void override(struct percent *limit, struct percent given)
 {

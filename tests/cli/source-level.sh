@@ -123,6 +123,6 @@ EOF
 compile -std=c++20 job.cc
 link_and_run job.o
 capture --source-level --include job.cc .
-[ "$(missed)" = '7 13' ]
+[ "$(missed)" = 13 ]
 expect_records BRDA job.cc '12,0,0,0 12,0,1,1'
 [ "$(grep -c '^FN:9,' out.info)" = 1 ]

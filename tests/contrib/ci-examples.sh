@@ -10,7 +10,7 @@ ln -s "$COVFOLD" bin/covfold
 PATH=$here/bin:$PATH
 HOME=$here
 sed -n '/run: |/,/^      - /s/^          //p' "$top_srcdir/contrib/ci/github-actions.yml" >github.sh
-sed -n '/^  script:/,/^  coverage:/{s/^    - >-//;s/^    - //p;s/^      \(covfold.*\)/\1 \\/p;s/^      //p;}' \
+sed -n '/^  script:/,/^  coverage:/{s/^    - >-//;s/^    - //p;s/^      \(.*[^l]\)$/\1 \\/p;s/^      //p;}' \
 	"$top_srcdir/contrib/ci/gitlab-ci.yml" >gitlab.sh
 
 cd project

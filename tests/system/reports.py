@@ -88,9 +88,22 @@ class Reports(Case):
         self.assertEqual([(line.get("hits"), line.get("condition-coverage"))
                           for line in first.findall("lines/line")],
                          [("2147483647", None), ("4", "50% (1/2)"), ("0", None)])
-        self.assertEqual([(each.get("name"), each.get("line-rate"))
+        self.assertEqual([(each.get("name"), float(each.get("line-rate")),
+                           float(each.get("branch-rate")), len(each.findall("lines/line")))
                           for each in root.iter("method")],
-                         [("operator<", "1"), ("g", "0")])
+                         [("operator<", 1, 0.5, 2), ("g", 0, 0, 1)])
+
+    def test_cobertura_has_a_package_for_each_directory(self):
+        self.write("in.info", of_lines({"a/b.c": {1: 1}, "a/c/d.c": {1: 0}, "a/e$.c": {1: 0}}))
+        self.assertEqual([(package.get("name"), float(package.get("line-rate")),
+                           [each.get("name") for each in package.iter("class")])
+                          for package in self.xml("cobertura", COBERTURA).iter("package")],
+                         [("a", 0.5, ["a.b.c", "a.e_.c"]), ("a/c", 0, ["a.c.d.c"])])
+
+    def test_badge(self):
+        picture = ElementTree.fromstring(self.report("badge"))
+        self.assertEqual([each.text for each in picture.iter("{http://www.w3.org/2000/svg}text")],
+                         ["coverage", "50.0%"])
 
     def test_cobertura_of_the_changed_files(self):
         root = self.xml("cobertura-changed", COBERTURA)

@@ -50,7 +50,7 @@ static bool is_plain(char c)
 }
 
 /* Takes the first `size` bytes off *line, and appends them as text. */
-static void add_text(struct code *code, struct span *line, size_t size, struct buffer *out)
+static void add_text(struct span *line, size_t size, struct buffer *out)
 {
 	struct span text = span_first(*line, size);
 
@@ -66,13 +66,11 @@ static void add_text(struct code *code, struct span *line, size_t size, struct b
 		if (text.size == 0 || span_skip(&text, SPAN("\f"))) /* GNU code has page breaks */
 			continue;
 
-		const size_t start = out->size;
 		const bool is_ascii = (unsigned char)text.data[0] < 0x80;
 
 		for (count = 1; !is_ascii && count < text.size && text.data[count] & 0x80;)
 			count++;
 		escape_for_xml(span_first(text, count), out);
-		code->is_malformed |= !is_ascii && out->size - start != count;
 		text = span_after(text, count);
 	}
 }
@@ -88,14 +86,14 @@ void code_add_line(struct code *code, struct buffer *out)
 		const char close[] = { '<', '/', code->tag, '>' };
 
 		if (code->marked.data > line.data)
-			add_text(code, &line, (size_t)(code->marked.data - line.data), out);
+			add_text(&line, (size_t)(code->marked.data - line.data), out);
 		if (end > line.data) {
 			buffer_add_object(out, open);
-			add_text(code, &line, (size_t)(end - line.data), out);
+			add_text(&line, (size_t)(end - line.data), out);
 			buffer_add_object(out, close);
 		}
 		if (end <= line.data)
 			find_marked(code);
 	}
-	add_text(code, &line, line.size, out);
+	add_text(&line, line.size, out);
 }

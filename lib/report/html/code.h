@@ -10,7 +10,6 @@ struct code {
 	struct lexer lexer;
 	struct span marked; /* the next token that is highlighted; it may have begun already */
 	char tag;           /* its element, or 0 if there are no more */
-	bool is_malformed;  /* some bytes so far were not UTF-8, and were spelled out */
 };
 
 struct code code_start(struct span text, bool is_c);

@@ -4,18 +4,6 @@
 
 enum { LONGEST_NAME = 600, LONGEST_SHORT_NAME = 120 };
 
-/* The line after the body, which runs to the next function unless its end is known. */
-static uint64_t end_of_body(const struct source *source, size_t first, size_t end)
-{
-	uint64_t last = 0;
-
-	for (size_t i = first; i < end; i++)
-		last = larger_of(last, source->functions[i].end_line);
-	if (last > 0)
-		return larger_of(last, source->functions[first].start_line) + 1;
-	return end < source->function_count ? source->functions[end].start_line : UINT64_MAX;
-}
-
 struct function_list functions_fold(const struct source *source, struct arena *arena)
 {
 	struct function_list list = {
@@ -36,7 +24,7 @@ struct function_list functions_fold(const struct source *source, struct arena *a
 		end = source_end_of_aliases(source, first);
 
 		const size_t from = source_find_line(source, source->functions[first].start_line);
-		const size_t to = source_find_line(source, end_of_body(source, first, end));
+		const size_t to = source_find_line(source, source_end_of_body(source, first, end));
 		struct folded_function folded = {
 			.instances = &source->functions[first],
 			.instance_count = end - first,
@@ -84,7 +72,7 @@ static void add_instances(struct page *page, const struct folded_function *funct
 		buffer_add(&page->text, instance->count ? SPAN("<p><b>") : SPAN("<p class=m><b>"));
 		page_add_grouped(page, instance->count);
 		page_add(page, "</b> ");
-		page_add_short_text(page, demangle(instance->name, arena), LONGEST_NAME);
+		page_add_short_text(page, demangle_for_people(instance->name, arena), LONGEST_NAME);
 	}
 	page_add(page, "</details>");
 }
@@ -114,7 +102,8 @@ void functions_add_table(struct page *page, struct function_list functions, stru
 		if (function->instance_count > 1)
 			add_instances(page, function, arena);
 		else
-			page_add_short_text(page, demangle(function->instances->name, arena),
+			page_add_short_text(page,
+					    demangle_for_people(function->instances->name, arena),
 					    LONGEST_NAME);
 		page_add(page, "<td><a href=#L");
 		page_add_number(page, function->instances->start_line);

@@ -6,6 +6,7 @@
 #include "base/cursor.h"
 #include "base/escape.h"
 #include "report/formats.h"
+#include "report/html/banners.h"
 #include "report/html/listing.h"
 #include "report/html/tree.h"
 #include "report/html/verdict.h"
@@ -51,6 +52,8 @@ static bool add_source(const struct report *report, const struct source_view *vi
 	struct page page =
 		page_begin(report, names_of_source(report, view->path, view->arena), SOURCE_PAGE);
 
+	struct source_text text = banners_add(&page, view);
+
 	page_add(&page, "<div class=source>");
 	page_add_totals(&page, &view->totals);
 	if (note.first_miss > 0)
@@ -58,7 +61,7 @@ static bool add_source(const struct report *report, const struct source_view *vi
 			      note.first_miss);
 	page_add(&page, "</div>");
 	functions_add_table(&page, functions, view->arena);
-	listing_add(&page, view);
+	listing_add(&page, view, &text);
 	return page_end(&page, part->text, error);
 }
 

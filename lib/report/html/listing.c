@@ -1,10 +1,9 @@
 #include "report/html/listing.h"
 
-#include <iconv.h>
 #include <inttypes.h>
 
-#include "base/path.h"
 #include "report/branch_words.h"
+#include "report/html/banners.h"
 #include "report/html/code.h"
 
 enum {
@@ -314,95 +313,20 @@ static void add_map(const struct listing *listing)
 	buffer_add(out, SPAN("</svg>"));
 }
 
-static uint64_t last_record_of(const struct source *source)
+void listing_add(struct page *page, const struct source_view *view, struct source_text *text)
 {
-	uint64_t last = source->line_count ? source->lines[source->line_count - 1].number : 0;
-
-	if (source->function_count > 0)
-		last = larger_of(last, source->functions[source->function_count - 1].start_line);
-	for (const struct block_list *blocks = source->blocks;
-	     blocks < source->blocks + BLOCK_TYPES; blocks++)
-		if (blocks->count > 0)
-			last = larger_of(last, blocks->items[blocks->count - 1].line);
-	return last;
-}
-
-/* `text` in UTF-8, or as it is if it is not in that character set. */
-static struct span converted(struct span text, const char *charset, struct arena *arena)
-{
-	iconv_t converter = iconv_open("UTF-8", charset);
-
-	if ((intptr_t)converter == -1)
-		return text;
-
-	size_t room = text.size * 3;
-	size_t left = text.size;
-	char *const start = arena_alloc(arena, room);
-	char *from = (char *)text.data;
-	char *to = start;
-
-	if (iconv(converter, &from, &left, &to, &room) != (size_t)-1)
-		text = (struct span){ start, (size_t)(to - start) };
-	iconv_close(converter);
-	return text;
-}
-
-static void add_banner(struct page *page, const char *text, const char *detail)
-{
-	page_add(page, "<p class=banner>");
-	buffer_add(&page->text, span_of(text));
-	page_add_text(page, span_of(detail));
-	page_add(page, "</p>\n");
-}
-
-/* Returns an empty text, after a banner, if there is none to show. */
-static struct source_text text_to_show(struct page *page, const struct source_view *view)
-{
-	const char *const charset = page->report->context->html->charset;
-	const struct source_text *const found = source_file_text(view->file);
-	struct source_text text = { .bytes = SPAN(""), .arena = view->arena };
-
-	if (!found) {
-		problems_add(view->problems, PROBLEM_NO_SOURCE, source_file_location(view->file), 0,
-			     "%s", view->file->failure);
-		add_banner(page, "Only the counts are shown. The source cannot be read: ",
-			   view->file->failure);
-		return text;
-	}
-	text.bytes = charset ? converted(found->bytes, charset, view->arena) : found->bytes;
-	if (span_find_rare(text.bytes, SPAN("\0"), 0)) {
-		add_banner(page, "Only the counts are shown. The source is binary, or in UTF-16.",
-			   "");
-		text.bytes = SPAN("");
-	} else if (last_record_of(view->sum) > text_line_count(&text)) {
-		add_banner(page,
-			   "The source has changed since it was compiled: there are counts past "
-			   "its end. The others may be beside the wrong lines.",
-			   "");
-	}
-	return text;
-}
-
-void listing_add(struct page *page, const struct source_view *view)
-{
-	struct source_text text = text_to_show(page, view);
 	struct listing listing = {
 		.page = page,
 		.view = view,
-		.code = code_start(text.bytes, filters_language(view->exclusions->filters,
-								view->path) == LANGUAGE_C ||
-						       path_extension(view->path).size == 0),
-		.text_lines = text_line_count(&text),
-		.last_line = larger_of(text_line_count(&text), last_record_of(view->sum)),
+		.code = code_start(text->bytes, banners_take_for_c(view)),
+		.text_lines = text_line_count(text),
+		.last_line = larger_of(text_line_count(text), last_line_with_record(view->sum)),
 	};
 
-	buffer_reserve(&page->text, text.bytes.size * 2);
+	buffer_reserve(&page->text, text->bytes.size * 2);
 	page_add(page, "<div class=code>");
 	add_rows(&listing);
 	page_add(page, "</div>");
 	if (listing.text_lines > 60)
 		add_map(&listing);
-	if (listing.code.is_malformed) /* the stylesheet moves it to the top */
-		add_banner(page,
-			   "The source is not UTF-8. Some bytes are spelled out, as in \\xe9.", "");
 }

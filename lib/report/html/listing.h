@@ -8,9 +8,8 @@
 
 #include "report/html/page.h"
 
-/* Appends a banner if something is wrong with the source's text, and then the listing. Without a
- * text, that has only the lines with records. */
-void listing_add(struct page *page, const struct source_view *view);
+/* Past the end of `text`, only the lines with records are listed. */
+void listing_add(struct page *page, const struct source_view *view, struct source_text *text);
 
 /* The first line that was missed, or else the first with a missed branch or condition, or 0. */
 uint32_t listing_first_miss(const struct source *source);

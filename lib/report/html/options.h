@@ -30,8 +30,11 @@ struct html_options {
 	const char *date;
 	const char *baseline_title;
 	const char *baseline_date;
-	const char *stylesheet; /* the path of one that is applied after ours */
-	const char *charset;    /* of the sources */
+	const char *stylesheet;   /* the path of one that is applied after ours */
+	const char *charset;      /* of the sources */
+	const char *descriptions; /* the path of gendesc's file, which describes the tests */
+	bool keeps_descriptions;  /* a test that it describes is listed even without data */
+	bool shows_missed; /* tables show how many were missed, in place of how many were hit */
 	bool has_precision;
 	uint32_t precision; /* the decimals of a rate */
 	bool dark;

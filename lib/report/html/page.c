@@ -298,7 +298,10 @@ void page_add_ratio(struct page *page, enum kind kind, struct ratio ratio, bool 
 	page_add(page, "<b>");
 	add_rate(page, ratio);
 	page_add(page, "</b><td class=of>");
-	page_add_grouped(page, ratio.hit);
+	if (page->report->context->html->shows_missed && ratio.hit < ratio.found)
+		page_add(page, "−");
+	page_add_grouped(page, page->report->context->html->shows_missed ? ratio.found - ratio.hit
+									 : ratio.hit);
 	page_add(page, "/");
 	page_add_grouped(page, ratio.found);
 }

@@ -23,6 +23,7 @@ struct conventions lcov_conventions(void)
 		.quiet_hides_totals = true,
 		.zero_threshold_is_off = true,
 		.plain_patterns = true,
+		.only_lcov_markers = true,
 		.restarts_begin_blocks = true,
 		.list_abbreviates = true,
 		.print_missed = print_missed,
