@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <linux/magic.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
@@ -11,6 +12,7 @@
 #include "base/hash.h"
 #include "base/number.h"
 #include "base/path.h"
+#include "base/read_fault.h"
 
 /* O_NONBLOCK keeps a FIFO from holding up the open. */
 #define OPEN_INPUT (O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)
@@ -27,8 +29,11 @@ enum file_type file_identify(int directory, const char *name, struct file_identi
 	struct stat status;
 
 	*identity = (struct file_identity){ 0 };
-	if (fstatat(directory, name, &status, 0) != 0)
+	if (fstatat(directory, name, &status, 0) != 0) {
+		if (directory == AT_FDCWD)
+			read_fault_note(name);
 		return FILE_MISSING;
+	}
 	identity->device = status.st_dev;
 	identity->inode = status.st_ino;
 	if (S_ISDIR(status.st_mode))
@@ -49,7 +54,51 @@ bool file_identity_match(const void *item, const void *key)
 
 bool file_exists(const char *path)
 {
-	return access(path, F_OK) == 0;
+	if (access(path, F_OK) == 0)
+		return true;
+	read_fault_note(path);
+	return false;
+}
+
+bool file_is_readable(const char *path)
+{
+	if (access(path, R_OK) == 0)
+		return true;
+	read_fault_note(path);
+	return false;
+}
+
+bool file_is_link(const char *path)
+{
+	char unused;
+
+	if (readlink(path, &unused, 1) >= 0)
+		return true;
+	read_fault_note(path);
+	return false;
+}
+
+struct span file_real_path(const char *path, struct arena *arena)
+{
+	char target[PATH_MAX];
+
+	if (realpath(path, target))
+		return arena_copy(arena, span_of(target));
+	read_fault_note(path);
+	return SPAN("");
+}
+
+const struct dirent *file_next_entry(DIR *listing, const char *path)
+{
+	const struct dirent *entry = NULL;
+
+	if (listing) {
+		errno = 0;
+		entry = readdir(listing);
+	}
+	if (!entry)
+		read_fault_note(path);
+	return entry;
 }
 
 struct span file_working_directory(struct arena *arena)
@@ -93,17 +142,21 @@ void file_prefetch(const char *path)
 	close(fd);
 }
 
-void file_read_head(int directory, const char *name, struct file_entry *entry)
+bool file_read_head(int directory, const char *name, struct file_entry *entry)
 {
 	const int fd = openat(directory, name, OPEN_INPUT);
-
-	if (fd < 0)
-		return;
-
-	const ssize_t size = pread(fd, entry->head, sizeof(entry->head), 0);
+	const ssize_t size = fd < 0 ? -1 : pread(fd, entry->head, sizeof(entry->head), 0);
+	const int cause = errno;
 
 	entry->head_size = size > 0 ? (uint32_t)size : 0;
-	close(fd);
+	if (fd >= 0)
+		close(fd);
+	errno = cause;
+	if (size < 0 && errno == ESPIPE) /* a FIFO has no head, and is refused when it is read */
+		return true;
+	if (size < 0 && directory == AT_FDCWD)
+		read_fault_note(name);
+	return size >= 0;
 }
 
 bool file_check_unchanged(int fd, struct file_state found, struct error *error)
@@ -111,8 +164,10 @@ bool file_check_unchanged(int fd, struct file_state found, struct error *error)
 	struct stat status;
 
 	/* The kernel's own files have no size, and their times mean nothing. */
-	if (found.size == 0 || fstat(fd, &status) != 0)
+	if (found.size == 0)
 		return true;
+	if (fstat(fd, &status) != 0)
+		return fail_as(error, ERROR_UNREADABLE, "%s", strerror(errno));
 
 	const struct file_state now = file_state_of(&status);
 
@@ -125,6 +180,12 @@ bool file_check_unchanged(int fd, struct file_state found, struct error *error)
 	       fail_as(error, ERROR_CHANGED, "the file changed during the run");
 }
 
+static void note_failure(struct file_window *window)
+{
+	window->has_fault = is_read_fault(errno);
+	window->failure = strerror(errno);
+}
+
 bool file_window_open(struct file_window *window, const char *path, struct file_state found,
 		      struct buffer *buffer, struct error *error)
 {
@@ -132,12 +193,14 @@ bool file_window_open(struct file_window *window, const char *path, struct file_
 
 	*window = (struct file_window){ buffer, found, found.size, .fd = open(path, OPEN_INPUT) };
 	buffer->size = 0;
-	if (window->fd < 0)
-		return fail_as(error, ERROR_UNREADABLE, "%s", strerror(errno));
+	if (window->fd < 0) {
+		note_failure(window);
+		return fail_as(error, ERROR_UNREADABLE, "%s", window->failure);
+	}
 	if (found.size > 0) /* so it was a regular file, and any change shows in the end */
 		return true;
 	if (fstat(window->fd, &status) != 0)
-		window->failure = strerror(errno);
+		note_failure(window);
 	else if (!S_ISREG(status.st_mode))
 		window->failure = "not a regular file";
 	else
@@ -170,7 +233,7 @@ bool file_window_slide(struct file_window *window, size_t kept, size_t wanted)
 		size = read(window->fd, buffer_reserve(buffer, wanted), wanted);
 	while (size < 0 && errno == EINTR);
 	if (size < 0) {
-		window->failure = strerror(errno);
+		note_failure(window);
 		size = 0;
 	}
 	buffer->size += (size_t)size;

@@ -2,6 +2,7 @@
 #ifndef COVFOLD_BASE_FILE_H
 #define COVFOLD_BASE_FILE_H
 
+#include <dirent.h>
 #include <stdint.h>
 #include <sys/stat.h>
 
@@ -43,14 +44,21 @@ struct file_entry {
 typedef VECTOR(struct file_entry) file_list;
 
 /* Looks at `name` in the open `directory` (or AT_FDCWD), through links. With FILE_MISSING,
- * errno says why. */
+ * errno says why; a read fault is noted only for AT_FDCWD, where the path is known. */
 enum file_type file_identify(int directory, const char *name, struct file_identity *identity);
 
 /* For tables whose items begin with an identity. */
 uint64_t file_identity_hash(const struct file_identity *identity);
 bool file_identity_match(const void *item, const void *key);
 
+/* These five note a read fault (base/read_fault.h), and then answer as for a missing file. */
 bool file_exists(const char *path);
+bool file_is_readable(const char *path);
+bool file_is_link(const char *path);
+struct span file_real_path(const char *path, struct arena *arena); /* empty if there is none */
+
+/* readdir(), for what opendir(path) has just returned, which may be NULL. */
+const struct dirent *file_next_entry(DIR *listing, const char *path);
 
 /* $PWD if it is right, links and all, because that is what compilers record. Empty, with errno
  * set, if it cannot be found. */
@@ -65,8 +73,8 @@ bool file_system_is_memory(const char *directory);
 /* Only a hint: has the kernel start to read the file, or the beginning of a large one. */
 void file_prefetch(const char *path);
 
-/* Fills entry->head as far as the file allows. */
-void file_read_head(int directory, const char *name, struct file_entry *entry);
+/* Fills entry->head as far as the file allows. Fails as file_identify() does. */
+bool file_read_head(int directory, const char *name, struct file_entry *entry);
 
 /* No input that is read whole may be larger, so 32 bits can count anything in one. */
 #define FILE_SIZE_LIMIT ((size_t)INT32_MAX)
@@ -91,6 +99,7 @@ struct file_window {
 	const char *failure;
 	int fd;
 	bool is_at_end;
+	bool has_fault; /* `failure` is a read fault */
 
 	/* If set, it is asked before each read for the most that may be read; 0 ends the file. */
 	size_t (*allowance)(void *context);

@@ -7,10 +7,11 @@
 #include <sys/stat.h>
 
 #include "base/cursor.h"
+#include "base/read_fault.h"
 #include "base/table.h"
 #include "engine/pool/worker.h"
 
-enum found_type { FOUND_FILE, FOUND_DIRECTORY, FOUND_LINK_TO_DIRECTORY };
+enum found_type { FOUND_FILE, FOUND_DIRECTORY, FOUND_LINK_TO_DIRECTORY, FOUND_NOTED };
 
 /* A worker's message: this header, followed by the path. */
 struct found_entry {
@@ -31,52 +32,76 @@ struct walk {
 	file_list links;
 };
 
-static bool is_wanted(const struct scan_rules *rules, const char *name)
+/* One directory, in a worker. */
+struct listing {
+	struct scan_rules rules;
+	int fd;
+	struct buffer *path; /* of the current entry */
+};
+
+static bool has_suffix(const char *const *suffixes, const char *name)
 {
 	const struct span text = span_of(name);
 
-	if (rules->pattern)
-		return fnmatch(rules->pattern, name, 0) == 0;
-
-	for (const char *const *suffix = rules->suffixes; *suffix; suffix++)
-		if (span_ends_with(text, span_of(*suffix)))
+	for (; suffixes && *suffixes; suffixes++)
+		if (span_ends_with(text, span_of(*suffixes)))
 			return true;
 	return false;
 }
 
-static unsigned char type_of(int directory, const struct dirent *entry)
+static bool is_wanted(const struct scan_rules *rules, const char *name)
+{
+	return rules->pattern ? fnmatch(rules->pattern, name, 0) == 0
+			      : has_suffix(rules->suffixes, name);
+}
+
+static unsigned char type_of(const struct listing *listing, const struct dirent *entry)
 {
 	struct stat status;
 
-	if (entry->d_type != DT_UNKNOWN ||
-	    fstatat(directory, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+	if (entry->d_type != DT_UNKNOWN)
 		return entry->d_type;
-	return (unsigned char)IFTODT(status.st_mode);
+	if (fstatat(listing->fd, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0)
+		return (unsigned char)IFTODT(status.st_mode);
+
+	/* It may be a directory full of data. */
+	if (errno != ENOENT)
+		read_fault_add(buffer_string(listing->path), strerror(errno));
+	return DT_UNKNOWN;
 }
 
 /* Returns false if the entry is of no interest. */
-static bool examine(const struct scan_rules *rules, int directory, const struct dirent *entry,
+static bool examine(const struct listing *listing, const struct dirent *entry,
 		    struct found_entry *found)
 {
+	const struct scan_rules *const rules = &listing->rules;
 	const char *const name = entry->d_name;
-	const unsigned char type = type_of(directory, entry);
+	const unsigned char type = type_of(listing, entry);
 	const bool descends =
 		rules->recursive && (type == DT_DIR || (type == DT_LNK && rules->follow_links));
 	const bool wanted = type != DT_DIR && is_wanted(rules, name);
 
-	if ((!descends && !wanted) || strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
+	if (!wanted && type != DT_DIR && has_suffix(rules->noted, name)) {
+		found->type = FOUND_NOTED;
+		return true;
+	}
+	if (!descends && !wanted)
 		return false;
 
-	/* A file that cannot be examined is still listed, so that reading it reports why. */
-	if (file_identify(directory, name, &found->entry.identity) == FILE_DIRECTORY ||
-	    type == DT_DIR) {
+	const enum file_type target = file_identify(listing->fd, name, &found->entry.identity);
+
+	if (target == FILE_MISSING)
+		read_fault_note(buffer_string(listing->path));
+	if (target == FILE_DIRECTORY || type == DT_DIR) {
 		found->type = type == DT_LNK ? FOUND_LINK_TO_DIRECTORY : FOUND_DIRECTORY;
 		return descends;
 	}
+
+	/* A file that cannot be examined is still listed, so that reading it reports why. */
 	found->type = FOUND_FILE;
-	if (wanted && rules->read_heads)
-		file_read_head(directory, name, &found->entry);
-	return wanted;
+	if (wanted && rules->read_heads && !file_read_head(listing->fd, name, &found->entry))
+		read_fault_note(buffer_string(listing->path));
+	return wanted && (!rules->keeps || rules->keeps(listing->fd, name, &found->entry));
 }
 
 /* Returns false, with errno set, if the listing broke off. */
@@ -85,15 +110,14 @@ static bool list_entries(struct worker *worker, DIR *directory, struct span path
 {
 	const uint32_t root = cursor_u32(task);
 	const uint32_t below = cursor_u32(task); /* 0 if this is the root */
-	struct buffer *const name = &worker->scratch;
-	struct scan_rules rules;
+	struct listing listing = { .fd = dirfd(directory), .path = &worker->scratch };
 
-	memcpy(&rules, worker->shared.data, sizeof(rules));
-	buffer_add(name, path);
+	memcpy(&listing.rules, worker->shared.data, sizeof(listing.rules));
+	buffer_add(listing.path, path);
 	if (!span_ends_with(path, SPAN("/")))
-		buffer_add_char(name, '/');
+		buffer_add_char(listing.path, '/');
 
-	for (const size_t prefix = name->size;;) {
+	for (const size_t prefix = listing.path->size;;) {
 		struct found_entry found;
 
 		errno = 0;
@@ -102,14 +126,15 @@ static bool list_entries(struct worker *worker, DIR *directory, struct span path
 
 		if (!entry)
 			return errno == 0;
+		if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
+			continue;
 		memset(&found, 0, sizeof(found));
 		found.entry.root = root;
 		found.entry.below = below ? below : (uint32_t)prefix;
-		if (!examine(&rules, dirfd(directory), entry, &found))
-			continue;
-		name->size = prefix;
-		buffer_add(name, span_of(entry->d_name));
-		worker_send(worker, SPAN_OF_OBJECT(found), buffer_span(name));
+		listing.path->size = prefix;
+		buffer_add(listing.path, span_of(entry->d_name));
+		if (examine(&listing, entry, &found))
+			worker_send(worker, SPAN_OF_OBJECT(found), buffer_span(listing.path));
 	}
 }
 
@@ -140,6 +165,10 @@ static void receive_found(void *receiver, struct span message)
 	struct found_entry found;
 
 	memcpy(&found, message.data, sizeof(found));
+	if (found.type == FOUND_NOTED) {
+		walk->scan->noted++;
+		return;
+	}
 	found.entry.path = arena_copy(&walk->scan->arena, span_after(message, sizeof(found))).data;
 	*vector_push(lists[found.type]) = found.entry;
 	if (found.type == FOUND_FILE)

@@ -12,11 +12,17 @@
 
 struct scan_rules {
 	const char *const *suffixes; /* a static array that ends in NULL */
-	const char
-		*pattern; /* a glob to use instead of the suffixes; NULL, or set before the fork */
+	const char *pattern;         /* a glob to use instead; NULL, or set before the fork */
 	bool recursive;
 	bool follow_links; /* to directories below the roots; a root is always followed */
 	bool read_heads;
+
+	/* Called in a worker for each wanted file below a root, which is dropped unless this
+	 * returns true. May be NULL. */
+	bool (*keeps)(int directory, const char *name, const struct file_entry *entry);
+
+	/* Other files with these suffixes are only counted. NULL, or a static array as above. */
+	const char *const *noted;
 };
 
 /* Zero it to begin. */
@@ -25,6 +31,7 @@ struct scan {
 	file_list files;         /* sorted by path; each path starts with its root as given */
 	string_list links;       /* the links to directories that were followed */
 	string_list empty_roots; /* the roots below which nothing was found */
+	size_t noted;            /* how many files have one of the rules' `noted` suffixes */
 };
 
 /* A root is a directory or a single file. Anything unreadable is added to the pool's problems. */

@@ -1,7 +1,6 @@
 #include "filter/finish.h"
 
-#include <unistd.h>
-
+#include "base/file.h"
 #include "base/path.h"
 #include "filter/edits.h"
 #include "filter/functions.h"
@@ -95,7 +94,7 @@ static bool fetch_text(const struct finisher *finisher, struct filtering *filter
 		return true;
 	filtering->file = source_file_location(file);
 	if (!needs_text)
-		return access(filtering->file, R_OK) == 0;
+		return file_is_readable(filtering->file);
 	filtering->text = source_file_text(file);
 	if (filtering->text)
 		return true;

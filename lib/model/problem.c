@@ -1,7 +1,9 @@
 #include "model/problem.h"
 
 #include "base/buffer.h"
+#include "base/cursor.h"
 #include "base/number.h"
+#include "base/read_fault.h"
 
 enum problem_kind problem_of_error(enum error_kind kind)
 {
@@ -27,6 +29,18 @@ void problems_add(problem_list *problems, enum problem_kind kind, const char *fi
 	va_end(arguments);
 	buffer_add_char(&text, '\0');
 	*vector_push(problems) = (struct problem){ kind, memory_strdup(file), line, text.data };
+}
+
+void problems_add_read_faults(problem_list *problems)
+{
+	struct buffer faults = read_faults_take();
+
+	for (struct cursor rest = cursor_over(buffer_span(&faults)); rest.left > 0;) {
+		const char *const path = cursor_string(&rest);
+
+		problems_add(problems, PROBLEM_UNREADABLE, path, 0, "%s", cursor_string(&rest));
+	}
+	buffer_free(&faults);
 }
 
 static void release(const struct problem *problem)

@@ -29,6 +29,7 @@ enum problem_kind {
 	PROBLEM_OUTSIDERS,
 	PROBLEM_BOTH_INPUTS,
 	PROBLEM_NOT_IN_DIFF,
+	PROBLEM_NO_LINES,
 
 	/* Oddities in the input that lose no data. */
 	PROBLEM_PARTLY_EMPTY,
@@ -47,6 +48,8 @@ enum problem_kind {
 	PROBLEM_REACHED,
 	PROBLEM_NO_LETTERS,
 	PROBLEM_UNUSED,
+	PROBLEM_IGNORED_SETTING,
+	PROBLEM_FOREIGN_CONFIG,
 	PROBLEM_SHARDS_MISSING,
 
 	/* Faults in an lcovrc, which stop the run unless the user tolerates them. */
@@ -66,6 +69,8 @@ enum problem_kind {
 	PROBLEM_UNSUPPORTED,
 	PROBLEM_TRACEFILE_CUT,
 	PROBLEM_TRACEFILE_FORMAT,
+	PROBLEM_TRACEFILE_RECORD,
+	PROBLEM_UNKNOWN_FUNCTION,
 	PROBLEM_TRACEFILE_EMPTY,
 	PROBLEM_REVISIONS,
 	PROBLEM_EXCESSIVE,
@@ -112,6 +117,9 @@ typedef VECTOR(struct problem) problem_list;
 
 void problems_add(problem_list *problems, enum problem_kind kind, const char *file, uint32_t line,
 		  const char *format, ...) __attribute__((format(printf, 5, 6)));
+
+/* Adds the read faults that this process has noted since the last call; see base/read_fault.h. */
+void problems_add_read_faults(problem_list *problems);
 
 /* Sorts by kind and place and drops duplicates, so that the order does not depend on which worker
  * found what. */

@@ -328,6 +328,8 @@ void trace_replay(void (*visit)(void *visitor, const struct event *event, struct
 	for (uint64_t offset = 0; offset < trace_file_size(); offset += sizeof(*block))
 		if (file_read_at(trace->fd, block, sizeof(*block), offset))
 			replay_block(block, visit, visitor);
+		else
+			trace->lanes[0].totals.lost_events += sizeof(*block) / sizeof(struct event);
 	for (uint32_t lane = 0; lane < trace->lane_count; lane++)
 		replay_block(&trace->lanes[lane].block, visit, visitor);
 	memory_free(block);

@@ -2,9 +2,10 @@
 
 #include <inttypes.h>
 
-static void write_row(struct buffer *out, enum kind kind, struct ratio ratio)
+static void write_row(struct buffer *out, enum kind kind, struct ratio ratio, int label_width)
 {
-	buffer_printf(out, "  %s%s: ", kind_name(kind), &"............"[strlen(kind_name(kind))]);
+	buffer_printf(out, "  %s%.*s: ", kind_name(kind),
+		      label_width - (int)strlen(kind_name(kind)), "............");
 	if (ratio.found == 0)
 		buffer_printf(out, "no data found\n");
 	else
@@ -12,11 +13,13 @@ static void write_row(struct buffer *out, enum kind kind, struct ratio ratio)
 			      ratio.hit, ratio.found, kind_noun(kind, ratio.found));
 }
 
-void summary_write(const struct totals *totals, const struct summary_rows *rows, struct buffer *out)
+void summary_write(const struct totals *totals, const struct summary_rows *rows, bool as_lcov_1x,
+		   struct buffer *out)
 {
-	buffer_printf(out, "Summary coverage rate:\n  source files: %" PRIu64 "\n",
-		      totals->sources);
+	buffer_printf(out, "Summary coverage rate:\n");
+	if (!as_lcov_1x)
+		buffer_printf(out, "  source files: %" PRIu64 "\n", totals->sources);
 	for (enum kind kind = 0; kind < KINDS; kind++)
 		if (summary_shows(rows, kind))
-			write_row(out, kind, totals_of(totals, kind));
+			write_row(out, kind, totals_of(totals, kind), as_lcov_1x ? 11 : 12);
 }

@@ -1,4 +1,4 @@
-/* The totals, in the layout of lcov 2.5's --summary, which scripts parse. */
+/* The totals, in the layout of lcov 2.5's --summary or that of 1.x, which scripts parse. */
 #ifndef COVFOLD_REPORT_SUMMARY_H
 #define COVFOLD_REPORT_SUMMARY_H
 
@@ -19,7 +19,7 @@ static inline bool summary_shows(const struct summary_rows *rows, enum kind kind
 	return shown[kind];
 }
 
-void summary_write(const struct totals *totals, const struct summary_rows *rows,
+void summary_write(const struct totals *totals, const struct summary_rows *rows, bool as_lcov_1x,
 		   struct buffer *out);
 
 #endif

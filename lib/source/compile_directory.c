@@ -1,8 +1,5 @@
 #include "source/compile_directory.h"
 
-#include <limits.h>
-#include <unistd.h>
-
 #include "base/file.h"
 #include "base/path.h"
 
@@ -68,11 +65,10 @@ static struct span guess(const struct object_sources *sources, struct span objec
 struct span object_place(const struct given_directories *given, const char *object,
 			 struct arena *scratch)
 {
-	char target[PATH_MAX];
+	const struct span target =
+		file_is_link(object) ? file_real_path(object, scratch) : SPAN("");
 
-	if (readlink(object, target, 1) > 0 && realpath(object, target))
-		return arena_copy(scratch, span_of(target));
-	return path_resolve(scratch, given->working, span_of(object));
+	return target.size > 0 ? target : path_resolve(scratch, given->working, span_of(object));
 }
 
 static bool any_begins_at_proc(const struct object_sources *sources)
@@ -95,7 +91,8 @@ struct compile_directory compile_directory_of(const struct object_sources *sourc
 
 	if (given->base.size && !begins_at_proc(given->base, &rest))
 		directory = given->base;
-	result.through_proc = begins_at_proc(directory, &rest) || begins_at_proc(given->base, &rest);
+	result.through_proc =
+		begins_at_proc(directory, &rest) || begins_at_proc(given->base, &rest);
 	if (path_is_full(directory) && !begins_at_proc(directory, &rest))
 		result.recorded = disk_enter(disk, path_normalize(scratch, directory))->path;
 	if (result.recorded.size && !result.through_proc && !any_begins_at_proc(sources))
@@ -120,8 +117,8 @@ struct span compile_directory_join(const struct compile_directory *directory, st
 		return name;
 	if (directory->through_proc)
 		return path_resolve(scratch, PROC_CWD, name);
-	return path_resolve(scratch,
-			    directory->recorded.size ? directory->recorded : directory->guessed, name);
+	return path_resolve(
+		scratch, directory->recorded.size ? directory->recorded : directory->guessed, name);
 }
 
 bool search_directories(const struct span *directories, size_t count, struct span name,

@@ -2,7 +2,6 @@
 
 #include <limits.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/hash.h"
@@ -34,20 +33,19 @@ bool disk_exists(struct disk_cache *disk, struct span path)
 /* `path` ends in NUL. */
 static struct span resolve_links(struct span path, struct arena *arena)
 {
-	char target[PATH_MAX];
+	const struct span real = file_real_path(path.data, arena);
 
-	return realpath(path.data, target) ? arena_copy(arena, span_of(target)) : path;
+	return real.size > 0 ? real : path;
 }
 
 struct span disk_real_path(struct disk_cache *disk, struct span path, struct arena *arena)
 {
 	struct disk_path *const directory = disk_enter(disk, path_directory(path));
-	char unused;
 
 	if (directory->real.size == 0)
 		directory->real = resolve_links(directory->path, &disk->arena);
 	path = path_resolve(arena, directory->real, path_name(path));
-	return readlink(path.data, &unused, 1) < 0 ? path : resolve_links(path, arena);
+	return file_is_link(path.data) ? resolve_links(path, arena) : path;
 }
 
 static bool holds(struct span directory, const char *name)

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdio.h>
 
+#include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "source/compile_directory.h"
@@ -377,13 +378,11 @@ static struct span follow_spelling(const struct lookup *lookup, size_t index)
 	const struct span directory =
 		path_is_absolute(spelling) ? SPAN("") : lookup->site.compiled_in;
 	char path[PATH_MAX];
-	char target[PATH_MAX];
 
 	snprintf(path, sizeof(path), "%.*s/%.*s", SPAN_ARGS(directory), SPAN_ARGS(spelling));
-	if ((!path_is_absolute(spelling) && directory.size == 0) || !strstr(path, "/../") ||
-	    !realpath(path, target))
+	if ((!path_is_absolute(spelling) && directory.size == 0) || !strstr(path, "/../"))
 		return SPAN("");
-	return arena_copy(&lookup->locator->scratch, span_of(target));
+	return file_real_path(path, &lookup->locator->scratch);
 }
 
 static struct relocation look_for(struct lookup *lookup, size_t index, struct span recorded)

@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/path.h"
 #include "source/pattern.h"
+#include "source/pattern_index.h"
 #include "source/substitution.h"
 #include "source/uses.h"
 
@@ -10,6 +11,7 @@ enum rule_type { RULE_SUBSTITUTE, RULE_INCLUDE, RULE_EXCLUDE, RULE_TYPES };
 
 struct path_rules {
 	struct uses lists[RULE_TYPES]; /* the spare flag of the excludes says if any was dropped */
+	struct pattern_index *indexes[RULE_TYPES]; /* of the includes and the excludes */
 	bool matches_only_names;
 	bool ignore_case;
 	VECTOR(struct substitution *) substitutions;
@@ -25,6 +27,8 @@ struct path_rules *path_rules_new(const struct path_options *options, struct spa
 	rules->lists[RULE_SUBSTITUTE] = uses_new("--substitute", &options->substitutions);
 	rules->lists[RULE_INCLUDE] = uses_new("--include", &options->includes);
 	rules->lists[RULE_EXCLUDE] = uses_new("--exclude", &options->excludes);
+	rules->indexes[RULE_INCLUDE] = pattern_index_new(&options->includes, PATTERN_LCOV);
+	rules->indexes[RULE_EXCLUDE] = pattern_index_new(&options->excludes, PATTERN_LCOV);
 	rules->matches_only_names = options->matches_only_names;
 	rules->ignore_case = options->ignore_case;
 	for (size_t i = 0; i < options->roots.count; i++) {
@@ -55,8 +59,10 @@ void path_rules_free(struct path_rules *rules)
 {
 	if (!rules)
 		return;
-	for (enum rule_type type = 0; type < RULE_TYPES; type++)
+	for (enum rule_type type = 0; type < RULE_TYPES; type++) {
 		uses_free(&rules->lists[type]);
+		pattern_index_free(rules->indexes[type]);
+	}
 	for (size_t i = 0; i < rules->substitutions.count; i++)
 		substitution_free(rules->substitutions.items[i]);
 	vector_free(&rules->substitutions);
@@ -86,17 +92,23 @@ bool path_rules_substitute(const struct path_rules *rules, struct span *path, st
 	return matched;
 }
 
-/* Tries them all, so that one which another overshadows still counts as used. */
-static bool any_matches(const struct uses *list, struct span path, bool ignore_case)
+/* Tries every candidate, so that a pattern which another overshadows still counts as used. */
+static bool any_matches(const struct path_rules *rules, enum rule_type type, struct span path)
 {
+	const struct uses *const list = &rules->lists[type];
+	pattern_numbers candidates = { 0 };
 	bool any = false;
 
-	for (size_t i = 0; i < list->values->count; i++) {
-		if (pattern_matches(list->values->items[i], path, ignore_case)) {
-			uses_mark(list, i);
+	pattern_index_find(rules->indexes[type], path, &candidates);
+	for (size_t i = 0; i < candidates.count; i++) {
+		const uint32_t number = candidates.items[i];
+
+		if (pattern_matches(list->values->items[number], path, rules->ignore_case)) {
+			uses_mark(list, number);
 			any = true;
 		}
 	}
+	vector_free(&candidates);
 	return any;
 }
 
@@ -105,7 +117,7 @@ static bool any_matches(const struct uses *list, struct span path, bool ignore_c
 static bool is_chosen(const struct path_rules *rules, enum rule_type type, struct span path)
 {
 	const struct uses *const list = &rules->lists[type];
-	bool any = any_matches(list, path, rules->ignore_case);
+	bool any = any_matches(rules, type, path);
 	struct buffer full = { 0 };
 
 	if (rules->matches_only_names || list->values->count == 0 || path_is_full(path))
@@ -116,7 +128,7 @@ static bool is_chosen(const struct path_rules *rules, enum rule_type type, struc
 			buffer_add(&full, rules->roots.items[i].path);
 		buffer_add_char(&full, '/');
 		buffer_add(&full, path);
-		any |= any_matches(list, buffer_span(&full), rules->ignore_case);
+		any |= any_matches(rules, type, buffer_span(&full));
 	}
 	buffer_free(&full);
 	return any;
@@ -182,7 +194,8 @@ const char *path_rules_file_of(const struct path_rules *rules, struct span path,
 	if (rules->roots.count == 0 || path_is_full(path))
 		return as_it_is;
 	for (size_t i = rules->roots.count; i-- > 0;) {
-		const char *const below = path_resolve(arena, rules->roots.items[i].path, path).data;
+		const char *const below =
+			path_resolve(arena, rules->roots.items[i].path, path).data;
 
 		if (file_exists(below))
 			return below;

@@ -1,7 +1,6 @@
 #include "source/relocate.h"
 
-#include <dirent.h>
-
+#include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "source/main_source.h"
@@ -114,7 +113,8 @@ static void list_generator_inputs(struct relocator *relocator, struct arena *scr
 		const struct span directory = pending.items[--pending.count];
 		DIR *const listing = opendir(directory.data);
 
-		for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+		for (const struct dirent *entry;
+		     (entry = file_next_entry(listing, directory.data));) {
 			const struct span name = span_of(entry->d_name);
 
 			if (name.data[0] == '.' ||
@@ -176,10 +176,11 @@ struct relocation relocate(struct relocator *relocator, const struct build_site 
 
 static bool holds_compiled_source(struct span directory, struct arena *scratch)
 {
-	DIR *const listing = opendir(arena_copy(scratch, directory).data);
+	const char *const path = arena_copy(scratch, directory).data;
+	DIR *const listing = opendir(path);
 	bool any = false;
 
-	for (const struct dirent *entry; listing && !any && (entry = readdir(listing));)
+	for (const struct dirent *entry; !any && (entry = file_next_entry(listing, path));)
 		any = is_compiled_source(span_of(entry->d_name));
 	if (listing)
 		closedir(listing);

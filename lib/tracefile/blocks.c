@@ -308,7 +308,7 @@ static const struct branch_record *with_both_senses(const struct branch_record *
 	return all;
 }
 
-bool blocks_of_conditions(struct section *section, struct error *error)
+void blocks_of_conditions(struct section *section)
 {
 	branch_records *const all = &section->records[BLOCK_CONDITIONS];
 
@@ -321,15 +321,16 @@ bool blocks_of_conditions(struct section *section, struct error *error)
 		const size_t count = add_up_by_position(records, end - first);
 		const size_t senses = 2 * (size_t)records->block;
 
-		if (!has_each_term(records, count))
-			return fail_as(error, ERROR_CORRUPT,
-				       "the section lacks MCDC records of the %" PRIu32
-				       " terms on source line %" PRIu32,
-				       records->block, records->line);
+		if (!has_each_term(records, count)) {
+			section_drop(&section->malformed, 0,
+				     "the section lacks MCDC records of the %" PRIu32
+				     " terms on source line %" PRIu32,
+				     records->block, records->line);
+			continue;
+		}
 		add_block(section,
 			  count == senses ? records
 					  : with_both_senses(records, count, &section->arena),
 			  senses, BLOCK_CONDITIONS);
 	}
-	return true;
 }

@@ -9,7 +9,7 @@
 
 void blocks_of_branches(struct section *section);
 
-/* Fails if a group lacks a whole term. */
-bool blocks_of_conditions(struct section *section, struct error *error);
+/* A group that lacks a whole term is dropped as malformed. */
+void blocks_of_conditions(struct section *section);
 
 #endif

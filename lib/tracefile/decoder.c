@@ -67,6 +67,13 @@ struct decoder *decoder_open(const struct input_place *place, uint64_t start, st
 		error_set(error, ERROR_UNREADABLE, "%s", strerror(errno));
 		return NULL;
 	}
+	if (start == 0 && place->size >= sizeof(magic) &&
+	    pread(fd, magic, sizeof(magic), (off_t)place->offset) < 0) {
+		error_set(error, ERROR_UNREADABLE, "%s", strerror(errno));
+		if (place->fd < 0)
+			close(fd);
+		return NULL;
+	}
 
 	struct decoder *const decoder = memory_new(1, sizeof(*decoder));
 
@@ -76,9 +83,7 @@ struct decoder *decoder_open(const struct input_place *place, uint64_t start, st
 	decoder->offset = place->offset + start;
 	decoder->left = place->size - start;
 	decoder->sniffed = start > 0;
-	decoder->is_gzip = start == 0 && place->size >= sizeof(magic) &&
-			   pread(fd, magic, sizeof(magic), (off_t)place->offset) > 0 &&
-			   span_equal(SPAN_OF_OBJECT(magic), GZIP_MAGIC);
+	decoder->is_gzip = span_equal(SPAN_OF_OBJECT(magic), GZIP_MAGIC);
 	if (decoder->is_gzip && inflateInit2(&decoder->stream, MAX_WBITS + 16) != Z_OK)
 		memory_exhausted();
 	return decoder;

@@ -41,6 +41,7 @@ struct part_reading {
 	bool knows_lines_before;
 	uint64_t lines_before;
 	bool knows_letters;
+	bool survey_failed; /* a read fault hid the letters, so no more sections are folded */
 	enum letters letters;
 };
 
@@ -166,7 +167,8 @@ static enum letters letters_of_section(struct part_reading *reading)
 	if (parser->has_letter_f || parser->section->records[BLOCK_BRANCHES].count == 0)
 		return LETTERS_ALL;
 	if (!reading->knows_letters)
-		reading->letters = survey_letters(&reading->unit->part.place);
+		reading->survey_failed =
+			!survey_letters(&reading->unit->part.place, &reading->letters);
 	reading->knows_letters = true;
 	if (reading->letters == LETTERS_ALL && !parser->has_old_functions)
 		return LETTERS_ALL;
@@ -187,17 +189,31 @@ static void note_style(const struct part_reading *reading)
 	style->functions |= parser->section->functions.count > 0;
 }
 
+/* One problem for each section, so that a writer which gets every record wrong causes no flood. */
+static void report_dropped(struct part_reading *reading, enum problem_kind kind,
+			   const struct dropped_records *dropped)
+{
+	struct buffer text = { 0 };
+
+	if (dropped->count == 0)
+		return;
+	buffer_add(&text, span_of(dropped->cause.text));
+	if (dropped->count > 1)
+		buffer_printf(&text, " (and %" PRIu64 " more in this section)", dropped->count - 1);
+	report(reading, kind, dropped->place ? dropped->place : reading->parser.place,
+	       buffer_string(&text));
+	buffer_free(&text);
+}
+
 static void fold_section(struct part_reading *reading)
 {
 	const struct tracefile_options *const options = &reading->reader->options;
 	struct section *const section = &reading->reader->section;
 	const uint64_t negatives = reading->parser.negatives;
-	uint64_t place = reading->parser.place;
 
-	if (!section_close(section, &place, &reading->error)) {
-		report_error(reading, place);
-		return;
-	}
+	section_close(section);
+	report_dropped(reading, PROBLEM_TRACEFILE_RECORD, &section->malformed);
+	report_dropped(reading, PROBLEM_UNKNOWN_FUNCTION, &section->unknown_functions);
 	note_style(reading);
 
 	const struct source_key key = { options->rename(options->rename_context, reading->source,
@@ -216,6 +232,8 @@ static void fold_section(struct part_reading *reading)
 
 	const enum letters letters = letters_of_section(reading);
 
+	if (reading->survey_failed)
+		return;
 	trace_add(FIGURE_FUNCTIONS, section->functions.count);
 	trace_add(FIGURE_LINES, section->lines.count);
 	trace_begin(STEP_FOLD);
@@ -261,6 +279,17 @@ static void read_stray_data(struct part_reading *reading, struct span tag, struc
 	reject_record(reading);
 }
 
+/* A malformed record costs only itself. But if a file was cut off in it and cat added another, the
+ * records that follow are another source's, so the section must go. */
+static void drop_record(struct part_reading *reading, struct span tag, struct span value)
+{
+	if (span_ends_with(tag, SPAN("SF")) || span_find(value, SPAN("SF:")))
+		reject_record(reading);
+	else if (record_is_wanted(&reading->parser.kinds, tag))
+		section_drop(&reading->reader->section.malformed, reading->parser.place, "%s",
+			     reading->error.text);
+}
+
 static void read_data(struct part_reading *reading, struct span tag, struct span value)
 {
 	if (reading->state == SKIPPING || !record_holds_data(tag, value))
@@ -268,7 +297,7 @@ static void read_data(struct part_reading *reading, struct span tag, struct span
 	if (reading->state == BETWEEN_SECTIONS)
 		read_stray_data(reading, tag, value);
 	else if (!records_parse(&reading->parser, tag, value, &reading->error))
-		reject_record(reading);
+		drop_record(reading, tag, value);
 }
 
 static void read_line(struct part_reading *reading, struct span line)

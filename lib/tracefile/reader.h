@@ -1,7 +1,7 @@
 /* Tracefile reader: one part of one input, from the disk into a fold table.
  *
- * A section is folded only once it is known to be whole and sound, so a bad one adds nothing.
- * Each problem names the file and the line. Nothing is invented or repaired. */
+ * A section is folded only once it is known to be whole, so one that is cut off adds nothing. A
+ * malformed record is left out. Each problem names the file and the line. Nothing is repaired. */
 #ifndef COVFOLD_TRACEFILE_READER_H
 #define COVFOLD_TRACEFILE_READER_H
 

@@ -8,7 +8,7 @@
 
 #define SHOWN(text) SPAN_ARGS(span_first(span_trim(text), 40))
 
-/* A record's value, while its fields are taken off. Failure is sticky, and the first one counts. */
+/* A cursor over the fields of one record. Failure is sticky, and the first error is kept. */
 struct fields {
 	struct record_parser *parser;
 	struct span rest;
@@ -42,6 +42,33 @@ static uint32_t next_number(struct fields *fields, const char *what)
 	return number_in(fields, next_field(fields), what);
 }
 
+/* Some tools write -1 for an unknown line. It is taken as line 0, which others write for that. */
+static bool read_line_number(struct span text, uint32_t *line)
+{
+	*line = 0;
+	return span_equal(span_trim(text), SPAN("-1")) || field_number(text, line);
+}
+
+static uint32_t line_in(struct fields *fields, struct span text, const char *what)
+{
+	uint32_t line;
+
+	return read_line_number(text, &line) ? line : number_in(fields, text, what);
+}
+
+static uint32_t next_line_number(struct fields *fields)
+{
+	return line_in(fields, next_field(fields), "line number");
+}
+
+/* gcovr writes None for a block that it does not know, and gcov's own "no block" is -1. */
+static uint32_t block_in(struct fields *fields, struct span text)
+{
+	if (span_equal(text, SPAN("None")))
+		return 0;
+	return span_equal(text, SPAN("-1")) ? UINT32_MAX : number_in(fields, text, "block");
+}
+
 static uint64_t count_in(struct fields *fields, struct span text)
 {
 	struct record_parser *const parser = fields->parser;
@@ -55,7 +82,7 @@ static uint64_t count_in(struct fields *fields, struct span text)
 	return count;
 }
 
-/* All the rest, commas and all. */
+/* A name is the rest of the record, and may contain commas. */
 static struct span name_in(struct fields *fields)
 {
 	const struct span name = span_trim(fields->rest);
@@ -91,8 +118,10 @@ static void parse_line(struct fields *fields)
 {
 	struct line line;
 
-	line.number = next_number(fields, "line number");
+	line.number = next_line_number(fields);
 	line.count = count_in(fields, next_field(fields));
+	if (fields->failed)
+		return;
 	*vector_push(&fields->parser->section->lines) = line;
 	add_fingerprint(fields, line.number, next_field(fields));
 }
@@ -117,24 +146,25 @@ static inline void add_function(struct record_parser *parser, struct function fu
 /* FN:start[,end],name */
 static void parse_function(struct fields *fields)
 {
-	struct function function = { .start_line = next_number(fields, "line number") };
+	struct function function = { .start_line = next_line_number(fields) };
 	struct span after_end = fields->rest;
 	uint32_t end_line;
 
-	if (field_number(span_cut(&after_end, ','), &end_line) && after_end.size > 0) {
+	if (read_line_number(span_cut(&after_end, ','), &end_line) && after_end.size > 0) {
 		function.end_line = end_line;
 		fields->rest = after_end;
 		needs(fields, DIALECT_2_0);
 	}
 	function.name = name_in(fields);
-	add_function(fields->parser, function);
+	if (!fields->failed)
+		add_function(fields->parser, function);
 }
 
 static void add_call(const struct fields *fields, struct call_record call)
 {
 	call.name = keep(fields, call.name);
 	call.place = fields->parser->place;
-	if (fields->parser->kinds.functions)
+	if (!fields->failed && fields->parser->kinds.functions)
 		*vector_push(&fields->parser->section->calls) = call;
 }
 
@@ -152,10 +182,11 @@ static void parse_leader(struct fields *fields)
 {
 	struct leader_record leader = { .index = next_number(fields, "index") };
 
-	leader.start_line = next_number(fields, "line number");
+	leader.start_line = next_line_number(fields);
 	if (span_trim(fields->rest).size > 0)
-		leader.end_line = number_in(fields, fields->rest, "end line");
-	*vector_push(&fields->parser->section->leaders) = leader;
+		leader.end_line = line_in(fields, fields->rest, "end line");
+	if (!fields->failed)
+		*vector_push(&fields->parser->section->leaders) = leader;
 	needs(fields, DIALECT_FULL);
 }
 
@@ -181,7 +212,7 @@ static inline void add_branch(struct record_parser *parser, const struct branch_
 /* BRDA:line,[e|f][U]block,label,taken; the label may hold commas */
 static void parse_branch(struct fields *fields)
 {
-	struct branch_record record = { .line = next_number(fields, "line number") };
+	struct branch_record record = { .line = next_line_number(fields) };
 	struct span block = next_field(fields);
 	const struct span rest = fields->rest;
 	const char *const comma = rest.size ? memrchr(rest.data, ',', rest.size) : NULL;
@@ -194,7 +225,7 @@ static void parse_branch(struct fields *fields)
 	else if (span_skip(&block, SPAN("f")))
 		record.branch.kind = BRANCH_FALLTHROUGH;
 	record.branch.excluded = span_skip(&block, SPAN("U"));
-	record.block = number_in(fields, block, "block");
+	record.block = block_in(fields, block);
 	if (!comma || label.size == 0) {
 		reject(fields, "end of the BRDA record", rest, "is not a branch and a count");
 		return;
@@ -211,14 +242,15 @@ static void parse_branch(struct fields *fields)
 		record.label = keep(fields, label);
 		needs(fields, DIALECT_FULL);
 	}
-	add_branch(fields->parser, &record);
+	if (!fields->failed)
+		add_branch(fields->parser, &record);
 }
 
 /* BA:line,state, from Bazel: 0 is not evaluated, 1 not taken, 2 taken */
 static void parse_bazel_branch(struct fields *fields)
 {
 	const branch_records *const earlier = &fields->parser->section->records[BLOCK_BRANCHES];
-	struct branch_record record = { .line = next_number(fields, "line number") };
+	struct branch_record record = { .line = next_line_number(fields) };
 	const uint32_t state = number_in(fields, fields->rest, "state");
 
 	if (state > 2)
@@ -226,13 +258,14 @@ static void parse_bazel_branch(struct fields *fields)
 	record.branch = (struct branch){ .taken = state == 2, .evaluated = state > 0 };
 	if (earlier->count > 0 && earlier->items[earlier->count - 1].line == record.line)
 		record.position = earlier->items[earlier->count - 1].position + 1;
-	add_branch(fields->parser, &record);
+	if (!fields->failed)
+		add_branch(fields->parser, &record);
 }
 
 /* MCDC:line,[U]terms,t|f,count,index,text */
 static void parse_condition(struct fields *fields)
 {
-	struct branch_record record = { .line = next_number(fields, "line number") };
+	struct branch_record record = { .line = next_line_number(fields) };
 	struct span terms = next_field(fields);
 	const struct span sense = next_field(fields);
 
@@ -251,7 +284,7 @@ static void parse_condition(struct fields *fields)
 	record.position = 2 * (uint64_t)index + span_equal(sense, SPAN("f"));
 	if (!span_equal(span_trim(fields->rest), index_text))
 		record.label = keep(fields, span_trim(fields->rest));
-	if (fields->parser->kinds.conditions)
+	if (!fields->failed && fields->parser->kinds.conditions)
 		*vector_push(&fields->parser->section->records[BLOCK_CONDITIONS]) = record;
 	needs(fields, DIALECT_FULL);
 }
@@ -274,14 +307,14 @@ static void parse_region(struct fields *fields)
 
 static void parse_region_checksum(struct fields *fields)
 {
-	const uint32_t line = next_number(fields, "line number");
+	const uint32_t line = next_line_number(fields);
 
 	add_fingerprint(fields, line, next_field(fields));
 }
 
 typedef void value_parser(struct fields *fields);
 
-/* NULL for a tag that is not one of data. */
+/* Returns NULL for a total or an unknown tag. */
 static value_parser *parser_of(struct span tag)
 {
 	static const struct {
@@ -332,17 +365,36 @@ bool records_parse(struct record_parser *parser, struct span tag, struct span va
 		   struct error *error)
 {
 	struct fields fields = { parser, value, error, false };
+	const struct record_parser before = *parser;
 	value_parser *const parse = parser_of(tag);
 
 	if (parse)
 		parse(&fields);
 	else
 		reject(&fields, "record", tag, "is of no known kind");
+	if (fields.failed)
+		*parser = before;
 	return !fields.failed;
 }
 
-/* The quick way. Each of these gives NULL for anything unusual, and passes a NULL on. None goes
- * past a newline, or past the NUL after a last line that lacks one. */
+bool record_is_known(struct span tag)
+{
+	return parser_of(tag) != NULL;
+}
+
+bool record_is_wanted(const struct kinds *kinds, struct span tag)
+{
+	value_parser *const parse = parser_of(tag);
+
+	if (parse == parse_branch || parse == parse_bazel_branch)
+		return kinds->branches;
+	if (parse == parse_condition)
+		return kinds->conditions;
+	return kinds->functions || !parse || !span_starts_with(tag, SPAN("FN"));
+}
+
+/* The fast path. Each function returns the position after what it parsed, or NULL for anything
+ * unusual, and accepts NULL too. None reads past a newline, or the NUL after the last line. */
 
 static inline const char *plain_number(const char *at, uint64_t *number)
 {
@@ -401,7 +453,7 @@ static inline const char *plain_branch(struct record_parser *parser, const char 
 	return at;
 }
 
-/* One with no end line, and nothing to trim. */
+/* An FN record with no end line and no blanks around its name. */
 static inline const char *plain_function(struct record_parser *parser, const char *at,
 					 const char *end)
 {
@@ -418,7 +470,7 @@ static inline const char *plain_function(struct record_parser *parser, const cha
 	return newline + 1;
 }
 
-/* One that is for the next function, in the order of the FN records. */
+/* An FNDA record for the next function in the order of the FN records. */
 static inline const char *plain_calls(struct record_parser *parser, const char *at, const char *end)
 {
 	uint64_t count;

@@ -5,14 +5,14 @@
 #include "tracefile/dialect.h"
 #include "tracefile/section.h"
 
-/* The kinds of coverage to keep. The records of the others are checked and then dropped. */
+/* The kinds of coverage to keep. Records of the other kinds are dropped. */
 struct kinds {
 	bool functions;
 	bool branches;
 	bool conditions;
 };
 
-/* Set the first three for each section, and zero the rest. */
+/* Set the first three members for each section, and zero the rest. */
 struct record_parser {
 	struct section *section;
 	uint32_t input;
@@ -26,11 +26,11 @@ struct record_parser {
 	bool has_letter_e;
 	bool has_letter_f; /* or U, which came with it */
 	uint64_t negatives;
-	uint64_t first_negative; /* its place */
+	uint64_t first_negative; /* the line of the tracefile */
 	size_t next_function;    /* the likeliest owner of the next FNDA */
 };
 
-/* Takes the plainest DA, BRDA, FN and FNDA lines, nearly all there are, off the front of *lines,
+/* The fast path: takes DA, BRDA, FN and FNDA lines in their usual form off the front of *lines,
  * and counts them in `place`. The byte after *lines must be readable. */
 void records_parse_plain(struct record_parser *parser, struct span *lines);
 
@@ -38,7 +38,12 @@ void records_parse_plain(struct record_parser *parser, struct span *lines);
  * not: they are always worked out anew, so wrong and misspelt ones do no harm. */
 bool record_holds_data(struct span tag, struct span value);
 
-/* Parses any record that holds data. */
+bool record_is_known(struct span tag);
+
+/* False for a record of a kind that is switched off; it does not matter if that is malformed. */
+bool record_is_wanted(const struct kinds *kinds, struct span tag);
+
+/* Parses any record that holds data. A malformed one leaves the section as it was. */
 bool records_parse(struct record_parser *parser, struct span tag, struct span value,
 		   struct error *error);
 

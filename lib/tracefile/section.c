@@ -1,6 +1,8 @@
 #include "tracefile/section.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 #include "base/hash.h"
 #include "tracefile/blocks.h"
@@ -11,6 +13,7 @@ void section_clear(struct section *section)
 	section->lines.count = section->fingerprints.count = section->functions.count = 0;
 	section->calls.count = section->leaders.count = section->blocks.count = 0;
 	section->regions.count = 0;
+	section->malformed.count = section->unknown_functions.count = 0;
 	for (enum block_type type = 0; type < BLOCK_TYPES; type++)
 		section->records[type].count = 0;
 }
@@ -29,21 +32,40 @@ void section_free(struct section *section)
 		vector_free(&section->records[type]);
 }
 
-static bool index_leaders(struct section *section, struct table *leaders, struct error *error)
+void section_drop(struct dropped_records *dropped, uint64_t place, const char *format, ...)
 {
+	va_list arguments;
+
+	if (dropped->count++ > 0)
+		return;
+	dropped->place = place;
+	va_start(arguments, format);
+	vsnprintf(dropped->cause.text, sizeof(dropped->cause.text), format, arguments);
+	va_end(arguments);
+}
+
+static struct table index_leaders(struct section *section)
+{
+	struct table leaders = { 0 };
+
 	for (size_t i = 0; i < section->leaders.count; i++) {
 		struct leader_record *const leader = &section->leaders.items[i];
-		void **const place = table_enter(leaders, &section->arena,
+		void **const place = table_enter(&leaders, &section->arena,
 						 hash_number(leader->index), NULL, NULL);
+		struct leader_record *const first = *place;
 
-		if (*place && memcmp(*place, leader, sizeof(*leader)) != 0)
-			return fail_as(
-				error, ERROR_CORRUPT,
+		if (!first) {
+			*place = leader;
+		} else if (first->start_line != leader->start_line ||
+			   first->end_line != leader->end_line) {
+			first->is_ambiguous = true;
+			section_drop(
+				&section->malformed, 0,
 				"the section has two different FNL records with the index %" PRIu32,
 				leader->index);
-		*place = leader;
+		}
 	}
-	return true;
+	return leaders;
 }
 
 static struct table index_names(struct section *section)
@@ -60,19 +82,16 @@ static struct table index_names(struct section *section)
 	return names;
 }
 
-static bool join_calls(struct section *section, uint64_t *place, struct error *error)
+static void join_calls(struct section *section)
 {
-	struct table leaders = { 0 };
-
 	if (section->calls.count == 0)
-		return true;
+		return;
 	/* So that the table's pointers hold while aliases are added. */
 	vector_reserve(&section->functions, section->calls.count);
 
 	const struct table names = index_names(section);
+	const struct table leaders = index_leaders(section);
 
-	if (!index_leaders(section, &leaders, error))
-		return false;
 	for (size_t i = 0; i < section->calls.count; i++) {
 		const struct call_record *const call = &section->calls.items[i];
 		const uint64_t hash = hash_bytes(call->name);
@@ -83,27 +102,28 @@ static bool join_calls(struct section *section, uint64_t *place, struct error *e
 			call->is_alias ? NULL
 				       : table_find(&names, hash, table_match_span, &call->name);
 
-		if (leader) {
+		if (leader && leader->is_ambiguous) {
+			section->malformed.count++;
+		} else if (leader) {
 			*vector_push(&section->functions) =
 				(struct function){ call->name, hash, call->count,
 						   leader->start_line, leader->end_line };
 		} else if (function) {
 			function->count = add_saturating(function->count, call->count);
 		} else {
-			*place = call->place;
-			return fail_as(error, ERROR_CORRUPT,
-				       "the section has no %s record for the function '%.*s'",
-				       call->is_alias ? "FNL" : "FN",
-				       SPAN_ARGS(span_first(call->name, 100)));
+			section_drop(&section->unknown_functions, call->place,
+				     "the section has no %s record for the function '%.*s'",
+				     call->is_alias ? "FNL" : "FN",
+				     SPAN_ARGS(span_first(call->name, 100)));
 		}
 	}
-	return true;
 }
 
-bool section_close(struct section *section, uint64_t *place, struct error *error)
+void section_close(struct section *section)
 {
 	blocks_of_branches(section);
-	return blocks_of_conditions(section, error) && join_calls(section, place, error);
+	blocks_of_conditions(section);
+	join_calls(section);
 }
 
 void section_fold(const struct section *section, enum letters letters, struct coverage *coverage)

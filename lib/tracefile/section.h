@@ -20,6 +20,7 @@ struct leader_record {
 	uint32_t index;
 	uint32_t start_line;
 	uint32_t end_line;
+	bool is_ambiguous; /* another has the same index, so the aliases have no known line */
 };
 
 /* A BRDA or MCDC record. */
@@ -33,6 +34,13 @@ struct branch_record {
 
 typedef VECTOR(struct branch_record) branch_records;
 
+/* The records of one kind of fault that a section has left out. */
+struct dropped_records {
+	uint64_t count;
+	uint64_t place; /* the line of the tracefile that has the first; 0 if no single one does */
+	struct error cause; /* of the first */
+};
+
 struct section {
 	bool restarts_begin_blocks; /* as in struct tracefile_options */
 	struct arena arena;         /* for all texts */
@@ -45,13 +53,19 @@ struct section {
 	branch_records records[BLOCK_TYPES];
 
 	VECTOR(struct branch_block) blocks; /* made by section_close() */
+
+	struct dropped_records malformed;
+	struct dropped_records unknown_functions; /* FNDA with no FN, or FNA with no FNL */
 };
 
 void section_clear(struct section *section);
 void section_free(struct section *section);
 
-/* Joins the records that belong together. On failure, *place may be set to the line at fault. */
-bool section_close(struct section *section, uint64_t *place, struct error *error);
+void section_drop(struct dropped_records *dropped, uint64_t place, const char *format, ...)
+	__attribute__((format(printf, 3, 4)));
+
+/* Joins the records that belong together, and drops those that lack their partner. */
+void section_close(struct section *section);
 
 /* `letters` is what the input can say of the kinds of its branches. */
 void section_fold(const struct section *section, enum letters letters, struct coverage *coverage);

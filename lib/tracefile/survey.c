@@ -1,6 +1,7 @@
 #include "tracefile/survey.h"
 
 #include "base/number.h"
+#include "base/read_fault.h"
 #include "tracefile/fragment.h"
 
 struct span survey_split(struct span *line)
@@ -27,6 +28,8 @@ static bool walk(const struct input_part *part, bool (*look)(void *context, stru
 	while (ok && (ok = window_next(&window, &lines, error)) && lines.size > 0 &&
 	       look(context, lines))
 		continue;
+	if (!ok && error->kind == ERROR_UNREADABLE)
+		read_fault_add(part->place.path, error->text);
 	window_close(&window);
 	buffer_free(&text);
 	return ok;
@@ -104,13 +107,14 @@ static bool look_for_tests(void *context, struct span lines)
 	return true;
 }
 
-bool survey_last_test(const struct input_part *part, struct buffer *name)
+enum last_test survey_last_test(const struct input_part *part, struct buffer *name)
 {
 	struct test_search search = { name, name->size, false };
 	struct error unused;
 
-	walk(part, look_for_tests, &search, &unused);
-	return search.found;
+	if (!walk(part, look_for_tests, &search, &unused))
+		return LAST_TEST_UNKNOWN;
+	return search.found ? LAST_TEST_FOUND : LAST_TEST_NONE;
 }
 
 struct letter_search {
@@ -145,13 +149,14 @@ static bool look_for_letters(void *context, struct span lines)
 	return search->left > 0 && search->letters != LETTERS_ALL;
 }
 
-enum letters survey_letters(const struct input_place *place)
+bool survey_letters(const struct input_place *place, enum letters *letters)
 {
 	struct letter_search search = { 256 * KIB, LETTERS_NONE };
-	struct error unused;
+	struct error error;
+	const bool ok = walk_all(place, look_for_letters, &search, &error);
 
-	walk_all(place, look_for_letters, &search, &unused);
-	return search.letters;
+	*letters = search.letters;
+	return ok || error.kind != ERROR_UNREADABLE;
 }
 
 struct line_count {

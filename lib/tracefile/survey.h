@@ -1,5 +1,6 @@
 /* Quick looks at a tracefile, for what one section or one part of it cannot know by itself.
- * They report nothing: whatever is wrong with the file, reading it will say. */
+ * Whatever is wrong with the file's contents, reading it will say. A read that fails may succeed
+ * the next time, so it is noted as a read fault (base/read_fault.h). */
 #ifndef COVFOLD_TRACEFILE_SURVEY_H
 #define COVFOLD_TRACEFILE_SURVEY_H
 
@@ -11,16 +12,19 @@
  * have put the first record of a file that followed one with no final newline. */
 struct span survey_split(struct span *line);
 
-/* Appends the value of the part's last TN record, which holds for the next part too. Returns false
- * if there is none. */
-bool survey_last_test(const struct input_part *part, struct buffer *name);
+enum last_test { LAST_TEST_NONE, LAST_TEST_FOUND, LAST_TEST_UNKNOWN };
+
+/* Appends the value of the part's last TN record, which holds for the next part too. That is
+ * unknown if the part cannot be read to its end. */
+enum last_test survey_last_test(const struct input_part *part, struct buffer *name);
 
 /* Whether its first line that is not blank is a comment, or a record that can begin a section. A
  * file that cannot be read passes, so that reading it says why. */
 bool survey_begins_as_tracefile(const struct input_place *place);
 
-/* The letters that the first 256 KiB of the file shows its writer to use. */
-enum letters survey_letters(const struct input_place *place);
+/* Finds the letters that the first 256 KiB of the file shows its writer to use. Returns false after
+ * a read fault. */
+bool survey_letters(const struct input_place *place, enum letters *letters);
 
 /* How many lines end before `offset`. */
 uint64_t survey_lines_before(const struct input_place *place, uint64_t offset);

@@ -1,5 +1,6 @@
 #include "tracefile/window.h"
 
+#include "base/lines.h"
 #include "base/number.h"
 
 #define LONGEST_LINE (64 * MIB)
@@ -31,9 +32,29 @@ static void mend_line_ends(struct window *window, size_t from)
 		window->line_end = LINE_END_NEWLINE;
 	else if (window->line_end == LINE_END_UNKNOWN && span_find(span_trim(fresh), SPAN("\r")))
 		window->line_end = LINE_END_RETURN;
-	for (size_t i = from; window->line_end == LINE_END_RETURN && i < window->text->size; i++)
-		if (window->text->data[i] == '\r')
-			window->text->data[i] = '\n';
+	if (window->line_end == LINE_END_RETURN)
+		lines_replace_lone_returns(window->text->data + from, fresh.size);
+}
+
+static bool begins_record(struct span text)
+{
+	size_t size = 0;
+
+	while (size < text.size && text.data[size] >= 'A' && text.data[size] <= 'Z')
+		size++;
+	return size >= 2 ? span_starts_with(span_after(text, size), SPAN(":"))
+			 : span_starts_with(text, END_OF_RECORD);
+}
+
+/* In other files, such as one that cat made of both kinds, a carriage return ends a line if a
+ * record follows it. Otherwise it is a part of a comment or a name. */
+static void mend_mixed_line_ends(char *text, size_t size)
+{
+	char *const end = text + size;
+
+	for (char *at = text; (at = memchr(at, '\r', (size_t)(end - at))); at++)
+		if (begins_record((struct span){ at + 1, (size_t)(end - at - 1) }))
+			*at = '\n';
 }
 
 static bool next_lines(struct window *window, struct span *lines, struct error *error)
@@ -59,6 +80,8 @@ static bool next_lines(struct window *window, struct span *lines, struct error *
 	window->used = newline ? (size_t)(newline + 1 - text->data) : text->size;
 	window->finished = !newline;
 	*lines = (struct span){ buffer_string(text), window->used };
+	if (window->used > 0)
+		mend_mixed_line_ends(text->data, window->used);
 	return true;
 }
 

@@ -30,6 +30,7 @@ struct conventions {
 	bool plain_patterns;        /* they match a relative name only as it stands */
 	bool html_is_directory;     /* even if its name ends in .html */
 	bool only_lcov_markers;     /* gcovr's mean nothing */
+	bool as_lcov_1x;            /* its summary and columns, and no data is only a warning */
 	bool restarts_begin_blocks; /* as in struct tracefile_options */
 
 	/* As in struct list_options */
@@ -49,6 +50,7 @@ struct settings {
 
 	/* Where the settings come from */
 	const char *config;
+	const char *foreign_config; /* the nearest that was passed over for its owner */
 	bool no_config;
 	string_list flags;       /* the names of the options on the command line */
 	string_list from_config; /* and of those that the config file set */

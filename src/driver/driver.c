@@ -125,6 +125,11 @@ bool driver_open(struct driver *driver, struct invocation *invocation)
 
 	*driver = (struct driver){ .invocation = invocation };
 	memory_set_handler(driver_out_of_memory, driver);
+	if (settings->foreign_config)
+		problems_add(&driver->problems, PROBLEM_FOREIGN_CONFIG, settings->foreign_config, 0,
+			     "its owner is not you, root or the owner of the checkout");
+	if (settings->verbose && settings->config && !settings->no_config)
+		message_print("config: %s", settings->config);
 	if (!setup_open(&driver->setup, command, settings, &driver->error))
 		return false;
 	if (invocation->main && command->output == &tracefile_format && !settings->output &&
@@ -178,8 +183,10 @@ bool driver_start(struct driver *driver)
 }
 
 /* False if there have been errors, and the user did not ask to keep going. */
-static bool may_go_on(const struct driver *driver)
+static bool may_go_on(struct driver *driver)
 {
+	problems_add_read_faults(&driver->problems);
+
 	const enum status status = messages_status(&driver->problems, &driver->setup.severities);
 
 	return status == STATUS_OK ||
@@ -280,7 +287,8 @@ static bool check_result(struct driver *driver)
 	struct summary_rows *const rows = &driver->results.rows;
 
 	*rows = inputs->context.kinds;
-	rows->branches |= totals->branches.found > 0;
+	rows->functions |= settings->conventions.as_lcov_1x;
+	rows->branches |= totals->branches.found > 0 || settings->conventions.as_lcov_1x;
 	rows->conditions =
 		totals->conditions.found > 0 || (rows->conditions && settings->conditions);
 
@@ -350,7 +358,8 @@ bool driver_write(struct driver *driver)
 		if (!report_write(report, &driver->results, error))
 			return false;
 	}
-	driver->has_written = profiler_add_sources(&driver->profiler, driver->pipeline, error) &&
+	driver->has_written = may_go_on(driver) &&
+			      profiler_add_sources(&driver->profiler, driver->pipeline, error) &&
 			      pool_finish(pipeline_pool(driver->pipeline), error) &&
 			      !signal_received &&
 			      invocation_prepare_results(driver->invocation, error);

@@ -68,6 +68,7 @@ enum status driver_end(struct driver *driver)
 	pipeline_stop(driver->pipeline);
 	driver->pipeline = driver->results.pipeline = NULL;
 	progress_bar_clear(&driver->progress_bar);
+	problems_add_read_faults(&driver->problems);
 
 	const enum status status = report_problems(driver);
 
@@ -99,7 +100,8 @@ enum status driver_conclude(const struct driver *driver, bool prints_totals, enu
 	struct buffer text = { 0 };
 
 	if (prints_totals)
-		summary_write(&results->totals, &results->rows, &text);
+		summary_write(&results->totals, &results->rows,
+			      driver->setup.settings->conventions.as_lcov_1x, &text);
 	fputs(buffer_string(&text), stream);
 	buffer_free(&text);
 	if (!thresholds_hold(driver->setup.settings, &results->totals, stream) &&

@@ -134,6 +134,23 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		"options had no effect",
 		"patterns see whole paths, which in a capture are absolute; quote them against the shell",
 	},
+	[PROBLEM_IGNORED_SETTING] = {
+		{ "usage" },
+		"setting was ignored",
+		"settings were ignored",
+	},
+	[PROBLEM_FOREIGN_CONFIG] = {
+		{ "usage" },
+		"config file belongs to another user, and was not read",
+		"config files belong to other users, and were not read",
+		"if you trust it, name it with --config; --no-config hides this",
+	},
+	[PROBLEM_NO_LINES] = {
+		{ "empty" },
+		"source is named but has no data, so it is in no total",
+		"sources are named but have no data, so they are in no total",
+		"Bazel names untested sources so; their lines are unknown, and the real rate is lower",
+	},
 	[PROBLEM_SHARDS_MISSING] = {
 		{ "missing" },
 		"set of fragments is incomplete",
@@ -232,6 +249,19 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		"section is malformed and was left out",
 		"sections are malformed and were left out",
 		"the input is damaged, or its writer does not keep to lcov's format",
+	},
+	[PROBLEM_TRACEFILE_RECORD] = {
+		{ "format", "corrupt" },
+		"section has malformed records, which were left out",
+		"sections have malformed records, which were left out",
+		"the input is damaged, or its writer does not keep to lcov's format",
+	},
+	[PROBLEM_UNKNOWN_FUNCTION] = {
+		{ "mismatch", "format", "corrupt" },
+		"section has counts of unknown functions, which were left out",
+		"sections have counts of unknown functions, which were left out",
+		"a script may have removed the function's other record; "
+		"--ignore-errors mismatch keeps the rest of the source",
 	},
 	[PROBLEM_TRACEFILE_EMPTY] = {
 		{ "empty" },
@@ -354,7 +384,10 @@ static uint32_t count_mentions(const span_list *words, const struct problem_text
 static enum severity severity_of(enum problem_kind kind, const struct settings *settings,
 				 uint32_t mentions)
 {
-	const bool is_error = problem_ends_run(kind) || problem_loses_data(kind) ||
+	const bool is_allowed = settings->conventions.as_lcov_1x &&
+				(kind == PROBLEM_NO_DATA || kind == PROBLEM_ALL_EXCLUDED ||
+				 kind == PROBLEM_UNKNOWN_FUNCTION);
+	const bool is_error = problem_ends_run(kind) || (problem_loses_data(kind) && !is_allowed) ||
 			      problem_is_in_lcovrc(kind) ||
 			      (settings->strict && problem_concerns_input(kind));
 	const uint32_t weight = is_error ? SEVERITY_ERROR : SEVERITY_WARNING;

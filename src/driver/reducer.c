@@ -83,6 +83,17 @@ static bool add_parts(const struct reducer *reducer, const struct source_view *v
 	return true;
 }
 
+/* Another input may have the lines that one lacks, so only the reduce can tell. */
+static void mention_if_empty(const struct source_group *group, problem_list *problems)
+{
+	for (size_t i = 0; i < group->count; i++)
+		if (group->sources[i].key.side != SIDE_MAIN || !source_is_empty(&group->sources[i]))
+			return;
+	problems_add(problems, PROBLEM_NO_LINES,
+		     arena_copy(group->arena, group->sources->key.path).data, 0,
+		     "its section has no lines");
+}
+
 static bool finish(const struct stage *stage, struct source_group *group,
 		   struct finished_source *result, struct error *error)
 {
@@ -107,6 +118,8 @@ static bool finish(const struct stage *stage, struct source_group *group,
 	if (!reducer->finisher.filters)
 		take_orders(reducer, stage->shared);
 
+	if (!reducer->finisher.is_capture)
+		mention_if_empty(group, stage->problems);
 	trace_begin_named(STEP_FILTER, path);
 	regions_resolve(group, reducer->finisher.fragment, stage->problems);
 	if (inspection.changes)

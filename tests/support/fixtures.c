@@ -170,7 +170,7 @@ size_t merge_bytes(struct span bytes, size_t part_size, struct buffer *out)
 		unit.part.end = is_last ? UINT64_MAX : unit.part.start + part_size;
 		unit.test = buffer_span(&test);
 		tracefile_fold(&reader, &unit, &fold, &facts, &problems);
-		if (!is_last && survey_last_test(&unit.part, &last_test)) {
+		if (!is_last && survey_last_test(&unit.part, &last_test) == LAST_TEST_FOUND) {
 			test.size = 0;
 			buffer_add(&test, buffer_span(&last_test));
 		}

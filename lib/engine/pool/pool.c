@@ -106,6 +106,7 @@ static void spawn_workers(struct pool *pool, uint32_t count)
 {
 	bool can_fork = pool->table.slot_count > 1;
 
+	problems_add_read_faults(pool->options.problems); /* or each worker would inherit them */
 	pool->active_count = 0;
 	for (uint32_t slot = 0; slot < pool->table.slot_count; slot++) {
 		struct process *const process = &pool->processes[slot];

@@ -166,6 +166,7 @@ static bool run_task(struct worker *worker, struct span task, struct error *erro
 	const bool ok = table->job.run(worker, table->job.context, task, error);
 
 	trace_end();
+	problems_add_read_faults(&worker->problems);
 	return ok;
 }
 

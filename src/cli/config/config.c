@@ -208,25 +208,71 @@ static bool read_file(const struct command *command, struct settings *settings, 
 	return ok;
 }
 
+/* Anyone can leave a file in /tmp, above other people's builds. */
+static bool is_trusted(uid_t owner, struct span here, struct arena *arena)
+{
+	const struct span checkout = file_find_above(here, ".git", arena);
+	struct stat status;
+
+	return owner == 0 || owner == geteuid() ||
+	       (stat(arena_copy(arena, checkout.size ? checkout : here).data, &status) == 0 &&
+		status.st_uid == owner);
+}
+
+/* If `path` is a link, the owner of its target counts too. */
+static bool may_obey(const char *path, struct span here, struct settings *settings)
+{
+	struct stat link;
+	struct stat file;
+
+	/* Reading it will report the cause. */
+	if (lstat(path, &link) != 0)
+		return true;
+	if (!is_trusted(link.st_uid, here, &settings->arena) || stat(path, &file) != 0)
+		file = link;
+	if (is_trusted(file.st_uid, here, &settings->arena))
+		return true;
+	if (!settings->foreign_config)
+		settings->foreign_config = path;
+	return false;
+}
+
+/* Returns the nearest config file that may be obeyed, or NULL. */
+static const char *find_file(struct span here, struct settings *settings)
+{
+	struct arena *const arena = &settings->arena;
+
+	for (struct span start = here;;) {
+		const struct span directory = file_find_above(start, CONFIG_NAME, arena);
+
+		if (directory.size == 0)
+			return NULL;
+
+		const char *const path =
+			span_equal(directory, here)
+				? CONFIG_NAME
+				: path_resolve(arena, directory, SPAN(CONFIG_NAME)).data;
+
+		if (may_obey(path, here, settings))
+			return path;
+		if (directory.size == 1)
+			return NULL;
+		start = path_directory(directory);
+	}
+}
+
 bool config_apply(const struct command *command, struct settings *settings, struct error *error)
 {
 	struct arena *const arena = &settings->arena;
 	const struct span here = file_working_directory(arena);
-	const char *path = settings->config;
 
 	if (!option_find(command->bit, SPAN("config")) || settings->no_config || here.size == 0)
 		return true;
-	if (!path) {
-		const struct span directory = file_find_above(here, CONFIG_NAME, arena);
-
-		if (directory.size == 0)
-			return true;
-		path = span_equal(directory, here)
-			       ? CONFIG_NAME
-			       : path_resolve(arena, directory, SPAN(CONFIG_NAME)).data;
-	}
-	settings->config = path;
-	settings->gate.directory =
-		arena_copy(arena, path_directory(path_resolve(arena, here, span_of(path))));
-	return read_file(command, settings, path, error);
+	if (!settings->config)
+		settings->config = find_file(here, settings);
+	if (!settings->config)
+		return true;
+	settings->gate.directory = arena_copy(
+		arena, path_directory(path_resolve(arena, here, span_of(settings->config))));
+	return read_file(command, settings, settings->config, error);
 }

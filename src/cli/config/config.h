@@ -4,8 +4,9 @@
 
 #include "cli/command.h"
 
-/* Reads the file that the settings name, or else the nearest, if there is one. Sets what the flags,
- * which have been parsed, leave open. Fails with ERROR_USAGE. */
+/* Reads the file that the settings name, or else the nearest that belongs to the user, to root or
+ * to the owner of the checkout. Sets what the flags, which have been parsed, leave open.
+ * Fails with ERROR_USAGE. */
 bool config_apply(const struct command *command, struct settings *settings, struct error *error);
 
 #endif

@@ -15,7 +15,7 @@ static void print_missed(enum kind kind, struct ratio ratio, struct percent limi
 	fprintf(results, "%s\nFailed coverage criteria:\n  top: \"%s\"\n", verdict, verdict);
 }
 
-struct conventions lcov_conventions(void)
+struct conventions lcov_conventions(bool is_1x)
 {
 	return (struct conventions){
 		.zero_deletes_da = true,
@@ -26,7 +26,8 @@ struct conventions lcov_conventions(void)
 		.only_lcov_markers = true,
 		.restarts_begin_blocks = true,
 		.list_abbreviates = true,
-		.print_missed = print_missed,
+		.as_lcov_1x = is_1x,
+		.print_missed = is_1x ? NULL : print_missed,
 	};
 }
 

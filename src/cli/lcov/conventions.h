@@ -1,12 +1,12 @@
-/* The ways in which lcov behaves and prints, and which scripts rely on. */
+/* The parts of lcov's behaviour and output that scripts rely on. */
 #ifndef COVFOLD_CLI_LCOV_CONVENTIONS_H
 #define COVFOLD_CLI_LCOV_CONVENTIONS_H
 
 #include "cli/settings.h"
 
-struct conventions lcov_conventions(void);
+struct conventions lcov_conventions(bool is_1x);
 
-/* From now on, messages are laid out as those of `program` are. */
+/* Lays out all later messages as lcov does, under the name `program`. */
 void lcov_use_message_style(const char *program);
 
 /* Prints lcov's closing count of the messages so far. */

@@ -5,6 +5,7 @@
 #include "cli/lcov/refusals.h"
 #include "cli/spelling.h"
 #include "cli/values.h"
+#include "source/text.h"
 
 enum program { LCOV = 1, GENINFO = 2, BOTH = LCOV | GENINFO };
 
@@ -16,17 +17,16 @@ enum argument {
 };
 
 enum effect {
-	SETTING,   /* for `target`, or for the flag's own name if that is NULL */
-	OPERATION, /* also a setting for `target`, if there is a value */
+	SETTING,   /* adds the setting `target`, or one of the flag's own name if that is NULL */
+	OPERATION, /* chooses the operation; a value becomes the setting `target` */
 	IGNORED,
-	REFUSED, /* `target` is the alternative */
-	RETIRED, /* the same, but lcov 2.5 lacks it, so it has no prefixes */
+	REFUSED, /* `target` is the advice */
 };
 
 struct flag {
 	enum program programs;
 	const char *name;
-	const char *aliases; /* with spaces between */
+	const char *aliases; /* separated by spaces */
 	enum argument argument;
 	enum effect effect;
 	const char *target;
@@ -68,6 +68,7 @@ static const struct flag flags[] = {
 	{ BOTH,    "include",              "",     NEEDED,   SETTING, NULL },
 	{ BOTH,    "initial",              "i",    NONE,     SETTING, NULL },
 	{ BOTH,    "keep-going",           "",     NONE,     SETTING, NULL },
+	{ LCOV,    "kernel-directory",     "k",    OPTIONAL, SETTING, NULL },
 	{ LCOV,    "list-full-path",       "",     NONE,     SETTING, NULL },
 	{ BOTH,    "mcdc-coverage",        "",     NONE,     SETTING, NULL },
 	{ BOTH,    "memory",               "",     NEEDED,   SETTING, NULL },
@@ -97,30 +98,29 @@ static const struct flag flags[] = {
 	{ BOTH,    "compat",               "",     NEEDED,   IGNORED, NULL },
 	{ BOTH,    "compat-libtool",       "",     NONE,     IGNORED, NULL },
 	{ BOTH,    "context-script",       "",     NEEDED,   IGNORED, NULL },
+	{ LCOV,    "convert-filenames",    "",     NONE,     IGNORED, NULL },
 	{ BOTH,    "debug",                "",     NONE,     IGNORED, NULL },
 	{ BOTH,    "derive-func-data",     "",     NONE,     IGNORED, NULL },
 	{ BOTH,    "gcov-tool",            "",     NEEDED,   IGNORED, NULL },
 	{ BOTH,    "history-script",       "",     NEEDED,   IGNORED, NULL },
 	{ BOTH,    "large-file",           "",     NEEDED,   IGNORED, NULL },
 	{ BOTH,    "no-compat-libtool",    "",     NONE,     IGNORED, NULL },
+	{ LCOV,    "path",                 "",     NEEDED,   IGNORED, NULL },
 	{ BOTH,    "preserve",             "",     NONE,     IGNORED, NULL },
 	{ BOTH,    "sort-input",           "",     NONE,     IGNORED, NULL },
+	{ LCOV,    "strip",                "",     NEEDED,   IGNORED, NULL },
 	{ BOTH,    "toolname",             "",     NEEDED,   IGNORED, NULL },
 
 	{ BOTH,    "criteria-script",      "",     NEEDED,   REFUSED, INSTEAD_OF_CRITERIA },
 	{ BOTH,    "expect-message-count", "",     NEEDED,   REFUSED, INSTEAD_OF_MESSAGE_COUNT },
 	{ LCOV,    "from-package",         "",     NEEDED,   REFUSED, INSTEAD_OF_PACKAGES },
-	{ LCOV,    "kernel-directory",     "k",    OPTIONAL, REFUSED, INSTEAD_OF_KERNEL },
 	{ LCOV,    "map-functions",        "",     NONE,     REFUSED, INSTEAD_OF_LCOV },
 	{ LCOV,    "prune-tests",          "",     NONE,     REFUSED, INSTEAD_OF_LCOV },
 	{ BOTH,    "resolve-script",       "",     NEEDED,   REFUSED, INSTEAD_OF_RESOLVE },
 	{ LCOV,    "to-package",           "",     NEEDED,   REFUSED, INSTEAD_OF_PACKAGES },
 	{ BOTH,    "unreachable-script",   "",     NEEDED,   REFUSED, INSTEAD_OF_UNREACHABLE },
 	{ BOTH,    "version-script",       "",     NEEDED,   REFUSED, INSTEAD_OF_VERSIONS },
-	{ LCOV,    "convert-filenames",    "",     NONE,     RETIRED, INSTEAD_OF_DIFF },
-	{ LCOV,    "diff",                 "",     NEEDED,   RETIRED, INSTEAD_OF_DIFF },
-	{ LCOV,    "path",                 "",     NEEDED,   RETIRED, INSTEAD_OF_DIFF },
-	{ LCOV,    "strip",                "",     NEEDED,   RETIRED, INSTEAD_OF_DIFF },
+	{ LCOV,    "diff",                 "",     NEEDED,   REFUSED, INSTEAD_OF_DIFF },
 };
 // clang-format on
 
@@ -139,14 +139,15 @@ static bool is_called(const struct flag *flag, struct span name)
 	return span_compare_ignoring_case(span_of(flag->name), name) == 0;
 }
 
+/* The flags that lcov 2.5 dropped must be spelled in full, or its prefixes would be ambiguous. */
 static bool begins_with(const struct flag *flag, struct span prefix)
 {
-	return flag->effect != RETIRED &&
+	return !token_among(span_of(flag->name), "convert-filenames diff path strip") &&
 	       span_compare_ignoring_case(span_first(span_of(flag->name), prefix.size), prefix) ==
 		       0;
 }
 
-/* NULL, with the error set, unless exactly one fits. */
+/* Returns the flag that `name` spells or abbreviates. Fails if there is none, or more than one. */
 static const struct flag *find_flag(const struct parser *parser, struct span name)
 {
 	struct spelling spelling = { .typed = name };
@@ -191,7 +192,7 @@ static bool apply(struct parser *parser, const struct flag *flag, const char *at
 {
 	const char *const value = attached ? attached : take_value(parser, flag->argument);
 
-	if (flag->effect == REFUSED || flag->effect == RETIRED)
+	if (flag->effect == REFUSED)
 		return fail_as(parser->error, ERROR_USAGE, "covfold does not support --%s; %s",
 			       flag->name, flag->target);
 	if (flag->argument == NONE && value)
@@ -234,8 +235,6 @@ bool flags_parse(char *const *arguments, bool as_geninfo, struct request *reques
 	struct parser parser = { arguments, as_geninfo ? GENINFO : LCOV, request, error };
 	bool flags_ended = false;
 
-	if (as_geninfo)
-		request_add(request, SETTING_OPERATION, "capture", false);
 	while (*parser.next) {
 		const char *const word = *parser.next++;
 
@@ -288,7 +287,7 @@ void flags_print_help(const char *name, bool as_geninfo)
 	if (!as_geninfo)
 		print_flags("Operations", program, OPERATION);
 	print_flags("Options, with lcov's meanings", program, SETTING);
-	print_flags("Accepted, and not needed", program, IGNORED);
+	print_flags("Accepted and ignored", program, IGNORED);
 	print_flags("Not supported", program, REFUSED);
 	printf("\nLinks named lcov and geninfo, to put first in PATH, are installed in\n  %s\n"
 	       "'man covfold' describes the options, and lcov.md in its documentation\n"

@@ -2,21 +2,21 @@
 
 #include <stdio.h>
 
+#include "base/escape.h"
 #include "cli/lcov/conventions.h"
 #include "cli/lcov/flags.h"
 #include "cli/lcov/lcovrc.h"
 #include "cli/lcov/translate.h"
+#include "cli/lcov/versions.h"
 #include "cmd/commands.h"
 #include "driver/invocation.h"
 #include "driver/messages.h"
 #include "driver/signals.h"
 
-/* The release whose behaviour is kept. Build systems choose their flags by it. */
-#define LCOV_VERSION "2.5"
-
 struct front {
 	struct request flags;
-	struct request request; /* the lcovrc files, and then the flags */
+	struct request request; /* the settings of the lcovrc files, then those of the flags */
+	const char *version_1x; /* NULL unless the user asks for lcov 1.x */
 	struct settings settings;
 	problem_list problems;
 	struct error error;
@@ -27,7 +27,7 @@ bool front_has_name(const char *name)
 	return strcmp(name, "lcov") == 0 || strcmp(name, "geninfo") == 0;
 }
 
-/* A flag replaces what an lcovrc said of the same thing, even a whole list. */
+/* A flag replaces the lcovrc's setting of the same name, even if that is a list. */
 static void add_flags(struct request *request, const struct request *flags)
 {
 	for (size_t i = 0; i < flags->settings.count; i++) {
@@ -40,25 +40,81 @@ static void add_flags(struct request *request, const struct request *flags)
 	}
 }
 
+/* Scripts run the user's genhtml on a capture, so by default it is written for that version. MC/DC
+ * needs the full dialect anyway, and a merge keeps the richest dialect of its inputs. */
+static void choose_dialect(struct settings *settings)
+{
+	struct buffer why = { 0 };
+
+	if (settings->dialect != UNCHOSEN || settings->conditions)
+		return;
+	settings->dialect = (int32_t)versions_dialect_for_genhtml(&why);
+	if (settings->verbose)
+		message_print("writing the %s dialect: %s", dialect_names[settings->dialect],
+			      buffer_string(&why));
+	buffer_free(&why);
+}
+
+/* Scripts drop the first line of --summary and --list unseen, so it must be there. */
+static void print_tracefile_names(const struct front *front, FILE *stream)
+{
+	const string_list *const names = &front->settings.operands;
+	struct buffer text = { 0 };
+
+	for (size_t i = 0; i < names->count; i++) {
+		buffer_add(&text, SPAN("Reading tracefile "));
+		escape_for_terminal(span_of(names->items[i]), &text);
+		buffer_add(&text, front->version_1x ? SPAN("\n") : SPAN(".\n"));
+	}
+	fputs(buffer_string(&text), stream);
+	fflush(stream);
+	buffer_free(&text);
+}
+
+/* In lcov 1.x, -v is short for --version. */
+static bool asks_for_version(const struct request *flags)
+{
+	return request_find(flags, "version") ||
+	       (request_find(flags, "verbose") && !request_find(flags, SETTING_OPERATION) &&
+		!request_find(flags, SETTING_OPERAND));
+}
+
+/* Build systems ask for the version before anything else, so a bad lcovrc does not stop that. */
+static enum status print_version(struct front *front, const char *program)
+{
+	(void)lcovrc_read(&front->flags, &front->request, &front->problems, &front->error);
+	if (!versions_find_1x(&front->request, &front->version_1x, &front->error))
+		return message_fatal(&front->error);
+	versions_print(program, front->version_1x);
+	return STATUS_OK;
+}
+
 static enum status run(struct front *front, const char *program)
 {
 	struct settings *const settings = &front->settings;
 	struct severities severities;
 	struct invocation invocation;
 
-	if (!lcovrc_read(&front->flags, &front->request, &front->problems, &front->error))
+	if (!lcovrc_read(&front->flags, &front->request, &front->problems, &front->error) ||
+	    !versions_find_1x(&front->request, &front->version_1x, &front->error))
 		return message_fatal(&front->error);
 	add_flags(&front->request, &front->flags);
+	settings->conventions = lcov_conventions(front->version_1x != NULL);
 
 	const struct command *const command =
-		translate(&front->request, program, settings, &front->error);
+		translate(&front->request, program, settings, &front->problems, &front->error);
 
 	if (!command || !severities_init(&severities, settings, &front->error))
 		return message_fatal(&front->error);
 	if (!invocation_open(&invocation, command, settings, &front->error))
 		return invocation_close(&invocation, message_fatal(&front->error));
 
-	/* lcov has one class for a notes file that is not there, and another for the rest. */
+	if (command == &capture_command)
+		choose_dialect(settings);
+	if ((command == &summary_command || command == &list_command) && !settings->quiet)
+		print_tracefile_names(front, invocation_results_stream(&invocation));
+
+	/* lcov reports an unreadable input as `path` in a capture, and as `missing` elsewhere. */
 	if (command != &capture_command)
 		messages_style()->classes[PROBLEM_UNREADABLE] = "missing";
 	messages_report(&front->problems, &severities, settings->verbose > 0);
@@ -67,8 +123,8 @@ static enum status run(struct front *front, const char *program)
 
 	if (status == STATUS_OK)
 		status = command->run(&invocation);
-	if (settings->quiet < 2 && !signal_received && status != STATUS_USAGE &&
-	    status != STATUS_SYSTEM)
+	if (!front->version_1x && settings->quiet < 2 && !signal_received &&
+	    status != STATUS_USAGE && status != STATUS_SYSTEM)
 		lcov_print_message_summary(invocation_results_stream(&invocation));
 	return invocation_close(&invocation, status);
 }
@@ -79,15 +135,13 @@ enum status front_run(const char *program, char *const *arguments)
 	struct front front = { .settings = settings_default() };
 	enum status status = STATUS_OK;
 
-	front.settings.conventions = lcov_conventions();
 	lcov_use_message_style(program);
 	if (!flags_parse(arguments, as_geninfo, &front.flags, &front.error))
 		status = message_fatal(&front.error);
 	else if (request_find(&front.flags, "help"))
 		flags_print_help(program, as_geninfo);
-	else if (request_find(&front.flags, "version"))
-		printf("%s: LCOV version " LCOV_VERSION " (" PACKAGE_NAME " " PACKAGE_VERSION ")\n",
-		       program);
+	else if (asks_for_version(&front.flags))
+		status = print_version(&front, program);
 	else
 		status = run(&front, program);
 	settings_free(&front.settings);

@@ -1,4 +1,4 @@
-/* covfold as lcov or geninfo: their command lines, translated onto its own commands. */
+/* covfold as lcov or geninfo: their command lines, translated into its own commands. */
 #ifndef COVFOLD_CLI_LCOV_FRONT_H
 #define COVFOLD_CLI_LCOV_FRONT_H
 

@@ -5,16 +5,16 @@
 #include "cli/spelling.h"
 
 enum effect {
-	SWITCH,  /* a setting for `target` unless the value is 0 */
-	INVERSE, /* only if it is 0 */
-	VALUE,   /* the last one counts */
-	LIST,    /* they add up */
-	MARKER,
-	REFUSED, /* unless the value is empty or 0; `target` is the alternative */
+	SWITCH,  /* adds the setting `target` unless the value is 0 */
+	INVERSE, /* adds it only if the value is 0 */
+	VALUE,   /* the last value wins */
+	LIST,    /* every value is kept */
+	MARKER,  /* the value is a regex for the marker that the key names */
+	REFUSED, /* unless the value is empty or 0; `target` is the advice */
 };
 
 struct key {
-	const char *names; /* with spaces between */
+	const char *names; /* separated by spaces */
 	enum effect effect;
 	const char *target;
 };
@@ -41,6 +41,9 @@ static const struct key keys[] = {
 	{ "forget_testcase_names",                           SWITCH,  "forget-test-names" },
 	{ "checksum geninfo_checksum",                       SWITCH,  "checksum" },
 	{ "demangle_cpp",                                    SWITCH,  "demangle-cpp" },
+	{ "geninfo_no_checksum",                             SWITCH,  "no-checksum" },
+	{ "lcov_gcov_dir",                                   VALUE,   "kernel-tree" },
+	{ "covfold_lcov_version COVFOLD_LCOV_VERSION",       VALUE,   "lcov-version" },
 	{ "covfold_dialect",                                 VALUE,   "dialect" },
 	{ "covfold_source_level",                            SWITCH,  "source-level" },
 
@@ -86,17 +89,18 @@ static const struct key keys[] = {
 	{ "resolve_script",                                  REFUSED, INSTEAD_OF_RESOLVE },
 	{ "unreachable_script",                              REFUSED, INSTEAD_OF_UNREACHABLE },
 	{ "version_script compute_file_version",             REFUSED, INSTEAD_OF_VERSIONS },
-	{ "lcov_gcov_dir",                                   REFUSED, INSTEAD_OF_KERNEL },
 };
 // clang-format on
 
-/* They tune Perl, gcov or checks that covfold does not have. */
-static const char *const needless[] = {
+/* These keys tune Perl, gcov, or checks that covfold does not have. */
+static const char *const ignored_keys[] = {
 	"check_data_consistency",
 	"check_existence_before_callback",
 	"context_script",
 	"criteria_callback_data",
 	"criteria_callback_levels",
+	"dedicate_segment_line_estimate",
+	"dedicate_segment_threshold",
 	"fork_fail_timeout",
 	"geninfo_auto_base",
 	"geninfo_chunk_size",
@@ -163,8 +167,8 @@ enum key_result keys_apply(struct span key, const char *value, struct request *r
 				return apply(&keys[i], name, value, request, error);
 		}
 	}
-	for (size_t i = 0; i < COUNT_OF(needless); i++)
-		if (span_equal(key, span_of(needless[i])))
+	for (size_t i = 0; i < COUNT_OF(ignored_keys); i++)
+		if (span_equal(key, span_of(ignored_keys[i])))
 			return KEY_TAKEN;
 	if (span_starts_with(key, SPAN("genhtml_")))
 		return KEY_TAKEN;

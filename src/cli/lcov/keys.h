@@ -1,4 +1,4 @@
-/* The keys of lcovrc, old and new, and what each asks for. */
+/* The keys of lcovrc, old and new, and the settings that they stand for. */
 #ifndef COVFOLD_CLI_LCOV_KEYS_H
 #define COVFOLD_CLI_LCOV_KEYS_H
 
@@ -6,7 +6,7 @@
 
 enum key_result { KEY_TAKEN, KEY_UNKNOWN, KEY_REFUSED };
 
-/* With any result but the first, the error says why. */
+/* Adds the key's settings to `request`. Unless it returns KEY_TAKEN, the error says why not. */
 enum key_result keys_apply(struct span key, const char *value, struct request *request,
 			   struct error *error);
 

@@ -1,20 +1,23 @@
 #include "cli/lcov/lcovrc.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/lines.h"
+#include "base/text_file.h"
 #include "cli/lcov/keys.h"
+#include "cli/lcov/versions.h"
 
 enum { MOST_FILES = 1000, LARGEST_FILE = 16 << 20 };
 
-/* A file that is being read. The one that it includes lies above it. */
+/* An entry in the stack of files being read. The last is the innermost include. */
 struct open_file {
 	const char *path;
 	struct file_identity identity;
-	struct span rest;
-	uint32_t line;
+	struct lines lines;
 };
 
 struct reader {
@@ -25,21 +28,23 @@ struct reader {
 	uint32_t opened;
 };
 
-/* Where the current setting stands; no file means --rc. */
+/* Returns the file and line of the current setting. With no open file, it came from --rc. */
 static struct open_file place_of(const struct reader *reader)
 {
 	return reader->files.count > 0 ? reader->files.items[reader->files.count - 1]
 				       : (struct open_file){ .path = "--rc" };
 }
 
-static bool fail_here(const struct reader *reader, const char *text)
+/* Fails with the text that `reader->error` already has, after the current file and line. */
+static bool fail_here(const struct reader *reader)
 {
 	const struct open_file place = place_of(reader);
+	const struct error cause = *reader->error;
 
-	if (place.line == 0)
-		return fail_as(reader->error, ERROR_USAGE, "%s", text);
-	return fail_as(reader->error, ERROR_USAGE, "%s:%" PRIu32 ": %s", place.path, place.line,
-		       text);
+	if (place.lines.number > 0)
+		error_set(reader->error, ERROR_USAGE, "%s:%" PRIu32 ": %s", place.path,
+			  place.lines.number, cause.text);
+	return false;
 }
 
 static bool is_open(const struct reader *reader, const struct file_identity *identity)
@@ -54,33 +59,27 @@ static bool include(struct reader *reader, const char *path)
 {
 	struct arena *const arena = &reader->request->arena;
 	struct open_file file = { .path = arena_copy(arena, span_of(path)).data };
-	struct buffer text = { 0 };
+	struct span text;
 	struct error cause;
 
 	file_identify(AT_FDCWD, path, &file.identity);
 	if (is_open(reader, &file.identity) || ++reader->opened > MOST_FILES) {
 		problems_add(reader->problems, PROBLEM_LCOVRC_USAGE, place_of(reader).path,
-			     place_of(reader).line, "%s is included in a loop", path);
+			     place_of(reader).lines.number, "%s is included in a loop", path);
 		return true;
 	}
 
-	const int fd = open(path, O_RDONLY | O_CLOEXEC);
-	const bool ok = fd >= 0 && file_read_some(fd, &text, LARGEST_FILE);
-
-	if (!ok)
-		error_set_system(&cause, "cannot read the config file %s", path);
-	if (fd >= 0)
-		close(fd);
-	file.rest = arena_copy(arena, buffer_span(&text));
-	span_skip(&file.rest, BYTE_ORDER_MARK);
-	buffer_free(&text);
-	if (!ok)
-		return fail_here(reader, cause.text);
+	if (!text_file_read(path, LARGEST_FILE, arena, &text, &cause)) {
+		error_set(reader->error, ERROR_USAGE, "cannot read the config file %s: %s", path,
+			  cause.text);
+		return fail_here(reader);
+	}
+	file.lines = lines_of(text);
 	*vector_push(&reader->files) = file;
 	return true;
 }
 
-/* Replaces each $ENV{NAME}. Gives NULL if one is not set. */
+/* Replaces each $ENV{NAME}. Returns NULL if a variable is not set. */
 static const char *expand(const struct reader *reader, struct span value)
 {
 	struct arena *const arena = &reader->request->arena;
@@ -99,7 +98,8 @@ static const char *expand(const struct reader *reader, struct span value)
 			buffer_add(&text, span_of(setting));
 		else
 			problems_add(reader->problems, PROBLEM_LCOVRC_USAGE, place_of(reader).path,
-				     place_of(reader).line, "the variable %s is not set", name);
+				     place_of(reader).lines.number, "the variable %s is not set",
+				     name);
 	}
 	buffer_add(&text, value);
 
@@ -109,19 +109,18 @@ static const char *expand(const struct reader *reader, struct span value)
 	return result;
 }
 
-/* A file may hold keys for genhtml, or for a later lcov, so only --rc must be known. */
+/* A file may hold keys for genhtml or for a later lcov, so only --rc warns of an unknown key. */
 static bool apply(struct reader *reader, struct span key, const char *value)
 {
-	struct error cause;
-
 	if (span_equal(key, SPAN("config_file")))
 		return include(reader, value);
 
-	const enum key_result result = keys_apply(key, value, reader->request, &cause);
+	const enum key_result result = keys_apply(key, value, reader->request, reader->error);
 
 	if (result == KEY_UNKNOWN && reader->files.count == 0)
-		problems_add(reader->problems, PROBLEM_LCOVRC_USAGE, "--rc", 0, "%s", cause.text);
-	return result != KEY_REFUSED || fail_here(reader, cause.text);
+		problems_add(reader->problems, PROBLEM_IGNORED_SETTING, "--rc", 0, "%s",
+			     reader->error->text);
+	return result != KEY_REFUSED || fail_here(reader);
 }
 
 static bool read_line(struct reader *reader, struct span line)
@@ -135,7 +134,7 @@ static bool read_line(struct reader *reader, struct span line)
 		return true;
 	if (key.size == 0 || value.size == 0 || span_find(key, SPAN(" "))) {
 		problems_add(reader->problems, PROBLEM_LCOVRC_FORMAT, place_of(reader).path,
-			     place_of(reader).line, "'%.*s' is not KEY = VALUE",
+			     place_of(reader).lines.number, "'%.*s' is not KEY = VALUE",
 			     SPAN_ARGS(span_first(setting, 100)));
 		return true;
 	}
@@ -149,11 +148,11 @@ static bool read_open_files(struct reader *reader)
 {
 	while (reader->files.count > 0) {
 		struct open_file *const file = &reader->files.items[reader->files.count - 1];
+		struct span line;
 
-		file->line++;
-		if (file->rest.size == 0)
+		if (!lines_next(&file->lines, &line))
 			reader->files.count--;
-		else if (!read_line(reader, span_cut(&file->rest, '\n')))
+		else if (!read_line(reader, line))
 			return false;
 	}
 	return true;
@@ -174,6 +173,12 @@ static bool read_default(struct reader *reader)
 		path.size = 0;
 		buffer_printf(&path, "%s%s", places[i][0], places[i][1]);
 		found = access(buffer_string(&path), R_OK) == 0;
+
+		const int cause = errno;
+
+		if (!found && file_exists(path.data))
+			problems_add(reader->problems, PROBLEM_IGNORED_SETTING, path.data, 0, "%s",
+				     strerror(cause));
 	}
 
 	const bool ok = !found || (include(reader, path.data) && read_open_files(reader));
@@ -198,12 +203,15 @@ bool lcovrc_read(const struct request *flags, struct request *request, problem_l
 		 struct error *error)
 {
 	const struct setting *const settings = flags->settings.items;
+	const char *const version = getenv(VERSION_VARIABLE);
 	struct reader reader = { .request = request, .problems = problems, .error = error };
 	bool ok = request_find(flags, "config-file") || read_default(&reader);
 
 	for (size_t i = 0; ok && i < flags->settings.count; i++)
 		if (strcmp(settings[i].name, "config-file") == 0)
 			ok = include(&reader, settings[i].value) && read_open_files(&reader);
+	if (version && *version)
+		request_add(request, "lcov-version", version, true);
 	for (size_t i = 0; ok && i < flags->settings.count; i++)
 		if (strcmp(settings[i].name, "rc") == 0)
 			ok = read_rc(&reader, settings[i].value);

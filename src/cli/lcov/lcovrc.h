@@ -1,15 +1,16 @@
 /* lcovrc files and --rc.
  *
- * Every --config-file is read, or else the first of $HOME/.lcovrc, $LCOV_HOME/etc/lcovrc,
- * /etc/lcovrc and /usr/local/etc/lcovrc; and then each --rc. */
+ * Every --config-file is read. With none, the first of $HOME/.lcovrc, $LCOV_HOME/etc/lcovrc,
+ * /etc/lcovrc and /usr/local/etc/lcovrc is. $COVFOLD_LCOV_VERSION overrides the files, and each
+ * --rc comes last. */
 #ifndef COVFOLD_CLI_LCOV_LCOVRC_H
 #define COVFOLD_CLI_LCOV_LCOVRC_H
 
 #include "cli/lcov/request.h"
 #include "model/problem.h"
 
-/* Adds to `request` what the files and keys that `flags` lead to ask for. What lcov lets the user
- * tolerate goes to `problems`. Fails with ERROR_USAGE. */
+/* Reads the files and keys that `flags` selects, and adds their settings to `request`. Faults that
+ * lcov lets the user tolerate go to `problems`; the others fail with ERROR_USAGE. */
 bool lcovrc_read(const struct request *flags, struct request *request, problem_list *problems,
 		 struct error *error);
 

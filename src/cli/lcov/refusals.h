@@ -1,9 +1,8 @@
-/* What lcov can do and covfold does not, each with what to do instead. */
+/* The advice that goes with each refusal of an lcov flag or key. */
 #ifndef COVFOLD_CLI_LCOV_REFUSALS_H
 #define COVFOLD_CLI_LCOV_REFUSALS_H
 
 #define INSTEAD_OF_CRITERIA "use --fail-under-lines, or 'covfold gate' with a .covfold.yaml"
-#define INSTEAD_OF_KERNEL "name the kernel's data as a directory: -d /sys/kernel/debug/gcov"
 #define INSTEAD_OF_MESSAGE_COUNT "use --rc treat_warning_as_error=1, or read --msg-log"
 #define INSTEAD_OF_PACKAGES "copy the .gcda files, and capture them with --build-directory"
 #define INSTEAD_OF_RESOLVE "use --substitute, --source-directory or --build-directory"

@@ -1,5 +1,5 @@
-/* What an lcov command line and its lcovrc files ask for, under the names of covfold's options.
- * The few names that no option has are the front end's own. */
+/* The settings from an lcov command line and its lcovrc files. Most are named after the covfold
+ * option that they become; translate.c handles the others. */
 #ifndef COVFOLD_CLI_LCOV_REQUEST_H
 #define COVFOLD_CLI_LCOV_REQUEST_H
 
@@ -13,7 +13,7 @@ struct setting {
 	bool from_lcovrc;
 };
 
-/* Zero it to begin. Names must outlive it; values are copied. */
+/* A zeroed request is empty. It borrows the names and copies the values. */
 struct request {
 	VECTOR(struct setting) settings; /* in the order in which they take effect */
 	struct arena arena;
@@ -21,13 +21,13 @@ struct request {
 
 void request_add(struct request *request, const char *name, const char *value, bool from_lcovrc);
 
-/* Forgets what lcovrc files and --rc said under `name`. */
+/* Removes the settings of that name that came from an lcovrc file or --rc. */
 void request_overrule(struct request *request, const char *name);
 
-/* The last of that name, or NULL. */
+/* Returns the last setting of that name, or NULL. */
 const struct setting *request_find(const struct request *request, const char *name);
 
-/* Its value, or `otherwise`. */
+/* Returns the value of that setting, or `otherwise` if it has none. */
 const char *request_value(const struct request *request, const char *name, const char *otherwise);
 
 void request_free(struct request *request);

@@ -1,24 +1,26 @@
 #include "cli/lcov/translate.h"
 
-#include <glob.h>
 #include <sys/utsname.h>
 
-#include "base/file.h"
 #include "base/path.h"
 #include "cli/lcov/flags.h"
-#include "cli/lcov/refusals.h"
+#include "cli/lcov/kernel.h"
 #include "cli/values.h"
 #include "cmd/commands.h"
 #include "source/text.h"
+#include "system/wildcard.h"
 #include "tracefile/fields.h"
 
 enum { NARROWEST_LIST = 41 };
+
+/* What --list keeps free for its MC/DC column, which lcov 1.x gives to the names. */
+enum { MCDC_COLUMN_WIDTH = 11 };
 
 struct operation {
 	const char *flag;
 	const struct command *command;
 	const char *own_operands; /* the setting whose values are the command's operands */
-	const char *patterns;     /* the option that loose operands are values of, or NULL */
+	const char *patterns; /* the option whose values the bare words are; NULL for operands */
 };
 
 static const struct operation operations[] = {
@@ -33,13 +35,13 @@ static const struct operation operations[] = {
 	{ "summary", &summary_command, SETTING_TRACEFILE, NULL },
 };
 
-static void request_if(struct request *request, bool condition, const char *name, const char *value)
+static void add_if(struct request *request, bool condition, const char *name, const char *value)
 {
 	if (condition)
 		request_add(request, name, value, false);
 }
 
-static void request_text(struct request *request, const char *name, struct buffer *text)
+static void add_and_free(struct request *request, const char *name, struct buffer *text)
 {
 	request_add(request, name, buffer_string(text), false);
 	buffer_free(text);
@@ -60,7 +62,7 @@ static void add_quoted(struct buffer *out, struct span text, bool wildcards)
 	}
 }
 
-/* "PATTERN => REPLACEMENT", from before there was --substitute. */
+/* Turns geninfo_adjust_src_path's "PATTERN => REPLACEMENT" into a substitution. */
 static void adjust_source_path(struct request *request, struct span rule)
 {
 	const char *const arrow = span_find(rule, SPAN("=>"));
@@ -72,7 +74,7 @@ static void adjust_source_path(struct request *request, struct span rule)
 	buffer_add(&substitution, SPAN("#"));
 	add_quoted(&substitution, span_trim(span_after(rule, arrow ? size + 2 : size)), false);
 	buffer_add(&substitution, SPAN("#g"));
-	request_text(request, "substitute", &substitution);
+	add_and_free(request, "substitute", &substitution);
 }
 
 static void adjust_test_name(struct request *request)
@@ -89,9 +91,9 @@ static void adjust_test_name(struct request *request)
 	buffer_free(&name);
 }
 
-/* An option whose file name may be left out gets one from the output's. */
-static void name_file(struct request *request, const char *option, const char *program,
-		      bool keeps_extension, const char *extension)
+/* If `option` was given without a file name, derives one from the name of the output. */
+static void default_file_name(struct request *request, const char *option, const char *program,
+			      bool keeps_extension, const char *extension)
 {
 	const char *const output = request_value(request, "output-file", "-");
 	struct span stem = span_of(strcmp(output, "-") == 0 ? program : output);
@@ -102,36 +104,36 @@ static void name_file(struct request *request, const char *option, const char *p
 	if (!keeps_extension && path_extension(stem).size > 0)
 		stem.size -= path_extension(stem).size + 1;
 	buffer_printf(&name, "%.*s%s", SPAN_ARGS(stem), extension);
-	request_text(request, option, &name);
+	add_and_free(request, option, &name);
 }
 
-/* Adds the settings that lcov's defaults and the front end's own names stand for. */
-static void complete(struct request *request, const char *program)
+/* Adds lcov's defaults, and covfold's options for the settings that have none of their own. */
+static void add_implied_settings(struct request *request, const char *program)
 {
 	const bool has_branches =
 		request_find(request, "branch-coverage") || request_find(request, "source-level");
 	const char *const rule = request_value(request, "adjust-source-path", NULL);
 	struct buffer extensions = { 0 };
 
-	request_if(request, !has_branches, "no-branch-coverage", NULL);
-	request_if(request, !request_find(request, "mcdc-coverage"), "no-mcdc-coverage", NULL);
-	request_if(request, !request_find(request, "checksum"), "no-checksum", NULL);
-	request_if(request, request_find(request, "no-exception-branch"), "filter", "exception");
-	request_if(request, request_find(request, "derive-always"), "derive-end-lines", "always");
-	request_if(request, request_find(request, "derive-never"), "derive-end-lines", "never");
-	request_if(request,
-		   request_find(request, "follow-file-links") && request_find(request, "follow"),
-		   "resolve-links", NULL);
+	add_if(request, !has_branches, "no-branch-coverage", NULL);
+	add_if(request, !request_find(request, "mcdc-coverage"), "no-mcdc-coverage", NULL);
+	add_if(request, !request_find(request, "checksum"), "no-checksum", NULL);
+	add_if(request, request_find(request, "no-exception-branch"), "filter", "exception");
+	add_if(request, request_find(request, "derive-always"), "derive-end-lines", "always");
+	add_if(request, request_find(request, "derive-never"), "derive-end-lines", "never");
+	add_if(request,
+	       request_find(request, "follow-file-links") && request_find(request, "follow"),
+	       "resolve-links", NULL);
 	buffer_printf(&extensions, "%s,%s,%s", request_value(request, "java-extensions", "java"),
 		      request_value(request, "perl-extensions", "pl,pm"),
 		      request_value(request, "python-extensions", "py"));
-	request_text(request, "other-extensions", &extensions);
+	add_and_free(request, "other-extensions", &extensions);
 	if (rule)
 		adjust_source_path(request, span_of(rule));
 	if (request_find(request, "adjust-test-name"))
 		adjust_test_name(request);
-	name_file(request, "msg-log", program, false, ".msg");
-	name_file(request, "profile", program, true, ".json");
+	default_file_name(request, "msg-log", program, false, ".msg");
+	default_file_name(request, "profile", program, true, ".json");
 }
 
 static bool is_among(const char *name, const char *names)
@@ -149,7 +151,8 @@ static const char *with_commas(struct request *request, const char *list)
 	return copy;
 }
 
-/* Settings that the command has no option for are the front end's own, or do not apply to it. */
+/* Skips a setting that the command has no option for: it is handled elsewhere, or does not apply.
+ */
 static bool apply(struct request *request, struct setting setting, const struct command *command,
 		  struct settings *settings, struct error *error)
 {
@@ -169,16 +172,17 @@ static bool apply(struct request *request, struct setting setting, const struct 
 	return value_apply(spec, setting.value, settings, error);
 }
 
-static void add_directories(struct request *request, const char *name, string_list *operands)
+/* lcov expands wildcards itself. A pattern with no match is kept, so that the scan reports it. */
+static bool add_directories(struct request *request, const char *name, string_list *operands,
+			    struct error *error)
 {
-	glob_t matches = { 0 };
+	const size_t before = operands->count;
 
-	if (file_exists(name) || glob(name, 0, NULL, &matches) != 0)
+	if (wildcard_is_pattern(name) && !wildcard_expand(name, operands, &request->arena, error))
+		return false;
+	if (operands->count == before)
 		*vector_push(operands) = name;
-	for (size_t i = 0; i < matches.gl_pathc; i++)
-		*vector_push(operands) =
-			arena_copy(&request->arena, span_of(matches.gl_pathv[i])).data;
-	globfree(&matches);
+	return true;
 }
 
 static bool apply_all(struct request *request, const struct operation *operation,
@@ -196,14 +200,52 @@ static bool apply_all(struct request *request, const struct operation *operation
 			if (!apply(request, setting, operation->command, settings, error))
 				return false;
 		} else if (takes_directories) {
-			add_directories(request, setting.value, &settings->operands);
+			if (!add_directories(request, setting.value, &settings->operands, error))
+				return false;
 		} else {
 			*vector_push(&settings->operands) = setting.value;
 		}
 	}
-	return settings->operands.count > 0 || !takes_directories ||
-	       fail_as(error, ERROR_USAGE,
-		       "name a directory with .gcda files, or " INSTEAD_OF_KERNEL);
+	return true;
+}
+
+/* With `--remove F A --remove F B`, lcov applies all the patterns and reads only the last file. */
+static void keep_last_tracefile(const char *flag, string_list *tracefiles, problem_list *problems)
+{
+	const char *const last = tracefiles->items[tracefiles->count - 1];
+
+	for (size_t i = 0; i < tracefiles->count; i++)
+		if (strcmp(tracefiles->items[i], last) != 0)
+			problems_add(
+				problems, PROBLEM_IGNORED_SETTING, tracefiles->items[i], 0,
+				"--%s reads only the last tracefile, %s; use -a to add them up",
+				flag, last);
+	tracefiles->items[0] = last;
+	tracefiles->count = 1;
+}
+
+/* With no directory, lcov's -c and -z work on the kernel. Returns NULL on failure. */
+static const struct command *choose_command(struct request *request, const struct command *command,
+					    const char *program, struct settings *settings,
+					    struct error *error)
+{
+	const bool names_kernel = request_find(request, "kernel-directory");
+
+	if (command != &capture_command && command != &zero_command)
+		return command;
+	if (settings->operands.count > 0 && !names_kernel)
+		return command;
+	if (settings->operands.count > 0)
+		error_set(error, ERROR_USAGE,
+			  "--directory and --kernel-directory cannot be combined");
+	else if (strcmp(program, "geninfo") == 0 || request_find(request, SETTING_DIRECTORY))
+		error_set(error, ERROR_USAGE, "name a directory with .gcda files");
+	else if (command == &zero_command)
+		return kernel_prepare_reset(request, settings, error) ? &kernel_reset_command
+								      : NULL;
+	else if (kernel_prepare_capture(request, settings, error))
+		return command;
+	return NULL;
 }
 
 static bool lay_out_list(const struct request *request, struct settings *settings,
@@ -218,15 +260,20 @@ static bool lay_out_list(const struct request *request, struct settings *setting
 	if (!field_number(span_of(request_value(request, "list-truncate-max", "20")),
 			  &settings->conventions.list_long_percent))
 		return fail_as(error, ERROR_USAGE, "lcov_list_truncate_max needs a percentage");
+	if (settings->conventions.as_lcov_1x)
+		settings->conventions.list_width += MCDC_COLUMN_WIDTH;
 	if (request_find(request, "list-full-path") && !request_find(request, "no-list-full-path"))
 		settings->conventions.list_width = 0;
 	return true;
 }
 
 const struct command *translate(struct request *request, const char *program,
-				struct settings *settings, struct error *error)
+				struct settings *settings, problem_list *problems,
+				struct error *error)
 {
-	const char *const flag = request_value(request, SETTING_OPERATION, "");
+	const char *const flag = strcmp(program, "geninfo") == 0
+					 ? "capture"
+					 : request_value(request, SETTING_OPERATION, "");
 	const struct operation *operation = operations;
 
 	while (operation < operations + COUNT_OF(operations) && strcmp(operation->flag, flag) != 0)
@@ -237,14 +284,16 @@ const struct command *translate(struct request *request, const char *program,
 			"name an operation: -c, -z, -a, -e, -r, -l, --summary, --intersect or --subtract");
 		return NULL;
 	}
-	complete(request, program);
+	add_implied_settings(request, program);
 	if (!apply_all(request, operation, settings, error) ||
 	    !lay_out_list(request, settings, error))
 		return NULL;
+	if (operation->patterns)
+		keep_last_tracefile(operation->flag, &settings->operands, problems);
 	settings->conventions.output_per_input =
 		!settings->output && strcmp(program, "geninfo") == 0;
 	if (!settings->output && !settings->conventions.output_per_input &&
 	    operation->command->bit & (FOR_CAPTURE | FOR_MERGE))
 		settings->output = "-";
-	return operation->command;
+	return choose_command(request, operation->command, program, settings, error);
 }

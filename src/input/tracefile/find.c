@@ -2,16 +2,21 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/lines.h"
+#include "base/text_file.h"
 #include "engine/scan.h"
 #include "gcov/pairing.h"
+#include "system/wildcard.h"
+#include "tracefile/stream_start.h"
 #include "tracefile/survey.h"
 
 #define STANDARD_INPUT "standard input"
+#define FIRST_LOOK 256
 #define SPOOL_STEP (256 * KIB)
+#define LARGEST_LIST (256 * MIB)
 
 struct finder {
 	struct tracefile_list *inputs;
@@ -37,50 +42,61 @@ static bool is_stopping(const struct finder *finder)
 	return *pool_options(finder->context->pool)->stop;
 }
 
-/* Notes errno against an input. Returns false only if the cause was a signal, which ends the run.
+/* Reports an input as unreadable. Returns false only if a signal was the cause, which ends the run.
  */
-static bool unreadable(const struct finder *finder, const char *name)
+static bool unreadable(const struct finder *finder, const char *name, const char *cause)
 {
 	if (is_stopping(finder))
 		return fail_as(finder->error, ERROR_INTERRUPTED, "interrupted");
-	problems_add(finder->context->problems, PROBLEM_UNREADABLE, name, 0, "%s", strerror(errno));
+	problems_add(finder->context->problems, PROBLEM_UNREADABLE, name, 0, "%s", cause);
 	return true;
 }
 
-static int open_stream(const char *path)
-{
-	return strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-}
-
+/* The start is looked at each time that its size has doubled, so that a stream which is no
+ * tracefile is refused before it fills the disk. */
 static bool spool(const struct finder *finder, int fd, const char *name)
 {
 	struct spool *const own = pool_spool(finder->context->pool);
-	const uint64_t start = spool_position(own);
+	struct input_place copy = { .path = name,
+				    .fd = own->spools->files.items[own->id],
+				    .offset = spool_position(own) };
+	enum stream_start start = STREAM_UNDECIDED;
 
-	for (bool more = true; more;) {
-		if (is_stopping(finder) || !file_read_some(fd, &own->pending, SPOOL_STEP))
-			return unreadable(finder, name);
-		more = own->pending.size >= SPOOL_STEP;
+	for (uint64_t next_look = FIRST_LOOK;;) {
+		const size_t step = start == STREAM_UNDECIDED
+					    ? (size_t)smaller_of(next_look - copy.size, SPOOL_STEP)
+					    : SPOOL_STEP;
+		const size_t before = own->pending.size;
+
+		if (is_stopping(finder) || !file_read_some(fd, &own->pending, step))
+			return unreadable(finder, name, strerror(errno));
+
+		const size_t size = own->pending.size - before;
+
+		copy.size += size;
 		if (!spool_flush(own, finder->error))
 			return false;
+		if (size < step)
+			break;
+		if (start == STREAM_UNDECIDED && copy.size == next_look) {
+			start = stream_start_check(&copy, finder->context->problems);
+			next_look *= 2;
+		}
+		if (start == STREAM_REFUSED)
+			return true;
 	}
-
-	const struct extent copy = spool_since(own, start);
-
-	add_input(finder,
-		  (struct input_place){
-			  name, own->spools->files.items[own->id], start, copy.size, { 0 } },
-		  copy.size);
+	add_input(finder, copy, copy.size);
 	return true;
 }
 
 static bool add_stream(const struct finder *finder, const char *path)
 {
 	const char *const name = strcmp(path, "-") == 0 ? STANDARD_INPUT : path;
-	const int fd = open_stream(path);
+	const int fd =
+		strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
 
 	if (fd < 0)
-		return unreadable(finder, name);
+		return unreadable(finder, name, strerror(errno));
 
 	const bool ok = spool(finder, fd, name);
 
@@ -158,7 +174,7 @@ static bool add_path(const struct finder *finder, const char *path)
 	struct stat status;
 
 	if (stat(path, &status) != 0)
-		return unreadable(finder, path);
+		return unreadable(finder, path, strerror(errno));
 	if (S_ISDIR(status.st_mode))
 		return add_directory(finder, path);
 	/* A worker has other descriptors, and so another /dev/fd. */
@@ -171,27 +187,25 @@ static bool add_path(const struct finder *finder, const char *path)
 	return true;
 }
 
-/* A name is a pattern only if no file has it. */
 static bool add_name(const struct finder *finder, const char *name)
 {
-	glob_t matches = { 0 };
+	string_list matches = { 0 };
+	struct error cause;
 	bool ok = true;
 
 	if (strcmp(name, "-") == 0)
 		return add_stream(finder, name);
-	if (!strpbrk(name, "*?[") || file_exists(name))
+	if (!wildcard_is_pattern(name))
 		return add_path(finder, name);
-
-	const int result = glob(name, 0, NULL, &matches);
-
-	if (result == GLOB_NOSPACE)
-		memory_exhausted();
-	if (result != 0)
+	if (!wildcard_expand(name, &matches, &finder->inputs->arena, &cause))
+		problems_add(finder->context->problems, PROBLEM_UNREADABLE, name, 0, "%s",
+			     cause.text);
+	else if (matches.count == 0)
 		problems_add(finder->context->problems, PROBLEM_UNREADABLE, name, 0,
 			     "no file matches");
-	for (size_t i = 0; ok && i < matches.gl_pathc; i++)
-		ok = add_path(finder, matches.gl_pathv[i]);
-	globfree(&matches);
+	for (size_t i = 0; ok && i < matches.count; i++)
+		ok = add_path(finder, matches.items[i]);
+	vector_free(&matches);
 	return ok;
 }
 
@@ -201,14 +215,19 @@ static size_t count_findings(const struct finder *finder)
 	       (finder->builds ? finder->builds->count : 0);
 }
 
-static bool add_listed(const struct finder *finder, const char *path, struct span text)
+static bool add_list(const struct finder *finder, const char *path)
 {
 	const size_t before = count_findings(finder);
+	struct span text;
+	struct error cause;
 
-	span_skip(&text, BYTE_ORDER_MARK);
-	while (text.size > 0) {
-		const struct span line = span_trim(span_cut(&text, '\n'));
+	if (!text_file_read(path, LARGEST_LIST, &finder->inputs->arena, &text, &cause))
+		return unreadable(finder, path, cause.text);
 
+	struct lines lines = lines_of(text);
+
+	for (struct span line; lines_next(&lines, &line);) {
+		line = span_trim(line);
 		if (line.size > 0 && line.data[0] != '#' &&
 		    !add_name(finder, arena_copy(&finder->inputs->arena, line).data))
 			return false;
@@ -217,20 +236,6 @@ static bool add_listed(const struct finder *finder, const char *path, struct spa
 		problems_add(finder->context->problems, PROBLEM_TRACEFILE_EMPTY, path, 0,
 			     "the list names no tracefile");
 	return true;
-}
-
-static bool add_list(const struct finder *finder, const char *path)
-{
-	const int fd = open_stream(path);
-	struct buffer text = { 0 };
-	const bool ok = fd >= 0 && file_read_some(fd, &text, FILE_SIZE_LIMIT)
-				? add_listed(finder, path, buffer_span(&text))
-				: unreadable(finder, path);
-
-	if (fd >= 0)
-		close(fd);
-	buffer_free(&text);
-	return ok;
 }
 
 bool tracefiles_find(struct tracefile_list *inputs, const string_list *operands, enum side side,

@@ -12,7 +12,14 @@ enum { PARTS_PER_WORKER = 8 };
 struct part {
 	struct tracefile_unit unit;
 	uint64_t size;
-	struct span last_test; /* its data is NULL if the part has no TN record */
+	enum last_test finding;
+	struct span last_test;
+};
+
+/* A worker's message is this, and then the name. */
+struct survey_reply {
+	uint32_t part;
+	uint32_t finding;
 };
 
 struct cutter {
@@ -56,22 +63,24 @@ static bool find_last_test(struct worker *worker, void *context, struct span tas
 			   struct error *error)
 {
 	const struct tracefile_unit unit = tracefile_unit_decode(task);
+	const struct survey_reply reply = { unit.input,
+					    survey_last_test(&unit.part, &worker->scratch) };
 
 	(void)context;
 	(void)error;
-	if (survey_last_test(&unit.part, &worker->scratch))
-		worker_send(worker, SPAN_OF_OBJECT(unit.input), buffer_span(&worker->scratch));
+	worker_send(worker, SPAN_OF_OBJECT(reply), buffer_span(&worker->scratch));
 	return true;
 }
 
 static void receive_last_test(void *receiver, struct span message)
 {
 	struct cutter *const cutter = receiver;
-	uint32_t number;
+	struct survey_reply reply;
 
-	memcpy(&number, message.data, sizeof(number));
-	cutter->parts.items[number].last_test =
-		arena_copy(&cutter->arena, span_after(message, sizeof(number)));
+	memcpy(&reply, message.data, sizeof(reply));
+	cutter->parts.items[reply.part].finding = (enum last_test)reply.finding;
+	cutter->parts.items[reply.part].last_test =
+		arena_copy(&cutter->arena, span_after(message, sizeof(reply)));
 }
 
 static bool find_last_tests(struct cutter *cutter, const struct input_context *context,
@@ -109,6 +118,7 @@ bool tracefiles_split(const struct tracefile_list *inputs, const struct input_co
 	const uint64_t size = part_size(inputs, pool_options(context->pool)->workers);
 	struct cutter cutter = { 0 };
 	struct span test = { 0 };
+	bool knows_test = true;
 
 	for (uint32_t i = 0; i < inputs->list.count; i++)
 		cut(&cutter, &inputs->list.items[i], i, size);
@@ -118,10 +128,17 @@ bool tracefiles_split(const struct tracefile_list *inputs, const struct input_co
 	for (size_t i = 0; i < cutter.parts.count; i++) {
 		struct part *const part = &cutter.parts.items[i];
 
-		if (part->unit.part.start == 0)
+		if (part->unit.part.start == 0) {
 			test = SPAN("");
+			knows_test = true;
+		}
+		/* The failure is an error. If the run goes on, no section may go to a wrong test.
+		 */
+		if (!knows_test)
+			continue;
+		knows_test = part->finding != LAST_TEST_UNKNOWN;
 		part->unit.test = test;
-		if (part->last_test.data)
+		if (part->finding == LAST_TEST_FOUND)
 			test = part->last_test;
 		tracefile_unit_encode(&part->unit, &tasks->descriptions);
 		tasks_end(tasks, part->size);
