@@ -25,6 +25,7 @@ static const struct command *const commands[] = {
 	&summary_command,
 	&list_command,
 	&gate_command,
+	&tests_command,
 	&profile_command,
 	&zero_command,
 };

@@ -106,11 +106,13 @@ merge() {
 	expect_status 0 covfold merge -o out.info "$@"
 }
 
-# use_links: puts covfold first in PATH as lcov and geninfo, with an empty lcovrc.
+# use_links: puts covfold first in PATH as lcov, geninfo and genhtml, with an empty lcovrc. So
+# nothing of lcov's own package is run.
 use_links() {
 	mkdir links
 	ln -s "$COVFOLD" links/lcov
 	ln -s "$COVFOLD" links/geninfo
+	ln -s "$COVFOLD" links/genhtml
 	PATH=$here/links:$PATH
 	HOME=$here
 	: >.lcovrc

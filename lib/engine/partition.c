@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "engine/encoding.h"
+#include "model/sparse.h"
 
 /* Directories may take this fraction of the memory: they grow when parsed, and the sources need
  * most of it. */
@@ -157,16 +158,63 @@ static bool fold_next_key(struct partition_reader *reader, const struct spools *
 	return true;
 }
 
+/* Only one test at a time is whole in memory. The sides, which alternate, each have their own
+ * records. */
+static bool fold_sparsely(struct partition_reader *reader, const struct spools *spools, size_t end,
+			  struct source_group *group, struct error *error)
+{
+	struct coverage *seen[SIDE_ALIAS + 1] = { 0 };
+	struct source *first[SIDE_ALIAS + 1] = { 0 };
+
+	while (reader->next < end) {
+		struct source *const source = &group->sources[group->count++];
+		const struct source_key key = reader->sources.items[reader->next].key;
+
+		arena_reset(&reader->test_arena);
+		if (key.side > SIDE_ALIAS)
+			return spools_fail_damaged(spools, error);
+		if (!fold_next_key(reader, spools, &reader->test_arena, source, error))
+			return false;
+		if (!seen[key.side]) {
+			seen[key.side] = coverage_new(group->arena, &key);
+			first[key.side] = source;
+		}
+		*source = sparse_thin_out(source, seen[key.side]);
+		source->key = (struct source_key){ seen[key.side]->key.path,
+						   arena_copy(group->arena, key.test), key.side };
+	}
+	for (size_t side = 0; side < COUNT_OF(seen); side++) {
+		if (seen[side] && seen[side]->fingerprints.first) {
+			const struct source all = coverage_to_source(seen[side]);
+
+			first[side]->fingerprints = all.fingerprints;
+			first[side]->fingerprint_count = all.fingerprint_count;
+		}
+	}
+	return true;
+}
+
 bool partition_next(struct partition_reader *reader, const struct spools *spools,
 		    struct arena *arena, struct source_group *group, struct error *error)
 {
+	const struct listed_source *const sources = reader->sources.items;
 	const size_t end = end_of_path(reader, reader->next);
+	size_t keys = 1;
+	size_t tests = 1;
 
+	for (size_t i = reader->next + 1; i < end; i++) {
+		const bool is_new_test = !span_equal(sources[i - 1].key.test, sources[i].key.test);
+
+		tests += is_new_test;
+		keys += is_new_test || sources[i - 1].key.side != sources[i].key.side;
+	}
 	reader->ahead -= reader->ahead > 0;
 	reader->prefetch_next = larger_of(reader->prefetch_next, end);
-	*group = (struct source_group){
-		.sources = arena_array(arena, struct source, end - reader->next), .arena = arena
-	};
+	*group = (struct source_group){ .sources = arena_array(arena, struct source, keys),
+					.arena = arena,
+					.is_sparse = tests > MOST_DENSE_TESTS };
+	if (group->is_sparse)
+		return fold_sparsely(reader, spools, end, group, error);
 	while (reader->next < end)
 		if (!fold_next_key(reader, spools, arena, &group->sources[group->count++], error))
 			return false;
@@ -178,4 +226,5 @@ void partition_reader_free(struct partition_reader *reader)
 	buffer_free(&reader->directories);
 	vector_free(&reader->sources);
 	buffer_free(&reader->bytes);
+	arena_free(&reader->test_arena);
 }

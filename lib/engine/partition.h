@@ -23,8 +23,9 @@ struct partition_reader {
 	struct buffer directories;
 	VECTOR(struct listed_source) sources; /* by key */
 	size_t next;
-	size_t prefetch_next; /* the first source whose path has not been prefetched */
-	uint32_t ahead;       /* the number of paths between `next` and `prefetch_next` */
+	size_t prefetch_next;    /* the first source whose path has not been prefetched */
+	uint32_t ahead;          /* the number of paths between `next` and `prefetch_next` */
+	struct arena test_arena; /* for one test of a source that has many */
 	struct buffer bytes;
 };
 

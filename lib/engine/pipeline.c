@@ -1,6 +1,7 @@
 #include "engine/pipeline.h"
 
 #include "base/cursor.h"
+#include "engine/encoding.h"
 #include "engine/partition.h"
 #include "engine/pool/worker.h"
 #include "system/probe.h"
@@ -287,6 +288,32 @@ bool pipeline_list_paths(const struct pipeline *pipeline,
 {
 	return pipeline_list_sides(pipeline, visit_if_main,
 				   &(struct path_visitor){ visit, context }, error);
+}
+
+bool pipeline_list_tests(const struct pipeline *pipeline,
+			 void (*visit)(void *context, struct span test), void *context,
+			 struct error *error)
+{
+	const struct spools *const spools = pool_spools(pipeline->pool);
+	struct buffer directory = { 0 };
+	bool ok = true;
+
+	for (size_t i = 0; ok && i < pipeline->spills.count * pipeline->partition_count; i++) {
+		directory.size = 0;
+		ok = spill_read_directory(
+			spools, pipeline->spills.items[i / pipeline->partition_count],
+			(uint32_t)(i % pipeline->partition_count), &directory, error);
+		for (struct cursor entries = cursor_over(buffer_span(&directory));
+		     ok && entries.left > 0;) {
+			const struct source_key key = key_decode(&entries);
+
+			cursor_take(&entries, sizeof(struct encoded_place));
+			if (key.side == SIDE_MAIN)
+				visit(context, key.test);
+		}
+	}
+	buffer_free(&directory);
+	return ok;
 }
 
 bool pipeline_edit_keys(struct pipeline *pipeline, const struct key_editor *editor,

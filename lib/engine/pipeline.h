@@ -85,6 +85,11 @@ bool pipeline_list_paths(const struct pipeline *pipeline,
 			 void (*visit)(void *context, struct span path), void *context,
 			 struct error *error);
 
+/* The same, for each test name on the main side. A name may come many times. */
+bool pipeline_list_tests(const struct pipeline *pipeline,
+			 void (*visit)(void *context, struct span test), void *context,
+			 struct error *error);
+
 /* After the fold, in the coordinator: files the data under the keys that the editor makes. */
 bool pipeline_edit_keys(struct pipeline *pipeline, const struct key_editor *editor,
 			struct error *error);

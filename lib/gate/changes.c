@@ -21,9 +21,11 @@ static const struct link *find_link(const struct table *table, struct span path)
 	return table_find(table, hash_bytes(path), table_match_span, &path);
 }
 
-static bool exists_now(const struct diff_file *file)
+static bool may_have_data(const struct changes *changes, const struct diff_file *file)
 {
-	return !file->is_deleted && file->gap != GAP_SUBMODULE;
+	return (changes->is_upcoming ? file->old_path.size > 0 && !file->is_copy
+				     : !file->is_deleted) &&
+	       file->gap != GAP_SUBMODULE;
 }
 
 static bool existed_before(const struct changes *changes, const struct diff_file *file)
@@ -32,19 +34,23 @@ static bool existed_before(const struct changes *changes, const struct diff_file
 }
 
 void changes_open(struct changes *changes, const struct diff *diff, bool has_baseline,
-		  struct places places)
+		  bool is_upcoming, struct places places)
 {
 	*changes = (struct changes){ .places = places,
 				     .diff = diff,
 				     .count = diff ? diff->files.count : 0,
 				     .has_baseline = has_baseline,
+				     .is_upcoming = is_upcoming,
 				     .current.places = places,
 				     .old.places = places };
 	changes->files = arena_zeroed(&changes->arena, struct changed_file, changes->count);
 	for (size_t i = 0; i < changes->count; i++) {
 		const struct diff_file *const file = changes->files[i].file = diff->files.items[i];
 
-		if (exists_now(file))
+		if (may_have_data(changes, file) && is_upcoming &&
+		    !span_equal(file->path, file->old_path))
+			matcher_add_file(&changes->current, file->old_path, SPAN(""));
+		else if (may_have_data(changes, file))
 			matcher_add_file(&changes->current, file->path, file->spelled);
 		if (existed_before(changes, file))
 			matcher_add_file(&changes->old, file->old_path, SPAN(""));
@@ -87,10 +93,11 @@ static void link_current(struct changes *changes)
 
 	for (struct changed_file *changed = changes->files;
 	     changed < changes->files + changes->count; changed++) {
-		if (!exists_now(changed->file))
+		if (!may_have_data(changes, changed->file))
 			continue;
 		changed->source = (*match)->source;
 		changed->has_data = changed->source.size > 0;
+		changed->has_aliases = (*match)->aliases.count > 0;
 		if (changed->has_data)
 			add_link(changes, &changes->by_source,
 				 (struct link){ changed->source, changed, { 0 } });

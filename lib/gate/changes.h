@@ -14,11 +14,13 @@ struct changed_file {
 	const struct diff_file *file;
 	struct span source; /* empty if neither side has one */
 	bool has_data;      /* not only in the baseline */
+	bool has_aliases;   /* more sources are the same file */
 	bool holds_sources; /* it is a submodule, and some source lies in it */
 
 	/* After the reduce */
 	bool is_excluded; /* it has no data, because the user's path rules leave it out */
 	bool lacks_data;  /* it has none, and is a header, or a unit that should have some */
+	uint64_t unmeasured_lines;
 	line_set lists[DELTA_LOST];
 };
 
@@ -35,6 +37,7 @@ struct changes {
 	bool moves_paths; /* changes_move() does something */
 
 	bool has_baseline;
+	bool is_upcoming; /* the data is from before the diff, and so has the old paths */
 	VECTOR(struct changed_file *) submodules;
 	struct matcher current;
 	struct matcher old;
@@ -46,7 +49,7 @@ struct changes {
 
 /* `diff` may be NULL, and must outlive the changes. */
 void changes_open(struct changes *changes, const struct diff *diff, bool has_baseline,
-		  struct places places);
+		  bool is_upcoming, struct places places);
 
 /* Call it once for each path in the data. */
 void changes_offer(struct changes *changes, struct span path, bool is_current, bool is_in_baseline);

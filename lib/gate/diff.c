@@ -223,6 +223,20 @@ static bool undo_patch(const struct diff *diff, const struct patch *patch, struc
 	return true;
 }
 
+bool diff_is_applied(const struct diff_file *file, struct span text)
+{
+	struct span line = { 0 };
+
+	if (!file->patch || file->patch->witness_line == 0)
+		return true;
+	for (uint32_t i = 0; i < file->patch->witness_line; i++) {
+		if (text.size == 0)
+			return false;
+		line = span_cut(&text, '\n');
+	}
+	return hash_bytes(span_trim(line)) == file->patch->witness_hash;
+}
+
 bool diff_old_text(const struct diff *diff, const struct diff_file *file, struct span new_text,
 		   struct arena *arena, struct span *old_text, struct error *error)
 {

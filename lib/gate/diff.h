@@ -26,6 +26,10 @@ struct patch {
 	uint64_t edit_count;
 	uint64_t text_start;
 	uint64_t text_size;
+
+	/* Its longest added line, or else its longest line of context; see diff_is_applied() */
+	uint32_t witness_line;
+	uint64_t witness_hash;
 };
 
 /* The paths are without the diff's prefixes, and end in NUL. */
@@ -78,6 +82,9 @@ bool diff_close(struct diff *diff, struct error *error);
 /* The file's edits, with lines counted as the diff does. They live in `arena`. */
 bool diff_edits(const struct diff *diff, const struct diff_file *file, struct arena *arena,
 		struct edits *edits, struct error *error);
+
+/* Whether `text` seems to be the file after the diff, going by one line of it. */
+bool diff_is_applied(const struct diff_file *file, struct span text);
 
 /* The text that the file had before the diff, given the one that it has now. */
 bool diff_old_text(const struct diff *diff, const struct diff_file *file, struct span new_text,

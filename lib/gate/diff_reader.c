@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "gate/diff_names.h"
 #include "source/role.h"
@@ -46,7 +47,8 @@ struct header {
 	struct range old; /* what is left of the hunk */
 	struct range fresh;
 	struct edit edit;
-	uint32_t shift; /* how many lines the hunks so far have added; it wraps around */
+	uint64_t witness_rank; /* higher for a better witness of the patch */
+	uint32_t shift;        /* how many lines the hunks so far have added; it wraps around */
 };
 
 struct diff_reader {
@@ -182,6 +184,17 @@ static void end_edit(struct diff_reader *reader)
 	*edit = (struct edit){ 0 };
 }
 
+static void offer_witness(struct header *header, struct span text, bool is_added)
+{
+	const uint64_t rank = smaller_of(text.size, UINT32_MAX) << (is_added ? 32 : 0);
+
+	if (rank <= header->witness_rank || text.size >= LONGEST_HEADER - 1)
+		return;
+	header->witness_rank = rank;
+	header->patch.witness_line = (uint32_t)header->fresh.start;
+	header->patch.witness_hash = hash_bytes(span_trim(text));
+}
+
 static void read_hunk_line(struct diff_reader *reader, struct span line)
 {
 	struct header *const header = &reader->header;
@@ -201,6 +214,8 @@ static void read_hunk_line(struct diff_reader *reader, struct span line)
 		diff_add_removed(reader->diff, span_after(line, 1));
 		diff_add_removed(reader->diff, SPAN("\n"));
 	}
+	if (in_new && line.size > 1)
+		offer_witness(header, span_after(line, 1), sign == '+');
 	header->edit.old_count += sign == '-';
 	header->edit.new_count += sign == '+';
 	header->old.count -= in_old;

@@ -63,9 +63,6 @@ const pattern_numbers *rule_patterns_find(struct rule_patterns *set, const struc
 
 void rule_patterns_free(struct rule_patterns *set);
 
-/* Whether one of a few patterns matches `path`. */
-bool rules_match(const struct gate_rules *rules, const string_list *patterns, struct span path);
-
 void rules_free(struct gate_rules *rules);
 
 #endif

@@ -108,99 +108,6 @@ static void add_fork(struct branches *branches, uint32_t index, const uint32_t *
 	}
 }
 
-bool branches_start(struct branches *branches, struct object *object, bool source_level,
-		    struct error *error)
-{
-	const struct layout *const layout = &object->layout;
-	const size_t function_count = object->notes->functions.count;
-	struct forks forks = {
-		.attachments = arena_array(object->arena, uint32_t, layout->attachment_count),
-		.sizes = arena_zeroed(object->arena, uint32_t, layout->record_count),
-	};
-
-	*branches = (struct branches){
-		.object = object,
-		.site_of = arena_zeroed(object->arena, struct branch_site *, layout->record_count),
-		.sites = arena_array(object->arena, struct branch_site *, layout->record_count),
-	};
-	if (object->notes->format.unreached_by_line)
-		object_keep_tallies(object);
-	for (uint32_t f = 0; source_level && f < function_count; f++)
-		if (layout->functions[f].reported && !object_prepare(object, f, error))
-			return false;
-	if (source_level)
-		branches->causes = cleanup_find_causes(object);
-	for (uint32_t f = 0; f < function_count; f++) {
-		if (layout->functions[f].reported && !object_prepare(object, f, error))
-			return false;
-		find_forks(branches, f, &forks);
-	}
-	for (uint32_t i = 0; i < forks.count; i++)
-		add_fork(branches, forks.attachments[i], forks.sizes);
-	return true;
-}
-
-/* There are tallies just where a branch is "-" if its line never ran, and not if its block. */
-static void add_to_site(struct object *object, struct branch_site *site, uint32_t record)
-{
-	const struct block_tally *const tallies = object->tallies;
-
-	if (tallies && object->records[record].latest == 0 &&
-	    tallies[record].run != tallies[record].listed)
-		return;
-	for (uint32_t k = 0; k < site->block.count; k++) {
-		const struct branch_origin origin = site->origins[k];
-		const struct object_function *const function = &object->functions[origin.function];
-		const struct flow *const flow = &function->flow;
-		struct branch *const branch = &site->block.branches[k];
-
-		if (!tallies &&
-		    (!function->ran || flow->blocks[flow->graph.arcs[origin.arc].from].out == 0))
-			continue;
-		branch->evaluated = true;
-		if (function->ran)
-			branch->taken = add_saturating(branch->taken,
-						       object_clamp(object, flow->arcs[origin.arc],
-								    site->file, site->block.line));
-	}
-}
-
-void branches_add_latest(struct branches *branches)
-{
-	struct object *const object = branches->object;
-
-	for (uint32_t i = 0; i < object->touched_count; i++) {
-		const uint32_t record = object->touched[i];
-
-		if (branches->site_of[record])
-			add_to_site(object, branches->site_of[record], record);
-	}
-}
-
-void branches_find_targets(struct branches *branches)
-{
-	const struct object *const object = branches->object;
-	const struct notes *const notes = object->notes;
-	struct targets *const targets =
-		arena_zeroed(object->arena, struct targets, notes->functions.count);
-
-	for (uint32_t i = 0; i < branches->site_count; i++) {
-		const struct branch_site *const site = branches->sites[i];
-
-		for (uint32_t k = 0; k < site->block.count; k++) {
-			const uint32_t function = site->origins[k].function;
-			const struct graph *const graph = graph_of(object, function);
-
-			if (!targets[function].graph)
-				targets[function] =
-					targets_start(notes, &notes->functions.items[function],
-						      graph, object->arena);
-			targets_find(&targets[function], &graph->arcs[site->origins[k].arc],
-				     site->file, &site->block.branches[k]);
-		}
-	}
-}
-
 static void label(const struct object *object, struct branch_site *site, struct buffer *text)
 {
 	text->size = 0;
@@ -281,10 +188,110 @@ static void label_and_rank(struct branches *branches)
 	}
 }
 
-void branches_fold(struct branches *branches, const struct object_target *target)
+bool branches_start(struct branches *branches, struct object *object, bool source_level,
+		    struct error *error)
 {
-	if (branches->object->notes->format.branch_labels && !branches->causes)
+	const struct layout *const layout = &object->layout;
+	const size_t function_count = object->notes->functions.count;
+	struct forks forks = {
+		.attachments = arena_array(object->arena, uint32_t, layout->attachment_count),
+		.sizes = arena_zeroed(object->arena, uint32_t, layout->record_count),
+	};
+
+	*branches = (struct branches){
+		.object = object,
+		.site_of = arena_zeroed(object->arena, struct branch_site *, layout->record_count),
+		.sites = arena_array(object->arena, struct branch_site *, layout->record_count),
+	};
+	if (object->notes->format.unreached_by_line)
+		object_keep_tallies(object);
+	for (uint32_t f = 0; source_level && f < function_count; f++)
+		if (layout->functions[f].reported && !object_prepare(object, f, error))
+			return false;
+	if (source_level)
+		branches->causes = cleanup_find_causes(object);
+	for (uint32_t f = 0; f < function_count; f++) {
+		if (layout->functions[f].reported && !object_prepare(object, f, error))
+			return false;
+		find_forks(branches, f, &forks);
+	}
+	for (uint32_t i = 0; i < forks.count; i++)
+		add_fork(branches, forks.attachments[i], forks.sizes);
+	if (object->notes->format.branch_labels && !source_level)
 		label_and_rank(branches);
+	return true;
+}
+
+/* There are tallies just where a branch is "-" if its line never ran, and not if its block. */
+static void add_to_site(struct object *object, struct branch_site *site, uint32_t record)
+{
+	const struct block_tally *const tallies = object->tallies;
+
+	if (tallies && object->records[record].latest == 0 &&
+	    tallies[record].run != tallies[record].listed)
+		return;
+	for (uint32_t k = 0; k < site->block.count; k++) {
+		const struct branch_origin origin = site->origins[k];
+		const struct object_function *const function = &object->functions[origin.function];
+		const struct flow *const flow = &function->flow;
+		struct branch *const branch = &site->block.branches[k];
+
+		if (!tallies &&
+		    (!function->ran || flow->blocks[flow->graph.arcs[origin.arc].from].out == 0))
+			continue;
+		branch->evaluated = true;
+		if (function->ran)
+			branch->taken = add_saturating(branch->taken,
+						       object_clamp(object, flow->arcs[origin.arc],
+								    site->file, site->block.line));
+	}
+}
+
+void branches_add_latest(struct branches *branches)
+{
+	struct object *const object = branches->object;
+
+	for (uint32_t i = 0; i < object->touched_count; i++) {
+		const uint32_t record = object->touched[i];
+
+		if (branches->site_of[record])
+			add_to_site(object, branches->site_of[record], record);
+	}
+}
+
+void branches_find_targets(struct branches *branches)
+{
+	const struct object *const object = branches->object;
+	const struct notes *const notes = object->notes;
+	struct targets *const targets =
+		arena_zeroed(object->arena, struct targets, notes->functions.count);
+
+	for (uint32_t i = 0; i < branches->site_count; i++) {
+		const struct branch_site *const site = branches->sites[i];
+
+		for (uint32_t k = 0; k < site->block.count; k++) {
+			const uint32_t function = site->origins[k].function;
+			const struct graph *const graph = graph_of(object, function);
+
+			if (!targets[function].graph)
+				targets[function] =
+					targets_start(notes, &notes->functions.items[function],
+						      graph, object->arena);
+			targets_find(&targets[function], &graph->arcs[site->origins[k].arc],
+				     site->file, &site->block.branches[k]);
+		}
+	}
+}
+
+void branches_watch(const struct branches *branches, struct hits *hits)
+{
+	for (uint32_t i = 0; i < branches->object->layout.record_count; i++)
+		if (branches->site_of[i])
+			hits_watch(hits, i, &branches->site_of[i]->block);
+}
+
+void branches_fold(const struct branches *branches, const struct object_target *target)
+{
 	for (uint32_t i = 0; i < branches->site_count; i++) {
 		const struct branch_site *const site = branches->sites[i];
 

@@ -4,6 +4,7 @@
 #define COVFOLD_GCOV_BRANCHES_H
 
 #include "gcov/cleanup.h"
+#include "gcov/hits.h"
 
 struct branches {
 	struct object *object;
@@ -27,6 +28,9 @@ void branches_add_latest(struct branches *branches);
 /* Sets the target of each branch. */
 void branches_find_targets(struct branches *branches);
 
-void branches_fold(struct branches *branches, const struct object_target *target);
+/* Calls hits_watch() for each block. */
+void branches_watch(const struct branches *branches, struct hits *hits);
+
+void branches_fold(const struct branches *branches, const struct object_target *target);
 
 #endif

@@ -6,6 +6,7 @@ struct condition_site {
 	struct condition_site *next;
 	struct branch_block group;
 	uint32_t file;
+	uint32_t record;
 	uint32_t function;
 	uint32_t condition; /* within the function */
 };
@@ -23,6 +24,7 @@ static void add_site(struct conditions *conditions, const struct object *object,
 		.group.line = record->line,
 		.group.type = BLOCK_CONDITIONS,
 		.file = record->file,
+		.record = attachment->record,
 		.function = attachment->function,
 		.condition = condition,
 	};
@@ -78,6 +80,12 @@ void conditions_add_counts(const struct conditions *conditions,
 		for (uint32_t i = 0; i < site->group.count; i++)
 			site->group.branches[i].taken += masks[i % 2] >> i / 2 & 1;
 	}
+}
+
+void conditions_watch(const struct conditions *conditions, struct hits *hits)
+{
+	for (struct condition_site *site = conditions->first_site; site; site = site->next)
+		hits_watch(hits, site->record, &site->group);
 }
 
 void conditions_fold(const struct conditions *conditions, const struct object_target *target)

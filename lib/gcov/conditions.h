@@ -3,7 +3,7 @@
 #ifndef COVFOLD_GCOV_CONDITIONS_H
 #define COVFOLD_GCOV_CONDITIONS_H
 
-#include "gcov/object.h"
+#include "gcov/hits.h"
 
 struct conditions {
 	struct condition_site *first_site;
@@ -12,6 +12,10 @@ struct conditions {
 struct conditions conditions_start(const struct object *object);
 void conditions_add_counts(const struct conditions *conditions,
 			   const struct function_counts *counts);
+
+/* Calls hits_watch() for each group. */
+void conditions_watch(const struct conditions *conditions, struct hits *hits);
+
 void conditions_fold(const struct conditions *conditions, const struct object_target *target);
 
 #endif

@@ -193,34 +193,62 @@ static void fold_thrown_line(struct coverage *coverage, uint32_t line, uint64_t 
 							     .rank = RANK_OF_THROWN_LINE });
 }
 
+void object_fold_record(const struct object *object, uint32_t index,
+			const struct object_target *target)
+{
+	const struct line_record *const record = &object->layout.records[index];
+	struct coverage *const coverage = object_target_enter(target, record->file);
+
+	if (UNLIKELY(object->is_thrown && object->is_thrown[index]))
+		fold_thrown_line(coverage, record->line, object->records[index].total);
+	else
+		coverage_add_line(coverage, record->line, object->records[index].total);
+}
+
+bool object_target_pause(const struct object_target *target)
+{
+	const bool goes_on = fold_pause(target->fold);
+
+	if (target->fold->sources.count == 0)
+		object_target_forget(target);
+	return goes_on;
+}
+
 void object_fold_lines(const struct object *object, const struct object_target *target)
 {
 	for (uint32_t i = 0; i < object->layout.record_count; i++) {
-		const struct line_record *const record = &object->layout.records[i];
-
 		/* Scattered lines take far more room in a table than in the notes. */
-		if (i % LINES_BETWEEN_PAUSES == LINES_BETWEEN_PAUSES - 1) {
-			const bool goes_on = fold_pause(target->fold);
-
-			if (target->fold->sources.count == 0)
-				memset(target->coverages, 0,
-				       object->notes->files.count * sizeof(struct coverage *));
-			if (!goes_on)
-				return;
-		}
-
-		struct coverage *const coverage = object_target_enter(target, record->file);
-
-		if (UNLIKELY(object->is_thrown && object->is_thrown[i]))
-			fold_thrown_line(coverage, record->line, object->records[i].total);
-		else
-			coverage_add_line(coverage, record->line, object->records[i].total);
+		if (i % LINES_BETWEEN_PAUSES == LINES_BETWEEN_PAUSES - 1 &&
+		    !object_target_pause(target))
+			return;
+		object_fold_record(object, i, target);
 	}
+}
+
+void object_fold_function(const struct object *object, uint32_t index,
+			  const struct object_target *target)
+{
+	const struct notes_function *const noted = &object->notes->functions.items[index];
+
+	/* A tracefile has no line 0, where clang puts its static initialisers. */
+	if (!object->layout.functions[index].reported || !target->paths[noted->file].size ||
+	    noted->start_line == 0 || noted->is_coroutine_body)
+		return;
+
+	const struct function function = {
+		.name = noted->name,
+		.name_hash = noted->name_hash,
+		.count = object->functions[index].calls,
+		.start_line = noted->start_line,
+		.end_line = noted->end_line < noted->start_line ? 0 : noted->end_line,
+	};
+
+	coverage_add_function(object_target_enter(target, noted->file), &function);
 }
 
 void object_fold_functions(const struct object *object, const struct object_target *target)
 {
-	for (size_t i = 0; i < object->notes->functions.count; i++) {
+	for (uint32_t i = 0; i < object->notes->functions.count; i++) {
 		const struct notes_function *const noted = &object->notes->functions.items[i];
 
 		if (i + AHEAD < object->notes->functions.count &&
@@ -228,19 +256,6 @@ void object_fold_functions(const struct object *object, const struct object_targ
 			coverage_expect_function(target->coverages[noted[AHEAD].file],
 						 noted[AHEAD].name, noted[AHEAD].name_hash,
 						 noted[AHEAD].start_line);
-		/* A tracefile has no line 0, where clang puts its static initialisers. */
-		if (!object->layout.functions[i].reported || !target->paths[noted->file].size ||
-		    noted->start_line == 0 || noted->is_coroutine_body)
-			continue;
-
-		const struct function function = {
-			.name = noted->name,
-			.name_hash = noted->name_hash,
-			.count = object->functions[i].calls,
-			.start_line = noted->start_line,
-			.end_line = noted->end_line < noted->start_line ? 0 : noted->end_line,
-		};
-
-		coverage_add_function(object_target_enter(target, noted->file), &function);
+		object_fold_function(object, i, target);
 	}
 }

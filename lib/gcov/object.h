@@ -56,6 +56,7 @@ struct object_target {
 	struct span test;
 	const struct span *paths;    /* by file; empty for one that is not wanted */
 	struct coverage **coverages; /* by file; all NULL to begin */
+	size_t file_count;
 };
 
 /* `wanted` and `dropped` are as for layout_build(). */
@@ -86,8 +87,22 @@ static inline uint64_t object_clamp(struct object *object, uint64_t count, uint3
 	return 0;
 }
 
+/* These add the totals to a table: of one record or function, or of all. */
+void object_fold_record(const struct object *object, uint32_t index,
+			const struct object_target *target);
+void object_fold_function(const struct object *object, uint32_t index,
+			  const struct object_target *target);
 void object_fold_lines(const struct object *object, const struct object_target *target);
 void object_fold_functions(const struct object *object, const struct object_target *target);
+
+/* As fold_pause(), after which the target can still be used. */
+bool object_target_pause(const struct object_target *target);
+
+/* Call this when the test changes, or the table may have been spilled. */
+static inline void object_target_forget(const struct object_target *target)
+{
+	memset(target->coverages, 0, target->file_count * sizeof(struct coverage *));
+}
 
 static inline struct coverage *object_target_enter(const struct object_target *target,
 						   uint32_t file)

@@ -11,6 +11,7 @@ enum { SUFFIX_SIZE = sizeof(NOTES_SUFFIX) - 1 };
 
 struct counts_file {
 	const struct file_entry *file;
+	const char *test;
 	struct counts_file *previous; /* of the same notes */
 };
 
@@ -75,20 +76,35 @@ bool is_compiler_probe(const struct file_entry *file)
 	       span_equal(path_name(path_directory(path)), SPAN("meson-private"));
 }
 
-/* Returns false if the same file was seen before, by whatever path. */
-static bool first_sight(struct pairing *pairing, const struct file_entry *file)
+/* Returns false if the same file was seen before, by whatever path, for the same test. */
+static bool first_sight_in_test(struct pairing *pairing, const struct file_entry *file,
+				const char *test)
 {
 	if (file->identity.inode == 0)
 		return true;
 
+	/* The whole hash is compared, so it alone keeps the tests apart. */
 	void **const place =
-		table_enter(&pairing->seen, pairing->arena, file_identity_hash(&file->identity),
+		table_enter(&pairing->seen, pairing->arena,
+			    file_identity_hash(&file->identity) + hash_bytes(span_of(test)),
 			    file_identity_match, &file->identity);
 
 	if (*place)
 		return false;
 	*place = (void *)file;
 	return true;
+}
+
+static bool first_sight(struct pairing *pairing, const struct file_entry *file)
+{
+	return first_sight_in_test(pairing, file, "");
+}
+
+static const char *test_of(const struct pairing *pairing, const struct file_entry *counts)
+{
+	const struct pairing_request *const request = pairing->request;
+
+	return request->test_of ? request->test_of(request->context, counts) : "";
 }
 
 static struct notes_file *add_notes(struct pairing *pairing, const struct file_entry *file)
@@ -162,8 +178,8 @@ static struct notes_file *notes_elsewhere(struct pairing *pairing, const struct 
 	char target[PATH_MAX];
 
 	for (size_t i = 0; request->rewrite && !notes && i < COUNT_OF(paths); i++)
-		notes = probe_notes(pairing, request->rewrite(request->rewrite_context, paths[i],
-							      pairing->arena));
+		notes = probe_notes(pairing,
+				    request->rewrite(request->context, paths[i], pairing->arena));
 	if (!notes && realpath(counts->path, target) &&
 	    span_ends_with(span_of(target), SPAN(COUNTS_SUFFIX)))
 		notes = probe_notes(pairing,
@@ -269,14 +285,15 @@ static void pair(struct pairing *pairing, const struct file_entry *file)
 		return;
 
 	struct notes_file *const notes = find_notes(pairing, file, &orphan.match);
+	const char *const test = test_of(pairing, file);
 
 	if (!notes) {
 		*vector_push(&pairing->orphans) = orphan;
-	} else if (!initial && first_sight(pairing, file)) {
+	} else if (!initial && first_sight_in_test(pairing, file, test)) {
 		struct counts_file *const counts =
 			arena_array(pairing->arena, struct counts_file, 1);
 
-		*counts = (struct counts_file){ file, notes->latest_counts };
+		*counts = (struct counts_file){ file, test, notes->latest_counts };
 		notes->latest_counts = counts;
 		notes->counts_count++;
 	}
@@ -305,14 +322,17 @@ static void add_unit(struct plan *plan, const struct notes_file *notes)
 		.notes = notes->file,
 		.counts = arena_array(&plan->arena, const struct file_entry *, notes->counts_count),
 		.counts_count = notes->counts_count,
+		.tests = arena_array(&plan->arena, const char *, notes->counts_count),
 		.key = notes->file->below ? notes->file->path + notes->file->below
 					  : path_name(span_of(notes->file->path)).data,
 	};
 	size_t place = unit.counts_count;
 
 	for (const struct counts_file *counts = notes->latest_counts; counts;
-	     counts = counts->previous)
+	     counts = counts->previous) {
 		unit.counts[--place] = counts->file;
+		unit.tests[place] = counts->test;
+	}
 	*vector_push(&plan->units) = unit;
 }
 
@@ -374,9 +394,12 @@ void pairing_plan(const struct pairing_request *request, struct plan *plan, prob
 			pair(&pairing, file);
 	}
 	/* Last, as another path to the same file may have found the notes. */
-	for (size_t i = 0; i < pairing.orphans.count; i++)
-		if (first_sight(&pairing, pairing.orphans.items[i].file))
-			report_orphan(&pairing.orphans.items[i], problems);
+	for (size_t i = 0; i < pairing.orphans.count; i++) {
+		const struct orphan *const orphan = &pairing.orphans.items[i];
+
+		if (first_sight_in_test(&pairing, orphan->file, test_of(&pairing, orphan->file)))
+			report_orphan(orphan, problems);
+	}
 	make_units(&pairing, plan);
 
 	vector_free(&pairing.notes);

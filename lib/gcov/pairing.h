@@ -40,7 +40,12 @@ struct pairing_request {
 
 	/* Gives another place to look for notes that are not at `path`, or NULL. May be NULL. */
 	const char *(*rewrite)(void *context, struct span path, struct arena *arena);
-	void *rewrite_context;
+
+	/* Returns the name of the test that a counts file belongs to, which must outlive the plan.
+	 * May be NULL. A file that is reached by the paths of two tests is used once for each. */
+	const char *(*test_of)(void *context, const struct file_entry *counts);
+
+	void *context; /* of those two */
 };
 
 typedef VECTOR(struct unit) unit_list;

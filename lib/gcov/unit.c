@@ -12,15 +12,23 @@
  * functions with many lines and branches take the most. */
 enum { NOTES_EXPANSION = 16 };
 
+/* One file of an encoded unit. */
+struct unit_file {
+	const char *path;
+	struct file_state state;
+	const char *test;
+};
+
 /* One unit on its way through the reader. */
 struct unit_reading {
 	struct unit_reader *reader;
-	const char *notes_path;
-	struct file_state notes_state;
+	struct unit_file notes;
 	problem_list *problems;
 	struct error error;
-	bool *wanted; /* by file */
+	bool is_stopped; /* the run is ending */
+	bool *wanted;    /* by file */
 	struct object_target target;
+	struct object_target test_target; /* for the hits of one test */
 	struct function_counts *counts;
 
 	bool started; /* the rest is there */
@@ -28,6 +36,8 @@ struct unit_reading {
 	struct branches branches;
 	struct conditions conditions;
 	struct unexecuted unexecuted;
+	struct hits hits;
+	bool is_folded; /* its records are in the table */
 };
 
 uint64_t unit_bytes(const struct unit *unit)
@@ -49,24 +59,33 @@ uint64_t unit_need(const struct unit *unit)
 	       smaller_of(largest, FILE_SIZE_LIMIT);
 }
 
-static void encode_file(const struct file_entry *file, struct buffer *encoded)
+static void encode_file(const struct file_entry *file, const char *test, struct buffer *encoded)
 {
 	buffer_add_string(encoded, file->path);
 	buffer_add_object(encoded, file->identity.state);
+	buffer_add_string(encoded, test);
+}
+
+static struct unit_file decode_file(struct cursor *encoded)
+{
+	struct unit_file file = { .path = cursor_string(encoded) };
+
+	cursor_copy_object(encoded, file.state);
+	file.test = cursor_string(encoded);
+	return file;
 }
 
 void unit_encode(const struct unit *unit, struct buffer *encoded)
 {
-	encode_file(unit->notes, encoded);
+	encode_file(unit->notes, "", encoded);
 	for (size_t i = 0; i < unit->counts_count; i++)
-		encode_file(unit->counts[i], encoded);
+		encode_file(unit->counts[i], unit->tests ? unit->tests[i] : "", encoded);
 }
 
 void unit_prefetch(struct span encoded)
 {
-	for (struct cursor files = cursor_over(encoded); files.left > 0;
-	     cursor_take(&files, sizeof(struct file_state)))
-		file_prefetch(cursor_string(&files));
+	for (struct cursor files = cursor_over(encoded); files.left > 0;)
+		file_prefetch(decode_file(&files).path);
 }
 
 static bool read_notes(struct unit_reading *reading)
@@ -75,7 +94,7 @@ static bool read_notes(struct unit_reading *reading)
 	const struct gcov_format *const format = &reader->notes.format;
 	struct file_window window;
 
-	if (!file_window_open(&window, reading->notes_path, reading->notes_state, &reader->bytes,
+	if (!file_window_open(&window, reading->notes.path, reading->notes.state, &reader->bytes,
 			      &reading->error))
 		return false;
 	trace_next(STEP_PARSE);
@@ -101,7 +120,7 @@ static bool locate_sources(struct unit_reading *reading, bool never_ran)
 {
 	struct unit_reader *const reader = reading->reader;
 	const struct notes *const notes = &reader->notes;
-	const struct unit_sources sources = { reading->notes_path,    notes->directory,
+	const struct unit_sources sources = { reading->notes.path,    notes->directory,
 					      notes->files.items,     notes->files.count,
 					      notes->spellings.items, never_ran };
 	struct span *const paths = arena_array(&reader->arena, struct span, sources.count);
@@ -116,6 +135,12 @@ static bool locate_sources(struct unit_reading *reading, bool never_ran)
 	}
 	reading->target.paths = paths;
 	reading->target.coverages = arena_zeroed(&reader->arena, struct coverage *, sources.count);
+	reading->target.file_count = sources.count;
+	if (reader->options.by_test) {
+		reading->test_target = reading->target;
+		reading->test_target.coverages =
+			arena_array(&reader->arena, struct coverage *, sources.count);
+	}
 	return any;
 }
 
@@ -124,6 +149,7 @@ static bool start_object(struct unit_reading *reading, const bool *dropped)
 	struct unit_reader *const reader = reading->reader;
 
 	reading->started = true;
+	reading->is_folded = false;
 	reading->object = object_start(&reader->notes, reading->wanted, dropped, &reader->arena);
 	if (reader->options.conditions)
 		reading->conditions = conditions_start(&reading->object);
@@ -133,29 +159,57 @@ static bool start_object(struct unit_reading *reading, const bool *dropped)
 	if (reader->options.source_level &&
 	    !cleanup_find_thrown_lines(&reading->object, &reading->error))
 		return false;
-	return !reader->options.branches ||
-	       branches_start(&reading->branches, &reading->object, reader->options.source_level,
-			      &reading->error);
+	if (reader->options.branches &&
+	    !branches_start(&reading->branches, &reading->object, reader->options.source_level,
+			    &reading->error))
+		return false;
+	if (reader->options.branches && reader->options.targets)
+		branches_find_targets(&reading->branches);
+	if (reader->options.by_test) {
+		reading->hits = (struct hits){ .object = &reading->object };
+		conditions_watch(&reading->conditions, &reading->hits);
+		if (reader->options.branches)
+			branches_watch(&reading->branches, &reading->hits);
+	}
+	return true;
 }
 
 static void fold_object(struct unit_reading *reading)
 {
 	const struct unit_options *const options = &reading->reader->options;
 
-	if (!reading->started)
+	if (!reading->started || reading->is_folded)
 		return;
-	reading->started = false;
+	reading->is_folded = true;
 	trace_next(STEP_FOLD);
 	trace_add(FIGURE_LINES, reading->object.layout.record_count);
 	object_fold_lines(&reading->object, &reading->target);
 	if (options->functions)
 		object_fold_functions(&reading->object, &reading->target);
-	if (options->branches && options->targets)
-		branches_find_targets(&reading->branches);
 	if (options->branches)
 		branches_fold(&reading->branches, &reading->target);
 	if (options->conditions)
 		conditions_fold(&reading->conditions, &reading->target);
+}
+
+static void end_object(struct unit_reading *reading)
+{
+	fold_object(reading);
+	reading->started = false;
+}
+
+/* Returns false if the run is ending. */
+static bool fold_test(struct unit_reading *reading, const char *test)
+{
+	const struct unit_reader *const reader = reading->reader;
+
+	trace_next(STEP_FOLD);
+	reading->test_target.test = span_of(test);
+	object_target_forget(&reading->test_target);
+	hits_move(&reading->hits, reader->options.functions, &reading->test_target,
+		  &reading->target);
+	fold_object(reading);
+	return object_target_pause(&reading->target);
 }
 
 /* The functions that the format leaves out because the counts lack them; NULL if none. */
@@ -187,14 +241,14 @@ static void report_negatives(const struct unit_reading *reading, const char *pat
 			     negatives->line);
 }
 
-static bool add_counts(struct unit_reading *reading, const char *path)
+static bool add_counts(struct unit_reading *reading, const struct unit_file *file)
 {
 	struct unit_reader *const reader = reading->reader;
 	const bool *const dropped = dropped_functions(reading);
 
 	/* Counts that drop functions have records of their own, and so an object of their own. */
 	if (dropped)
-		fold_object(reading);
+		end_object(reading);
 	trace_next(STEP_SOLVE);
 	if (!reading->started && !start_object(reading, dropped))
 		return false;
@@ -207,35 +261,36 @@ static bool add_counts(struct unit_reading *reading, const char *path)
 		branches_add_latest(&reading->branches);
 	if (reader->options.conditions)
 		conditions_add_counts(&reading->conditions, reading->counts);
-	report_negatives(reading, path);
+	report_negatives(reading, file->path);
+	if (reader->options.by_test)
+		reading->is_stopped = !fold_test(reading, file->test);
 	if (dropped)
-		fold_object(reading);
+		end_object(reading);
 	return true;
 }
 
 /* Reports a bad counts file itself. Returns false only if the notes turn out to be bad. */
 static bool read_counts(struct unit_reading *reading, struct cursor *counts_files)
 {
-	const char *const path = cursor_string(counts_files);
+	const struct unit_file file = decode_file(counts_files);
+	const char *const path = file.path;
 	struct unit_reader *const reader = reading->reader;
 	struct error *const error = &reading->error;
 	enum counts_result result = COUNTS_BAD;
-	struct file_state found;
 
-	cursor_copy_object(counts_files, found);
 	trace_next(STEP_READ);
-	if (counts_file_read(path, found, &reader->bytes, &reader->waited, error)) {
+	if (counts_file_read(path, file.state, &reader->bytes, &reader->waited, error)) {
 		trace_add(FIGURE_BYTES, reader->bytes.size);
 		trace_next(STEP_PARSE);
 		result = counts_read(&reader->notes, buffer_span(&reader->bytes), reading->counts,
 				     error);
 	}
 	if (result != COUNTS_BAD)
-		return result == COUNTS_SOUND && add_counts(reading, path);
+		return result == COUNTS_SOUND && add_counts(reading, &file);
 
 	if (error->kind == ERROR_STALE)
 		problems_add(reading->problems, problem_of_error(error->kind), path, 0, "%s, %s",
-			     error->text, reading->notes_path);
+			     error->text, reading->notes.path);
 	else
 		problems_add(reading->problems, problem_of_error(error->kind), path, 0, "%s",
 			     error->text);
@@ -257,7 +312,7 @@ static bool run(struct unit_reading *reading, struct cursor *counts_files)
 	}
 	reading->counts =
 		arena_array(&reader->arena, struct function_counts, reader->notes.functions.count);
-	while (counts_files->left > 0)
+	while (counts_files->left > 0 && !reading->is_stopped)
 		if (!read_counts(reading, counts_files))
 			return false;
 	fold_object(reading);
@@ -270,16 +325,16 @@ void unit_fold(struct unit_reader *reader, struct span encoded, struct fold *fol
 	struct cursor files = cursor_over(encoded);
 	struct unit_reading reading = {
 		.reader = reader,
-		.notes_path = cursor_string(&files),
+		.notes = decode_file(&files),
 		.problems = problems,
-		.target = { .fold = fold, .test = reader->options.test },
+		.target = { .fold = fold,
+			    .test = reader->options.by_test ? SPAN("") : reader->options.test },
 	};
 
 	arena_reset(&reader->arena); /* the previous unit ends here, however it went */
-	cursor_copy_object(&files, reading.notes_state);
 	trace_begin(STEP_READ);
 	if (!run(&reading, &files))
-		problems_add(problems, problem_of_error(reading.error.kind), reading.notes_path, 0,
+		problems_add(problems, problem_of_error(reading.error.kind), reading.notes.path, 0,
 			     "%s", reading.error.text);
 	trace_end();
 }

@@ -15,7 +15,8 @@ struct unit {
 	const struct file_entry *notes;
 	const struct file_entry **counts;
 	size_t counts_count;
-	const char *key; /* the notes' path below their operand or build directory */
+	const char *key;    /* the notes' path below their operand or build directory */
+	const char **tests; /* parallel to the counts; may be NULL */
 };
 
 /* The source files that one notes file names. */
@@ -40,7 +41,8 @@ struct unit_options {
 	bool targets;           /* where each branch leads */
 	bool source_level;      /* see cleanup.h and notes_reveal_coroutines() */
 	bool unexecuted_blocks; /* see unexecuted.h */
-	struct span test;
+	bool by_test;           /* see unit_fold() */
+	struct span test;       /* unless by_test */
 	unit_locator *locate;
 	void *locate_context;
 };
@@ -68,7 +70,11 @@ void unit_encode(const struct unit *unit, struct buffer *encoded);
 /* Only a hint: starts to fetch the files of an encoded unit. */
 void unit_prefetch(struct span encoded);
 
-/* Adds an encoded unit to `fold`, and whatever is wrong with it to `problems`. */
+/* Adds an encoded unit to `fold`, and whatever is wrong with it to `problems`.
+ *
+ * With options.by_test, its records are added at zero under no test name, and the hits of each
+ * counts file (see hits.h) under that file's test. They are added at once, so that memory does not
+ * grow with the tests, and they stay if a later counts file shows the notes to be bad. */
 void unit_fold(struct unit_reader *reader, struct span encoded, struct fold *fold,
 	       problem_list *problems);
 

@@ -51,7 +51,8 @@ void coverage_expect_function(const struct coverage *coverage, struct span name,
 		__builtin_prefetch(name.data + i);
 }
 
-void coverage_add_function(struct coverage *coverage, const struct function *function)
+const struct function *coverage_add_function(struct coverage *coverage,
+					     const struct function *function)
 {
 	struct function *sum = guess_record(&coverage->functions, same_function, function);
 	bool is_new = false;
@@ -64,10 +65,11 @@ void coverage_add_function(struct coverage *coverage, const struct function *fun
 		sum->count = add_saturating(sum->count, function->count);
 		if (function->end_line > sum->end_line)
 			sum->end_line = function->end_line;
-		return;
+		return sum;
 	}
 	*sum = *function;
 	sum->name = arena_copy(coverage->arena, function->name);
+	return sum;
 }
 
 static inline bool same_block(const void *item, const void *key)

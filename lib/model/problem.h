@@ -22,7 +22,8 @@ enum problem_kind {
 	PROBLEM_FEWER_WORKERS,
 	PROBLEM_WORKER_LOST,
 
-	/* Remarks on source paths. A clean build can have them, so --strict leaves them alone. */
+	/* Remarks on paths and results. A clean build can have them, so --strict leaves them alone.
+	 */
 	PROBLEM_MOVED,
 	PROBLEM_TWO_NAMES,
 	PROBLEM_TWO_TREES,
@@ -30,6 +31,8 @@ enum problem_kind {
 	PROBLEM_BOTH_INPUTS,
 	PROBLEM_NOT_IN_DIFF,
 	PROBLEM_NO_LINES,
+	PROBLEM_SELECTION,
+	PROBLEM_NOT_CONSIDERED,
 
 	/* Oddities in the input that lose no data. */
 	PROBLEM_PARTLY_EMPTY,
@@ -77,6 +80,7 @@ enum problem_kind {
 	PROBLEM_DIFF,
 	PROBLEM_AMBIGUOUS,
 	PROBLEM_SHARDS_NEEDED,
+	PROBLEM_NO_TESTS,
 	PROBLEM_NO_DATA,
 	PROBLEM_ALL_EXCLUDED,
 

@@ -5,6 +5,7 @@ const struct report_format *const report_formats[] = {
 	&tracefile_format,
 	&show_format,
 	&html_format,
+	&tests_format,
 	&cobertura_format,
 	&cobertura_changed_format,
 	&sonar_format,

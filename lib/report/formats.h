@@ -15,6 +15,7 @@ extern const struct report_format junit_format;
 extern const struct report_format markdown_format;
 extern const struct report_format show_format;
 extern const struct report_format sonar_format;
+extern const struct report_format tests_format;
 extern const struct report_format tracefile_format;
 
 /* All of those, in the order of the help, and then NULL. */

@@ -17,9 +17,11 @@
 #include "filter/exclusions.h"
 #include "gate/source_changes.h"
 #include "gate/verdict.h"
+#include "model/test_name.h"
 #include "report/html/options.h"
 #include "report/show.h"
 #include "report/summary.h"
+#include "report/tests/options.h"
 #include "source/file.h"
 #include "tracefile/fragment.h"
 
@@ -27,12 +29,13 @@
 enum report_need {
 	NEEDS_TEXT = 1 << 0,       /* it reads the sources, so they are worth prefetching */
 	NEEDS_TESTS = 1 << 1,      /* without this, test names are dropped on reading */
-	NEEDS_TARGETS = 1 << 2,    /* it says where branches lead; see branch_words.h */
-	NEEDS_DIRECTORY = 1 << 3,  /* its output is one, unless it is named as a .html file */
-	NEEDS_DIFF = 1 << 4,       /* it comes only with --diff or --since */
-	NEEDS_ALL_SHARDS = 1 << 5, /* it makes no sense for a part of a capture */
-	NEEDS_VERDICT = 1 << 6,    /* it comes only from a gate */
-	USES_VERDICT = 1 << 7,     /* it shows one if there are rules, under any command */
+	NEEDS_TEST_LIST = 1 << 2,  /* the same, and the context lists the tests */
+	NEEDS_TARGETS = 1 << 3,    /* it says where branches lead; see branch_words.h */
+	NEEDS_DIRECTORY = 1 << 4,  /* its output is one, unless it is named as a .html file */
+	NEEDS_DIFF = 1 << 5,       /* it comes only with --diff or --since */
+	NEEDS_ALL_SHARDS = 1 << 6, /* it makes no sense for a part of a capture */
+	NEEDS_VERDICT = 1 << 7,    /* it comes only from a gate */
+	USES_VERDICT = 1 << 8,     /* it shows one if there are rules, under any command */
 };
 
 /* One path in the reduce, after the filters. It lasts until the next path. */
@@ -56,13 +59,20 @@ struct report_context {
 	const struct gate_rules *rules;
 	struct show_options show;
 	const struct html_options *html;
-	bool ignores_case;            /* in paths */
-	struct tracefile_style style; /* known once the inputs have been read */
+	bool ignores_case; /* in paths */
+	struct tests_options questions;
+
+	/* Known once the inputs have been read */
+	struct tracefile_style style;
+	bool is_fragment;
+	struct test_list tests;
+	const struct changes *upcoming; /* a diff that the data was captured before; or NULL */
 };
 
 /* What the coordinator has after the reduce. */
 struct results {
 	struct pipeline *pipeline;
+	problem_list *problems;
 	struct totals totals;
 	struct summary_rows rows;      /* the kinds of coverage to show */
 	struct span fragment_comments; /* empty unless the result is a part of a capture */

@@ -4,11 +4,12 @@
 
 #include "base/escape.h"
 #include "filter/exclusions.h"
+#include "model/test_sets.h"
 #include "report/findings.h"
 #include "report/formats.h"
 #include "report/writer.h"
 
-enum { TAB_STOP = 8 };
+enum { TAB_STOP = 8, MOST_NAMED_TESTS = 3 };
 
 #define BOLD "\033[1m"
 #define RED "\033[31m"
@@ -21,6 +22,8 @@ struct printer {
 	const struct source_view *view;
 	struct buffer path; /* escaped */
 	struct buffer *out;
+	const struct test_list *tests;
+	struct test_sets sets; /* empty unless the data has test names */
 };
 
 static void set_colour(const struct printer *printer, const char *colour)
@@ -73,6 +76,17 @@ static void print_code(struct span code, struct buffer *out)
 	}
 }
 
+static void print_tests(const struct printer *printer, const struct test_set *set)
+{
+	set_colour(printer, PLAIN FAINT);
+	for (uint32_t i = 0; i < smaller_of(set->count, MOST_NAMED_TESTS); i++) {
+		buffer_add(printer->out, i > 0 ? SPAN(", ") : SPAN("  <- "));
+		escape_for_terminal(test_list_name(printer->tests, set->tests[i]), printer->out);
+	}
+	if (set->count > MOST_NAMED_TESTS)
+		buffer_printf(printer->out, " and %" PRIu32 " more", set->count - MOST_NAMED_TESTS);
+}
+
 /* The margin is gcov's: ##### for a missed line, and a star where a branch was missed. */
 static void print_source_line(const struct printer *printer, struct source_text *text,
 			      uint32_t number)
@@ -101,6 +115,8 @@ static void print_source_line(const struct printer *printer, struct source_text 
 	}
 	buffer_printf(out, " %5" PRIu32 " |%s", number, code.size > 0 ? " " : "");
 	print_code(code, out);
+	if (has_count && printer->sets.count > 0)
+		print_tests(printer, &printer->sets.items[printer->sets.of_line[index]]);
 	set_colour(printer, PLAIN);
 	buffer_add_char(out, '\n');
 }
@@ -138,7 +154,8 @@ static bool add_findings(const struct report *report, const struct source_view *
 			 const struct report_part *part, struct error *error)
 {
 	const struct show_options *const options = &report->context->show;
-	struct printer printer = { options, view, .out = part->text };
+	struct printer printer = { options, view, .out = part->text,
+				   .tests = &report->context->tests };
 	finding_list findings = { 0 };
 	struct source_text *text = NULL;
 
@@ -153,6 +170,8 @@ static bool add_findings(const struct report *report, const struct source_view *
 				     source_file_location(view->file), 0, "%s",
 				     view->file->failure);
 	}
+	if (text && printer.tests->tests.count > 0)
+		printer.sets = test_sets_find(view->tests, view->sum, printer.tests, false);
 	if (text)
 		print_with_source(&printer, &findings, text);
 	for (size_t i = 0; !text && i < findings.count; i++)
@@ -193,7 +212,7 @@ static bool write_findings(struct report_writer *writer)
 const struct report_format show_format = {
 	.name = "show",
 	.help = "what was not covered, as 'covfold show' prints it",
-	.needs = NEEDS_ALL_SHARDS | NEEDS_TARGETS,
+	.needs = NEEDS_ALL_SHARDS | NEEDS_TARGETS | NEEDS_TEST_LIST,
 	.source = add_findings,
 	.write = write_findings,
 };

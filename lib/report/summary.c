@@ -16,7 +16,6 @@ static void write_row(struct buffer *out, enum kind kind, struct ratio ratio, in
 void summary_write(const struct totals *totals, const struct summary_rows *rows, bool as_lcov_1x,
 		   struct buffer *out)
 {
-	buffer_printf(out, "Summary coverage rate:\n");
 	if (!as_lcov_1x)
 		buffer_printf(out, "  source files: %" PRIu64 "\n", totals->sources);
 	for (enum kind kind = 0; kind < KINDS; kind++)

@@ -19,6 +19,7 @@ static inline bool summary_shows(const struct summary_rows *rows, enum kind kind
 	return shown[kind];
 }
 
+/* Appends the rows, without a title. */
 void summary_write(const struct totals *totals, const struct summary_rows *rows, bool as_lcov_1x,
 		   struct buffer *out);
 

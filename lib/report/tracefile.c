@@ -1,13 +1,19 @@
 /* The lcov tracefile, as a report. */
+#include "model/sparse.h"
 #include "report/formats.h"
 #include "report/writer.h"
 
 static bool add_sections(const struct report *report, const struct source_view *view,
 			 const struct report_part *part, struct error *error)
 {
+	const struct report_context *const context = report->context;
+	struct source_group group = *view->tests;
+
 	(void)error;
-	for (size_t i = 0; i < view->tests->count; i++)
-		tracefile_write(&view->tests->sources[i], &report->context->style, part->text);
+	if ((context->style.sparse || group.is_sparse) && !context->is_fragment)
+		group = sparse_arrange(&group, view->sum);
+	for (size_t i = 0; i < group.count; i++)
+		tracefile_write(&group.sources[i], &context->style, part->text);
 	return true;
 }
 

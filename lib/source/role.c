@@ -17,3 +17,8 @@ enum source_role source_role_of(struct span path)
 	return has_extension(path, "h hh hpp hxx h++ inl ipp tpp txx tcc icc cuh") ? ROLE_HEADER
 										   : ROLE_OTHER;
 }
+
+bool source_is_included(struct span path)
+{
+	return has_extension(path, "inc def tbl");
+}

@@ -9,4 +9,7 @@ enum source_role { ROLE_OTHER, ROLE_HEADER, ROLE_UNIT };
 /* A header, a translation unit or neither, by the extension of `path`. */
 enum source_role source_role_of(struct span path);
 
+/* Whether it is a piece of text that is made to be included, such as a table in a .def file. */
+bool source_is_included(struct span path);
+
 #endif

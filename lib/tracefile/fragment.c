@@ -34,6 +34,7 @@ const char *fragment_parse(struct span text, struct shard *shard, struct tracefi
 		return "the fragment is of an unknown version; a later covfold may have written it";
 	style->functions = span_equal(functions, SPAN("yes"));
 	style->source_level = span_equal(value_of(text, SPAN("source-level")), SPAN("yes"));
+	style->sparse = span_equal(value_of(text, SPAN("sparse")), SPAN("yes"));
 	for (style->dialect = 0; style->dialect < DIALECTS; style->dialect++)
 		if (span_equal(value_of(text, SPAN("dialect")),
 			       span_of(dialect_names[style->dialect])))
@@ -50,10 +51,12 @@ void fragment_write_comments(const shard_list *shards, const struct tracefile_st
 	for (size_t i = 0; i < shards->count; i++) {
 		buffer_add(out, FRAGMENT_COMMENT);
 		buffer_printf(
-			out, "version=%d shard=%" PRIu32 "/%" PRIu32 " dialect=%s functions=%s%s\n",
+			out,
+			"version=%d shard=%" PRIu32 "/%" PRIu32 " dialect=%s functions=%s%s%s\n",
 			style->regions ? 2 : 1, shards->items[i].index, shards->items[i].count,
 			dialect_names[style->dialect], style->functions ? "yes" : "no",
-			style->source_level ? " source-level=yes" : "");
+			style->source_level ? " source-level=yes" : "",
+			style->sparse ? " sparse=yes" : "");
 	}
 }
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/cursor.h"
+#include "model/test_name.h"
 #include "profile/trace.h"
 #include "tracefile/survey.h"
 
@@ -114,7 +115,11 @@ static bool set_test(struct part_reading *reading, struct span value)
 		value = name;
 	arena_reset(&reader->test_arena);
 	reading->test = clean_test_name(value, &reader->test_arena);
-	return span_equal(reading->test, value);
+	if (span_equal(reading->test, value))
+		return true;
+	if (reader->options.escapes_tests)
+		reading->test = test_name_escape(value, &reader->test_arena);
+	return reader->options.escapes_tests;
 }
 
 static void read_test(struct part_reading *reading, struct span value)
@@ -216,9 +221,11 @@ static void fold_section(struct part_reading *reading)
 	report_dropped(reading, PROBLEM_UNKNOWN_FUNCTION, &section->unknown_functions);
 	note_style(reading);
 
-	const struct source_key key = { options->rename(options->rename_context, reading->source,
-							reading->problems),
-					reading->source_test, reading->unit->side };
+	const struct source_key key = {
+		options->rename(options->rename_context, reading->source, reading->problems),
+		options->forget_tests ? options->forced_test : reading->source_test,
+		reading->unit->side
+	};
 
 	if (key.path.size == 0)
 		return;

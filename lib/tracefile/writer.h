@@ -11,6 +11,7 @@ struct tracefile_style {
 	enum dialect dialect;
 	bool functions;    /* if so, their totals are written even where there are none */
 	bool source_level; /* the instances of a function are written as one */
+	bool sparse;       /* a test has only what it hit; see model/sparse.h */
 	bool regions;      /* a fragment may hold regions, and so is of version 2 */
 };
 
@@ -19,6 +20,7 @@ static inline void style_enrich(struct tracefile_style *style, const struct trac
 	style->dialect = richer_dialect(style->dialect, other->dialect);
 	style->functions |= other->functions;
 	style->source_level |= other->source_level;
+	style->sparse |= other->sparse;
 	style->regions |= other->regions;
 }
 

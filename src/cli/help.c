@@ -11,6 +11,7 @@ enum { HELP_COLUMN = 32, PAGE_WIDTH = 80 };
 static const struct command lcov_commands[] = {
 	{ .name = "lcov", .summary = "take lcov's own command line" },
 	{ .name = "geninfo", .summary = "take geninfo's own command line" },
+	{ .name = "genhtml", .summary = "take genhtml's own command line" },
 };
 
 void help_program(const struct command *const *commands, size_t count, FILE *stream)

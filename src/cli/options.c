@@ -9,7 +9,7 @@
 	}
 
 #define WRITERS (FOR_CAPTURE | FOR_MERGE)
-#define READERS (FOR_MERGE | FOR_SHOW | FOR_HTML | FOR_SUMMARY | FOR_LIST | FOR_GATE)
+#define READERS (FOR_MERGE | FOR_SHOW | FOR_HTML | FOR_TESTS | FOR_SUMMARY | FOR_LIST | FOR_GATE)
 #define COMBINERS (FOR_MERGE | FOR_SUMMARY | FOR_LIST)
 #define PIPELINE (FOR_CAPTURE | READERS)
 #define BUILD_READERS (PIPELINE & ~FOR_MERGE)
@@ -41,6 +41,13 @@ static const char *const page_choices[] = {
 	NULL,
 };
 
+static const char *const table_formats[] = {
+	[TABLE_TEXT] = "text",
+	[TABLE_CSV] = "csv",
+	[TABLE_JSON] = "json",
+	NULL,
+};
+
 static const char *const end_line_modes[] = {
 	[END_LINES_AUTO] = "auto",
 	[END_LINES_ALWAYS] = "always",
@@ -58,6 +65,18 @@ const struct option_spec option_table[] = {
 	{ FOR_SHOW, 0, "color", OPTION_WHEN, FIELD(colour), "WHEN",
 	  .help = "use colour always, never, or auto (the default: on a terminal)",
 	  .choices = when_names, .alias = "colour" },
+
+	HEADING(FOR_TESTS, "Questions about tests"),
+	{ FOR_TESTS, 0, "line", OPTION_TEXT, FIELD(tests.place), "FILE:N[-M]",
+	  .help = "name the tests that ran that line, or any of those lines" },
+	{ FOR_TESTS, 0, "affected-since", OPTION_TEXT, FIELD(affected_since), "REV",
+	  .help = "name the tests that the changes since REV need, from data captured before them" },
+	{ FOR_TESTS, 0, "diff", OPTION_TEXT, FIELD(diff), "FILE", .path = PATH_WHOLE,
+	  .help = "the same for this unified diff, which the working tree has; - is standard input" },
+	{ FOR_TESTS, 0, "minimal", OPTION_SET, FIELD(tests.minimal),
+	  .help = "name a few tests that reach every line and branch that the whole suite does" },
+	{ FOR_TESTS, 0, "format", OPTION_CHOICE, FIELD(tests.format), "NAME",
+	  .help = "print the table as text (the default), csv or json", .choices = table_formats },
 
 	HEADING(WRITERS | FOR_PROFILE, "Output"),
 	{ FOR_PROFILE, 'o', "output-file", OPTION_TEXT, FIELD(output), "FILE", .path = PATH_WHOLE,
@@ -226,6 +245,8 @@ const struct option_spec option_table[] = {
 	  .help = "read no counts: every object at zero" },
 	{ BUILD_READERS, 0, "build-directory", OPTION_LIST, FIELD(places.build_directories), "DIR", .path = PATH_WHOLE,
 	  .help = "look below DIR for .gcno files that are not beside their .gcda" },
+	{ BUILD_READERS, 0, "test-per-directory", OPTION_SET, FIELD(test_per_directory),
+	  .help = "file the counts below each subdirectory of a PATH as a test of that name" },
 	{ BUILD_READERS | FOR_ZERO, 'f', "follow", OPTION_SET, FIELD(follow),
 	  .help = "follow links to directories" },
 	{ BUILD_READERS | FOR_ZERO, 0, "no-recursion", OPTION_SET, FIELD(no_recursion),

@@ -15,6 +15,7 @@ enum command_bit {
 	FOR_PROFILE = 64,
 	FOR_SHOW = 128,
 	FOR_HTML = 256,
+	FOR_TESTS = 512,
 };
 
 /* What an option does to its field. */

@@ -9,6 +9,7 @@
 #include "gate/rules.h"
 #include "report/html/options.h"
 #include "report/show.h"
+#include "report/tests/options.h"
 #include "source/locator.h"
 #include "source/path_rules.h"
 #include "tracefile/fragment.h"
@@ -32,6 +33,8 @@ struct conventions {
 	bool only_lcov_markers;     /* gcovr's mean nothing */
 	bool as_lcov_1x;            /* its summary and columns, and no data is only a warning */
 	bool restarts_begin_blocks; /* as in struct tracefile_options */
+
+	const char *summary_title; /* in place of the usual one; may be NULL */
 
 	/* As in struct list_options */
 	bool list_abbreviates;
@@ -63,6 +66,7 @@ struct settings {
 	bool initial;
 	bool follow;
 	bool no_recursion;
+	bool test_per_directory;
 	struct shard shard;
 	string_list intersect;
 	string_list subtract;
@@ -103,6 +107,8 @@ struct settings {
 	int32_t colour; /* an enum when */
 
 	struct html_options html;
+	struct tests_options tests;
+	const char *affected_since;
 
 	/* The list */
 	int32_t order; /* an enum list_order */

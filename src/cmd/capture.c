@@ -49,7 +49,7 @@ static void split_units(struct plan *plan, unit_list *singles)
 			*vector_push(singles) = *unit;
 		for (size_t i = 0; i < unit->counts_count; i++)
 			*vector_push(singles) =
-				(struct unit){ unit->notes, &unit->counts[i], 1, unit->key };
+				(struct unit){ unit->notes, &unit->counts[i], 1, unit->key, NULL };
 	}
 }
 

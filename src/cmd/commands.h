@@ -21,6 +21,10 @@ extern const struct command merge_command;
 extern const struct command profile_command;
 extern const struct command show_command;
 extern const struct command summary_command;
+extern const struct command tests_command;
 extern const struct command zero_command;
+
+/* For lcov's command line: answers settings.tests.question, with the options of a merge. */
+extern const struct command inputs_command;
 
 #endif

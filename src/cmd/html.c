@@ -30,6 +30,11 @@ static enum status run_html(struct invocation *invocation)
 			ERROR_USAGE,
 			"name a directory with -o DIR, or one file with -o FILE.html" });
 
+	if (settings->html.pages == PAGES_CHANGED && !settings->since && !settings->diff &&
+	    settings->baseline.count == 0)
+		return message_fatal(&(struct error){
+			ERROR_USAGE, "--pages changed needs --since, --diff or --baseline" });
+
 	struct driver driver;
 	const bool done = driver_run(&driver, invocation);
 	enum status status = driver_end(&driver);

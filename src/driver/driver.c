@@ -34,7 +34,8 @@ static void open_reports(struct driver *driver)
 			     .rules = &settings->gate,
 			     .html = &settings->html,
 			     .ignores_case = settings->paths.ignore_case,
-			     .show = settings->show },
+			     .show = settings->show,
+			     .questions = settings->tests },
 	};
 	for (size_t i = 0; i < invocation->outputs.count; i++)
 		if (invocation->outputs.items[i].format)
@@ -62,7 +63,9 @@ static void complete_input_context(struct driver *driver, bool has_builds)
 		.conditions = takes_conditions && !settings->no_conditions,
 	};
 	context->test = test_name_of(driver);
-	context->keeps_tests = driver->reducer.needs & NEEDS_TESTS && !settings->forget_tests;
+	context->keeps_tests =
+		driver->reducer.needs & (NEEDS_TESTS | NEEDS_TEST_LIST) && !settings->forget_tests;
+	context->escapes_tests = !(driver->reducer.needs & NEEDS_TESTS);
 	context->finds_targets = driver->reducer.needs & NEEDS_TARGETS;
 	context->survives_damage = settings->keep_going ||
 				   setup->severities.of[PROBLEM_TRACEFILE_FORMAT] != SEVERITY_ERROR;
@@ -112,6 +115,8 @@ static bool complete(struct driver *driver, bool has_builds)
 	if (!setup_complete(setup, has_builds, &driver->problems, &driver->error))
 		return false;
 	driver->reducer.context.base = setup->root.size ? setup->root : setup->checkout;
+	if (setup->settings->tests.question == ASK_AFFECTED)
+		driver->reducer.context.upcoming = &driver->gating.changes;
 	driver->reducer.checks_names = has_builds;
 	complete_input_context(driver, has_builds);
 	return check_shard(driver) && gating_open(&driver->gating, setup, verdict_wish(driver),
@@ -123,7 +128,8 @@ bool driver_open(struct driver *driver, struct invocation *invocation)
 	const struct command *const command = invocation->command;
 	const struct settings *const settings = invocation->settings;
 
-	*driver = (struct driver){ .invocation = invocation };
+	*driver =
+		(struct driver){ .invocation = invocation, .results.problems = &driver->problems };
 	memory_set_handler(driver_out_of_memory, driver);
 	if (settings->foreign_config)
 		problems_add(&driver->problems, PROBLEM_FOREIGN_CONFIG, settings->foreign_config, 0,
@@ -200,7 +206,9 @@ static struct reduce_orders make_orders(struct driver *driver)
 	struct input_findings *const findings = &driver->inputs.findings;
 	struct reduce_orders orders = { findings->style, settings->shard.count > 0,
 					!findings->has_tracefiles,
-					findings->shards[SIDE_MAIN].count > 0 };
+					findings->shards[SIDE_MAIN].count > 0,
+					findings->has_tracefiles || settings->test_per_directory ||
+						*settings->test_name };
 	struct buffer unused = { 0 };
 
 	if (settings->dialect != UNCHOSEN)

@@ -81,13 +81,16 @@ bool gating_open(struct gating *gating, const struct setup *setup, enum verdict_
 	    !diff_close(&gating->diff, error))
 		return false;
 	changes_open(&gating->changes, has_diff ? &gating->diff : NULL, has_baseline,
+		     settings->tests.question == ASK_AFFECTED,
 		     (struct places){ setup->checkout, setup->root, settings->paths.ignore_case });
 	return true;
 }
 
 const struct changes *gating_changes(const struct gating *gating)
 {
-	return gating->changes.diff || gating->changes.has_baseline ? &gating->changes : NULL;
+	const struct changes *const changes = &gating->changes;
+
+	return (changes->diff || changes->has_baseline) && !changes->is_upcoming ? changes : NULL;
 }
 
 /* Where the data would have a file of the repository; empty if nothing shows that. */
@@ -185,7 +188,7 @@ bool gating_match(struct gating *gating, struct pipeline *pipeline, problem_list
 	struct changes *const changes = &gating->changes;
 	const size_t earlier_problems = problems->count;
 
-	if (!gating_changes(gating))
+	if (!changes->diff && !changes->has_baseline)
 		return true;
 	pool_renew_workers(pipeline_pool(pipeline)); /* the next ones will see the result */
 	if (!pipeline_list_sides(pipeline, offer_path, changes, error))
@@ -195,7 +198,7 @@ bool gating_match(struct gating *gating, struct pipeline *pipeline, problem_list
 	for (size_t i = earlier_problems; i < problems->count; i++)
 		if (problem_loses_data(problems->items[i].kind))
 			return false;
-	return !changes->moves_paths ||
+	return !changes->moves_paths || changes->is_upcoming ||
 	       pipeline_edit_keys(pipeline, &(struct key_editor){ move_key, changes }, error);
 }
 
@@ -206,6 +209,7 @@ static void keep_lists(struct gating *gating, struct changed_file *changed, stru
 		delta->figures.stale_lines = delta->lists[DELTA_STALE].count = 0;
 		changed->lacks_data = false;
 	}
+	changed->unmeasured_lines = delta->figures.accounts[ACCOUNT_UNMEASURED];
 	for (size_t list = 0; list < DELTA_LOST; list++) {
 		vector_free(&changed->lists[list]);
 		changed->lists[list] = delta->lists[list];
@@ -284,7 +288,7 @@ static bool add_up(struct gating *gating, struct pipeline *pipeline, struct erro
 bool gating_judge(struct gating *gating, struct results *results, bool lost_data,
 		  struct error *error)
 {
-	if (!gating->setup)
+	if (!gating->setup || gating->changes.is_upcoming)
 		return true;
 	if (!add_up(gating, results->pipeline, error))
 		return false;

@@ -31,7 +31,8 @@ struct gating {
 bool gating_open(struct gating *gating, const struct setup *setup, enum verdict_wish wish,
 		 problem_list *problems, struct error *error);
 
-/* What workers inspect each source against; NULL with neither a diff nor a baseline. */
+/* What workers inspect each source against; NULL with neither a diff nor a baseline, or if the diff
+ * is upcoming. */
 const struct changes *gating_changes(const struct gating *gating);
 
 /* Between the fold and the reduce. It returns false as gating_open() does. */

@@ -96,12 +96,16 @@ void driver_print_audit(const struct driver *driver, enum status status)
 enum status driver_conclude(const struct driver *driver, bool prints_totals, enum status status)
 {
 	const struct results *const results = &driver->results;
+	const struct conventions *const conventions = &driver->setup.settings->conventions;
 	FILE *const stream = invocation_results_stream(driver->invocation);
 	struct buffer text = { 0 };
 
-	if (prints_totals)
-		summary_write(&results->totals, &results->rows,
-			      driver->setup.settings->conventions.as_lcov_1x, &text);
+	if (prints_totals) {
+		buffer_printf(&text, "%s:\n",
+			      conventions->summary_title ? conventions->summary_title
+							 : "Summary coverage rate");
+		summary_write(&results->totals, &results->rows, conventions->as_lcov_1x, &text);
+	}
 	fputs(buffer_string(&text), stream);
 	buffer_free(&text);
 	if (!thresholds_hold(driver->setup.settings, &results->totals, stream) &&

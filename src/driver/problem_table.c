@@ -33,6 +33,14 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 	[PROBLEM_OUTSIDERS] = { { "path" }, .is_note = true },
 	[PROBLEM_BOTH_INPUTS] = { { "path" }, .is_note = true },
 	[PROBLEM_NOT_IN_DIFF] = { { "path" }, .is_note = true },
+	[PROBLEM_SELECTION] = { { "usage" }, .is_note = true },
+	[PROBLEM_NOT_CONSIDERED] = { { "path" }, .is_note = true },
+	[PROBLEM_NO_TESTS] = {
+		{ "empty" },
+		"run has no test names",
+		"runs have no test names",
+		"capture with --test-per-directory, or each test with its own --test-name",
+	},
 	[PROBLEM_PARTLY_EMPTY] = {
 		{ "empty" },
 		"part of the request found no data",

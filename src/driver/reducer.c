@@ -17,8 +17,9 @@ void reducer_add_report(struct reducer *reducer, const struct report_format *for
 	reducer->needs |= format->needs;
 }
 
-/* `shared` is the orders, the size and bytes of each report's plan, and then the names of the
- * inputs, each with a NUL. The names stay valid until release(), which ends every round. */
+/* `shared` is the orders, the size and bytes of each report's plan, the tests and an empty name,
+ * and then the names of the inputs. Each name has a NUL. The names stay valid until release(),
+ * which ends every round. */
 static void take_orders(struct reducer *reducer, struct span shared)
 {
 	struct finisher *const finisher = &reducer->finisher;
@@ -27,6 +28,7 @@ static void take_orders(struct reducer *reducer, struct span shared)
 
 	cursor_copy_object(&rest, orders);
 	reducer->context.style = orders.style;
+	reducer->context.is_fragment = orders.fragment;
 	*finisher = reducer->setup->finisher;
 	finisher->fragment = orders.fragment;
 	finisher->is_capture = orders.only_builds;
@@ -41,6 +43,9 @@ static void take_orders(struct reducer *reducer, struct span shared)
 		plan->size = 0;
 		buffer_add(plan, cursor_take(&rest, size));
 	}
+	for (const char *test; *(test = cursor_string(&rest));)
+		test_list_add(&reducer->context.tests, span_of(test));
+	test_list_sort(&reducer->context.tests);
 	while (rest.left > 0)
 		*vector_push(&finisher->input_names) = cursor_string(&rest);
 }
@@ -154,13 +159,23 @@ static void prefetch(void *context, struct span path, struct arena *arena)
 		file_prefetch(path_rules_file_of(setup->rules, arena_copy(arena, path), arena));
 }
 
+static void list_test(void *tests, struct span key)
+{
+	test_list_add(tests, key);
+}
+
 bool reducer_run(struct reducer *reducer, struct pipeline *pipeline,
 		 const struct reduce_orders *orders, const string_list *input_names,
 		 struct totals *totals, struct error *error)
 {
 	static const struct reduce_stage stage = { finish, release, prefetch };
+	struct test_list *const tests = &reducer->context.tests;
 	struct buffer shared = { 0 };
 
+	if (reducer->needs & NEEDS_TEST_LIST && orders->may_have_tests &&
+	    !pipeline_list_tests(pipeline, list_test, tests, error))
+		return false;
+	test_list_sort(tests);
 	reducer->context.style = orders->style;
 	buffer_add_object(&shared, *orders);
 	for (size_t i = 0; i < reducer->reports.count; i++) {
@@ -174,6 +189,9 @@ bool reducer_run(struct reducer *reducer, struct pipeline *pipeline,
 		buffer_add_object(&shared, report->plan.size);
 		buffer_add(&shared, buffer_span(&report->plan));
 	}
+	for (size_t i = 0; i < tests->tests.count; i++)
+		buffer_add_string(&shared, tests->tests.items[i]->key.data);
+	buffer_add_string(&shared, "");
 	for (size_t i = 0; i < input_names->count; i++)
 		buffer_add_string(&shared, input_names->items[i]);
 
@@ -189,4 +207,5 @@ void reducer_free(struct reducer *reducer)
 	for (size_t i = 0; i < reducer->reports.count; i++)
 		buffer_free(&reducer->reports.items[i].plan);
 	vector_free(&reducer->reports);
+	test_list_free(&reducer->context.tests);
 }

@@ -28,6 +28,7 @@ struct reduce_orders {
 	bool fragment; /* the result is a part of a capture */
 	bool only_builds;
 	bool reads_fragments;
+	bool may_have_tests;
 };
 
 /* Runs the reduce pass. `input_names` is as in struct finisher. */

@@ -21,6 +21,7 @@ struct input_context {
 	struct span test;          /* the name to file a build's data under */
 	uint32_t takes;            /* enum takes */
 	bool keeps_tests;          /* if not, nothing needs the tests apart */
+	bool escapes_tests;        /* no tracefile is written, so their names can stay whole */
 	bool finds_targets;        /* of branches; see enum branch_target */
 	bool survives_damage;      /* the run goes on after a damaged tracefile */
 

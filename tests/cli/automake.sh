@@ -4,7 +4,6 @@
 . "${top_srcdir:?}/tests/lib.sh"
 
 need autoreconf
-need genhtml
 [ -f "$(aclocal --print-ac-dir)/ax_code_coverage.m4" ] || skip 'autoconf-archive is not installed'
 
 # The macro removes /tmp/* from its report, so the project must lie elsewhere.

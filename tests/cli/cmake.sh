@@ -4,7 +4,6 @@
 . "${top_srcdir:?}/tests/lib.sh"
 
 need cmake
-need genhtml
 use_links
 write_project
 echo 'int unused(void) { return 1; }' >src/unused.c

@@ -5,7 +5,6 @@
 
 need meson
 need ninja
-need genhtml
 use_links
 write_project
 echo "project('app', 'c')

@@ -1,11 +1,10 @@
 #!/bin/sh
-# The demo captures its example.
+# The demo ends in the report of its example.
 # shellcheck source=tests/lib.sh
 . "${top_srcdir:?}/tests/lib.sh"
 
 need g++
 "$top_srcdir/contrib/demo/run" "$COVFOLD" demo >log
-cp demo/demo.info out.info
-expect_sources inventory.cc inventory.h main.cc
-grep -q 'FNDA:0,_ZN9Inventory11discontinue' out.info
-grep -q '^  branches' log
+grep '^inventory.cc:[0-9]*: Inventory::discontinue(.*) was never called' log
+grep -q discontinue demo/report/inventory.cc.gcov.html
+grep -q inventory.h demo/report/index.html

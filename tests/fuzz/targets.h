@@ -12,6 +12,9 @@ void fuzz_counts(struct span bytes);
 /* The bytes are a tracefile, plain or not. */
 void fuzz_tracefile(struct span bytes);
 
+/* The bytes are a diff. They are also taken for both texts of a changed C++ source. */
+void fuzz_diff(struct span bytes);
+
 /* The bytes choose a flow graph, its lines, and a run through it. */
 void fuzz_solver(struct span bytes);
 

@@ -63,6 +63,7 @@ static int add_memory_file(struct span bytes, struct buffer *unit)
 	require(fd >= 0 && file_write_at(fd, bytes, 0), "cannot make a file in memory");
 	buffer_printf(unit, "/proc/self/fd/%d%c", fd, '\0');
 	buffer_add_object(unit, (struct file_state){ 0 });
+	buffer_add_string(unit, ""); /* the test */
 	return fd;
 }
 

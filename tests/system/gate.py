@@ -6,6 +6,7 @@ import subprocess
 import unittest
 
 from harness import COVFOLD, Case
+from repository import RepositoryCase
 from tracefile import of_lines
 
 
@@ -114,28 +115,13 @@ class Limits(Gate):
             os.close(writer)
 
 
-@unittest.skipUnless(shutil.which("git"), "git is not installed")
-class Changes(Gate):
+class Changes(Gate, RepositoryCase):
     """A branch changes lines 2 to 6 and 9 of src/a.c. Of those, 2 and 3 ran; 4, 6 and 9 did not."""
     COUNTS = {1: 0, 2: 1, 3: 7, 4: 0, 6: 0, 7: 0, 9: 0}
     ODD = 'sr\u00e7/q "x"\t.c'
 
-    def git(self, *arguments):
-        return subprocess.run(
-            ["git", "-c", "user.name=t", "-c", "user.email=t@example.invalid", *arguments],
-            cwd=self.here, check=True, text=True, stdout=subprocess.PIPE,
-            env={**os.environ, "GIT_CONFIG_GLOBAL": os.devnull}).stdout
-
-    def commit(self, files):
-        for name, text in files.items():
-            self.write(name, text)
-        self.git("add", "-A", *files)
-        self.git("commit", "-qm", "--- a message\n\n@@ like a hunk")
-
     def setUp(self):
         super().setUp()
-        self.git("init", "-q")
-        self.git("checkout", "-qb", "main")
         self.commit({name: numbered(20, name=name)
                      for name in ("src/a.c", "vendor/src/a.c", "a.c", "old.c", "gone.c", self.ODD)})
         self.git("checkout", "-qb", "topic")
@@ -208,6 +194,57 @@ class Changes(Gate):
             self.assertRegex(self.changed("lines: 0", "--diff=-", stdin=text, status=3),
                              "standard input" + cause)
         self.changed("lines: 0", "--diff=missing", status=3)
+
+    def test_a_series_is_composed_or_refused(self):
+        # Three new lines on top move the first commit's lines down by three.
+        self.commit({"src/a.c": "//\n" * 3 + numbered(20, (2, 3, 4, 5, 6, 9), "src/a.c")})
+        self.data({"src/a.c": {line + 3: count for line, count in self.COUNTS.items()}})
+        text = self.changed("lines: 40", "--diff=-", status=0,
+                            stdin=self.git("format-patch", "--stdout", "main"))
+        self.assertIn("(2/5)", text)
+        self.assertIn("  src/a.c:7-9\n", text)
+        self.assertIn("not in the order of their commits", self.changed(
+            "lines: 0", "--diff=-", status=3, stdin=self.git("log", "-p", "main..")))
+
+    def test_since_sees_what_git_would_call_binary(self):
+        self.commit({".gitattributes": "*.c -diff\n"})
+        self.assertIn("(2/5)", self.changed("lines: 41", status=1))
+        self.assertIn("binary", self.changed("lines: 0", "--diff=-", status=3,
+                                             stdin=self.git("diff", "main")))
+
+    def test_since_looks_into_submodules(self):
+        self.write("part/p.c", numbered(3))
+        for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "first"]):
+            self.git(*command, cwd="part")
+        self.git("submodule", "-q", "add", "./part", "part")
+        self.git("commit", "-qm", "add")
+        self.git("config", "diff.ignoreSubmodules", "all")
+        self.write("part/p.c", numbered(3, [2]))
+        self.git("commit", "-qam", "second", cwd="part")
+        self.data({"part/p.c": hits(1, 3)})
+        self.assertIn("  part/p.c:2\n", self.changed("lines: 1", "--since=HEAD", status=1))
+
+        shutil.rmtree(self.here / "part/.git")
+        for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "shallow"]):
+            self.git(*command, cwd="part")
+        self.assertRegex(self.changed("lines: 0", "--since=HEAD", status=3), "part: .*submodule")
+
+    def test_untracked_sources_get_a_note(self):
+        self.write("src/forgotten.c", "int f(void) { return 1; }\n")
+        self.assertRegex(self.changed("lines: 0", status=0), "src/forgotten.c.* untracked")
+
+    def test_with_lost_data_no_report_says_passed(self):
+        self.write("cut.info", "SF:x.c\nDA:1,")
+        text = self.changed("lines: 0", "--since=main", "--keep-going", "cut.info",
+                            "--report=markdown:m", "--report=json:j", status=3)
+        for report in (text, (self.here / "m").read_text()):
+            self.assertNotIn("passed", report)
+        self.assertIn('"passed": false', (self.here / "j").read_text())
+
+    def test_cobertura_names_the_files_as_the_repository_does(self):
+        self.data({"src/a.c": self.COUNTS}, "/another/machine/")
+        self.changed("lines: 0", "--since=main", "--report=cobertura-changed:c.xml", status=0)
+        self.assertIn('filename="src/a.c"', (self.here / "c.xml").read_text())
 
     def test_paths_match_with_no_flag(self):
         for prefix in ("", "./", "../", "/another/machine/", "C:\\agent\\"):

@@ -164,6 +164,26 @@ START_TEST(mutated_files_add_everything_or_nothing)
 }
 END_TEST
 
+START_TEST(mutated_diffs_are_read_alike_in_any_steps)
+{
+	struct buffer path = { 0 };
+	struct buffer diff = { 0 };
+	struct buffer mutant = { 0 };
+	struct error error;
+	uint64_t seed = 0;
+
+	buffer_printf(&path, "%s/../series.diff", getenv("FIXTURES"));
+	ck_assert(file_read(buffer_string(&path), &diff, &error));
+	for (int i = 0; i < MUTATIONS; i++) {
+		mutate(buffer_span(&diff), &mutant, &seed);
+		fuzz_diff(buffer_span(&mutant));
+	}
+	buffer_free(&path);
+	buffer_free(&diff);
+	buffer_free(&mutant);
+}
+END_TEST
+
 START_TEST(the_solver_recovers_random_runs)
 {
 	uint64_t seed = 0;
@@ -187,5 +207,6 @@ void add_damage_tests(TCase *tests)
 			    (int)count);
 	tcase_add_loop_test(tests, counts_that_end_in_a_hole_are_damaged, 0, (int)count);
 	tcase_add_loop_test(tests, mutated_files_add_everything_or_nothing, 0, (int)count);
+	tcase_add_test(tests, mutated_diffs_are_read_alike_in_any_steps);
 	tcase_add_test(tests, the_solver_recovers_random_runs);
 }

@@ -19,12 +19,11 @@ static const struct {
 
 START_TEST(rates_are_rounded_as_by_lcov)
 {
-	const struct span head =
-		SPAN("Summary coverage rate:\n  source files: 3\n  lines.......: ");
+	const struct span head = SPAN("  source files: 3\n  lines.......: ");
 	struct buffer text = { 0 };
 
 	summary_write(&(struct totals){ .sources = 3, .lines = rates[_i].ratio },
-		      &(struct summary_rows){ 0 }, &text);
+		      &(struct summary_rows){ 0 }, false, &text);
 	ck_assert(span_starts_with(buffer_span(&text), head));
 	assert_text(span_after(buffer_span(&text), head.size), rates[_i].text);
 	buffer_free(&text);

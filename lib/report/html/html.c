@@ -7,7 +7,9 @@
 #include "base/escape.h"
 #include "report/formats.h"
 #include "report/html/banners.h"
+#include "report/html/changes.h"
 #include "report/html/listing.h"
+#include "report/html/tests.h"
 #include "report/html/tree.h"
 #include "report/html/verdict.h"
 #include "report/writer.h"
@@ -32,36 +34,68 @@ static bool gets_page(const struct report *report, const struct source_view *vie
 				return true;
 		break;
 	case PAGES_CHANGED:
+		return changes_concern(view);
 	case PAGES_NONE:
 		break;
 	}
 	return false;
 }
 
+/* A source's text in the spool has these parts, and then its page if the report is one file. */
+struct text_sizes {
+	uint64_t figures; /* of the tests */
+	uint64_t excerpt; /* for the changes view */
+	uint64_t has_changes;
+};
+
+static void add_source_page(struct page *page, const struct source_view *view,
+			    struct source_text *text, struct function_list functions,
+			    const struct test_sets *sets)
+{
+	const uint32_t first_miss = listing_first_miss(view->sum);
+
+	page_add(page, "<div class=source>");
+	page_add_totals(page, &view->totals);
+	if (first_miss > 0)
+		buffer_printf(&page->text, "<a class=first href=#L%u>First miss</a>", first_miss);
+	page_add(page, "</div>");
+	if (changes_concern(view))
+		changes_add_summary(page, &view->changes->delta.figures);
+	functions_add_table(page, functions, view->arena);
+	listing_add(page, view, text, sets);
+}
+
 static bool add_source(const struct report *report, const struct source_view *view,
 		       const struct report_part *part, struct error *error)
 {
+	const struct test_list *const tests = &report->context->tests;
 	const struct function_list functions = functions_fold(view->sum, view->arena);
 	const struct source_note note = { listing_first_miss(view->sum), gets_page(report, view) };
+	const struct page_name name = names_of_source(report, view->path, view->arena);
+	const struct test_sets sets = tests->tests.count > 0
+					      ? test_sets_find(view->tests, view->sum, tests, false)
+					      : (struct test_sets){ 0 };
+	struct text_sizes sizes = { .has_changes = changes_concern(view) };
+	struct page page = note.has_page ? page_begin(report, name, SOURCE_PAGE)
+					 : (struct page){ .report = report };
+	struct source_text text = note.has_page || sizes.has_changes ? banners_add(&page, view)
+								     : (struct source_text){ 0 };
+	const size_t start = part->text->size;
 
+	if (sets.count > 0)
+		test_figures_encode(&sets, part->text);
+	sizes.figures = part->text->size - start;
+	if (sizes.has_changes)
+		changes_add_excerpt(report, view, name, &text, note.has_page, part->text);
+	sizes.excerpt = part->text->size - start - sizes.figures;
+	buffer_add_object(part->note, sizes);
 	buffer_add_object(part->note, note);
 	functions_note_most_missed(functions, view->arena, part->note);
-	if (!note.has_page)
+	if (!note.has_page) {
+		buffer_free(&page.text);
 		return true;
-
-	struct page page =
-		page_begin(report, names_of_source(report, view->path, view->arena), SOURCE_PAGE);
-
-	struct source_text text = banners_add(&page, view);
-
-	page_add(&page, "<div class=source>");
-	page_add_totals(&page, &view->totals);
-	if (note.first_miss > 0)
-		buffer_printf(&page.text, "<a class=first href=#L%u>First miss</a>",
-			      note.first_miss);
-	page_add(&page, "</div>");
-	functions_add_table(&page, functions, view->arena);
-	listing_add(&page, view, &text);
+	}
+	add_source_page(&page, view, &text, functions, &sets);
 	return page_end(&page, part->text, error);
 }
 
@@ -71,7 +105,9 @@ struct site {
 	const struct gate_rules *rules;
 	struct tree tree;
 	struct tree *components; /* parallel to those of the rules */
-	struct buffer paths;     /* the script that lists the sources, for the search */
+	struct test_figures *tests;
+	struct changes_view changes;
+	struct buffer paths; /* the script that lists the sources, for the search */
 	struct arena arena;
 	struct arena scratch; /* for one source */
 };
@@ -83,33 +119,64 @@ static struct noted_source read_source(struct site *site, const struct written_s
 
 	arena_reset(&site->scratch);
 	source.name = names_of_source(site->report, written->path, &site->scratch);
+	cursor_take(&note, sizeof(struct text_sizes));
 	cursor_copy_object(&note, source.note);
 	source.functions = cursor_take(&note, note.left);
 	return source;
 }
 
+static struct text_sizes sizes_of(const struct written_source *written)
+{
+	struct text_sizes sizes;
+
+	return *(struct text_sizes *)memcpy(&sizes, written->part.note.data, sizeof(sizes));
+}
+
+static struct extent part_of_text(const struct written_source *written, uint64_t start,
+				  uint64_t size)
+{
+	return (struct extent){ written->part.text.spool, written->part.text.offset + start, size };
+}
+
+static void add_to_component(struct tree *tree, const struct noted_source *source)
+{
+	struct tree_directory *const directory = tree_directory_of(tree, &source->name);
+
+	tree_add_totals(directory, &source->totals);
+	scope_add(&tree->root.scope, source);
+	if (tree->root.totals.sources <= SMALL_COMPONENT || directory == &tree->root)
+		tree_keep_source(directory, source);
+}
+
 static void add_up(struct site *site)
 {
+	struct rule_patterns patterns = { 0 };
+
+	for (uint32_t i = 0; i < site->rules->components.count; i++)
+		rule_patterns_add(&patterns, &site->rules->components.items[i].paths, i);
 	for (const struct written_source *each = NULL; writer_next(site->writer, &each);) {
 		const struct noted_source source = read_source(site, each);
+		const struct text_sizes sizes = sizes_of(each);
+		const pattern_numbers *const components =
+			rule_patterns_find(&patterns, site->rules, each->path);
 
 		tree_add_totals(tree_directory_of(&site->tree, &source.name), &source.totals);
-		for (size_t i = 0; i < site->rules->components.count; i++) {
-			struct tree *const tree = &site->components[i];
+		for (size_t i = 0; i < components->count; i++)
+			add_to_component(&site->components[components->items[i]], &source);
+		test_figures_add(site->writer, part_of_text(each, 0, sizes.figures), site->tests);
+		if (sizes.has_changes)
+			changes_view_add(&site->changes, &source, each->delta,
+					 part_of_text(each, sizes.figures, sizes.excerpt));
+	}
+	rule_patterns_free(&patterns);
+}
 
-			if (!rules_match(site->rules, &site->rules->components.items[i].paths,
-					 each->path))
-				continue;
+static void copy_packed_pages(struct report_writer *writer)
+{
+	for (const struct written_source *each = NULL; writer_next(writer, &each);) {
+		const uint64_t start = sizes_of(each).figures + sizes_of(each).excerpt;
 
-			struct tree_directory *const directory =
-				tree_directory_of(tree, &source.name);
-
-			tree_add_totals(directory, &source.totals);
-			scope_add(&tree->root.scope, &source);
-			if (tree->root.totals.sources <= SMALL_COMPONENT ||
-			    directory == &tree->root)
-				tree_keep_source(directory, &source);
-		}
+		writer_copy_text(writer, part_of_text(each, start, each->part.text.size - start));
 	}
 }
 
@@ -239,6 +306,7 @@ static void add_components(struct site *site, struct page *page)
 static bool write_front_page(struct site *site)
 {
 	const struct html_options *const options = site->report->context->html;
+	const struct results *const results = site->writer->results;
 	struct tree_directory root = site->tree.root;
 	struct page page = page_begin(site->report, (struct page_name){ 0 }, DIRECTORY_PAGE);
 
@@ -248,15 +316,20 @@ static bool write_front_page(struct site *site)
 		page_add(&page, " · ");
 		page_add_text(&page, span_of(options->date));
 	}
+
+	bool ok = tests_write_page(site->tests, &page, site->writer);
+
 	page_add(&page, "</p>");
+	verdict_add_to_page(&page, results->verdict, NULL);
+	if (results->changes || results->digest)
+		ok = ok && changes_view_write(&site->changes, &page, site->writer);
 	page_add_totals(&page, &root.totals);
-	verdict_add_to_page(&page, site->writer->results->verdict, NULL);
 	add_components(site, &page);
 
 	site->tree.root.scope = (struct scope){ 0 }; /* the copy's is freed below */
 	if (options->flat)
 		root.children.count = 0;
-	return end_overview(site, &page, &root, is_small(site));
+	return end_overview(site, &page, &root, is_small(site)) && ok;
 }
 
 static bool write_report(struct report_writer *writer)
@@ -269,6 +342,8 @@ static bool write_report(struct report_writer *writer)
 	site.components = arena_zeroed(&site.arena, struct tree, component_count);
 	for (size_t i = 0; i < component_count; i++)
 		site.components[i].arena = &site.arena;
+	site.tests =
+		arena_zeroed(&site.arena, struct test_figures, report->context->tests.tests.count);
 	add_up(&site);
 
 	buffer_add(&site.paths, SPAN("var covfoldSources = [\n"));
@@ -281,11 +356,13 @@ static bool write_report(struct report_writer *writer)
 		tree_free(&site.components[i]);
 	}
 	if (ok && !report->output->is_directory)
-		writer_copy_texts(writer);
+		copy_packed_pages(writer);
 	buffer_add(&site.paths, SPAN("];\n"));
+	tests_add_to_script(&report->context->tests, &site.paths);
 	ok = ok && site_end(report, buffer_span(&site.paths), writer->out, writer->error);
 
 	buffer_free(&site.paths);
+	changes_view_free(&site.changes);
 	tree_free(&site.tree);
 	arena_free(&site.scratch);
 	arena_free(&site.arena);
@@ -295,7 +372,8 @@ static bool write_report(struct report_writer *writer)
 const struct report_format html_format = {
 	.name = "html",
 	.help = "pages to browse, in a directory; or in one file, if its name ends in .html",
-	.needs = NEEDS_TEXT | NEEDS_TARGETS | NEEDS_ALL_SHARDS | NEEDS_DIRECTORY,
+	.needs = NEEDS_TEXT | NEEDS_TEST_LIST | NEEDS_TARGETS | NEEDS_ALL_SHARDS | NEEDS_DIRECTORY |
+		 USES_VERDICT,
 	.plan = names_plan,
 	.source = add_source,
 	.write = write_report,

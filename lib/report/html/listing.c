@@ -5,6 +5,7 @@
 #include "report/branch_words.h"
 #include "report/html/banners.h"
 #include "report/html/code.h"
+#include "report/html/tests.h"
 
 enum {
 	LINES_IN_LIST = 200, /* the stylesheet has their height */
@@ -21,11 +22,14 @@ struct listing {
 	struct code code;
 	uint64_t text_lines;
 	uint64_t last_line;
+	const struct test_sets *sets; /* may be NULL */
+	bool is_excerpt;
 
 	/* The first records that are still to be listed */
 	size_t line;
 	size_t function;
 	size_t blocks[BLOCK_TYPES];
+	size_t added; /* among the ranges of added lines */
 
 	char map[MAP_ROWS]; /* the worst class in each part of the listing */
 };
@@ -36,6 +40,7 @@ struct row {
 	const struct line *line; /* may be NULL */
 	struct block_list blocks[BLOCK_TYPES];
 	struct ratio branches; /* and conditions */
+	enum account account;  /* ACCOUNTS unless the line was added */
 };
 
 static struct ratio ratio_of_block(const struct branch_block *block)
@@ -115,6 +120,39 @@ static void find_records(const struct listing *listing, struct row *row)
 	}
 }
 
+static enum account account_of(struct listing *listing, uint32_t line)
+{
+	const struct source_changes *const changes = listing->view->changes;
+
+	for (; changes && listing->added < changes->added.count; listing->added++)
+		if (changes->added.items[listing->added].last >= line)
+			return changes->added.items[listing->added].first <= line
+				       ? changes->added.items[listing->added].account
+				       : ACCOUNTS;
+	return ACCOUNTS;
+}
+
+/* Beside the code: how the line differs from the baseline. */
+static void add_difference(const struct listing *listing, const struct row *row)
+{
+	const struct source_changes *const changes = listing->view->changes;
+
+	if (!changes || !changes->categories[KIND_LINES] || !row->line)
+		return;
+
+	const enum category category =
+		changes->categories[KIND_LINES][row->line - listing->view->sum->lines];
+
+	if (category == CATEGORY_LBC)
+		page_add(listing->page, "<mark>▼ lost coverage</mark>");
+	else if (line_set_has(&changes->delta.lists[DELTA_LOST + KIND_BRANCHES], row->number))
+		page_add(listing->page, "<mark>▼ a branch lost coverage</mark>");
+	else if (category == CATEGORY_GBC)
+		page_add(listing->page, "<mark class=g>▲ gained coverage</mark>");
+	else if (line_set_has(&changes->delta.lists[DELTA_GAINED + KIND_BRANCHES], row->number))
+		page_add(listing->page, "<mark class=g>▲ a branch gained coverage</mark>");
+}
+
 static char class_of(const struct listing *listing, const struct row *row)
 {
 	if (row->line && row->line->count == 0)
@@ -123,6 +161,10 @@ static char class_of(const struct listing *listing, const struct row *row)
 		return 'p';
 	if (row->line || row->branches.found > 0)
 		return 'h';
+	if (row->account == ACCOUNT_MISSED) /* with the rest of its statement */
+		return 'm';
+	if (row->account == ACCOUNT_UNMEASURED)
+		return 'u';
 	return exclusion_of(listing->view->exclusions, row->number) == EXCLUDES_LINE ? 'x' : 0;
 }
 
@@ -220,7 +262,7 @@ static void add_row(struct listing *listing, const struct row *row)
 	struct page *const page = listing->page;
 	const char class = class_of(listing, row);
 
-	page_add(page, "<li id=L");
+	buffer_add(&page->text, listing->is_excerpt ? SPAN("<li value=") : SPAN("<li id=L"));
 	page_add_number(page, row->number);
 	if (class) {
 		page_add(page, " class=");
@@ -233,12 +275,18 @@ static void add_row(struct listing *listing, const struct row *row)
 		page_add_number(page, row->branches.found);
 	}
 	page_add(page, ">");
+	if (row->account != ACCOUNTS)
+		page_add(page, "<ins>+</ins>");
+	if (listing->sets && row->line)
+		tests_add_button(page, listing->sets,
+				 listing->sets->of_line[row->line - listing->view->sum->lines]);
 	if (class == 'm') /* real text, for readers without the stylesheet or its colours */
 		page_add(page, "<em>✗</em>");
 	if (row->number <= listing->text_lines)
 		code_add_line(&listing->code, &page->text);
 	if (class == 'p')
 		add_hint(listing, row);
+	add_difference(listing, row);
 	page_add(page, "\n");
 	if (row->branches.found > 0 && (class != 'm' || row->branches.hit > 0))
 		add_branches(listing, row);
@@ -273,7 +321,8 @@ static void add_rows(struct listing *listing)
 		}
 		in_list++;
 
-		struct row row = { .number = (uint32_t)number };
+		struct row row = { .number = (uint32_t)number,
+				   .account = account_of(listing, (uint32_t)number) };
 
 		if (number == record) {
 			find_records(listing, &row);
@@ -313,20 +362,57 @@ static void add_map(const struct listing *listing)
 	buffer_add(out, SPAN("</svg>"));
 }
 
-void listing_add(struct page *page, const struct source_view *view, struct source_text *text)
+static struct listing begin_listing(struct page *page, const struct source_view *view,
+				    struct source_text *text)
 {
-	struct listing listing = {
+	return (struct listing){
 		.page = page,
 		.view = view,
 		.code = code_start(text->bytes, banners_take_for_c(view)),
 		.text_lines = text_line_count(text),
 		.last_line = larger_of(text_line_count(text), last_line_with_record(view->sum)),
 	};
+}
 
+void listing_add(struct page *page, const struct source_view *view, struct source_text *text,
+		 const struct test_sets *sets)
+{
+	struct listing listing = begin_listing(page, view, text);
+
+	listing.sets = sets->count > 1 ? sets : NULL;
 	buffer_reserve(&page->text, text->bytes.size * 2);
-	page_add(page, "<div class=code>");
+	buffer_add(&page->text,
+		   listing.sets ? SPAN("<div class=\"code tested\">") : SPAN("<div class=code>"));
 	add_rows(&listing);
 	page_add(page, "</div>");
+	tests_add_sets(page, sets);
 	if (listing.text_lines > 60)
 		add_map(&listing);
+}
+
+void listing_add_excerpt(struct page *page, const struct source_view *view,
+			 struct source_text *text, const line_set *lines)
+{
+	struct listing listing = begin_listing(page, view, text);
+	struct buffer skipped = { 0 };
+	uint64_t number = 1;
+
+	listing.is_excerpt = true;
+	page_add(page, "<div class=code>");
+	for (size_t i = 0; i < lines->count && lines->items[i].first <= listing.text_lines; i++) {
+		for (; number < lines->items[i].first; number++, skipped.size = 0)
+			code_add_line(&listing.code, &skipped);
+		page_add(page, "<ol class=short>");
+		for (; number <= smaller_of(lines->items[i].last, listing.text_lines); number++) {
+			struct row row = { .number = (uint32_t)number,
+					   .account = account_of(&listing, (uint32_t)number) };
+
+			if (next_record(&listing, number - 1) == number)
+				find_records(&listing, &row);
+			add_row(&listing, &row);
+		}
+		page_add(page, "</ol>");
+	}
+	page_add(page, "</div>");
+	buffer_free(&skipped);
 }

@@ -182,6 +182,11 @@ struct page page_begin(const struct report *report, struct page_name name, const
 	return page;
 }
 
+struct page page_begin_top(const struct report *report, const char *name, const char *title)
+{
+	return page_begin(report, (struct page_name){ span_of(title), SPAN(""), 0 }, name);
+}
+
 static void add_packed(const struct page *page, struct buffer *out)
 {
 	z_stream stream = { .next_in = (const Bytef *)page->text.data };
@@ -241,11 +246,11 @@ bool page_end(struct page *page, struct buffer *out, struct error *error)
 	return ok;
 }
 
-void page_add_kind(struct page *page, enum kind kind)
+const char *page_kind_title(enum kind kind)
 {
 	static const char *const titles[KINDS] = { "Lines", "Functions", "Branches", "MC/DC" };
 
-	buffer_add(&page->text, span_of(titles[kind]));
+	return titles[kind];
 }
 
 static bool reaches(struct ratio ratio, struct percent own, struct percent general, uint64_t usual)
@@ -268,7 +273,7 @@ static const char *level_of(const struct page *page, enum kind kind, struct rati
 	return "lo";
 }
 
-static void add_rate(struct page *page, struct ratio ratio)
+void page_add_rate(struct page *page, struct ratio ratio)
 {
 	const uint32_t decimals = html_decimals(page->report->context->html);
 
@@ -296,7 +301,7 @@ void page_add_ratio(struct page *page, enum kind kind, struct ratio ratio, bool 
 	if (has_bar)
 		add_bar(page, ratio);
 	page_add(page, "<b>");
-	add_rate(page, ratio);
+	page_add_rate(page, ratio);
 	page_add(page, "</b><td class=of>");
 	if (page->report->context->html->shows_missed && ratio.hit < ratio.found)
 		page_add(page, "−");
@@ -306,26 +311,27 @@ void page_add_ratio(struct page *page, enum kind kind, struct ratio ratio, bool 
 	page_add_grouped(page, ratio.found);
 }
 
+void page_add_card(struct page *page, const char *title, enum kind kind, struct ratio ratio)
+{
+	if (ratio.found == 0)
+		return;
+	buffer_printf(&page->text, "<div class=%s><dt>%s<dd><b>", level_of(page, kind, ratio),
+		      title);
+	page_add_rate(page, ratio);
+	page_add(page, "</b> ");
+	add_bar(page, ratio);
+	page_add(page, "<span>");
+	page_add_grouped(page, ratio.hit);
+	page_add(page, " of ");
+	page_add_grouped(page, ratio.found);
+	page_add(page, "</span></div>");
+}
+
 void page_add_totals(struct page *page, const struct totals *totals)
 {
 	page_add(page, "<dl class=totals>");
-	for (enum kind kind = 0; kind < KINDS; kind++) {
-		const struct ratio ratio = totals_of(totals, kind);
-
-		if (ratio.found == 0)
-			continue;
-		buffer_printf(&page->text, "<div class=%s><dt>", level_of(page, kind, ratio));
-		page_add_kind(page, kind);
-		page_add(page, "<dd><b>");
-		add_rate(page, ratio);
-		page_add(page, "</b> ");
-		add_bar(page, ratio);
-		page_add(page, "<span>");
-		page_add_grouped(page, ratio.hit);
-		page_add(page, " of ");
-		page_add_grouped(page, ratio.found);
-		page_add(page, "</span></div>");
-	}
+	for (enum kind kind = 0; kind < KINDS; kind++)
+		page_add_card(page, page_kind_title(kind), kind, totals_of(totals, kind));
 	page_add(page, "</dl>\n");
 }
 

@@ -37,14 +37,23 @@ void page_add_counted(struct page *page, uint64_t number, const char *noun);
  * directories above it, and then the rest of `name.shown`, which is empty on the front page. */
 struct page page_begin(const struct report *report, struct page_name name, const char *kind);
 
+/* The same, for a page that lies beside the front page. */
+struct page page_begin_top(const struct report *report, const char *name, const char *title);
+
 /* Ends the page and frees it. If the report is one file, the page is appended to `out`. */
 bool page_end(struct page *page, struct buffer *out, struct error *error);
 
 /* Appends the start tag of a link to another page, and to its line `line` unless that is 0. */
 void page_link(struct page *page, struct span stem, const char *kind, uint32_t line);
 
-/* Appends the title of a column for a kind of coverage. */
-void page_add_kind(struct page *page, enum kind kind);
+/* The title of a column for a kind of coverage. */
+const char *page_kind_title(enum kind kind);
+
+/* Appends "76.2%", for a ratio that is not empty. */
+void page_add_rate(struct page *page, struct ratio ratio);
+
+/* Appends one item of a list of totals, unless the ratio is empty. */
+void page_add_card(struct page *page, const char *title, enum kind kind, struct ratio ratio);
 
 /* Appends the cells of a table for one ratio: the rate, a bar if wanted, and hit of found. */
 void page_add_ratio(struct page *page, enum kind kind, struct ratio ratio, bool has_bar);

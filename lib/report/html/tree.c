@@ -58,7 +58,7 @@ void table_begin(struct page *page, const char *title, const struct totals *all)
 	for (enum kind kind = 0; kind < KINDS; kind++) {
 		if (kind == KIND_LINES || totals_of(all, kind).found > 0) {
 			page_add(page, "<th>");
-			page_add_kind(page, kind);
+			buffer_add(&page->text, span_of(page_kind_title(kind)));
 			page_add(page, "<td class=of>");
 		}
 	}

@@ -6,8 +6,11 @@ static bool concerns(const struct ruling *ruling, const char *component)
 {
 	struct span scope = span_of(ruling->scope);
 
-	return !component ||
-	       (span_skip(&scope, SPAN("component ")) && span_equal(scope, span_of(component)));
+	if (!component)
+		return true;
+	return span_skip(&scope, SPAN("component ")) && span_skip(&scope, span_of(component)) &&
+	       (scope.size == 0 || span_equal(scope, SPAN(" changed")) ||
+		span_equal(scope, SPAN(" against baseline")));
 }
 
 static void add_ruling(struct page *page, const struct ruling *ruling)

@@ -7,19 +7,21 @@
 #include "cli/values.h"
 #include "source/text.h"
 
-enum program { LCOV = 1, GENINFO = 2, BOTH = LCOV | GENINFO };
+enum program { LCOV = 1, GENINFO = 2, GENHTML = 4, BOTH = LCOV | GENINFO, ALL = BOTH | GENHTML };
 
 enum argument {
 	NONE,
 	NEEDED,
 	OPTIONAL, /* the next word, unless it is a flag */
 	INTEGER,  /* the next word, if it is a number */
+	FILTER,   /* the next word, if it names a program like c++filt */
 };
 
 enum effect {
 	SETTING,   /* adds the setting `target`, or one of the flag's own name if that is NULL */
 	OPERATION, /* chooses the operation; a value becomes the setting `target` */
 	IGNORED,
+	WARNED,  /* ignored, although it would change the pages */
 	REFUSED, /* `target` is the advice */
 };
 
@@ -46,81 +48,138 @@ static const struct flag flags[] = {
 
 	{ BOTH,    "all",                  "",     NONE,     SETTING, NULL },
 	{ BOTH,    "base-directory",       "b",    NEEDED,   SETTING, NULL },
-	{ BOTH,    "branch-coverage",      "",     NONE,     SETTING, NULL },
-	{ BOTH,    "build-directory",      "",     NEEDED,   SETTING, NULL },
-	{ BOTH,    "checksum",             "",     NONE,     SETTING, NULL },
+	{ ALL,     "branch-coverage",      "",     NONE,     SETTING, NULL },
+	{ ALL,     "build-directory",      "",     NEEDED,   SETTING, NULL },
+	{ ALL,     "checksum",             "",     NONE,     SETTING, NULL },
 	{ BOTH,    "comment",              "",     NEEDED,   SETTING, NULL },
-	{ BOTH,    "config-file",          "",     NEEDED,   SETTING, NULL },
+	{ ALL,     "config-file",          "",     NEEDED,   SETTING, NULL },
 	{ BOTH,    "demangle-cpp",         "",     OPTIONAL, SETTING, NULL },
 	{ LCOV,    "directory",            "d di", OPTIONAL, SETTING, NULL },
-	{ BOTH,    "erase-functions",      "",     NEEDED,   SETTING, NULL },
-	{ BOTH,    "exclude",              "",     NEEDED,   SETTING, NULL },
+	{ ALL,     "erase-functions",      "",     NEEDED,   SETTING, NULL },
+	{ ALL,     "exclude",              "",     NEEDED,   SETTING, NULL },
 	{ LCOV,    "external",             "",     NONE,     SETTING, NULL },
 	{ GENINFO, "external",             "e",    NONE,     SETTING, NULL },
-	{ BOTH,    "fail-under-branches",  "",     NEEDED,   SETTING, NULL },
-	{ BOTH,    "fail-under-lines",     "",     NEEDED,   SETTING, NULL },
-	{ BOTH,    "filter",               "",     NEEDED,   SETTING, NULL },
+	{ ALL,     "fail-under-branches",  "",     NEEDED,   SETTING, NULL },
+	{ ALL,     "fail-under-lines",     "",     NEEDED,   SETTING, NULL },
+	{ ALL,     "filter",               "",     NEEDED,   SETTING, NULL },
 	{ BOTH,    "follow",               "f",    NONE,     SETTING, NULL },
-	{ BOTH,    "forget-test-names",    "",     NONE,     SETTING, NULL },
-	{ BOTH,    "function-coverage",    "",     NONE,     SETTING, NULL },
-	{ BOTH,    "help",                 "h ?",  NONE,     SETTING, NULL },
-	{ BOTH,    "ignore-errors",        "",     NEEDED,   SETTING, NULL },
-	{ BOTH,    "include",              "",     NEEDED,   SETTING, NULL },
+	{ ALL,     "forget-test-names",    "",     NONE,     SETTING, NULL },
+	{ ALL,     "function-coverage",    "",     NONE,     SETTING, NULL },
+	{ ALL,     "help",                 "h ?",  NONE,     SETTING, NULL },
+	{ ALL,     "ignore-errors",        "",     NEEDED,   SETTING, NULL },
+	{ ALL,     "include",              "",     NEEDED,   SETTING, NULL },
 	{ BOTH,    "initial",              "i",    NONE,     SETTING, NULL },
-	{ BOTH,    "keep-going",           "",     NONE,     SETTING, NULL },
+	{ ALL,     "keep-going",           "",     NONE,     SETTING, NULL },
 	{ LCOV,    "kernel-directory",     "k",    OPTIONAL, SETTING, NULL },
 	{ LCOV,    "list-full-path",       "",     NONE,     SETTING, NULL },
-	{ BOTH,    "mcdc-coverage",        "",     NONE,     SETTING, NULL },
-	{ BOTH,    "memory",               "",     NEEDED,   SETTING, NULL },
-	{ BOTH,    "msg-log",              "",     OPTIONAL, SETTING, NULL },
-	{ BOTH,    "no-branch-coverage",   "",     NONE,     SETTING, NULL },
-	{ BOTH,    "no-checksum",          "",     NONE,     SETTING, NULL },
+	{ LCOV,    "map-functions",        "",     NONE,     SETTING, NULL },
+	{ ALL,     "mcdc-coverage",        "",     NONE,     SETTING, NULL },
+	{ ALL,     "memory",               "",     NEEDED,   SETTING, NULL },
+	{ ALL,     "msg-log",              "",     OPTIONAL, SETTING, NULL },
+	{ ALL,     "no-branch-coverage",   "",     NONE,     SETTING, NULL },
+	{ ALL,     "no-checksum",          "",     NONE,     SETTING, NULL },
 	{ BOTH,    "no-external",          "",     NONE,     SETTING, NULL },
-	{ BOTH,    "no-function-coverage", "",     NONE,     SETTING, NULL },
+	{ ALL,     "no-function-coverage", "",     NONE,     SETTING, NULL },
 	{ LCOV,    "no-list-full-path",    "",     NONE,     SETTING, NULL },
 	{ BOTH,    "no-markers",           "",     NONE,     SETTING, NULL },
 	{ BOTH,    "no-recursion",         "",     NONE,     SETTING, NULL },
-	{ BOTH,    "omit-lines",           "",     NEEDED,   SETTING, NULL },
+	{ ALL,     "omit-lines",           "",     NEEDED,   SETTING, NULL },
 	{ LCOV,    "output-file",          "o",    NEEDED,   SETTING, NULL },
 	{ GENINFO, "output-filename",      "o",    NEEDED,   SETTING, "output-file" },
-	{ BOTH,    "parallel",             "j",    INTEGER,  SETTING, NULL },
-	{ BOTH,    "profile",              "",     OPTIONAL, SETTING, NULL },
-	{ BOTH,    "quiet",                "q",    NONE,     SETTING, NULL },
-	{ BOTH,    "rc",                   "",     NEEDED,   SETTING, NULL },
-	{ BOTH,    "source-directory",     "",     NEEDED,   SETTING, NULL },
-	{ BOTH,    "substitute",           "",     NEEDED,   SETTING, NULL },
-	{ BOTH,    "tempdir",              "",     NEEDED,   SETTING, NULL },
+	{ ALL,     "parallel",             "j",    INTEGER,  SETTING, NULL },
+	{ ALL,     "profile",              "",     OPTIONAL, SETTING, NULL },
+	{ LCOV,    "prune-tests",          "",     NONE,     SETTING, NULL },
+	{ ALL,     "quiet",                "q",    NONE,     SETTING, NULL },
+	{ ALL,     "rc",                   "",     NEEDED,   SETTING, NULL },
+	{ ALL,     "source-directory",     "",     NEEDED,   SETTING, NULL },
+	{ ALL,     "substitute",           "",     NEEDED,   SETTING, NULL },
+	{ ALL,     "tempdir",              "",     NEEDED,   SETTING, NULL },
 	{ BOTH,    "test-name",            "t",    NEEDED,   SETTING, NULL },
-	{ BOTH,    "verbose",              "v",    NONE,     SETTING, NULL },
-	{ BOTH,    "version",              "",     NONE,     SETTING, NULL },
+	{ ALL,     "verbose",              "v",    NONE,     SETTING, NULL },
+	{ ALL,     "version",              "",     NONE,     SETTING, NULL },
 
 	{ GENINFO, "call-from-lcov",       "",     NONE,     IGNORED, NULL },
 	{ BOTH,    "compat",               "",     NEEDED,   IGNORED, NULL },
 	{ BOTH,    "compat-libtool",       "",     NONE,     IGNORED, NULL },
-	{ BOTH,    "context-script",       "",     NEEDED,   IGNORED, NULL },
+	{ ALL,     "context-script",       "",     NEEDED,   IGNORED, NULL },
 	{ LCOV,    "convert-filenames",    "",     NONE,     IGNORED, NULL },
-	{ BOTH,    "debug",                "",     NONE,     IGNORED, NULL },
+	{ ALL,     "debug",                "",     NONE,     IGNORED, NULL },
 	{ BOTH,    "derive-func-data",     "",     NONE,     IGNORED, NULL },
 	{ BOTH,    "gcov-tool",            "",     NEEDED,   IGNORED, NULL },
-	{ BOTH,    "history-script",       "",     NEEDED,   IGNORED, NULL },
+	{ ALL,     "history-script",       "",     NEEDED,   IGNORED, NULL },
 	{ BOTH,    "large-file",           "",     NEEDED,   IGNORED, NULL },
 	{ BOTH,    "no-compat-libtool",    "",     NONE,     IGNORED, NULL },
 	{ LCOV,    "path",                 "",     NEEDED,   IGNORED, NULL },
-	{ BOTH,    "preserve",             "",     NONE,     IGNORED, NULL },
-	{ BOTH,    "sort-input",           "",     NONE,     IGNORED, NULL },
+	{ ALL,     "preserve",             "",     NONE,     IGNORED, NULL },
+	{ ALL,     "sort-input",           "",     NONE,     IGNORED, NULL },
 	{ LCOV,    "strip",                "",     NEEDED,   IGNORED, NULL },
 	{ BOTH,    "toolname",             "",     NEEDED,   IGNORED, NULL },
 
-	{ BOTH,    "criteria-script",      "",     NEEDED,   REFUSED, INSTEAD_OF_CRITERIA },
-	{ BOTH,    "expect-message-count", "",     NEEDED,   REFUSED, INSTEAD_OF_MESSAGE_COUNT },
+	{ ALL,     "criteria-script",      "",     NEEDED,   REFUSED, INSTEAD_OF_CRITERIA },
+	{ ALL,     "expect-message-count", "",     NEEDED,   REFUSED, INSTEAD_OF_MESSAGE_COUNT },
 	{ LCOV,    "from-package",         "",     NEEDED,   REFUSED, INSTEAD_OF_PACKAGES },
-	{ LCOV,    "map-functions",        "",     NONE,     REFUSED, INSTEAD_OF_LCOV },
-	{ LCOV,    "prune-tests",          "",     NONE,     REFUSED, INSTEAD_OF_LCOV },
-	{ BOTH,    "resolve-script",       "",     NEEDED,   REFUSED, INSTEAD_OF_RESOLVE },
+	{ ALL,     "resolve-script",       "",     NEEDED,   REFUSED, INSTEAD_OF_RESOLVE },
 	{ LCOV,    "to-package",           "",     NEEDED,   REFUSED, INSTEAD_OF_PACKAGES },
-	{ BOTH,    "unreachable-script",   "",     NEEDED,   REFUSED, INSTEAD_OF_UNREACHABLE },
-	{ BOTH,    "version-script",       "",     NEEDED,   REFUSED, INSTEAD_OF_VERSIONS },
+	{ ALL,     "unreachable-script",   "",     NEEDED,   REFUSED, INSTEAD_OF_UNREACHABLE },
+	{ ALL,     "version-script",       "",     NEEDED,   REFUSED, INSTEAD_OF_VERSIONS },
 	{ LCOV,    "diff",                 "",     NEEDED,   REFUSED, INSTEAD_OF_DIFF },
+
+	{ GENHTML, "baseline-date",        "",     NEEDED,   SETTING, NULL },
+	{ GENHTML, "baseline-file",        "b",    NEEDED,   SETTING, "baseline" },
+	{ GENHTML, "baseline-title",       "",     NEEDED,   SETTING, NULL },
+	{ GENHTML, "css-file",             "c",    NEEDED,   SETTING, NULL },
+	{ GENHTML, "current-date",         "",     NEEDED,   SETTING, NULL },
+	{ GENHTML, "dark-mode",            "",     NONE,     SETTING, NULL },
+	{ GENHTML, "demangle-cpp",         "",     FILTER,   SETTING, NULL },
+	{ GENHTML, "description-file",     "d",    NEEDED,   SETTING, NULL },
+	{ GENHTML, "diff-file",            "",     NEEDED,   SETTING, "diff" },
+	{ GENHTML, "flat",                 "",     NONE,     SETTING, NULL },
+	{ GENHTML, "footer",               "",     NEEDED,   SETTING, NULL },
+	{ GENHTML, "header-title",         "",     NEEDED,   SETTING, NULL },
+	{ GENHTML, "hierarchical",         "",     NONE,     SETTING, NULL },
+	{ GENHTML, "html-extension",       "",     NEEDED,   SETTING, NULL },
+	{ GENHTML, "keep-descriptions",    "k",    NONE,     SETTING, NULL },
+	{ GENHTML, "merge-aliases",        "",     NONE,     SETTING, NULL },
+	{ GENHTML, "missed",               "",     NONE,     SETTING, NULL },
+	{ GENHTML, "no-html",              "",     NONE,     SETTING, NULL },
+	{ GENHTML, "no-prefix",            "",     NONE,     SETTING, NULL },
+	{ GENHTML, "no-sourceview",        "",     NONE,     SETTING, NULL },
+	{ GENHTML, "num-spaces",           "",     NEEDED,   SETTING, "tab-size" },
+	{ GENHTML, "output-directory",     "o",    NEEDED,   SETTING, NULL },
+	{ GENHTML, "precision",            "",     NEEDED,   SETTING, NULL },
+	{ GENHTML, "prefix",               "p",    NEEDED,   SETTING, NULL },
+	{ GENHTML, "suppress-aliases",     "",     NONE,     SETTING, "merge-aliases" },
+	{ GENHTML, "title",                "t",    NEEDED,   SETTING, NULL },
+
+	{ GENHTML, "elide-path-mismatch",  "",     NONE,     IGNORED, NULL },
+	{ GENHTML, "frames",               "f",    NONE,     IGNORED, NULL },
+	{ GENHTML, "highlight",            "",     NONE,     IGNORED, NULL },
+	{ GENHTML, "legend",               "",     NONE,     IGNORED, NULL },
+	{ GENHTML, "no-sort",              "",     NONE,     IGNORED, NULL },
+	{ GENHTML, "save",                 "",     NONE,     IGNORED, NULL },
+	{ GENHTML, "scheduler",            "",     NEEDED,   IGNORED, NULL },
+	{ GENHTML, "show-details",         "s",    NONE,     IGNORED, NULL },
+	{ GENHTML, "show-navigation",      "",     NONE,     IGNORED, NULL },
+	{ GENHTML, "show-proportion",      "",     NONE,     IGNORED, NULL },
+	{ GENHTML, "show-zero-columns",    "",     NONE,     IGNORED, NULL },
+	{ GENHTML, "simplified-colors",    "",     NONE,     IGNORED, NULL },
+	{ GENHTML, "simplify-script",      "",     NEEDED,   IGNORED, NULL },
+	{ GENHTML, "sort",                 "",     NONE,     IGNORED, NULL },
+	{ GENHTML, "sort-tables",          "",     NONE,     IGNORED, NULL },
+	{ GENHTML, "synthesize-missing",   "",     NONE,     IGNORED, NULL },
+	{ GENHTML, "validate",             "",     NONE,     IGNORED, NULL },
+	{ GENHTML, "html-epilog",          "",     NEEDED,   WARNED, NULL },
+	{ GENHTML, "html-gzip",            "",     NONE,     WARNED, NULL },
+	{ GENHTML, "html-prolog",          "",     NEEDED,   WARNED, NULL },
+
+	{ GENHTML, "annotate-script",      "",     NEEDED,   REFUSED, INSTEAD_OF_OWNERS },
+	{ GENHTML, "date-bins",            "",     NEEDED,   REFUSED, INSTEAD_OF_OWNERS },
+	{ GENHTML, "date-labels",          "",     NEEDED,   REFUSED, INSTEAD_OF_OWNERS },
+	{ GENHTML, "new-file-as-baseline", "",     NONE,     REFUSED, INSTEAD_OF_OWNERS },
+	{ GENHTML, "select-script",        "",     NEEDED,   REFUSED, INSTEAD_OF_SELECT },
+	{ GENHTML, "serialize",            "",     NEEDED,   REFUSED, INSTEAD_OF_SERIALIZE },
+	{ GENHTML, "show-noncode",         "",     NONE,     REFUSED, INSTEAD_OF_OWNERS },
+	{ GENHTML, "show-owners",          "",     OPTIONAL, REFUSED, INSTEAD_OF_OWNERS },
 };
 // clang-format on
 
@@ -182,6 +241,7 @@ static const char *take_value(struct parser *parser, enum argument argument)
 	const char *const next = *parser->next;
 
 	if (!next || argument == NONE || (argument == OPTIONAL && is_flag(next)) ||
+	    (argument == FILTER && !span_ends_with(span_of(next), SPAN("filt"))) ||
 	    (argument == INTEGER && !value_is_number(next + (next[0] == '-'))))
 		return NULL;
 	parser->next++;
@@ -202,6 +262,8 @@ static bool apply(struct parser *parser, const struct flag *flag, const char *at
 	if (flag->effect == SETTING)
 		request_add(parser->request, flag->target ? flag->target : flag->name, value,
 			    false);
+	if (flag->effect == WARNED)
+		request_add(parser->request, SETTING_IGNORED, flag->name, false);
 	if (flag->effect != OPERATION)
 		return true;
 
@@ -229,10 +291,17 @@ static bool parse_flag(struct parser *parser, const char *word)
 	return flag && apply(parser, flag, is_jobs ? name + 1 : equals ? equals + 1 : NULL);
 }
 
-bool flags_parse(char *const *arguments, bool as_geninfo, struct request *request,
+static enum program program_named(const char *name)
+{
+	if (strcmp(name, "genhtml") == 0)
+		return GENHTML;
+	return strcmp(name, "geninfo") == 0 ? GENINFO : LCOV;
+}
+
+bool flags_parse(char *const *arguments, const char *program, struct request *request,
 		 struct error *error)
 {
-	struct parser parser = { arguments, as_geninfo ? GENINFO : LCOV, request, error };
+	struct parser parser = { arguments, program_named(program), request, error };
 	bool flags_ended = false;
 
 	while (*parser.next) {
@@ -252,7 +321,9 @@ const char *flags_opposite(const char *name)
 {
 	static const char *const pairs[][2] = { { "external", "no-external" },
 						{ "function-coverage", "no-function-coverage" },
-						{ "no-list-full-path", "list-full-path" } };
+						{ "no-list-full-path", "list-full-path" },
+						{ "hierarchical", "flat" },
+						{ "prefix", "no-prefix" } };
 
 	for (size_t i = 0; i < COUNT_OF(pairs); i++)
 		if (strcmp(name, pairs[i][0]) == 0)
@@ -266,7 +337,8 @@ static void print_flags(const char *heading, enum program program, enum effect e
 
 	printf("\n%s:", heading);
 	for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
-		if (!(flag->programs & program) || flag->effect != effect)
+		if (!(flag->programs & program) ||
+		    (flag->effect == WARNED ? IGNORED : flag->effect) != effect)
 			continue;
 		if (column + (int)strlen(flag->name) + 6 > 79)
 			column = printf("\n ") - 1;
@@ -276,20 +348,23 @@ static void print_flags(const char *heading, enum program program, enum effect e
 	putchar('\n');
 }
 
-void flags_print_help(const char *name, bool as_geninfo)
+void flags_print_help(const char *name)
 {
-	const enum program program = as_geninfo ? GENINFO : LCOV;
+	static const char *const usages[] = { [LCOV] = "OPERATION [OPTION...] [OPERAND...]",
+					      [GENINFO] = "[OPTION...] DIRECTORY...",
+					      [GENHTML] = "[OPTION...] TRACEFILE..." };
+	const enum program program = program_named(name);
 
 	printf("Usage: %s %s\n"
 	       "This is covfold, taking %s's command line and lcovrc files.\n",
-	       name, as_geninfo ? "[OPTION...] DIRECTORY..." : "OPERATION [OPTION...] [OPERAND...]",
-	       name);
-	if (!as_geninfo)
+	       name, usages[program], name);
+	if (program == LCOV)
 		print_flags("Operations", program, OPERATION);
 	print_flags("Options, with lcov's meanings", program, SETTING);
 	print_flags("Accepted and ignored", program, IGNORED);
 	print_flags("Not supported", program, REFUSED);
 	printf("\nLinks named lcov and geninfo, to put first in PATH, are installed in\n  %s\n"
+	       "Its subdirectory all/ has genhtml too.\n"
 	       "'man covfold' describes the options, and lcov.md in its documentation\n"
 	       "lists every difference from lcov.\n",
 	       LINKS_DIRECTORY);

@@ -24,7 +24,8 @@ struct front {
 
 bool front_has_name(const char *name)
 {
-	return strcmp(name, "lcov") == 0 || strcmp(name, "geninfo") == 0;
+	return strcmp(name, "lcov") == 0 || strcmp(name, "geninfo") == 0 ||
+	       strcmp(name, "genhtml") == 0;
 }
 
 /* A flag replaces the lcovrc's setting of the same name, even if that is a list. */
@@ -131,15 +132,14 @@ static enum status run(struct front *front, const char *program)
 
 enum status front_run(const char *program, char *const *arguments)
 {
-	const bool as_geninfo = strcmp(program, "geninfo") == 0;
 	struct front front = { .settings = settings_default() };
 	enum status status = STATUS_OK;
 
 	lcov_use_message_style(program);
-	if (!flags_parse(arguments, as_geninfo, &front.flags, &front.error))
+	if (!flags_parse(arguments, program, &front.flags, &front.error))
 		status = message_fatal(&front.error);
 	else if (request_find(&front.flags, "help"))
-		flags_print_help(program, as_geninfo);
+		flags_print_help(program);
 	else if (asks_for_version(&front.flags))
 		status = print_version(&front, program);
 	else

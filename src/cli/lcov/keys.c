@@ -9,7 +9,7 @@ enum effect {
 	INVERSE, /* adds it only if the value is 0 */
 	VALUE,   /* the last value wins */
 	LIST,    /* every value is kept */
-	MARKER,  /* the value is a regex for the marker that the key names */
+	NAMED,   /* every value is kept, after the name of its key and a `=` */
 	REFUSED, /* unless the value is empty or 0; `target` is the advice */
 };
 
@@ -67,7 +67,7 @@ static const struct key keys[] = {
 	{ "lcov_excl_line lcov_excl_start lcov_excl_stop "
 	  "lcov_excl_br_line lcov_excl_br_start lcov_excl_br_stop "
 	  "lcov_excl_exception_br_line lcov_excl_exception_br_start lcov_excl_exception_br_stop "
-	  "lcov_unreachable_line lcov_unreachable_start lcov_unreachable_stop", MARKER, "marker" },
+	  "lcov_unreachable_line lcov_unreachable_start lcov_unreachable_stop", NAMED, "marker" },
 
 	{ "fail_under_lines lcov_fail_under_lines",          VALUE,   "fail-under-lines" },
 	{ "fail_under_branches",                             VALUE,   "fail-under-branches" },
@@ -83,6 +83,26 @@ static const struct key keys[] = {
 	{ "memory",                                          VALUE,   "memory" },
 	{ "profile",                                         VALUE,   "profile" },
 	{ "lcov_tmp_dir",                                    VALUE,   "tempdir" },
+
+	{ "genhtml_branch_coverage",                           VALUE,   "html-branches" },
+	{ "genhtml_function_coverage",                         VALUE,   "html-functions" },
+	{ "genhtml_mcdc_coverage",                             VALUE,   "html-conditions" },
+	{ "genhtml_charset",                                   VALUE,   "charset" },
+	{ "genhtml_css_file",                                  VALUE,   "css-file" },
+	{ "genhtml_dark_mode",                                 SWITCH,  "dark-mode" },
+	{ "genhtml_flat_view",                                 SWITCH,  "flat" },
+	{ "genhtml_footer",                                    VALUE,   "footer" },
+	{ "genhtml_header",                                    VALUE,   "header-title" },
+	{ "genhtml_html_extension",                            VALUE,   "html-extension" },
+	{ "genhtml_keep_descriptions",                         SWITCH,  "keep-descriptions" },
+	{ "genhtml_missed",                                    SWITCH,  "missed" },
+	{ "genhtml_no_prefix",                                 SWITCH,  "no-prefix" },
+	{ "genhtml_no_source",                                 SWITCH,  "no-sourceview" },
+	{ "genhtml_num_spaces",                                VALUE,   "tab-size" },
+	{ "genhtml_precision",                                 VALUE,   "precision" },
+	{ "genhtml_hi_limit genhtml_med_limit genhtml_line_hi_limit genhtml_line_med_limit "
+	  "genhtml_function_hi_limit genhtml_function_med_limit genhtml_branch_hi_limit "
+	  "genhtml_branch_med_limit genhtml_mcdc_hi_limit genhtml_mcdc_med_limit", NAMED, "limit" },
 
 	{ "criteria_script",                                 REFUSED, INSTEAD_OF_CRITERIA },
 	{ "expected_message_count",                          REFUSED, INSTEAD_OF_MESSAGE_COUNT },
@@ -124,12 +144,13 @@ static const char *const ignored_keys[] = {
 	"warn_once_per_file",
 };
 
-static void request_marker(struct span name, const char *value, struct request *request)
+static void request_named(const struct key *key, struct span name, const char *value,
+			  struct request *request)
 {
 	struct buffer change = { 0 };
 
 	buffer_printf(&change, "%.*s=%s", SPAN_ARGS(name), value);
-	request_add(request, "marker", buffer_string(&change), true);
+	request_add(request, key->target, buffer_string(&change), true);
 	buffer_free(&change);
 }
 
@@ -149,8 +170,8 @@ static enum key_result apply(const struct key *key, struct span name, const char
 		request_add(request, key->target, NULL, true);
 	else if ((key->effect == VALUE || key->effect == LIST) && *value)
 		request_add(request, key->target, value, true);
-	else if (key->effect == MARKER)
-		request_marker(name, value, request);
+	else if (key->effect == NAMED)
+		request_named(key, name, value, request);
 	return KEY_TAKEN;
 }
 

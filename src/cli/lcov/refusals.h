@@ -8,7 +8,9 @@
 #define INSTEAD_OF_RESOLVE "use --substitute, --source-directory or --build-directory"
 #define INSTEAD_OF_UNREACHABLE "use LCOV_EXCL_BR_LINE markers, or --omit-lines"
 #define INSTEAD_OF_VERSIONS "use --checksum to notice changed sources"
-#define INSTEAD_OF_LCOV "run lcov itself for that; it reads covfold's tracefiles"
+#define INSTEAD_OF_OWNERS "run lcov's genhtml for owners and ages; it reads covfold's tracefiles"
+#define INSTEAD_OF_SELECT "use --diff-file, or 'covfold html --since REV --pages changed'"
+#define INSTEAD_OF_SERIALIZE "use 'covfold merge --report json:FILE'"
 #define INSTEAD_OF_DIFF "use 'covfold gate --diff' for the coverage of changed lines"
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "cli/lcov/flags.h"
+#include "cli/lcov/genhtml.h"
 #include "cli/lcov/kernel.h"
 #include "cli/values.h"
 #include "cmd/commands.h"
@@ -23,7 +24,10 @@ struct operation {
 	const char *patterns; /* the option whose values the bare words are; NULL for operands */
 };
 
+/* geninfo and genhtml have one operation each, under their own names. */
 static const struct operation operations[] = {
+	{ "geninfo", &capture_command, SETTING_DIRECTORY, NULL },
+	{ "genhtml", &genhtml_command, SETTING_TRACEFILE, NULL },
 	{ "capture", &capture_command, SETTING_DIRECTORY, NULL },
 	{ "zerocounters", &zero_command, SETTING_DIRECTORY, NULL },
 	{ "add-tracefile", &merge_command, SETTING_TRACEFILE, NULL },
@@ -248,6 +252,25 @@ static const struct command *choose_command(struct request *request, const struc
 	return NULL;
 }
 
+/* Returns NULL on failure. */
+static const struct command *ask_about_inputs(const struct request *request,
+					      const struct operation *operation,
+					      struct settings *settings, struct error *error)
+{
+	const bool prunes = request_find(request, "prune-tests");
+
+	if (strcmp(operation->flag, "add-tracefile") != 0 ||
+	    (prunes && request_find(request, "map-functions"))) {
+		error_set(
+			error, ERROR_USAGE,
+			"give either --prune-tests or --map-functions, and the tracefiles with -a");
+		return NULL;
+	}
+	settings->tests.question = prunes ? ASK_USEFUL_INPUTS : ASK_FUNCTION_MAP;
+	settings->forget_tests = false;
+	return &inputs_command;
+}
+
 static bool lay_out_list(const struct request *request, struct settings *settings,
 			 struct error *error)
 {
@@ -271,9 +294,9 @@ const struct command *translate(struct request *request, const char *program,
 				struct settings *settings, problem_list *problems,
 				struct error *error)
 {
-	const char *const flag = strcmp(program, "geninfo") == 0
-					 ? "capture"
-					 : request_value(request, SETTING_OPERATION, "");
+	const char *const flag = strcmp(program, "lcov") == 0
+					 ? request_value(request, SETTING_OPERATION, "")
+					 : program;
 	const struct operation *operation = operations;
 
 	while (operation < operations + COUNT_OF(operations) && strcmp(operation->flag, flag) != 0)
@@ -284,6 +307,8 @@ const struct command *translate(struct request *request, const char *program,
 			"name an operation: -c, -z, -a, -e, -r, -l, --summary, --intersect or --subtract");
 		return NULL;
 	}
+	if (operation->command == &genhtml_command)
+		genhtml_add_implied_settings(request);
 	add_implied_settings(request, program);
 	if (!apply_all(request, operation, settings, error) ||
 	    !lay_out_list(request, settings, error))
@@ -295,5 +320,9 @@ const struct command *translate(struct request *request, const char *program,
 	if (!settings->output && !settings->conventions.output_per_input &&
 	    operation->command->bit & (FOR_CAPTURE | FOR_MERGE))
 		settings->output = "-";
+	if (operation->command == &genhtml_command)
+		return genhtml_complete(request, settings, problems, error);
+	if (request_find(request, "prune-tests") || request_find(request, "map-functions"))
+		return ask_about_inputs(request, operation, settings, error);
 	return choose_command(request, operation->command, program, settings, error);
 }

@@ -2,17 +2,25 @@
 
 #include "gcov/audit.h"
 
-struct rewriter {
-	const struct path_rules *rules;
-	problem_list *problems;
+/* The context of a pairing_request. */
+struct pairer {
+	const struct input_context *input;
+	struct test_names *tests;
 };
 
 static const char *rewrite_notes_path(void *context, struct span path, struct arena *arena)
 {
-	const struct rewriter *const rewriter = context;
+	const struct input_context *const input = ((const struct pairer *)context)->input;
 
-	return path_rules_substitute(rewriter->rules, &path, arena, rewriter->problems) ? path.data
-											: NULL;
+	return path_rules_substitute(input->rules, &path, arena, input->problems) ? path.data
+										  : NULL;
+}
+
+static const char *name_test(void *context, const struct file_entry *counts)
+{
+	const struct pairer *const pairer = context;
+
+	return test_names_of(pairer->tests, pairer->input, counts);
 }
 
 static enum pairing_scope scope_of(const struct settings *settings)
@@ -30,10 +38,14 @@ bool gcov_files_scan(struct gcov_files *files, const struct input_context *conte
 	const struct settings *const settings = context->settings;
 	const string_list *const build_directories = &settings->places.build_directories;
 	const bool read_heads = build_directories->count > 0;
-	const struct scan_rules for_operands = { both, NULL, !settings->no_recursion,
-						 settings->follow, read_heads };
-	const struct scan_rules for_notes = { notes_only, NULL, true, settings->follow,
-					      read_heads };
+	const struct scan_rules for_operands = { .suffixes = both,
+						 .recursive = !settings->no_recursion,
+						 .follow_links = settings->follow,
+						 .read_heads = read_heads };
+	const struct scan_rules for_notes = { .suffixes = notes_only,
+					      .recursive = true,
+					      .follow_links = settings->follow,
+					      .read_heads = read_heads };
 	const struct scan *const scan = &files->operands;
 
 	if (!scan_run(&files->operands, context->pool, operands, &for_operands, error) ||
@@ -54,14 +66,15 @@ bool gcov_files_scan(struct gcov_files *files, const struct input_context *conte
 
 void gcov_files_pair(struct gcov_files *files, const struct input_context *context)
 {
-	struct rewriter rewriter = { context->rules, context->problems };
+	struct pairer pairer = { context, &files->tests };
 	const struct pairing_request request = {
 		.inputs = &files->operands.files,
 		.build_notes = &files->build_directories.files,
 		.working_directory = context->working_directory,
 		.scope = scope_of(context->settings),
 		.rewrite = rewrite_notes_path,
-		.rewrite_context = &rewriter,
+		.test_of = context->settings->test_per_directory ? name_test : NULL,
+		.context = &pairer,
 	};
 
 	pairing_plan(&request, &files->plan, context->problems);
@@ -105,6 +118,7 @@ const char *gcov_files_explain_empty(const struct gcov_files *files,
 void gcov_files_free(struct gcov_files *files)
 {
 	plan_free(&files->plan);
+	test_names_free(&files->tests);
 	scan_free(&files->operands);
 	scan_free(&files->build_directories);
 }

@@ -4,13 +4,14 @@
 
 #include "engine/scan.h"
 #include "gcov/pairing.h"
-#include "input/format.h"
+#include "input/test_names.h"
 
 /* Zero it to begin. */
 struct gcov_files {
 	struct scan operands;
 	struct scan build_directories;
 	struct plan plan;
+	struct test_names tests;
 };
 
 /* An operand that holds nothing, beside others that do, becomes a problem. */

@@ -103,6 +103,11 @@ static void locate(void *locator, const struct unit_sources *sources, struct spa
 		     paths, problems);
 }
 
+static bool files_by_test(const struct input_context *context)
+{
+	return context->settings->test_per_directory && context->keeps_tests;
+}
+
 /* `links` has the directory links that the scan followed, whose targets are internal too. */
 static void prepare_worker(struct gcov_reading *reading, struct span links)
 {
@@ -117,6 +122,7 @@ static void prepare_worker(struct gcov_reading *reading, struct span links)
 		.targets = context->finds_targets,
 		.source_level = context->settings->filters.source_level,
 		.unexecuted_blocks = context->settings->unexecuted_blocks,
+		.by_test = files_by_test(context),
 		.test = context->test,
 		.locate = locate,
 		.locate_context = context->locator,
@@ -141,6 +147,13 @@ static void release(void *self)
 
 	locator_forget(reading->context->locator);
 	unit_reader_free(&reading->reader);
+}
+
+static void conclude(void *self, struct input_findings *findings)
+{
+	const struct gcov_reading *const reading = self;
+
+	findings->style.sparse |= reading->found_units && files_by_test(reading->context);
 }
 
 static const char *explain_empty(void *self)
@@ -188,6 +201,7 @@ const struct input_format gcov_input = {
 		  .read = read_unit,
 		  .release = release,
 		  .prefetch = unit_prefetch },
+	.conclude = conclude,
 	.explain_empty = explain_empty,
 	.audit = audit,
 	.close = close_gcov,

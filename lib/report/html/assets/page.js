@@ -199,7 +199,7 @@ function addSortingAndFolding(table) {
   for (const head of table.querySelectorAll('th')) {
     // The first click puts the worst first: the largest number, or the lowest rate.
     const isRate = head.nextElementSibling?.classList.contains('of');
-    const first = head.cellIndex === 0 || isRate || head.textContent === 'Line' ? 'ascending' : 'descending';
+    const first = head.cellIndex === 0 || isRate || /^(Line|Number)$/.test(head.textContent ?? '') ? 'ascending' : 'descending';
     head.replaceChildren(make('button', { title: 'Sort' }, ...head.childNodes));
     head.onclick = () => {
       const order = !head.ariaSort ? first : head.ariaSort === 'ascending' ? 'descending' : 'ascending';
@@ -241,7 +241,7 @@ function mark(line) {
  * @returns {HTMLElement[]}
  */
 function misses() {
-  const counted = all('.code li:is(.h, .p, .m)');
+  const counted = all('.code li[id]:is(.h, .p, .m)');
   return counted.filter((line, i) =>
     line.matches('.p') || (line.matches('.m') && !counted[i - 1]?.matches('.m')));
 }
@@ -255,9 +255,29 @@ function goToMiss(direction) {
   if (next) mark(next);
 }
 
+/**
+ * A large set of tests has only their numbers, in ranges like "1-5 9". This puts in their names.
+ * @param {HTMLElement} set
+ */
+async function nameTests(set) {
+  const numbers = set.querySelector('p span');
+  if (!numbers) return;
+  await loadSources();
+  /** @type {string[]} */
+  const names = Reflect.get(window, 'covfoldTests') ?? [];
+  if (!names.length) return;
+  const list = make('ul', {});
+  for (const range of (numbers.textContent ?? '').trim().split(' ')) {
+    const [first, last = first] = range.split('-').map(Number);
+    names.slice(first - 1, last).forEach(name => list.append(make('li', {}, name)));
+  }
+  set.replaceChildren(set.children[0], list);
+}
+
 /** @param {HTMLElement} header */
 function addListingControls(header) {
-  if (!document.querySelector('.code')) return;
+  if (!document.querySelector('main > .code')) return;
+  for (const set of all('[popover]')) set.addEventListener('toggle', () => nameTests(set));
   if (document.querySelector('.code li:is(.m, .p)')) {
     header.append(
       make('button', { onclick: () => goToMiss(-1) }, make('kbd', {}, 'p'), ' Previous'),
@@ -354,6 +374,7 @@ addEventListener('keydown', event => {
   else if (event.key === 'p' || event.key === 'k') goToMiss(-1);
   else if (event.key === 'u') all('header nav a').at(-1)?.click();
   else if (event.key === 'b') all('.here summary, li:target summary')[0]?.click();
+  else if (event.key === 't') all('.here button, li:target button')[0]?.click();
   else return;
   event.preventDefault();
 });

@@ -1,0 +1,103 @@
+#include "model/test_name.h"
+
+#include "base/hash.h"
+
+enum { ESCAPE_SIZE = sizeof("_x2E_") - 1 };
+
+static const char digits[] = "0123456789ABCDEF";
+
+/* The byte that the start of `text` spells out, or 0. The last underscore is not looked at. */
+static char escaped_byte(struct span text)
+{
+	if (text.size < ESCAPE_SIZE - 1 || !span_starts_with(text, SPAN("_x")))
+		return 0;
+
+	const char *const high = memchr(digits, text.data[2], strlen(digits));
+	const char *const low = memchr(digits, text.data[3], strlen(digits));
+
+	return (char)(high && low ? (high - digits) * 16 + (low - digits) : 0);
+}
+
+struct span test_name_escape(struct span name, struct arena *arena)
+{
+	char *const key = arena_alloc(arena, array_size(name.size + 1, ESCAPE_SIZE));
+	size_t size = 0;
+
+	for (; name.size > 0; name = span_after(name, 1)) {
+		const char c = name.data[0];
+		const unsigned char byte = (unsigned char)c;
+
+		if (is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'z') ||
+		    (c == '_' && !escaped_byte(name))) {
+			key[size++] = c;
+			continue;
+		}
+		memcpy(key + size, (char[]){ '_', 'x', digits[byte / 16], digits[byte % 16], '_' },
+		       ESCAPE_SIZE);
+		size += ESCAPE_SIZE;
+	}
+	key[size] = '\0';
+	return (struct span){ key, size };
+}
+
+struct span test_name_unescape(struct span key, struct arena *arena)
+{
+	char *const name = arena_alloc(arena, key.size + 1);
+	size_t size = 0;
+
+	while (key.size > 0) {
+		const bool is_escape = key.size >= ESCAPE_SIZE &&
+				       key.data[ESCAPE_SIZE - 1] == '_' && escaped_byte(key);
+
+		name[size++] = (char)(is_escape ? escaped_byte(key) : key.data[0]);
+		key = span_after(key, is_escape ? ESCAPE_SIZE : 1);
+	}
+	name[size] = '\0';
+	return (struct span){ name, size };
+}
+
+void test_list_add(struct test_list *list, struct span key)
+{
+	if (key.size == 0)
+		return;
+
+	void **const place =
+		table_enter(&list->by_key, &list->arena, hash_bytes(key), table_match_span, &key);
+
+	if (*place)
+		return;
+
+	struct listed_test *const test = arena_array(&list->arena, struct listed_test, 1);
+
+	*test = (struct listed_test){ arena_copy(&list->arena, key),
+				      test_name_unescape(key, &list->arena), 0 };
+	*place = *vector_push(&list->tests) = test;
+}
+
+static int compare_tests(const void *left, const void *right)
+{
+	const struct listed_test *const a = *(const struct listed_test *const *)left;
+	const struct listed_test *const b = *(const struct listed_test *const *)right;
+	const int order = span_compare(a->name, b->name);
+
+	return order ? order : span_compare(a->key, b->key);
+}
+
+void test_list_sort(struct test_list *list)
+{
+	vector_sort(&list->tests, compare_tests);
+	for (size_t i = 0; i < list->tests.count; i++)
+		list->tests.items[i]->number = (uint32_t)i;
+}
+
+const struct listed_test *test_list_find(const struct test_list *list, struct span key)
+{
+	return table_find(&list->by_key, hash_bytes(key), table_match_span, &key);
+}
+
+void test_list_free(struct test_list *list)
+{
+	vector_free(&list->tests);
+	arena_free(&list->arena);
+	list->by_key = (struct table){ 0 };
+}

@@ -1,0 +1,41 @@
+/* Test names. Readers of tracefiles keep only letters, digits and underscores, so a source_key
+ * holds a name in which each other byte is spelled out: Parser.Empty is Parser_x2E_Empty. */
+#ifndef COVFOLD_MODEL_TEST_NAME_H
+#define COVFOLD_MODEL_TEST_NAME_H
+
+#include "base/table.h"
+#include "base/vector.h"
+
+/* No two names give the same result. Both results end in NUL. */
+struct span test_name_escape(struct span name, struct arena *arena);
+struct span test_name_unescape(struct span key, struct arena *arena);
+
+/* The tests of a run, numbered in the order of their real names. Zero it to begin. */
+struct test_list {
+	VECTOR(struct listed_test *) tests;
+	struct table by_key;
+	struct arena arena;
+};
+
+struct listed_test {
+	struct span key;
+	struct span name;
+	uint32_t number;
+};
+
+/* Adds the test unless it is there, or `key` is empty. Sort the list after the last. */
+void test_list_add(struct test_list *list, struct span key);
+void test_list_sort(struct test_list *list);
+
+/* NULL for the empty name, which is no test. */
+const struct listed_test *test_list_find(const struct test_list *list, struct span key);
+
+static inline struct span test_list_name(const struct test_list *list, uint32_t number)
+{
+	return list->tests.items[number]->name;
+}
+
+/* Leaves the list empty. */
+void test_list_free(struct test_list *list);
+
+#endif

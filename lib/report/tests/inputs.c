@@ -1,0 +1,101 @@
+/* lcov's two questions, for which each input is a test. A group has them in the order of the
+ * operands. */
+#include "base/escape.h"
+#include "model/points.h"
+#include "report/tests/answers.h"
+
+enum point_state { POINT_UNSEEN, POINT_MISSED, POINT_HIT };
+
+struct novelty {
+	uint8_t *states; /* by point */
+	bool is_useful;
+};
+
+static void see_point(void *context, size_t point, bool is_hit)
+{
+	struct novelty *const novelty = context;
+	const uint8_t state = is_hit ? POINT_HIT : POINT_MISSED;
+
+	if (state > novelty->states[point]) {
+		novelty->states[point] = state;
+		novelty->is_useful = true;
+	}
+}
+
+static uint32_t number_of(const struct report *report, const struct source *source)
+{
+	return test_list_find(&report->context->tests, source->key.test)->number;
+}
+
+/* An input is useful if it is the first to have some point, or the first to hit it. */
+static bool add_useful_inputs(const struct report *report, const struct source_view *view,
+			      const struct report_part *part, struct error *error)
+{
+	const struct points points = points_of(view->sum, view->arena);
+	struct novelty novelty = { arena_zeroed(view->arena, uint8_t, points.count), false };
+
+	(void)error;
+	for (size_t i = 0; i < view->tests->count; i++, novelty.is_useful = false) {
+		const uint32_t number = number_of(report, &view->tests->sources[i]);
+
+		points_visit(&points, &view->tests->sources[i], points.count, see_point, &novelty);
+		if (novelty.is_useful)
+			buffer_add_object(part->text, number);
+	}
+	return true;
+}
+
+static bool write_useful_inputs(struct report_writer *writer)
+{
+	bool *const is_useful = selection_new(writer);
+
+	for (const struct written_source *source = NULL; writer_next(writer, &source);)
+		selection_read(writer, source->part.text, is_useful);
+	selection_write(writer, is_useful);
+	memory_free(is_useful);
+	return true;
+}
+
+/* Functions that start on one line are one, as in lcov. */
+static bool add_function_map(const struct report *report, const struct source_view *view,
+			     const struct report_part *part, struct error *error)
+{
+	const struct source *const sum = view->sum;
+	size_t *const next = arena_zeroed(view->arena, size_t, view->tests->count);
+
+	(void)error;
+	for (size_t first = 0; first < sum->function_count;
+	     first = source_end_of_aliases(sum, first)) {
+		const uint32_t line = sum->functions[first].start_line;
+
+		escape_for_terminal(sum->functions[first].name, part->text);
+		buffer_add(part->text, SPAN(": "));
+		escape_for_terminal(view->path, part->text);
+		buffer_printf(part->text, ":%u\n", (unsigned)line);
+		for (size_t i = 0; i < view->tests->count; i++) {
+			const struct source *const input = &view->tests->sources[i];
+			bool has_called = false;
+
+			for (; next[i] < input->function_count &&
+			       input->functions[next[i]].start_line <= line;
+			     next[i]++)
+				has_called |= input->functions[next[i]].count > 0;
+			if (has_called) {
+				buffer_add(part->text, SPAN("  "));
+				selection_add_name(report, number_of(report, input), part->text);
+			}
+		}
+	}
+	return true;
+}
+
+static bool write_function_map(struct report_writer *writer)
+{
+	writer_copy_texts(writer);
+	return true;
+}
+
+const struct report_format useful_inputs_answer = { .source = add_useful_inputs,
+						    .write = write_useful_inputs };
+const struct report_format function_map_answer = { .source = add_function_map,
+						   .write = write_function_map };

@@ -1,0 +1,121 @@
+#include "cli/lcov/genhtml.h"
+
+#include "cli/lcov/flags.h"
+#include "driver/outcome.h"
+#include "report/formats.h"
+#include "tracefile/fields.h"
+
+enum { MOST_DECIMALS = 4 };
+
+/* lcov 1.x hides the closing lines with one -q, and 2.x with two. */
+static enum status run_genhtml(struct invocation *invocation)
+{
+	const struct settings *const settings = invocation->settings;
+	struct driver driver;
+	const bool done = driver_run(&driver, invocation);
+	enum status status = driver_end(&driver);
+
+	if (done && status != STATUS_SYSTEM)
+		status = driver_conclude(
+			&driver, settings->quiet < (settings->conventions.as_lcov_1x ? 1 : 2),
+			status);
+	driver_close(&driver);
+	return status;
+}
+
+const struct command genhtml_command = {
+	.name = "genhtml",
+	.bit = FOR_HTML,
+	.takes = TAKES_TRACEFILES,
+	.output = &html_format,
+	.run = run_genhtml,
+};
+
+/* genhtml's own key for a kind of coverage goes before lcov's, and a flag before both. */
+static void choose_kind(struct request *request, const char *key, const char *on, const char *off)
+{
+	const char *const value = request_value(request, key, NULL);
+
+	if (!value)
+		return;
+	request_overrule(request, on);
+	request_overrule(request, off);
+	if (!request_find(request, on) && !request_find(request, off))
+		request_add(request, strcmp(value, "0") != 0 ? on : off, NULL, false);
+}
+
+void genhtml_add_implied_settings(struct request *request)
+{
+	choose_kind(request, "html-branches", "branch-coverage", "no-branch-coverage");
+	choose_kind(request, "html-functions", "function-coverage", "no-function-coverage");
+	choose_kind(request, "html-conditions", "mcdc-coverage", "no-mcdc-coverage");
+	if (request_find(request, "no-sourceview"))
+		request_add(request, "pages", "none", false);
+	if (request_find(request, "merge-aliases"))
+		request_add(request, "filter", "function", false);
+}
+
+/* `text` is like "genhtml_branch_hi_limit=80". */
+static bool set_limit(struct span text, struct html_options *html, struct error *error)
+{
+	static const char *const leads[KINDS] = { "genhtml_line_", "genhtml_function_",
+						  "genhtml_branch_", "genhtml_mcdc_" };
+	const struct span key = span_cut(&text, '=');
+	size_t kind = 0;
+
+	while (kind < KINDS && !span_starts_with(key, span_of(leads[kind])))
+		kind++;
+	return percent_parse(text, span_find(key, SPAN("_hi_")) ? &html->limits[kind].high
+								: &html->limits[kind].medium) ||
+	       fail_as(error, ERROR_USAGE, "%.*s needs a percentage, not '%.*s'", SPAN_ARGS(key),
+		       SPAN_ARGS(text));
+}
+
+static bool set_options(const struct request *request, struct html_options *html,
+			struct error *error)
+{
+	const char *const precision = request_value(request, "precision", "1");
+
+	html->heading = request_value(request, "header-title", NULL);
+	html->footer = request_value(request, "footer", NULL);
+	html->date = request_value(request, "current-date", NULL);
+	html->baseline_title = request_value(request, "baseline-title", NULL);
+	html->baseline_date = request_value(request, "baseline-date", NULL);
+	html->stylesheet = request_value(request, "css-file", NULL);
+	html->charset = request_value(request, "charset", NULL);
+	html->descriptions = request_value(request, "description-file", NULL);
+	html->extension = request_value(request, "html-extension", NULL);
+	html->keeps_descriptions = request_find(request, "keep-descriptions");
+	html->shows_missed = request_find(request, "missed");
+	html->dark = request_find(request, "dark-mode");
+	html->flat = request_find(request, "flat");
+	html->has_precision = true;
+	if (html->extension && (!*html->extension || strpbrk(html->extension, "/\n\r")))
+		return fail_as(error, ERROR_USAGE, "--html-extension needs a word, such as htm");
+	return (field_number(span_of(precision), &html->precision) &&
+		html->precision <= MOST_DECIMALS) ||
+	       fail_as(error, ERROR_USAGE, "--precision needs a number from 0 to %d, not '%s'",
+		       MOST_DECIMALS, precision);
+}
+
+const struct command *genhtml_complete(const struct request *request, struct settings *settings,
+				       problem_list *problems, struct error *error)
+{
+	settings->conventions.html_is_directory = true;
+	settings->conventions.summary_title = "Overall coverage rate";
+	if (request_find(request, "no-html"))
+		settings->output = NULL;
+	else if (!settings->output)
+		settings->output = ".";
+	for (size_t i = 0; i < request->settings.count; i++) {
+		const struct setting *const setting = &request->settings.items[i];
+
+		if (strcmp(setting->name, SETTING_IGNORED) == 0)
+			problems_add(problems, PROBLEM_IGNORED_SETTING, "", 0,
+				     "--%s has no effect on covfold's pages", setting->value);
+		if (strcmp(setting->name, "limit") == 0 &&
+		    !set_limit(span_of(setting->value), &settings->html, error))
+			return NULL;
+	}
+	return set_options(request, &settings->html, error) ? &genhtml_command : NULL;
+}
