@@ -36,6 +36,46 @@ static struct span inner_path(const struct gate_rules *rules, struct span path)
 	return path;
 }
 
+void rule_patterns_add(struct rule_patterns *set, const string_list *patterns, uint32_t number)
+{
+	for (size_t i = 0; i < patterns->count; i++) {
+		*vector_push(&set->patterns) = patterns->items[i];
+		*vector_push(&set->owners) = number;
+	}
+}
+
+const pattern_numbers *rule_patterns_find(struct rule_patterns *set, const struct gate_rules *rules,
+					  struct span path)
+{
+	pattern_numbers *const found = &set->found;
+	const struct span inner = inner_path(rules, path);
+	size_t kept = 0;
+
+	if (set->patterns.count == 0)
+		return found;
+	if (!set->index)
+		set->index = pattern_index_new(&set->patterns, PATTERN_SHELL);
+	pattern_index_find(set->index, path, found);
+	for (size_t i = 0; i < found->count; i++) {
+		const uint32_t pattern = found->items[i];
+		const uint32_t owner = set->owners.items[pattern];
+
+		if ((kept == 0 || found->items[kept - 1] != owner) &&
+		    matches(set->patterns.items[pattern], path, inner))
+			found->items[kept++] = owner;
+	}
+	found->count = kept;
+	return found;
+}
+
+void rule_patterns_free(struct rule_patterns *set)
+{
+	vector_free(&set->patterns);
+	vector_free(&set->owners);
+	vector_free(&set->found);
+	pattern_index_free(set->index);
+}
+
 void rules_free(struct gate_rules *rules)
 {
 	for (size_t i = 0; i < rules->components.count; i++)
