@@ -127,6 +127,18 @@ void escape_for_unicode(struct span text, struct buffer *out)
 	escape(text, &(struct format){ add_plain, "\\" }, out);
 }
 
+/* A workbook's reader decodes _x0041_ to a character, and so _x005F_ to an underscore. */
+void escape_for_workbook(struct span text, struct buffer *out)
+{
+	for (const char *at; (at = span_find(text, SPAN("_x")));) {
+		escape_for_unicode(span_first(text, (size_t)(at - text.data) + 1), out);
+		text = span_after(text, (size_t)(at - text.data) + 1);
+		if (text.size >= sizeof("x0041") && text.data[sizeof("x0041") - 1] == '_')
+			buffer_add(out, SPAN("x005F_"));
+	}
+	escape_for_unicode(text, out);
+}
+
 static bool add_xml(uint32_t code, struct buffer *out)
 {
 	if (code == '<' || code == '>' || code == '&' || code == '"')

@@ -28,4 +28,7 @@ void escape_for_markdown(struct span text, struct buffer *out);
 /* Valid UTF-8 with no control characters, and otherwise as it is. */
 void escape_for_unicode(struct span text, struct buffer *out);
 
+/* The same, for a cell of an Excel workbook. */
+void escape_for_workbook(struct span text, struct buffer *out);
+
 #endif

@@ -173,3 +173,16 @@ void edits_check(const struct source *source, struct source_text *text, const ch
 		     SPAN_ARGS(span_first(demangle(misfit->name, text->arena), 100)),
 		     lacks_end ? "ended" : "started");
 }
+
+void edits_check_starts(const struct source *source, struct source_text *text, const char *file,
+			problem_list *problems)
+{
+	struct source starts = *source;
+
+	starts.functions = arena_array(text->arena, struct function, starts.function_count);
+	for (size_t i = 0; i < starts.function_count; i++) {
+		starts.functions[i] = source->functions[i];
+		starts.functions[i].end_line = 0;
+	}
+	edits_check(&starts, text, file, problems);
+}

@@ -14,6 +14,10 @@
 void edits_check(const struct source *source, struct source_text *text, const char *file,
 		 problem_list *problems);
 
+/* The same for a finished source, whose end lines may only have been derived. */
+void edits_check_starts(const struct source *source, struct source_text *text, const char *file,
+			problem_list *problems);
+
 /* Whether the text has `#line`, after which the compiler's numbers are not those of the text. */
 bool edits_renumbers_lines(struct source_text *text);
 

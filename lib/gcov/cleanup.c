@@ -138,8 +138,9 @@ static void find_in_coroutine(const struct object *object, uint32_t function,
 	for (uint32_t i = range.first; i < range.first + range.count; i++) {
 		const uint32_t line = layout->records[layout->attachments[i].record].line;
 
-		if (body->start_line < body->end_line &&
-		    (line == body->start_line || line == body->end_line))
+		if (body->starts_coroutine ||
+		    (body->start_line < body->end_line &&
+		     (line == body->start_line || line == body->end_line)))
 			causes[i] = CAUSE_COROUTINE;
 	}
 }
@@ -153,9 +154,12 @@ const enum branch_cause *cleanup_find_causes(const struct object *object)
 		arena_zeroed(object->arena, enum branch_cause, layout->attachment_count);
 
 	for (uint32_t function = 0; function < object->notes->functions.count; function++) {
+		const struct notes_function *const noted =
+			&object->notes->functions.items[function];
+
 		if (layout->functions[function].attachments.count > 0)
 			find_in_function(object, function, facts, causes);
-		if (object->notes->functions.items[function].is_coroutine_body)
+		if (noted->is_coroutine_body || noted->starts_coroutine)
 			find_in_coroutine(object, function, causes);
 	}
 	return causes;

@@ -121,6 +121,7 @@ static ALWAYS_INLINE bool read_function(struct parser *parser, struct record *re
 	function->conditions = (struct slice){ (uint32_t)notes->conditions.count, 0 };
 	function->block_count = function->counter_count = 0;
 	function->is_coroutine_body = false;
+	function->starts_coroutine = false;
 	function->ident = cursor_u32(body);
 	function->line_checksum = cursor_u32(body);
 	function->graph_checksum = cursor_u32(body);
@@ -443,15 +444,30 @@ bool notes_read(struct notes *notes, struct file_window *window, struct arena *a
 	return index_functions(notes, arena, error);
 }
 
-void notes_reveal_coroutines(struct notes *notes)
+void notes_reveal_coroutines(struct notes *notes, struct arena *arena)
 {
+	struct table bodies = { 0 };
+
 	for (size_t i = 0; i < notes->functions.count; i++) {
 		struct notes_function *const function = &notes->functions.items[i];
 
 		if (function->artificial && span_ends_with(function->name, SPAN(".actor"))) {
 			function->artificial = false;
 			function->is_coroutine_body = true;
+			*table_enter(&bodies, arena,
+				     hash_pair(function->file, function->start_line), NULL, NULL) =
+				function;
 		}
+	}
+	for (size_t i = 0; bodies.count > 0 && i < notes->functions.count; i++) {
+		struct notes_function *const function = &notes->functions.items[i];
+		struct notes_function *const body = table_find(
+			&bodies, hash_pair(function->file, function->start_line), NULL, NULL);
+
+		function->starts_coroutine = body && !function->is_coroutine_body &&
+					     body->start_column == function->start_column;
+		if (function->starts_coroutine) /* the body is noted as ending where it starts */
+			body->end_line = function->end_line;
 	}
 }
 

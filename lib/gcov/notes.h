@@ -65,8 +65,10 @@ struct notes_function {
 	struct slice arcs; /* by source block */
 	struct slice mentions;
 	struct slice conditions;
-	bool artificial;        /* made up by the compiler; gcov reports nothing of it */
-	bool is_coroutine_body; /* only after notes_reveal_coroutines() */
+	bool artificial; /* made up by the compiler; gcov reports nothing of it */
+	/* Only after notes_reveal_coroutines() */
+	bool is_coroutine_body;
+	bool starts_coroutine; /* it has the coroutine's name, and only sets up its frame */
 };
 
 struct notes {
@@ -89,7 +91,7 @@ bool notes_read(struct notes *notes, struct file_window *window, struct arena *a
 
 /* GCC moves the body of a coroutine into a function that it marks as artificial. This takes the
  * mark off, so that the lines and branches of the body are counted. */
-void notes_reveal_coroutines(struct notes *notes);
+void notes_reveal_coroutines(struct notes *notes, struct arena *arena);
 
 /* NULL if there is no such function. */
 const struct notes_function *notes_find(const struct notes *notes, uint32_t ident);

@@ -107,7 +107,7 @@ static bool read_notes(struct unit_reading *reading)
 	trace_add(FIGURE_COMPILER, format->rules == RULES_LLVM ? COMPILER_CLANG : format->major);
 	trace_add(FIGURE_FUNCTIONS, reader->notes.functions.count);
 	if (reader->options.source_level)
-		notes_reveal_coroutines(&reader->notes);
+		notes_reveal_coroutines(&reader->notes, &reader->arena);
 	if (format->newer)
 		problems_add(reading->problems, PROBLEM_NEWER_FORMAT, "", 0,
 			     "some objects were built by GCC %" PRIu32 ".%" PRIu32, format->major,

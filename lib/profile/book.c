@@ -18,7 +18,7 @@ void book_check(struct book *book, lxw_error result)
 void put_span(struct book *book, struct cell *cell, struct span text, lxw_format *format)
 {
 	book->text.size = 0;
-	escape_for_unicode(span_first(text, LONGEST_TEXT), &book->text);
+	escape_for_workbook(span_first(text, LONGEST_TEXT), &book->text);
 	book_check(book, xlsx.worksheet_write_string(cell->sheet, cell->row, cell->column++,
 						     buffer_string(&book->text), format));
 }

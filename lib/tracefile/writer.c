@@ -28,6 +28,12 @@ static inline void add_field(struct buffer *out, uint64_t number, char end)
 	end_at(out, put_field(buffer_reserve(out, LONGEST_DECIMAL + 1), number, end));
 }
 
+/* Many readers of the portable dialect keep counts in signed integers. */
+static inline uint64_t count_in(enum dialect dialect, uint64_t count)
+{
+	return dialect == DIALECT_PORTABLE && count > INT64_MAX ? INT64_MAX : count;
+}
+
 /* Ends a record with a name. No name can begin another record, whatever is in it. */
 static void add_name(struct buffer *out, struct span name)
 {
@@ -73,7 +79,7 @@ static void write_plain_functions(const struct source *source, enum dialect dial
 	}
 	for (size_t i = 0; i < source->function_count; i++) {
 		buffer_add(out, SPAN("FNDA:"));
-		add_field(out, source->functions[i].count, ',');
+		add_field(out, count_in(dialect, source->functions[i].count), ',');
 		add_name(out, source->functions[i].name);
 	}
 }
@@ -143,7 +149,7 @@ static void write_block(const struct branch_block *block, uint32_t number, enum 
 		end_at(out, put_field(at, number, ','));
 		add_label(out, &labels, i, ',');
 		if (branch->evaluated)
-			add_field(out, branch->taken, '\n');
+			add_field(out, count_in(dialect, branch->taken), '\n');
 		else
 			buffer_add(out, SPAN("-\n"));
 	}
@@ -180,7 +186,7 @@ static void write_conditions(const struct branch_block *group, struct buffer *ou
 	}
 }
 
-static void write_lines(const struct source *source, struct buffer *out)
+static void write_lines(const struct source *source, enum dialect dialect, struct buffer *out)
 {
 	size_t next = 0;
 
@@ -196,7 +202,8 @@ static void write_lines(const struct source *source, struct buffer *out)
 
 		char *const at = put_field(begin_record(out, SPAN("DA:")), line->number, ',');
 
-		end_at(out, put_field(at, line->count, has_checksum ? ',' : '\n'));
+		end_at(out,
+		       put_field(at, count_in(dialect, line->count), has_checksum ? ',' : '\n'));
 		if (has_checksum)
 			add_name(out, source->fingerprints[next].least.text);
 	}
@@ -245,7 +252,7 @@ void tracefile_write(const struct source *source, const struct tracefile_style *
 
 	if (source->region_count > 0)
 		region_records_write(source, out);
-	write_lines(source, out);
+	write_lines(source, style->dialect, out);
 	add_totals(out, SPAN("L"), totals.lines);
 	buffer_add(out, SPAN("end_of_record\n"));
 }

@@ -126,7 +126,8 @@ static void print_notes(const struct problem *problems, size_t count, bool verbo
 	const size_t shown = verbose || count <= EXAMPLES + 1 ? count : EXAMPLES;
 
 	for (size_t i = 0; i < shown; i++)
-		message_print("note: %s", problems[i].text);
+		message_print("note: %s%s%s", problems[i].file, *problems[i].file ? ": " : "",
+			      problems[i].text);
 	if (shown < count)
 		message_print("note: and %zu more like these; -v lists them", count - shown);
 }

@@ -8,9 +8,9 @@ build_project
 cd build
 
 expect_status 0 lcov --version
-expect_output '^lcov: LCOV version 2\.5 \(covfold '
+expect_output '^lcov: LCOV version 2\.5-covfold$'
 expect_status 0 covfold geninfo -version
-expect_output '^geninfo: LCOV version 2\.5 '
+expect_output '^geninfo: LCOV version 2\.5-'
 
 expect_status 0 lcov -c -d . -o all.info --gcov-tool /no/gcov --compat-libtool --no-checksum -j
 expect_text stdout <<'EOF'
@@ -66,7 +66,7 @@ expect_status 2 lcov --no -c -d .
 expect_message 'ambiguous'
 expect_status 2 lcov -c
 expect_message '/sys/kernel/debug/gcov'
-for flag in --prune-tests --map-functions --to-package=x --criteria=x --version-script=x -k --diff=x; do
+for flag in --to-package=x --criteria=x --version-script=x --diff=x; do
 	expect_status 2 lcov -a all.info $flag
 	expect_message '^lcov: ERROR: \(usage\) covfold does not support --[a-z-]*; [a-z]+ '
 done

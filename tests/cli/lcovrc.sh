@@ -55,8 +55,8 @@ expect_status 2 lcov --summary in.info --config-file bad
 expect_message "\(format\) bad:2: 'no value' is not KEY = VALUE"
 expect_status 2 lcov --summary in.info --config-file missing
 expect_message 'cannot read the config file missing'
-expect_status 2 lcov --summary in.info --rc brnach_coverage=1
-expect_message "\(usage\) --rc: unknown key 'brnach_coverage'.*'branch_coverage'"
+expect_status 0 lcov --summary in.info --rc brnach_coverage=1
+expect_message "--rc: unknown key 'brnach_coverage'.*'branch_coverage'"
 echo 'version_script = v.pm' >scripted
 expect_status 2 lcov --summary in.info --config-file scripted
 expect_message 'scripted:1: covfold does not support version_script; use --checksum'

@@ -11,7 +11,7 @@ in_bash() {
 		"$scripts/covfold" "$COVFOLD" "$@"
 }
 
-[ "$(in_bash ge)" = geninfo ]
+[ "$(in_bash ge)" = 'geninfo genhtml' ]
 [ "$(in_bash merge --fail-under-l)" = --fail-under-lines ]
 [ "$(in_bash capture --sha)" = --shard ]
 [ "$(in_bash merge --sha)" = '' ]

@@ -122,8 +122,8 @@ class Memory(Case):
         self.check(budget, "merge", "-j4", "giant.info", expected=expected)
 
     def test_so_is_a_source_that_only_all_its_tests_make_large(self):
-        one = tracefile.of_lines({"/shared.h": dict.fromkeys(range(1, 40 * 500, 40), 1)})
-        expected = "".join(one.replace("TN:", f"TN:t{n:03}") for n in range(300))
+        one = tracefile.of_lines({"/shared.h": dict.fromkeys(range(1, 40 * 1500, 40), 1)})
+        expected = "".join(one.replace("TN:", f"TN:t{n:03}") for n in range(100))
         (self.here / "tests.info").write_text(expected)
         budget = self.needed("/shared.h", "merge", "-j1", "tests.info")
         self.check(budget, "merge", "-j8", "tests.info", expected=expected)

@@ -137,7 +137,8 @@ class Suite(RepositoryCase):
                 ("calc.c", "return 7", "return 8", []),
                 ("calc.c", "int sign(int a)\n", "/* The\n * sign. */\n\nint\nsign(int a)\n", []),
                 ("calc.h", "SCALE 1", "SCALE 1 // no more", [])]:
-            self.assertEqual(self.affected(name, old, new)[0], expected, new)
+            selected, notes = self.affected(name, old, new)
+            self.assertEqual(selected, expected, new + notes)
         self.assertRegex(self.affected("README", "\n", "words\n")[1], "not considered.*README")
 
     def test_what_cannot_be_attributed_selects_all_and_says_why(self):

@@ -1,6 +1,7 @@
 /* Every compiler's fixtures, damaged in every way that can be listed, and some at random. */
 #include "../fuzz/targets.h"
 #include "../support/fixtures.h"
+#include "base/file.h"
 #include "gcov/record.h"
 #include "suites.h"
 

@@ -85,19 +85,6 @@ static const struct problem *edit_among_problems(const struct source_view *view)
 	return NULL;
 }
 
-/* The ends of functions are left out of the check, as those from a tracefile may be guesses. */
-static void check_function_starts(const struct source_view *view, struct source_text *text)
-{
-	struct source starts = { .function_count = view->sum->function_count };
-
-	starts.functions = arena_array(view->arena, struct function, starts.function_count);
-	for (size_t i = 0; i < starts.function_count; i++) {
-		starts.functions[i] = view->sum->functions[i];
-		starts.functions[i].end_line = 0;
-	}
-	edits_check(&starts, text, source_file_location(view->file), view->problems);
-}
-
 /* Adds a problem at the first sign that `text` is not what was compiled. */
 static void look_for_edit(const struct source_view *view, struct source_text *text)
 {
@@ -112,7 +99,8 @@ static void look_for_edit(const struct source_view *view, struct source_text *te
 		problems_add(view->problems, PROBLEM_EDITED, file, last,
 			     "there are counts for this line, past the end of the text");
 	else if (filters_language(view->exclusions->filters, view->path) == LANGUAGE_C)
-		check_function_starts(view, text);
+		edits_check_starts(view->sum, text, source_file_location(view->file),
+				   view->problems);
 }
 
 static void add_banner_for_edit(struct page *page, const struct source_view *view,

@@ -35,9 +35,10 @@ static void find_marked(struct code *code)
 
 struct code code_start(struct span text, bool is_c)
 {
-	struct code code = { .rest = text, .lexer = lexer_start(text) };
+	struct code code = { .lexer = lexer_start(text) };
 
-	span_skip(&code.rest, BYTE_ORDER_MARK);
+	span_skip(&text, BYTE_ORDER_MARK);
+	code.lines = lines_of(text);
 	if (is_c)
 		find_marked(&code);
 	return code;
@@ -77,9 +78,9 @@ static void add_text(struct span *line, size_t size, struct buffer *out)
 
 void code_add_line(struct code *code, struct buffer *out)
 {
-	struct span line = span_cut(&code->rest, '\n');
+	struct span line = SPAN("");
 
-	line.size -= span_ends_with(line, SPAN("\r"));
+	lines_next(&code->lines, &line);
 	while (code->tag && line.size > 0 && code->marked.data < line.data + line.size) {
 		const char *const end = code->marked.data + code->marked.size;
 		const char open[] = { '<', code->tag, '>' };

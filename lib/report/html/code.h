@@ -3,10 +3,11 @@
 #define COVFOLD_REPORT_HTML_CODE_H
 
 #include "base/buffer.h"
+#include "base/lines.h"
 #include "source/lexer.h"
 
 struct code {
-	struct span rest;
+	struct lines lines;
 	struct lexer lexer;
 	struct span marked; /* the next token that is highlighted; it may have begun already */
 	char tag;           /* its element, or 0 if there are no more */

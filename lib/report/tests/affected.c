@@ -57,7 +57,7 @@ static bool fits_old_text(struct analysis *analysis, const struct source *sum)
 {
 	problem_list misfits = { 0 };
 
-	edits_check(sum, &analysis->old_text, "", &misfits);
+	edits_check_starts(sum, &analysis->old_text, "", &misfits);
 
 	const bool fits = misfits.count == 0 && !edits_renumbers_lines(&analysis->old_text) &&
 			  (sum->line_count == 0 || sum->lines[sum->line_count - 1].number <=
