@@ -7,6 +7,7 @@
 enum error_kind {
 	ERROR_USAGE,
 	ERROR_SYSTEM,
+	ERROR_MEMORY,
 	ERROR_INTERRUPTED, /* by a signal, or by a reader that closed the pipe */
 
 	/* What can be wrong with an input file */

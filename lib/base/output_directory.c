@@ -223,6 +223,7 @@ bool output_directory_prepare(struct output_directory *directory, struct error *
 
 /* Removes the file, unless its size shows that someone else has written it since; and then each
  * directory that this leaves empty. */
+// NOLINTNEXTLINE(misc-no-recursion): once for each slash in a name of at most PATH_MAX
 static void remove_old_file(int parent, char *name, long long size)
 {
 	char *const slash = strchr(name, '/');

@@ -1,5 +1,7 @@
 #include "engine/index.h"
 
+#include <assert.h>
+
 /* Followed by the path, a NUL and the note. */
 struct stored_entry {
 	struct totals totals;
@@ -53,6 +55,7 @@ static bool read_entry(const struct index_walk *walk, struct segment *segment, s
 
 	if (!fill_buffer(walk, segment, sizeof(stored), error))
 		return false;
+	assert(segment->bytes.data);
 	memcpy(&stored, segment->bytes.data + segment->used, sizeof(stored));
 	segment->used += sizeof(stored);
 

@@ -3,6 +3,8 @@
 #include "source/outline.h"
 #include "source/role.h"
 
+#include <assert.h>
+
 enum record { NO_RECORD, MISSED_RECORD, HIT_RECORD };
 
 enum function_state {
@@ -137,6 +139,7 @@ static enum account account_of(const struct ledger *ledger, uint32_t line)
 			return ACCOUNT_EXCLUDED;
 		return ledger->is_c ? ACCOUNT_UNMEASURED : ACCOUNT_NOT_CODE;
 	}
+	assert(ledger->outline.lines);
 
 	const struct outline_line *const place = &ledger->outline.lines[line];
 	const struct outline_statement *const statement =

@@ -44,7 +44,7 @@ void changes_open(struct changes *changes, const struct diff *diff, bool has_bas
 				     .current.places = places,
 				     .old.places = places };
 	changes->files = arena_zeroed(&changes->arena, struct changed_file, changes->count);
-	for (size_t i = 0; i < changes->count; i++) {
+	for (size_t i = 0; diff && i < changes->count; i++) {
 		const struct diff_file *const file = changes->files[i].file = diff->files.items[i];
 
 		if (may_have_data(changes, file) && is_upcoming &&

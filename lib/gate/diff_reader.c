@@ -416,12 +416,14 @@ static void read_line(struct diff_reader *reader, struct span line)
 	while (span_ends_with(line, SPAN("\r")))
 		line.size--;
 	reader->has_text |= span_trim(line).size > 0;
-	if (span_starts_with(line, SPAN("@@"))) /* git quotes the source after the numbers */
-		read_other_line(reader, line);
-	else if (span_find(line, SPAN("\0")))
+
+	const bool quotes_source = span_starts_with(line, SPAN("@@")); /* after the numbers */
+
+	if (!quotes_source && span_find(line, SPAN("\0")))
 		reader->fault =
 			"not a unified diff: it has a NUL byte, as UTF-16 text does; save it as UTF-8";
-	else if (span_find(line, SPAN("\r@@ -")) || span_find(line, SPAN("\rindex ")))
+	else if (!quotes_source &&
+		 (span_find(line, SPAN("\r@@ -")) || span_find(line, SPAN("\rindex "))))
 		reader->fault = "the lines of the diff end in CR, so it was altered";
 	else
 		read_other_line(reader, line);

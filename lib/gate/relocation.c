@@ -133,9 +133,10 @@ static size_t find_prefix(const span_list *paths, struct span prefix, bool past)
 /* The empty prefix stands for all relative paths. */
 static size_t count_below(const span_list *paths, struct span prefix)
 {
-	if (prefix.size == 0)
-		return paths->count - count_below(paths, SPAN("/"));
-	return find_prefix(paths, prefix, true) - find_prefix(paths, prefix, false);
+	const struct span start = prefix.size > 0 ? prefix : SPAN("/");
+	const size_t count = find_prefix(paths, start, true) - find_prefix(paths, start, false);
+
+	return prefix.size > 0 ? count : paths->count - count;
 }
 
 /* How many shared sources are part of the tree that is said to have moved. System headers are not.

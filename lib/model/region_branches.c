@@ -1,6 +1,8 @@
 /* From regions to blocks of branches and MC/DC groups. */
 #include "model/region.h"
 
+#include <assert.h>
+
 /* Finding pairs takes time that grows with the square of this. */
 enum { MOST_VECTORS = 10000 };
 
@@ -103,6 +105,7 @@ static void add_decision(const struct region *regions, size_t count, branch_list
 	if (terms == 0)
 		return;
 	vector_reserve(all, 2 * terms);
+	assert(all->items);
 
 	struct branch *const senses =
 		memset(all->items + all->count, 0, 2 * terms * sizeof(*senses));

@@ -12,8 +12,8 @@ static char escaped_byte(struct span text)
 	if (text.size < ESCAPE_SIZE - 1 || !span_starts_with(text, SPAN("_x")))
 		return 0;
 
-	const char *const high = memchr(digits, text.data[2], strlen(digits));
-	const char *const low = memchr(digits, text.data[3], strlen(digits));
+	const char *const high = memchr(digits, text.data[2], sizeof(digits) - 1);
+	const char *const low = memchr(digits, text.data[3], sizeof(digits) - 1);
 
 	return (char)(high && low ? (high - digits) * 16 + (low - digits) : 0);
 }

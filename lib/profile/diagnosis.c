@@ -21,10 +21,15 @@ static double percent_of(double part, double whole)
 	return whole > 0 ? 100 * part / whole : 0;
 }
 
+static void add_line(struct buffer *out, const char *lead, const char *text, const char *end)
+{
+	buffer_add(out, span_of(lead));
+	escape_for_terminal(span_of(text), out);
+	buffer_printf(out, "%s\n", end);
+}
+
 static void describe_run(const struct overview *overview, struct buffer *out)
 {
-	const struct named_amount *longest = NULL;
-
 	add_time(out, "The run took ", overview->facts[FACT_WALL]);
 	buffer_printf(out, " for %.0f unit%s (", overview->facts[FACT_UNITS],
 		      plural((uint64_t)overview->facts[FACT_UNITS]));
@@ -34,11 +39,49 @@ static void describe_run(const struct overview *overview, struct buffer *out)
 		      plural((uint64_t)overview->facts[FACT_WORKERS]), overview->facts[FACT_CORES],
 		      plural((uint64_t)overview->facts[FACT_CORES]),
 		      overview->facts[FACT_UTILISATION]);
-	if (strcmp(overview->outcome, "done") != 0) {
-		buffer_add(out, SPAN("It did not end well: "));
-		escape_for_terminal(span_of(overview->outcome), out);
-		buffer_add(out, SPAN(".\n"));
+}
+
+static void describe_outcome(const struct overview *overview, struct buffer *out)
+{
+	const double untold = overview->facts[FACT_ERRORS] - (double)overview->causes.count;
+
+	if (strcmp(overview->outcome, "done") != 0)
+		add_line(out, "It did not end well: ", overview->outcome, ".");
+	for (size_t i = 0; i < overview->causes.count; i++)
+		add_line(out, "Error: ", overview->causes.items[i], "");
+	if (overview->causes.count == MOST_CAUSES && untold > 0)
+		buffer_printf(out, "There were %.0f more errors.\n", untold);
+}
+
+static void describe_lost_work(const struct profile *profile, struct buffer *out)
+{
+	const double redone = profile->overview.facts[FACT_REDONE];
+	size_t lines = 0;
+
+	for (size_t i = 0; i < profile->spans.count; i++) {
+		const struct profile_span *const span = &profile->spans.items[i];
+		const bool is_unfinished =
+			span->step == STEP_UNIT && span->unfinished && !span->discarded;
+
+		if ((span->step != STEP_DEATH && !is_unfinished) || lines++ >= MOST_CAUSES)
+			continue;
+		buffer_printf(out, "Worker %u ", (unsigned)span->lane);
+		add_line(out, is_unfinished ? "did not finish " : "died: ", span->name, ".");
 	}
+	if (lines > MOST_CAUSES)
+		buffer_printf(out, "Workers died or did not finish %zu more times.\n",
+			      lines - MOST_CAUSES);
+	if (redone > 0)
+		buffer_printf(
+			out,
+			"The work of %.0f unit%s was lost and done again; it is counted once.\n",
+			redone, plural((uint64_t)redone));
+}
+
+static void describe_phases(const struct overview *overview, struct buffer *out)
+{
+	const struct named_amount *longest = NULL;
+
 	for (size_t i = 0; i < overview->phases.count; i++)
 		if (!longest || overview->phases.items[i].amount > longest->amount)
 			longest = &overview->phases.items[i];
@@ -70,7 +113,13 @@ static void describe_bound(const struct overview *overview, struct buffer *out)
 	const double running = other.wall > 0 && other.cpu > 0 ? other.cpu / other.wall : 1;
 	const double in_files = files.wall - files.cpu / running;
 
-	if (overview->facts[FACT_THROTTLED] > THROTTLED * capacity)
+	if (overview->ran_out_of_memory)
+		buffer_printf(out, "It was bound by memory: it ran out. Raise --memory.\n");
+	else if (overview->facts[FACT_UNITS] == 0)
+		buffer_printf(
+			out,
+			"It read nothing to its end, so nothing can be said of what bound it.\n");
+	else if (overview->facts[FACT_THROTTLED] > THROTTLED * capacity)
 		buffer_printf(
 			out,
 			"It was bound by memory: %.0f%% of the workers' time went on waiting for it or on "
@@ -137,13 +186,13 @@ static void describe_trend(const struct profile *profile, struct buffer *out)
 }
 
 /* Fills `slowest`, the slowest first, and gives how many there are. */
-static size_t find_slowest(const struct profile *profile,
+static size_t find_slowest(const profile_unit_list *units,
 			   const struct profile_unit *slowest[SLOWEST + 1])
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < profile->units.count; i++) {
-		const struct profile_unit *const unit = &profile->units.items[i];
+	for (size_t i = 0; i < units->count; i++) {
+		const struct profile_unit *const unit = &units->items[i];
 		size_t place = count;
 
 		for (; place > 0 && unit_own_time(slowest[place - 1]) < unit_own_time(unit);
@@ -160,7 +209,8 @@ static void describe_giant(const struct profile *profile, struct buffer *out)
 	const struct profile_unit *slowest[SLOWEST + 1];
 	const double reading = amount_of(&profile->overview.phases, "reading");
 
-	if (find_slowest(profile, slowest) < 2 || unit_own_time(slowest[0]) < GIANT * reading ||
+	if (find_slowest(&profile->units, slowest) < 2 ||
+	    unit_own_time(slowest[0]) < GIANT * reading ||
 	    unit_own_time(slowest[0]) < 2 * unit_own_time(slowest[1]))
 		return;
 	buffer_add(out, SPAN("One file dominates: "));
@@ -172,6 +222,9 @@ static void describe_giant(const struct profile *profile, struct buffer *out)
 void diagnosis_write(const struct profile *profile, struct buffer *out)
 {
 	describe_run(&profile->overview, out);
+	describe_outcome(&profile->overview, out);
+	describe_lost_work(profile, out);
+	describe_phases(&profile->overview, out);
 	describe_bound(&profile->overview, out);
 	describe_giant(profile, out);
 	describe_trend(profile, out);
@@ -180,7 +233,7 @@ void diagnosis_write(const struct profile *profile, struct buffer *out)
 void diagnosis_write_slowest(const struct profile *profile, struct buffer *out)
 {
 	const struct profile_unit *slowest[SLOWEST + 1];
-	const size_t count = find_slowest(profile, slowest);
+	const size_t count = find_slowest(&profile->files, slowest);
 
 	if (count > 0)
 		buffer_add(out, SPAN("The slowest files:\n"));

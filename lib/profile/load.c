@@ -103,8 +103,16 @@ static void load_run(struct loader *loader, const json_t *object)
 	overview->command = text(loader, object, "command");
 	overview->host = text(loader, object, "host");
 	overview->outcome = text(loader, object, "outcome");
+	overview->ran_out_of_memory = json_is_true(json_object_get(object, "out_of_memory"));
 	for (enum fact fact = 0; fact < FACTS; fact++)
-		overview->facts[fact] = number(loader, object, fact_specs[fact].key);
+		overview->facts[fact] = (fact < FACT_DEATHS ? number : number_or_zero)(
+			loader, object, fact_specs[fact].key);
+
+	const json_t *const causes = json_object_get(object, "causes");
+
+	for (size_t i = 0; i < smaller_of(json_array_size(causes), MOST_CAUSES); i++)
+		*vector_push(&overview->causes) =
+			as_text(loader, json_array_get(causes, i), "causes");
 	load_amounts(loader, object, "phases", &overview->phases);
 	load_amounts(loader, object, "compilers", &overview->compilers);
 	load_amounts(loader, object, "write_sizes", &overview->write_sizes);
@@ -144,7 +152,9 @@ static void load_span(struct loader *loader, const json_t *event, const json_t *
 {
 	struct profile_span span = { .name = "",
 				     .unfinished =
-					     json_is_true(json_object_get(figures, "unfinished")) };
+					     json_is_true(json_object_get(figures, "unfinished")),
+				     .discarded =
+					     json_is_true(json_object_get(figures, "discarded")) };
 	const double lane = number(loader, event, "tid");
 
 	while (span.step < STEPS && !has_text(event, "cat", step_specs[span.step].key))
@@ -157,12 +167,12 @@ static void load_span(struct loader *loader, const json_t *event, const json_t *
 	if (loader->failed || span.step == STEPS || number(loader, figures, "depth") > 0)
 		return;
 	span.lane = (uint32_t)lane;
-	if (span.step == STEP_UNIT || span.step == STEP_PHASE)
+	if (step_has_own_name(span.step))
 		span.name = text(loader, event, "name");
 	else if (json_object_get(figures, "path"))
 		span.name = text(loader, figures, "path");
 	*vector_push(&loader->profile->spans) = span;
-	if (span.step == STEP_UNIT)
+	if (span.step == STEP_UNIT && !span.discarded)
 		load_unit(loader, &span, figures);
 }
 
@@ -204,24 +214,6 @@ static void load_list(struct loader *loader, const json_t *list, const char *par
 		load(loader, json_array_get(list, loader->index - 1));
 }
 
-/* Units begin with their span. */
-static int by_start(const void *left, const void *right)
-{
-	const struct profile_span *const a = left;
-	const struct profile_span *const b = right;
-
-	return a->start != b->start ? (a->start > b->start) - (a->start < b->start)
-				    : compare_numbers(a->lane, b->lane);
-}
-
-static int by_time(const void *left, const void *right)
-{
-	const struct point *const a = left;
-	const struct point *const b = right;
-
-	return (a->time > b->time) - (a->time < b->time);
-}
-
 static bool load_all(struct profile *profile, const json_t *root, struct error *error)
 {
 	struct loader loader = { profile, "the file", 0, error, false };
@@ -241,9 +233,7 @@ static bool load_all(struct profile *profile, const json_t *root, struct error *
 	load_run(&loader, member(&loader, root, "run", JSON_OBJECT));
 	load_list(&loader, events, "\"traceEvents\"", load_event);
 	load_list(&loader, sources, "\"sources\"", load_source);
-	vector_sort(&profile->spans, by_start);
-	vector_sort(&profile->units, by_start);
-	vector_sort(&profile->memory, by_time);
+	profile_complete(profile);
 	return !loader.failed;
 }
 

@@ -24,6 +24,9 @@ const struct fact_spec fact_specs[FACTS] = {
 	[FACT_ERRORS] = { "errors", "Errors", IN_NUMBER },
 	[FACT_WARNINGS] = { "warnings", "Warnings", IN_NUMBER },
 	[FACT_LOST_EVENTS] = { "lost_events", "Events lost", IN_NUMBER },
+	[FACT_DEATHS] = { "workers_died", "Workers that died", IN_NUMBER },
+	[FACT_REDONE] = { "units_redone", "Units done again", IN_NUMBER },
+	[FACT_UNFINISHED] = { "units_unfinished", "Units unfinished", IN_NUMBER },
 };
 
 const struct step_spec step_specs[STEPS] = {
@@ -142,6 +145,7 @@ void overview_write_stats(const struct overview *overview, struct buffer *out)
 
 void overview_free(struct overview *overview)
 {
+	vector_free(&overview->causes);
 	vector_free(&overview->phases);
 	vector_free(&overview->compilers);
 	vector_free(&overview->write_sizes);

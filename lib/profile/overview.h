@@ -8,7 +8,7 @@
 #include "profile/trace.h"
 
 #define PROFILE_FORMAT "covfold-profile"
-enum { PROFILE_VERSION = 1 };
+enum { PROFILE_VERSION = 1, MOST_CAUSES = 20 };
 
 enum fact {
 	FACT_WALL,
@@ -32,6 +32,9 @@ enum fact {
 	FACT_ERRORS,
 	FACT_WARNINGS,
 	FACT_LOST_EVENTS,
+	FACT_DEATHS, /* this one and those below are missing from older profiles */
+	FACT_REDONE,
+	FACT_UNFINISHED,
 	FACTS
 };
 
@@ -54,6 +57,12 @@ struct step_spec {
 
 extern const struct step_spec step_specs[STEPS];
 
+/* Whether a span is named for its file, activity or cause, and not for its step. */
+static inline bool step_has_own_name(enum step step)
+{
+	return step == STEP_UNIT || step == STEP_PHASE || step == STEP_DEATH;
+}
+
 /* The steps that a unit's time is divided into, and then STEPS. */
 extern const enum step unit_steps[];
 
@@ -74,6 +83,8 @@ struct overview {
 	const char *command;
 	const char *host;
 	const char *outcome; /* "done", or why not */
+	string_list causes;  /* the first errors in the input, each with its file */
+	bool ran_out_of_memory;
 	double facts[FACTS];
 	amount_list phases;      /* wall time, in order; "serial" is the coordinator by itself */
 	amount_list compilers;   /* units */

@@ -36,20 +36,26 @@ static void add_facts(const struct overview *overview, struct buffer *out)
 	buffer_add_char(out, ']');
 }
 
-/* As [lane, step, start, wall, cpu, name], and for a unit then its own time and its figures. */
+/* As [lane, step, start, wall, cpu, name, fate], and for a unit then its own time and its figures.
+ */
 static void add_span(const struct profile_span *span, struct buffer *out)
 {
 	buffer_printf(out, "%s[%u,\"%s\",%.1f,%.1f,%.1f",
 		      out->data[out->size - 1] == '[' ? "" : ",\n", (unsigned)span->lane,
 		      step_specs[span->step].key, span->start, span->time.wall, span->time.cpu);
 	add_text(",", span_of(span->name), out);
+	add_text(",",
+		 span_of(span->discarded    ? "done again"
+			 : span->unfinished ? "unfinished"
+					    : ""),
+		 out);
 }
 
 static void add_spans(const struct profile *profile, struct buffer *out)
 {
 	buffer_add(out, SPAN(",\n\"spans\":["));
 	for (size_t i = 0; i < profile->spans.count; i++) {
-		if (profile->spans.items[i].step == STEP_UNIT)
+		if (profile->spans.items[i].step == STEP_UNIT && !profile->spans.items[i].discarded)
 			continue;
 		add_span(&profile->spans.items[i], out);
 		buffer_add_char(out, ']');

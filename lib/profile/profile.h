@@ -14,6 +14,7 @@ struct profile_span {
 	double start;
 	struct step_time time;
 	bool unfinished;
+	bool discarded; /* its worker ended before it had handed the work in */
 };
 
 struct profile_unit {
@@ -25,6 +26,8 @@ struct profile_unit {
 	double steps[STEPS]; /* of unit_steps */
 	double shared;
 };
+
+typedef VECTOR(struct profile_unit) profile_unit_list;
 
 struct point {
 	double time;
@@ -39,7 +42,8 @@ struct profile {
 	struct overview overview;
 	uint32_t lanes;
 	VECTOR(struct profile_span) spans; /* with those of the units; by start */
-	VECTOR(struct profile_unit) units; /* by start */
+	profile_unit_list units;           /* by start; without those that were discarded */
+	profile_unit_list files;           /* likewise, with the parts of a tracefile added up */
 	point_list memory;
 	source_totals_list sources;
 };
@@ -55,6 +59,9 @@ static inline double unit_own_time(const struct profile_unit *unit)
 /* Fails with ERROR_UNREADABLE or ERROR_CORRUPT, and a text that names the file; or with
  * ERROR_USAGE if the program was built without Jansson. */
 bool profile_load(struct profile *profile, const char *path, struct error *error);
+
+/* Sorts what was loaded, and makes the list of files. */
+void profile_complete(struct profile *profile);
 
 /* Appends the bytes that were read a second, over at most `count` equal stretches of the run. */
 void profile_rate(const struct profile *profile, size_t count, point_list *rate);

@@ -75,8 +75,13 @@ static void count_event(struct overview *overview, const struct event *event, st
 	if (event->step == STEP_SAMPLE &&
 	    (double)event->figures[FIGURE_MEMORY] > facts[FACT_PEAK_MEMORY])
 		facts[FACT_PEAK_MEMORY] = (double)event->figures[FIGURE_MEMORY];
-	if (event->step != STEP_UNIT || event->unfinished)
+	facts[FACT_DEATHS] += event->step == STEP_DEATH;
+	if (event->step != STEP_UNIT)
 		return;
+	if (event->discarded || event->unfinished) {
+		facts[event->discarded ? FACT_REDONE : FACT_UNFINISHED]++;
+		return;
+	}
 	facts[FACT_UNITS]++;
 	facts[FACT_BYTES] += (double)event->figures[FIGURE_BYTES];
 	facts[FACT_FUNCTIONS] += (double)event->figures[FIGURE_FUNCTIONS];
@@ -123,7 +128,7 @@ static void add_unit_figures(const struct event *event, struct buffer *out)
 static void add_span(const struct event *event, struct span name, struct buffer *out)
 {
 	const struct step_spec *const spec = &step_specs[event->step];
-	const bool is_named = event->step == STEP_UNIT || event->step == STEP_PHASE;
+	const bool is_named = step_has_own_name((enum step)event->step);
 
 	buffer_add(out, SPAN(",\n{\"ph\":\"X\",\"name\":"));
 	escape_for_json(is_named ? name : span_of(spec->name), out);
@@ -144,6 +149,8 @@ static void add_span(const struct event *event, struct span name, struct buffer 
 		add_unit_figures(event, out);
 	if (spec->is_shared)
 		buffer_add(out, SPAN(",\"is_shared\":true"));
+	if (event->discarded)
+		buffer_add(out, SPAN(",\"discarded\":true"));
 	buffer_add(out, event->unfinished ? SPAN(",\"unfinished\":true}}") : SPAN("}}"));
 }
 
@@ -247,6 +254,14 @@ static void add_run(const struct overview *overview, struct buffer *out)
 	escape_for_json(span_of(overview->host), out);
 	buffer_add(out, SPAN(",\n\"outcome\":"));
 	escape_for_json(span_of(overview->outcome), out);
+	buffer_printf(out, ",\n\"out_of_memory\":%s",
+		      overview->ran_out_of_memory ? "true" : "false");
+	buffer_add(out, SPAN(",\n\"causes\":["));
+	for (size_t i = 0; i < overview->causes.count; i++) {
+		buffer_add(out, i > 0 ? SPAN(",") : SPAN(""));
+		escape_for_json(span_of(overview->causes.items[i]), out);
+	}
+	buffer_add_char(out, ']');
 	for (enum fact fact = 0; fact < FACTS; fact++)
 		buffer_printf(out, ",\n\"%s\":%.15g", fact_specs[fact].key, overview->facts[fact]);
 	add_amounts("phases", &overview->phases, out);

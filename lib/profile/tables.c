@@ -47,13 +47,13 @@ void tables_write_csv(const profile_list *profiles, struct buffer *out)
 	buffer_add_char(out, '\n');
 	for (const struct profile *profile = profiles->items;
 	     profile < profiles->items + profiles->count; profile++) {
-		for (size_t i = 0; i < profile->units.count; i++) {
+		for (size_t i = 0; i < profile->files.count; i++) {
 			double row[FILE_COLUMNS];
 
-			tables_file_row(&profile->units.items[i], row);
+			tables_file_row(&profile->files.items[i], row);
 			escape_for_csv(span_of(profile->name), out);
 			buffer_add_char(out, ',');
-			escape_for_csv(span_of(profile->units.items[i].span.name), out);
+			escape_for_csv(span_of(profile->files.items[i].span.name), out);
 			for (size_t column = 0; column < FILE_COLUMNS; column++)
 				buffer_printf(out, ",%.*f", file_columns[column].decimals,
 					      row[column]);
@@ -135,8 +135,8 @@ void tables_write_stacks(const profile_list *profiles, struct buffer *out)
 			add_frame(span_of(profile->name), &stack);
 		add_steps(&profile->overview, &stack, out);
 		add_frame(SPAN("reading"), &stack);
-		for (size_t i = 0; i < profile->units.count; i++)
-			add_unit(&profile->units.items[i], &stack, out);
+		for (size_t i = 0; i < profile->files.count; i++)
+			add_unit(&profile->files.items[i], &stack, out);
 	}
 	buffer_free(&stack);
 }

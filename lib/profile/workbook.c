@@ -128,8 +128,8 @@ static int slowest_first(const void *left, const void *right)
 {
 	const struct entry *const a = left;
 	const struct entry *const b = right;
-	const double first = unit_own_time(&a->profile->units.items[a->index]);
-	const double second = unit_own_time(&b->profile->units.items[b->index]);
+	const double first = unit_own_time(&a->profile->files.items[a->index]);
+	const double second = unit_own_time(&b->profile->files.items[b->index]);
 
 	return (first < second) - (first > second);
 }
@@ -144,7 +144,7 @@ static void put_statistics(struct book *book, struct cell *cell, const struct en
 	for (size_t i = 0; i < 2 * count; i++) {
 		double row[FILE_COLUMNS];
 
-		tables_file_row(&entries[i % count].profile->units.items[entries[i % count].index],
+		tables_file_row(&entries[i % count].profile->files.items[entries[i % count].index],
 				row);
 		for (size_t k = 0; k < FILE_COLUMNS; k++)
 			values[i < count ? 0 : 2][k] +=
@@ -218,7 +218,7 @@ static void write_file_sheet(struct book *book, size_t index, const struct entry
 	book_end_header(book, &cell, count, NAME_COLUMNS);
 	for (size_t i = 0; i < count; i++, next_row(&cell)) {
 		const struct profile_unit *const unit =
-			&entries[i].profile->units.items[entries[i].index];
+			&entries[i].profile->files.items[entries[i].index];
 		double row[FILE_COLUMNS];
 
 		tables_file_row(unit, row);
@@ -276,7 +276,7 @@ static void write_long_table(struct book *book, bool of_files)
 	for (size_t i = 0; i < book->profiles->count; i++) {
 		const struct profile *const profile = &book->profiles->items[i];
 
-		for (size_t k = 0; k < (of_files ? profile->units.count : profile->sources.count);
+		for (size_t k = 0; k < (of_files ? profile->files.count : profile->sources.count);
 		     k++)
 			*vector_push(&entries) = (struct entry){ profile, k };
 	}
@@ -303,7 +303,7 @@ static void put_lanes(struct book *book, struct cell *cell, const struct profile
 		const struct profile_span *const span = &profile->spans.items[i];
 		struct lane_sums *const sum = &sums[span->lane];
 
-		sum->units += span->step == STEP_UNIT;
+		sum->units += span->step == STEP_UNIT && !span->discarded;
 		*(span->step == STEP_WAIT ? &sum->waiting : &sum->busy.wall) += span->time.wall;
 		sum->busy.cpu += span->time.cpu;
 	}

@@ -174,8 +174,9 @@ bool driver_start(struct driver *driver)
 	const bool is_open = invocation_open_outputs(driver->invocation, &driver->error);
 	const bool records = profile ? profile->fd >= 0 : settings->stats;
 
-	if ((records && !profiler_start(&driver->profiler, profile, &options, &driver->error)) ||
-	    !is_open)
+	if (records)
+		profiler_start(&driver->profiler, profile, &options);
+	if (!is_open)
 		return false;
 
 	driver->pipeline = pipeline_start(&options, settings->paths.ignore_case, &driver->error);

@@ -7,18 +7,44 @@
 #include "driver/signals.h"
 #include "driver/thresholds.h"
 
+static bool misses_a_limit(const struct driver *driver)
+{
+	const struct verdict *const verdict = driver->results.verdict;
+
+	for (enum kind kind = 0; kind < KINDS; kind++)
+		if (threshold_is_missed(driver->setup.settings, &driver->results.totals, kind))
+			return true;
+	return driver->invocation->command->bit == FOR_GATE && verdict && !verdict->passed;
+}
+
+static const char *name_outcome(const struct driver *driver, enum status status)
+{
+	if (signal_received)
+		return "interrupted";
+	if (driver->error.text[0])
+		return driver->error.text;
+	if (status != STATUS_OK)
+		return "bad input";
+	return misses_a_limit(driver) ? "coverage is below a limit" : "done";
+}
+
 static bool finish_profile(struct driver *driver, enum status status, struct error *error)
 {
-	const char *outcome = status == STATUS_OK ? "done" : "bad input";
-	size_t counts[SEVERITY_ERROR + 1] = { 0 };
+	struct overview *const overview = &driver->profiler.recorder.overview;
 
-	if (driver->error.text[0] || signal_received)
-		outcome = signal_received ? "interrupted" : driver->error.text;
-	counts[SEVERITY_ERROR] = driver->error.text[0] && !signal_received;
-	for (size_t i = 0; i < driver->problems.count; i++)
-		counts[driver->setup.severities.of[driver->problems.items[i].kind]]++;
-	return profiler_finish(&driver->profiler, driver->setup.settings, outcome,
-			       counts[SEVERITY_ERROR], counts[SEVERITY_WARNING], error);
+	if (!driver->profiler.is_on)
+		return true;
+	overview->outcome = name_outcome(driver, status);
+	overview->ran_out_of_memory = driver->error.kind == ERROR_MEMORY;
+	overview->facts[FACT_ERRORS] = driver->error.text[0] && !signal_received;
+	for (size_t i = 0; i < driver->problems.count; i++) {
+		const struct problem *const problem = &driver->problems.items[i];
+
+		if (!problem_text(problem->kind)->is_note)
+			profiler_add_problem(&driver->profiler, problem,
+					     driver->setup.severities.of[problem->kind]);
+	}
+	return profiler_finish(&driver->profiler, driver->setup.settings, error);
 }
 
 void driver_out_of_memory(void *context, size_t wanted)
@@ -31,7 +57,7 @@ void driver_out_of_memory(void *context, size_t wanted)
 	if (driver->pipeline)
 		pool_explain_shortage(pipeline_pool(driver->pipeline), wanted, &driver->error);
 	else
-		error_set(&driver->error, ERROR_SYSTEM, "out of memory");
+		error_set(&driver->error, ERROR_MEMORY, "out of memory");
 	message_fatal(&driver->error);
 	if (driver->pipeline)
 		pool_stop(pipeline_pool(driver->pipeline));

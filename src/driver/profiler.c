@@ -37,18 +37,16 @@ static void describe(struct overview *overview)
 	buffer_free(&line);
 }
 
-bool profiler_start(struct profiler *profiler, struct output *output,
-		    const struct pool_options *pool, struct error *error)
+void profiler_start(struct profiler *profiler, struct output *output,
+		    const struct pool_options *pool)
 {
 	trace_open(pool->workers + 1, pool->temporary_directory);
-	(void)error;
 	profiler->is_on = true;
 	profiler->recorder.output = output;
 	profiler->recorder.overview.facts[FACT_BUDGET] =
 		(double)smaller_of(pool->budget.total, INT64_MAX / 2);
 	trace_begin(STEP_SERIAL);
 	describe(&profiler->recorder.overview);
-	return true;
 }
 
 bool profiler_add_sources(struct profiler *profiler, const struct pipeline *pipeline,
@@ -65,17 +63,30 @@ bool profiler_add_sources(struct profiler *profiler, const struct pipeline *pipe
 	return index_close(&walk);
 }
 
+void profiler_add_problem(struct profiler *profiler, const struct problem *problem,
+			  enum severity severity)
+{
+	struct overview *const overview = &profiler->recorder.overview;
+	struct buffer cause = { 0 };
+
+	overview->facts[FACT_WARNINGS] += severity == SEVERITY_WARNING;
+	overview->facts[FACT_ERRORS] += severity == SEVERITY_ERROR;
+	if (severity != SEVERITY_ERROR || overview->causes.count == MOST_CAUSES)
+		return;
+	buffer_add(&cause, span_of(problem->file));
+	if (problem->line > 0)
+		buffer_printf(&cause, ":%u", (unsigned)problem->line);
+	buffer_printf(&cause, "%s%s", cause.size > 0 ? ": " : "", problem->text);
+	*vector_push(&overview->causes) = arena_copy(&overview->arena, buffer_span(&cause)).data;
+	buffer_free(&cause);
+}
+
 bool profiler_finish(struct profiler *profiler, const struct settings *settings,
-		     const char *outcome, size_t errors, size_t warnings, struct error *error)
+		     struct error *error)
 {
 	struct overview *const overview = &profiler->recorder.overview;
 
-	if (!profiler->is_on)
-		return true;
 	profiler->is_on = false;
-	overview->outcome = outcome;
-	overview->facts[FACT_ERRORS] = (double)errors;
-	overview->facts[FACT_WARNINGS] = (double)warnings;
 
 	struct output *const output = profiler->recorder.output;
 	const bool ok = record_finish(&profiler->recorder, error) &&

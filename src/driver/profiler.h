@@ -3,6 +3,7 @@
 #define COVFOLD_DRIVER_PROFILER_H
 
 #include "cli/settings.h"
+#include "driver/problem_table.h"
 #include "engine/pipeline.h"
 #include "profile/record.h"
 
@@ -16,16 +17,20 @@ struct profiler {
 void profiler_set_command_line(char *const *words);
 
 /* Call this before the pool starts. `output` is NULL if only the statistics are wanted. */
-bool profiler_start(struct profiler *profiler, struct output *output,
-		    const struct pool_options *pool, struct error *error);
+void profiler_start(struct profiler *profiler, struct output *output,
+		    const struct pool_options *pool);
 
 /* After the reduce. */
 bool profiler_add_sources(struct profiler *profiler, const struct pipeline *pipeline,
 			  struct error *error);
 
-/* After the pool has stopped, however the run went. Writes the profile, prints the statistics and
- * ends the recording. */
+/* Counts it, and keeps the text of the first errors. */
+void profiler_add_problem(struct profiler *profiler, const struct problem *problem,
+			  enum severity severity);
+
+/* For a profiler that is on, after the pool has stopped and the outcome is set. Writes the profile,
+ * prints the statistics and ends the recording. */
 bool profiler_finish(struct profiler *profiler, const struct settings *settings,
-		     const char *outcome, size_t errors, size_t warnings, struct error *error);
+		     struct error *error);
 
 #endif

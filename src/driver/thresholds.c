@@ -29,6 +29,18 @@ static void explain(enum kind kind, struct ratio ratio, struct percent limit)
 	buffer_free(&goal);
 }
 
+bool threshold_is_missed(const struct settings *settings, const struct totals *totals,
+			 enum kind kind)
+{
+	const struct percent limit = settings->fail_under[kind];
+	const struct ratio ratio = totals_of(totals, kind);
+
+	/* In lcov, 0 is the way to turn one off. */
+	if (!limit.is_set || (settings->conventions.zero_threshold_is_off && limit.billionths == 0))
+		return false;
+	return ratio.found == 0 || percent_shortfall(ratio, limit) > 0;
+}
+
 bool thresholds_hold(const struct settings *settings, const struct totals *totals, FILE *results)
 {
 	bool all = true;
@@ -37,10 +49,7 @@ bool thresholds_hold(const struct settings *settings, const struct totals *total
 		const struct percent limit = settings->fail_under[kind];
 		const struct ratio ratio = totals_of(totals, kind);
 
-		/* In lcov, 0 is the way to turn one off. */
-		if (!limit.is_set ||
-		    (settings->conventions.zero_threshold_is_off && limit.billionths == 0) ||
-		    (ratio.found > 0 && percent_shortfall(ratio, limit) == 0))
+		if (!threshold_is_missed(settings, totals, kind))
 			continue;
 		if (settings->conventions.print_missed && all)
 			settings->conventions.print_missed(kind, ratio, limit, results);

@@ -4,7 +4,7 @@
 . "${top_srcdir:?}/tests/lib.sh"
 
 for command in $(covfold --complete | cut -f 1 | grep -Ev '^(lcov|geninfo|genhtml)$'); do
-	covfold $command --help | sed -nE 's/^  (-., |    )(--[a-z-]+).*/\2/p'
+	covfold "$command" --help | sed -nE 's/^  (-., |    )(--[a-z-]+).*/\2/p'
 done | sort -u >from-help
 sed -n '/^\.SH OPTIONS/,/^\.SH [^O]/{/^\.TP/{n;p;}}' "$top_srcdir/man/covfold.1" |
 	sed 's/\\-/-/g' | grep -oE -e '--[a-z-]+' | sort >from-manual

@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Compare every record that covfold writes with the compiler's own gcov.
 
-Each program in tests/data/programs is built at -O0 and -O2 by each compiler found, and run. It is then
-compared three ways: with its real counts, with random counters that no longer add up, and with
-no counts at all.
+Each program in tests/data/programs is built at -O0 and -O2 by each compiler found, and run.
+It is then compared three ways: with its real counts, with random counters that no longer add up,
+and with no counts at all.
 """
 import argparse
 import difflib

@@ -1,7 +1,9 @@
 """The real program under kills and failing calls, which tests/support/saboteur.c brings about."""
 import errno
 import gzip
+import json
 import os
+import re
 import random
 import shutil
 import signal
@@ -113,6 +115,19 @@ class Faults(Case):
         result = self.run_with(CAPTURE, "open", 1, path="07.gcda", signal=int(signal.SIGABRT))
         self.assert_complete(result)
         self.assertIn("warning: 1 worker died, and its work was done again", result.stderr)
+
+    def test_the_profile_counts_redone_work_once(self):
+        command = [*CAPTURE, "--profile=run.json"]
+        self.assert_complete(self.run_with(command, "open", 1, path="07.gcda", signal=9))
+        run = json.loads((self.here / "run.json").read_text())["run"]
+        self.assertEqual((run["units"], run["workers_died"], run["units_unfinished"]),
+                         (OBJECTS, 1, 0))
+        self.assertGreaterEqual(run["units_redone"], 1)
+
+        self.run_with(command, "open", 1, 99, path="07.gcda", signal=9)
+        text = self.run_covfold("profile", "run.json").stdout
+        self.assertEqual(len(re.findall(r"Worker \d+ died: .*signal 9", text)), 2)
+        self.assertIn("did not finish data/deeper/07.gcno", text)
 
     def test_a_unit_that_kills_two_workers_is_named(self):
         result = self.run_with(CAPTURE, "open", 1, 99, path="07.gcda", signal=9)

@@ -42,7 +42,8 @@ class Build(RepositoryCase):
         pages = self.report("build")
         self.assertEqual(set(pages), {"index.html", "src/index.html", "src/app.cc.gcov.html",
                                       "lib/index.html", "lib/idle.cc.gcov.html"})
-        summary = re.findall(r"\((\d+) of (\d+) (\w+)\)", self.run_covfold("summary", "build").stdout)
+        printed = self.run_covfold("summary", "build").stdout
+        summary = re.findall(r"\((\d+) of (\d+) (\w+)\)", printed)
         self.assertEqual(pages["index.html"].totals(),
                          {kind.title(): (int(hit), int(found)) for hit, found, kind in summary})
         self.assertEqual(pages["index.html"].totals()["Lines"], (4, 8))

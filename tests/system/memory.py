@@ -29,7 +29,7 @@ def resident_megabytes(pid):
 
 class Memory(Case):
     def covfold(self, *arguments, status=0, **options):
-        """Returns what it printed, and leaves the most memory that it was seen with in self.peak."""
+        """Returns what it printed, and leaves the most memory seen in self.peak."""
         self.peak = 0
         with tempfile.TemporaryFile("w+") as messages:
             process = subprocess.Popen([COVFOLD, *arguments], cwd=self.here, stdout=messages,

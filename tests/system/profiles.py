@@ -147,7 +147,30 @@ class Recording(ProfileCase):
         (self.here / "data/1.gcda").write_bytes(b"adcg")
         run = self.record(status=3)["run"]
         self.assertEqual((run["outcome"], run["errors"]), ("bad input", 1))
-        self.assertIn("It did not end well: bad input.", self.view("run.json"))
+        self.assertRegex(self.view("run.json"),
+                         r"It did not end well: bad input.\nError: data/1.gcda: \w+")
+
+    def test_missed_threshold(self):
+        self.write("a.info", tracefile.of_lines({"/a.c": {1: 1, 2: 0}}))
+        for limit, status, outcome in (50, 0, "done"), (51, 1, "coverage is below a limit"):
+            self.run_covfold("summary", "--profile=run.json", f"--fail-under-lines={limit}",
+                             "a.info", status=status)
+            self.assertEqual(self.load()["run"]["outcome"], outcome)
+
+    def test_output_that_cannot_be_opened(self):
+        self.objects(1)
+        self.write("run.json", "old")
+        self.assertIn("no/out.info", self.record(output="no/out.info", status=4)["run"]["outcome"])
+        text = self.view("run.json")
+        self.assertIn("It read nothing", text)
+        self.assertNotIn("bound by CPU", text)
+
+    def test_out_of_memory(self):
+        if SANITIZED:
+            self.skipTest("the sanitizers take memory of their own")
+        self.objects(1, range(1, 1500000))
+        self.record("--memory=24", status=4)
+        self.assertIn("It was bound by memory: it ran out.", self.view("run.json"))
 
     def test_interruption(self):
         """The run stalls on a pipe that nobody reads."""
@@ -253,6 +276,15 @@ class Views(ProfileCase):
         self.assertEqual([rows[0][key] for key in ("time_ms", "read_ms", "shared_ms", "lines")],
                          ["4.000", "2.000", "1.000", "30"])
         self.assertEqual([row["path"] for row in rows[1:]], ["'=SUM(1,2)", "'@x", *AWKWARD[2:]])
+
+    def test_the_parts_of_a_tracefile_are_one_file(self):
+        self.made([("a.info", 4), ("b.info", 5), ("a.info", 3)])
+        self.assertIn("files:\n  7.00 ms  a.info (2.0 MB)\n  5.00 ms  b.info (1.0 MB)\n",
+                      self.view("run.json"))
+        self.view("-o", "run.csv", "run.json")
+        rows = csv.DictReader((self.here / "run.csv").read_text().splitlines())
+        self.assertEqual([(row["path"], row["lines"]) for row in rows],
+                         [("a.info", "60"), ("b.info", "30")])
 
     def test_stacks(self):
         self.made([("/a/b;c/d\n.gcno", 4)], spill=(7, 7))

@@ -48,7 +48,7 @@ static const struct {
 	const char *text;
 	const char *result;
 } escapes[] = {
-	{ escape_for_terminal, "", "a\033[m\302\233m\233m\342\200\256", "a?[m?m?m?" },
+	{ escape_for_terminal, "", "a\033[m\302\233m\233m\342\200\256\342\200\254", "a?[m?m?m??" },
 	{ escape_for_terminal, "", "\303\237\342\202\254\351", "\303\237\342\202\254\351" },
 	{ escape_for_terminal, "x\n  ", "::error::a", "x\n  \\::error::a" },
 	{ escape_for_terminal, "", "\302\240::error::a", "\302\240\\::error::a" },
@@ -58,7 +58,7 @@ static const struct {
 	{ escape_for_json, "", "\302\233\342\200\250", "\"\\u009b\\u2028\"" },
 	{ escape_for_xml, "", "\302\233\033<", "&#155;\\x1b&lt;" },
 	{ escape_for_csv, "", "::error::\302\233", "'::error::\\xc2\\x9b" },
-	{ escape_for_markdown, "", "\342\200\256*", "\\\\xe2\\\\x80\\\\xae\\*" },
+	{ escape_for_markdown, "", "\342\200\254*", "\\\\xe2\\\\x80\\\\xac\\*" },
 };
 
 START_TEST(names_stay_text)

@@ -67,9 +67,9 @@ static void explain_shortage(const char *activity, const char *subject, const st
 	const uint64_t limit = by_ulimit ? budget->per_process : budget->total;
 
 	if (limit == UINT64_MAX || needed <= limit)
-		error_set(error, ERROR_SYSTEM, "out of memory while %s %s", activity, subject);
+		error_set(error, ERROR_MEMORY, "out of memory while %s %s", activity, subject);
 	else
-		error_set(error, ERROR_SYSTEM,
+		error_set(error, ERROR_MEMORY,
 			  "%s %s needs a memory budget of about %" PRIu64
 			  " MB, and %s allows %" PRIu64 " MB",
 			  activity, subject, in_megabytes(needed),

@@ -145,6 +145,8 @@ static struct tree_directory *end_of_chain(struct tree_directory *directory)
 	return directory;
 }
 
+/* Here and below, recursion is safe: the names of pages have a limit on their length. */
+// NOLINTNEXTLINE(misc-no-recursion)
 static uint64_t count_rows(const struct tree_directory *directory, uint32_t levels)
 {
 	uint64_t rows = directory->children.count;
@@ -160,6 +162,7 @@ static int by_name(const void *left, const void *right)
 			    (*(const struct tree_directory *const *)right)->shown);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion)
 static void add_rows(const struct tree_table *table, struct tree_directory *directory,
 		     uint32_t level)
 {
@@ -197,6 +200,7 @@ void tree_add_table(struct tree_directory *top, bool all_sources, struct page *p
 	page_add(page, "</table></div></section>\n");
 }
 
+// NOLINTNEXTLINE(misc-no-recursion)
 static void free_directory(struct tree_directory *directory)
 {
 	for (size_t i = 0; i < directory->children.count; i++)

@@ -1,5 +1,7 @@
 #include "cli/config/gate.h"
 
+#include <assert.h>
+
 #include "base/hash.h"
 #include "base/table.h"
 
@@ -49,6 +51,7 @@ static bool read_patterns(const struct entry *entry, string_list *patterns, stru
 
 static bool read_count(const struct entry *entry, struct count_limit *limit)
 {
+	assert(limit);
 	limit->is_set = entry_number(entry, &limit->count);
 	return limit->is_set;
 }
