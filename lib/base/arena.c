@@ -160,3 +160,8 @@ void arena_free(struct arena *arena)
 	release_chunks(&arena->spare);
 	*arena = (struct arena){ 0 };
 }
+
+void *arena_zalloc(struct arena *arena, size_t size)
+{
+	return memset(arena_alloc(arena, size), 0, size);
+}

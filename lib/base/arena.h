@@ -31,10 +31,7 @@ static inline void *arena_alloc(struct arena *arena, size_t size)
 	return memory;
 }
 
-static inline void *arena_zalloc(struct arena *arena, size_t size)
-{
-	return memset(arena_alloc(arena, size), 0, size);
-}
+void *arena_zalloc(struct arena *arena, size_t size);
 
 #define arena_array(arena, type, count) \
 	((type *)arena_alloc(arena, array_size(count, sizeof(type))))
