@@ -274,9 +274,12 @@ static bool move_into_place(struct walk *walk, int from, int to, const char *ent
 	if (S_ISDIR(old.st_mode))
 		return walk_below(walk, from, to, entry, move_into_place);
 
+#ifdef HAVE_RENAMEAT2
 	/* A rename over a file would make ext4 write the new one to the disk at once. */
-	return renameat2(from, entry, to, entry, RENAME_EXCHANGE) == 0 ||
-	       renameat(from, entry, to, entry) == 0;
+	if (renameat2(from, entry, to, entry, RENAME_EXCHANGE) == 0)
+		return true;
+#endif
+	return renameat(from, entry, to, entry) == 0;
 }
 
 bool output_directory_commit(struct output_directory *directory, struct error *error)

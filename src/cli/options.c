@@ -86,7 +86,7 @@ const struct option_spec option_table[] = {
 	  .help = "write the tracefile to FILE, compressed if it ends in .gz; - is standard output",
 	  .alias = "output" },
 	{ FOR_CAPTURE, 0, "dialect", OPTION_CHOICE, FIELD(dialect), "NAME",
-	  .help = "portable (the default: every reader takes it), 2.0, or full (lcov 2.5's)",
+	  .help = "portable (the default: lcov 1.x's records), 2.0, or full (lcov 2.5's)",
 	  .choices = dialect_names },
 	{ FOR_MERGE, 0, "dialect", OPTION_CHOICE, FIELD(dialect), "NAME",
 	  .help = "portable, 2.0 or full (default: the richest among the inputs)",
@@ -108,7 +108,7 @@ const struct option_spec option_table[] = {
 	{ COMPARERS, 0, "diff", OPTION_TEXT, FIELD(diff), "FILE", .path = PATH_WHOLE,
 	  .help = "the changed lines are those that this unified diff adds; - is standard input" },
 	{ COMPARERS, 0, "since", OPTION_TEXT, FIELD(since), "REV",
-	  .help = "they are those that git shows since the merge base with REV" },
+	  .help = "the changed lines are those that git shows since the merge base with REV" },
 	{ COMPARERS, 0, "baseline", OPTION_LIST, FIELD(baseline), "TRACEFILE", .path = PATH_OR_LIST,
 	  .help = "the coverage before the change" },
 

@@ -3,6 +3,7 @@ import itertools
 import os
 import resource
 import shutil
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -12,6 +13,9 @@ COVFOLD = os.environ["COVFOLD"]
 FIXTURES = sorted(Path(os.environ["FIXTURES"]).glob("*/O?"))
 # AddressSanitizer maps terabytes, so it cannot run under a limit on address space.
 SANITIZED = b"__asan_init" in Path(COVFOLD).read_bytes()
+
+# A shell ignores SIGINT in what it starts in the background, and covfold would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def limit_resources():
