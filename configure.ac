@@ -69,6 +69,7 @@ AS_IF([test "$have_xlsxwriter" = yes],
 AC_SUBST([XLSXWRITER_LIBS])
 
 AC_CHECK_HEADERS([sys/sdt.h])
+AC_CHECK_FUNCS([renameat2])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla"

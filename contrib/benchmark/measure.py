@@ -1,6 +1,7 @@
 """What the benchmarks share: running commands in turns, and watching their processes."""
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -36,8 +37,10 @@ class Command:
         self.finish(self.start())
 
     def measure(self) -> None:
-        if self.output:
-            self.output.unlink(missing_ok=True)  # freeing the old file is not the command's work
+        if self.output and self.output.is_dir():  # freeing the old one is not the command's work
+            shutil.rmtree(self.output)
+        elif self.output:
+            self.output.unlink(missing_ok=True)
         for path in self.cold:
             with path.open("rb") as file:
                 os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)

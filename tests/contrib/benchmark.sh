@@ -28,7 +28,12 @@ expect_message 'does not hold the coverage'
 
 scripts=$top_srcdir/contrib/benchmark
 expect_status 0 python3 -B "$scripts/storage.py" --covfold "$COVFOLD" --runs 1 --folders 3 .
-[ "$(grep -Ec '^\| (3 .GCOV_PREFIX|From a cold).* [0-9.]+ +\|$' stdout)" = 2 ]
+[ "$(grep -Ec '^\| (3 .GCOV_PREFIX|Those as tests|From a cold).* [0-9.]+ +\|$' stdout)" = 3 ]
+
+expect_status 0 python3 -B "$scripts/reports.py" --covfold "$COVFOLD" --runs 1 .
+[ "$(grep -Ec '(covfold html|cp -r|gate --baseline).* [0-9.]+ s ' stdout)" = 4 ]
+expect_status 1 python3 -B "$scripts/reports.py" --covfold "$COVFOLD" --runs 1 --genhtml true .
+expect_message 'genhtml does not hold a report'
 
 expect_status 0 python3 -B "$scripts/ratios.py" --covfold "$COVFOLD" --earlier "$COVFOLD" --runs 1 .
 [ "$(grep -Ec '(show --project|the same bytes).* [0-9.]+ +\|$' stdout)" = 3 ]
