@@ -86,7 +86,7 @@ def against_baseline(tree: Path, tracefile: Path, options: argparse.Namespace) -
             before.write(re.sub(rb"\nDA:(\d+00),0\b", rb"\nDA:\1,1", b"".join(lines)))
     limits = ["-j2", "--memory=256", str(tracefile)]
     summary = Command([options.covfold, "summary", *limits])
-    gate = Command([options.covfold, "gate", "--baseline", str(baseline), "--max-drop=100", *limits])
+    gate = Command([options.covfold, "gate", f"--baseline={baseline}", "--max-drop=100", *limits])
     take_turns([summary, gate], options.runs)
     return [[*row(tree, what, command, summary), f"{sum(peak_memory(command)) / MEGABYTE:.0f} MB"]
             for what, command in (("`summary`", summary), ("`gate --baseline`", gate))]
@@ -103,7 +103,7 @@ def main() -> None:
     options = parser.parse_args()
 
     rows = [["Tree", "Work", "Time", "Time / the first's", "Size", "Peak memory"]]
-    for tree in map(Path.resolve, options.trees):
+    for tree in (tree.resolve() for tree in options.trees):
         with tempfile.TemporaryDirectory() as scratch:
             tracefile = Path(scratch) / "all.info"
             Command([options.covfold, "capture", "--branch-coverage", "-o", str(tracefile),

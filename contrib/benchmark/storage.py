@@ -43,7 +43,8 @@ def measure_lcov(options: argparse.Namespace, tests: Command, scratch: Path) -> 
     for number in range(min(LCOV_FOLDERS, options.folders)):
         folder, output = scratch / f"all/{number}", scratch / "lcov.info"
         for file in list(folder.rglob("*.gcda")):
-            file.with_suffix(".gcno").symlink_to("/" / file.relative_to(folder).with_suffix(".gcno"))
+            notes = file.with_suffix(".gcno")
+            notes.symlink_to("/" / notes.relative_to(folder))
         lcov = Command([options.lcov, "--capture", "--parallel", "2", "--test-name", f"t{number}",
                         "--directory", str(folder), "--output-file", str(output),
                         "--ignore-errors", "inconsistent,source,mismatch,negative"])

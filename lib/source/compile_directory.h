@@ -1,7 +1,7 @@
 /* What an object's relative source names are relative to.
  *
  * GCC 9 and later record the directory that they ran in. Older ones and clang record none, and
- * hermetic builds such as Bazel's record PROC_CWD; then it is guessed from where the sources lie. */
+ * hermetic builds such as Bazel's record PROC_CWD; then it is guessed from the sources' place. */
 #ifndef COVFOLD_SOURCE_COMPILE_DIRECTORY_H
 #define COVFOLD_SOURCE_COMPILE_DIRECTORY_H
 

@@ -13,7 +13,8 @@ struct disk_cache {
 enum disk_answer { DISK_UNASKED, DISK_NO, DISK_YES };
 
 struct disk_path {
-	struct span path; /* one copy for all who ask, so the pointer identifies it. It ends in NUL. */
+	/* One copy for all who ask, so the pointer identifies it. It ends in NUL. */
+	struct span path;
 	struct span real; /* empty until it is asked for */
 	enum disk_answer exists;
 	enum disk_answer is_build_directory;
