@@ -129,8 +129,6 @@ struct source {
 	struct block_list blocks[BLOCK_TYPES];
 	struct fingerprint *fingerprints; /* by line */
 	size_t fingerprint_count;
-	struct region *regions; /* see region.h; once finished, only a fragment has any */
-	size_t region_count;
 };
 
 struct ratio {
@@ -233,7 +231,7 @@ static inline bool block_list_has(const struct block_list *blocks, uint32_t line
 
 static inline bool source_is_empty(const struct source *source)
 {
-	return !source->line_count && !source->function_count && !source->region_count &&
+	return !source->line_count && !source->function_count &&
 	       !source->blocks[BLOCK_BRANCHES].count && !source->blocks[BLOCK_CONDITIONS].count;
 }
 
