@@ -44,9 +44,7 @@ enum branch_target {
 	TARGET_RETURN,     /* out of the function */
 	TARGET_AFTER_CALL, /* a call that may throw returns */
 	TARGET_THROW,      /* it throws */
-	TARGET_TRUE,       /* `place` is the column of a condition, which is true */
-	TARGET_FALSE,
-	TARGET_SEVERAL, /* the branches that were added up disagree */
+	TARGET_SEVERAL,    /* the branches that were added up disagree */
 };
 
 struct branch {

@@ -20,9 +20,7 @@ static void describe_condition(struct buffer *out, const struct branch_block *bl
 {
 	const struct branch *const branch = &block->branches[index];
 
-	if (branch->target == TARGET_TRUE || branch->target == TARGET_FALSE)
-		buffer_printf(out, "the condition at column %" PRIu32, branch->place);
-	else if (is_descriptive(label))
+	if (is_descriptive(label))
 		buffer_printf(out, "condition '%.*s'", SPAN_ARGS(label));
 	else
 		buffer_printf(out, "condition %" PRIu32 " of %" PRIu32, index / 2 + 1,
@@ -52,11 +50,6 @@ static void describe_branch(struct buffer *out, const struct branch_block *block
 		break;
 	case TARGET_THROW:
 		buffer_printf(out, "a call %sthrew", never);
-		break;
-	case TARGET_TRUE:
-	case TARGET_FALSE:
-		buffer_printf(out, "the condition at column %" PRIu32 " was %s%s", branch->place,
-			      never, branch->target == TARGET_TRUE ? "true" : "false");
 		break;
 	case TARGET_UNKNOWN:
 	case TARGET_SEVERAL:

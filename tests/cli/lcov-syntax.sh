@@ -59,6 +59,19 @@ cmp stderr out.msg
 expect_status 3 lcov -a nothing.info -o out.info
 expect_message '^lcov: ERROR: \(missing\) nothing.info: '
 
+for program in lcov geninfo genhtml; do
+	expect_status 0 "$program" --help
+	expect_output '--output-'
+done
+expect_status 0 geninfo . -t unit --rc geninfo_adjust_testname=1 -o named.info
+grep -q "^TN:unit__$(uname -s)_" named.info || fail 'the name of the test lacks the system'
+expect_status 2 geninfo -o named.info
+expect_message 'name a directory'
+expect_status 2 lcov -a all.info --prune-tests --map-functions
+expect_message 'either --prune-tests or --map-functions'
+expect_status 2 lcov -l all.info --rc lcov_list_width=wide
+expect_message 'lcov_list_width'
+
 expect_status 2 lcov -c -z -d .
 expect_message 'capture and --zerocounters cannot be combined'
 expect_status 2 lcov -d .

@@ -92,9 +92,9 @@ static void write_fold(struct fold *fold, struct buffer *out)
 		*vector_push(&sources) = coverage_to_source(coverage);
 	vector_sort(&sources, compare_sources);
 	for (size_t i = 0; i < sources.count; i++) {
-		letters_pair(&(struct source_group){ &sources.items[i], 1, &fold->arena, false });
+		letters_pair(&(struct source_group){ &sources.items[i], 1, .arena = &fold->arena });
 		tracefile_write(&sources.items[i],
-				&(struct tracefile_style){ DIALECT_FULL, true, false }, out);
+				&(struct tracefile_style){ DIALECT_FULL, .functions = true }, out);
 	}
 	vector_free(&sources);
 }

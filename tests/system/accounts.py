@@ -8,6 +8,22 @@ from repository import RepositoryCase
 MAIN = "int work(int);\nint main(int n, char **v) { return work(n) < 0; }\n"
 WORK = "int work(int n)\n{\n\treturn n;\n}\n"
 STRICT = "gate: {changed: {lines: 100, max-unmeasured: 0}}\n"
+AWKWARD = [
+    'const char *s = R"x(\nint TEXT() { return 1; } )" /*\n)x";\nint CODE() { return 1; }\n',
+    'auto s = u8R"(\n{ TEXT();\n)", t = L"TEXT{";\nint CODE() { return 1; }\n',
+    'const char *s = "a\\\nint TEXT() { f(); }";\nint CODE() { return 1; }\n',
+    "// a comment \\\nint TEXT() { return 1; }\nin\\\nt CODE() { return 1'000 >>= 1; }\n",
+    "#if 0\nint TEXT() { return 1; }\n#else\nint CODE() { return 1; }\n#endif\n",
+    "#if 0 || X\nint CODE() { return 1; }\n#endif\n",
+    "#  if X\nint CODE(int n) {\n#else\nint CODE(long n) {\n#endif\n\treturn CODE;\n}\nint TEXT;\n",
+    "int f(a, b)\nint a;\nint b;\n{\n\treturn CODE;\n}\nint TEXT;\n",
+    "struct S {\npublic:\n\tint TEXT;\n\tS() : a{1}, b{2} {\n\t\tCODE();\n\t}\n\tint TEXT2;\n};\n",
+    "int f(int n)\n{\n\tEACH(n, {\n\t\tCODE(1);\n\t\tCODE(2);\n\t});\n\t// TEXT\n}\n",
+    "int f(int n)\n{\n\treturn ({\n\t\tCODE(1);\n\t});\n}\nenum e { TEXT };\n",
+    "auto f = [](int n) {\n\treturn CODE;\n};\nint TEXT[] = { 1 };\n",
+    "template <class T> int f()\n{\n\tif constexpr (T::a)\n\t\treturn CODE;\n\treturn CODE;\n}\n",
+    "#ifdef X\nint f()\n{\n\tCODE(); /* the file ends too soon */\n",
+]
 
 
 class Accounts(RepositoryCase):
@@ -85,6 +101,30 @@ int work(int n)
         self.write("work.cc", WORK + "int" + body)
         self.write(".covfold.yaml", "gate: {changed: {lines: 100, allow-no-data: work.cc}}")
         self.gate(status=0)
+
+    def test_code_is_told_from_what_looks_like_it(self):
+        """The texts come after the data was measured. Lines say if they are CODE or only TEXT."""
+        self.measure()
+        self.write(".covfold.yaml", "gate: {changed: {lines: 100, allow-no-data: work.cc}}")
+        for text in AWKWARD:
+            with self.subTest(text):
+                self.write("work.cc", WORK + text)
+                listed = set()
+                for item in self.gate(status=0)["gate"]["unmeasured_changed_lines"]:
+                    ends = [int(number) for number in item.split(":")[1].split("-")]
+                    listed.update(range(ends[0], ends[-1] + 1))
+                lines = dict(enumerate(text.splitlines(), WORK.count("\n") + 1))
+                self.assertLessEqual({n for n in lines if "CODE" in lines[n]}, listed)
+                self.assertFalse({n for n in lines if "TEXT" in lines[n]} & listed)
+
+    def test_a_new_file_without_data_is_shown(self):
+        self.measure()
+        self.write("new.cc", "// new\nint fresh()\n{\n\treturn 1;\n}\n")
+        self.git("add", "new.cc")
+        self.assertRegex(self.run_covfold("show", "--since=main", "build/now.info").stdout,
+                         r"\Anew\.cc:2: lines 2-4 are unmeasured.*\n\Z")
+        self.run_covfold("html", "-o", "build/one.html", "--since=main", "build/now.info")
+        self.assertIn("new.cc", (self.here / "build/one.html").read_text())
 
     def test_tables_and_excluded_code_pass(self):
         self.measure()

@@ -45,6 +45,25 @@ class Baseline(RepositoryCase):
         self.assertEqual(report["files"][1]["lost_lines"], [[2, 4]])
         self.assertEqual(report["files"][1]["baseline"]["lines"], {"hit": 3, "found": 3})
 
+    def test_a_baseline_from_several_directories(self):
+        """Two runners had their own checkouts, and one directory never moves."""
+        def tracefile(first, second, count):
+            return of_lines({"/usr/include/x.h": {1: 1},
+                             **{f"{first}/a/{n}.c": {1: count} for n in range(3)},
+                             **{f"{second}/b/{n}.h": {1: count} for n in range(2)}})
+
+        self.write("old.info", tracefile("/one/src", "/two", 1) + of_lines({"/gone.c": {1: 1}}))
+        self.write("now.info", tracefile(self.here, self.here, 0))
+        report = json.loads(self.gate("max-lost: 5", "--report=json:-", status=0))
+        self.assertEqual(report["gate"]["lost_lines"],
+                         ["a/0.c:1", "a/1.c:1", "a/2.c:1", "b/0.h:1", "b/1.h:1"])
+
+    def test_unchanged_sources_need_no_diff(self):
+        self.write("old.info", of_lines({"other.c": {1: 1, 2: 1}}))
+        self.write("now.info", of_lines({"other.c": {1: 1, 2: 0}}))
+        self.assertRegex(self.run_covfold("show", "--baseline=old.info", "now.info").stdout,
+                         r"other\.c:2: .*lost")
+
     def test_every_report_names_the_lost_lines(self):
         table = self.gate("max-lost: 2", "--report=markdown:m", "--report=github:g",
                           "--report=junit:j", status=1)

@@ -196,6 +196,17 @@ class Tracefiles(Case):
         self.assertEqual(self.run_covfold("tests", "--line=a.c:8", "all.info").stdout.split(),
                          sorted(f"t{n}" for n in range(7, 3000, 300)))
 
+    def test_a_merge_of_tests_keeps_branches_and_checksums(self):
+        for name, taken in ("a", "10--"), ("b", "01--"), ("c", "----"):
+            self.write(f"in/{name}.info",
+                       f"TN:{name}\nSF:a.c\nDA:1,{int(name != 'c')},sum1\nDA:2,0,sum2\n"
+                       + "".join(f"BRDA:{n // 2 + 1},0,{n % 2},{taken[n]}\n" for n in range(4))
+                       + "end_of_record\n")
+        self.assertEqual(self.run_covfold("tests", "--minimal", "in").stdout.split(), ["a", "b"])
+        self.write("in/d.info", "TN:d\nSF:a.c\nDA:1,1,sum1\nDA:2,0,other\nend_of_record\n")
+        result = self.run_covfold("tests", "--checksum", "in", status=3)
+        self.assertRegex(result.stderr, r"a\.c:2\b")
+
     def test_minimal_reaches_everything_with_no_test_to_spare_in_any_order(self):
         generator = random.Random(18)
         hits = {f"t{n}": set(generator.sample(range(1, 60), 9)) for n in range(40)}

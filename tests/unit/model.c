@@ -63,7 +63,8 @@ static void assert_sum_of_inputs(const struct coverage *coverage)
 	const struct source source = coverage_to_source(coverage);
 	struct buffer text = { 0 };
 
-	tracefile_write(&source, &(struct tracefile_style){ DIALECT_FULL, true, false }, &text);
+	tracefile_write(&source, &(struct tracefile_style){ DIALECT_FULL, .functions = true },
+			&text);
 	assert_text(buffer_span(&text),
 		    "TN:\nSF:a.c\nFNL:0,5,9\nFNA:0,4,f\nFNA:0,1,g\nFNF:1\nFNH:1\n"
 		    "BRDA:5,0,0,-\nBRDA:5,f0,1,2\n"

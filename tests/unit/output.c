@@ -38,7 +38,8 @@ START_TEST(a_name_cannot_start_a_record)
 				       .function_count = 1 };
 	struct buffer text = { 0 };
 
-	tracefile_write(&source, &(struct tracefile_style){ DIALECT_2_0, true, false }, &text);
+	tracefile_write(&source, &(struct tracefile_style){ DIALECT_2_0, .functions = true },
+			&text);
 	assert_text(buffer_span(&text),
 		    "TN:\nSF:a?.c\nFN:1,f?DA:9,9\nFNDA:0,f?DA:9,9\nFNF:1\nFNH:0\n"
 		    "LF:0\nLH:0\nend_of_record\n");
