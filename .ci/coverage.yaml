@@ -3,7 +3,8 @@ branch-coverage: true
 all: true
 no-markers: true # the sources that know the markers spell them out
 root: ..
-exclude: ["/usr/*", "*/tests/*"]
+# A process that a signal ends writes no counts, so the tests of the handlers cannot be seen here.
+exclude: ["/usr/*", "*/tests/*", "*/driver/signals.c"]
 gate:
   total: {lines: 94, functions: 97, branches: 84}
   per-file: {lines: 60}

@@ -323,7 +323,8 @@ static void add_gap(struct diff_reader *reader, struct span old, struct span fre
 }
 
 /* Takes "PATH OLD..NEW:" or "PATH OLD...NEW (REASON)", which git's --submodule=log and
- * --submodule=diff write. Only the second goes on to show the files. */
+ * --submodule=diff write. The files that the second goes on to show do not close the gap: git names
+ * a renamed one without the submodule's path, so its lines would be looked for elsewhere. */
 static void read_submodule(struct diff_reader *reader, struct span line)
 {
 	const char *const dots = span_find(line, SPAN(".."));

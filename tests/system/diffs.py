@@ -46,20 +46,19 @@ class Diffs(RepositoryCase):
                 with self.subTest(diff[-60:]):
                     self.assertRegex(self.gate(diff, 3).stderr, rf"a\.diff:\d+: .*{cause}")
 
-    def test_a_submodule_counts_only_with_its_files(self):
+    def test_only_since_looks_into_a_submodule(self):
         self.write("a.c", "one();\n")
         self.git("init", "-q", "lib")
         for lines in "one();\n", "one();\ntwo();\n":
             self.write("lib/b.c", lines)
             self.git("add", "b.c", cwd="lib")
             self.git("commit", "-qm", "more", cwd="lib")
-            self.git("-c", "advice.addEmbeddedRepo=false", "add", "lib")
+            self.git("add", "--no-warn-embedded-repo", "lib")
             self.git("commit", "-qm", "more")
         self.write("a.info", of_lines({f"{self.here}/lib/b.c": {1: 1, 2: 0}}))
-        self.assertIn("lib/b.c:2", self.gate(self.git("diff", "--submodule=diff", "@~"), 1).stdout)
         self.assertIn("lib/b.c:2",
                       self.run_covfold("gate", "--since=@~", "a.info", status=1).stdout)
-        for form in "short", "log":
+        for form in "short", "log", "diff":
             result = self.gate(self.git("diff", f"--submodule={form}", "@~"), 3)
             self.assertRegex(result.stderr, "submodule")
 
