@@ -45,6 +45,10 @@ AS_IF([test "$have_demangler" = yes],
 PKG_CHECK_MODULES([LIBMD], [libmd], [have_libmd=yes], [have_libmd=no])
 AS_IF([test "$have_libmd" = yes], [AC_DEFINE([HAVE_LIBMD], [1], [Define if libmd gives MD5.])])
 
+PKG_CHECK_MODULES([LIBELF], [libelf], [have_libelf=$have_libmd], [have_libelf=no])
+AS_IF([test "$have_libelf" = yes],
+	[AC_DEFINE([HAVE_LIBELF], [1], [Define to read programs, for LLVM's source-based coverage.])])
+
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.5], [have_jansson=yes], [have_jansson=no])
 AS_IF([test "$have_jansson" = yes], [AC_DEFINE([HAVE_JANSSON], [1], [Define to read profiles.])])
 
@@ -81,3 +85,4 @@ AC_OUTPUT
 
 AC_MSG_NOTICE([--demangle-cpp: $have_demangler; --checksum (libmd): $have_libmd; unit tests (check): $have_check])
 AC_MSG_NOTICE([covfold profile (Jansson): $have_jansson; workbooks (libxlsxwriter): $have_xlsxwriter; probes (sys/sdt.h): $ac_cv_header_sys_sdt_h])
+AC_MSG_NOTICE([source-based coverage of LLVM (libelf and libmd): $have_libelf])

@@ -15,8 +15,9 @@ enum error_kind {
 	ERROR_CHANGED, /* since it was found */
 	ERROR_TRUNCATED,
 	ERROR_CORRUPT,
-	ERROR_STALE,   /* it does not match the file that it belongs with */
-	ERROR_TOO_OLD, /* its format is no longer read */
+	ERROR_STALE,       /* it does not match the file that it belongs with */
+	ERROR_TOO_OLD,     /* its format is no longer read */
+	ERROR_UNSUPPORTED, /* it is sound, but of a variant that is not read */
 };
 
 struct error {

@@ -1,6 +1,7 @@
 #include "engine/encoding.h"
 
 #include "base/vector.h"
+#include "model/region.h"
 
 /* Most counts are 0, so a count is stored only where a flag says that it is not. */
 
@@ -204,6 +205,46 @@ static void fold_fingerprint(struct cursor *cursor, struct coverage *coverage)
 	coverage_add_fingerprint(coverage, &fingerprint);
 }
 
+/* Most regions only make lines, and need no more than this. */
+struct region_header {
+	struct position start;
+	struct position end;
+	uint64_t count;
+	uint64_t kind;
+};
+
+static void encode_region(const struct region *region, struct buffer *out)
+{
+	const struct region_header header = { region->start, region->end, region->counts[0],
+					      region->kind };
+
+	buffer_add_object(out, header);
+	if (region_makes_lines(region))
+		return;
+	buffer_add_object(out, region->counts[1]);
+	buffer_add_object(out, region->site);
+	buffer_add_object(out, region->detail);
+	add_text(out, region->vector);
+}
+
+static void fold_region(struct cursor *cursor, struct coverage *coverage)
+{
+	struct region_header header;
+
+	cursor_copy_object(cursor, header);
+
+	struct region region = { header.start, header.end, (enum region_kind)header.kind,
+				 .counts = { header.count } };
+
+	if (!region_makes_lines(&region)) {
+		cursor_copy_object(cursor, region.counts[1]);
+		cursor_copy_object(cursor, region.site);
+		cursor_copy_object(cursor, region.detail);
+		region.vector = take_text(cursor);
+	}
+	coverage_add_region(coverage, &region);
+}
+
 uint64_t encoding_write(const struct coverage *coverage, struct buffer *out)
 {
 	const size_t start = out->size;
@@ -223,6 +264,9 @@ uint64_t encoding_write(const struct coverage *coverage, struct buffer *out)
 	add_u32(out, coverage->fingerprints.table.count);
 	for (item = NULL; (item = record_table_next(&coverage->fingerprints, item));)
 		encode_fingerprint(item, out);
+	add_u32(out, coverage->regions.table.count);
+	for (item = NULL; (item = record_table_next(&coverage->regions, item));)
+		encode_region(item, out);
 	return (uint64_t)coverage->pages.table.count * NEED_PER_PAGE +
 	       (out->size - start) * (uint64_t)NEED_PER_BYTE;
 }
@@ -257,6 +301,9 @@ bool encoding_fold(struct span bytes, struct coverage *coverage)
 	for (uint32_t left = expect_items(&cursor, &coverage->fingerprints.table, arena); left > 0;
 	     left--)
 		fold_fingerprint(&cursor, coverage);
+	for (uint32_t left = expect_items(&cursor, &coverage->regions.table, arena); left > 0;
+	     left--)
+		fold_region(&cursor, coverage);
 	vector_free(&branches);
 	return !cursor.failed && cursor.left == 0;
 }

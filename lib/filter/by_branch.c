@@ -10,6 +10,7 @@ static void drop_spent_blocks(struct block_list *blocks, uint32_t most, const li
 
 	for (size_t i = 0; i < blocks->count; i++)
 		if (branch_block_counted(&blocks->items[i]) > most ||
+		    branch_block_is_from_regions(&blocks->items[i]) ||
 		    (lines && !line_set_has(lines, blocks->items[i].line)))
 			blocks->items[kept++] = blocks->items[i];
 	blocks->count = kept;

@@ -15,7 +15,7 @@ enum fit { FIT_SURE, FIT_POSSIBLE, FIT_NO_START, FIT_NO_END };
 /* False for lambdas, clones, thunks and static initialisers, which can start on any line. */
 static bool stands_in_the_text(const struct function *function)
 {
-	struct span name = function->name;
+	struct span name = function_symbol(function->name);
 
 	if (span_find(name, SPAN(".")) || span_find(name, SPAN("$")))
 		return false;
@@ -83,7 +83,7 @@ static enum fit judge(const struct function *function, struct span start, struct
 	if (start.size > LONGEST_LINE || end.size > LONGEST_LINE)
 		return FIT_SURE;
 
-	const bool starts = has_name(start, function->name);
+	const bool starts = has_name(start, function_symbol(function->name));
 	const bool ends = !has_more_lines || span_find(end, SPAN("}"));
 
 	if (!starts && !could_start(span_trim(start), has_more_lines))

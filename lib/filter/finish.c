@@ -5,6 +5,7 @@
 #include "filter/edits.h"
 #include "filter/functions.h"
 #include "filter/letters.h"
+#include "filter/regions.h"
 #include "filter/revisions.h"
 #include "filter/steps.h"
 
@@ -149,9 +150,19 @@ static bool add_checksums(const struct finisher *finisher, const struct filterin
 {
 	bool agrees = true;
 
-	for (size_t i = 0; i < filtering->group->count; i++)
-		agrees &= revisions_add_checksums(&filtering->group->sources[i], filtering->text,
-						  &finisher->input_names, filtering->problems);
+	for (size_t i = 0; i < filtering->group->count; i++) {
+		struct source *const source = &filtering->group->sources[i];
+		struct source lined =
+			source->region_count == 0
+				? *source
+				: regions_with_all_lines(source, text_line_count(filtering->text),
+							 filtering->group->arena);
+
+		agrees &= revisions_add_checksums(&lined, filtering->text, &finisher->input_names,
+						  filtering->problems);
+		source->fingerprints = lined.fingerprints;
+		source->fingerprint_count = lined.fingerprint_count;
+	}
 	return agrees;
 }
 

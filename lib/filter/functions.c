@@ -20,10 +20,12 @@ void functions_demangle(struct source *source, struct arena *arena)
 	source_sort_functions(source);
 }
 
-/* Returns a table of the functions by name. */
-static struct table unite_namesakes(struct source *source, struct arena *arena,
+/* Returns a table of the functions by name. Where clang saw a constructor but did not emit it, it
+ * records a later start than where it did. That is no sign of an edit. */
+static struct table unite_namesakes(struct source *source, const struct source_group *group,
 				    problem_list *problems)
 {
+	struct arena *const arena = group->arena;
 	struct table by_name = { 0 };
 	size_t kept = 0;
 
@@ -40,7 +42,8 @@ static struct table unite_namesakes(struct source *source, struct arena *arena,
 			continue;
 		}
 		first->count = add_saturating(first->count, function.count);
-		if (first->start_line != function.start_line)
+		if (first->start_line != function.start_line &&
+		    !(group->from_regions && function.count == 0))
 			problems_add(problems, PROBLEM_FUNCTION_LINES, source->key.path.data,
 				     first->start_line, "'%.*s' also starts on line %" PRIu32,
 				     SHORT_NAME(first), function.start_line);
@@ -64,8 +67,8 @@ static void agree_on_ends(struct source *source)
 }
 
 /* Moves each function of `source` to where the one of its name stands in `by_name`. */
-static void follow(struct source *source, const struct table *by_name, struct arena *arena,
-		   problem_list *problems)
+static void follow(struct source *source, const struct table *by_name,
+		   const struct source_group *group, problem_list *problems)
 {
 	for (size_t i = 0; i < source->function_count; i++) {
 		struct function *const function = &source->functions[i];
@@ -76,7 +79,7 @@ static void follow(struct source *source, const struct table *by_name, struct ar
 		function->end_line = leader->end_line;
 	}
 	source_sort_functions(source);
-	unite_namesakes(source, arena, problems);
+	unite_namesakes(source, group, problems);
 }
 
 void functions_settle(struct source_group *group, bool whole, problem_list *problems)
@@ -86,7 +89,7 @@ void functions_settle(struct source_group *group, bool whole, problem_list *prob
 	if (!whole)
 		return;
 	if (group->count == 1) {
-		unite_namesakes(group->sources, group->arena, problems);
+		unite_namesakes(group->sources, group, problems);
 		return;
 	}
 
@@ -94,10 +97,10 @@ void functions_settle(struct source_group *group, bool whole, problem_list *prob
 
 	agree_on_ends(&sum);
 
-	const struct table by_name = unite_namesakes(&sum, group->arena, problems);
+	const struct table by_name = unite_namesakes(&sum, group, problems);
 
 	for (size_t i = 0; i < group->count; i++)
-		follow(&group->sources[i], &by_name, group->arena, problems);
+		follow(&group->sources[i], &by_name, group, problems);
 }
 
 /* Gives each function of the group the name and end line of what `standing` has in the place that
@@ -223,6 +226,6 @@ void functions_unite_instances(struct source_group *group, problem_list *problem
 	adopt(group, &sum, chosen);
 	for (size_t i = 0; i < group->count; i++) {
 		source_sort_functions(&group->sources[i]);
-		unite_namesakes(&group->sources[i], group->arena, problems);
+		unite_namesakes(&group->sources[i], group, problems);
 	}
 }

@@ -1,5 +1,7 @@
 #include "filter/prune.h"
 
+#include "filter/regions.h"
+
 struct pruning {
 	line_test *test;
 	const void *context;
@@ -58,6 +60,7 @@ void prune(struct source_group *group, uint32_t records, line_test *test, const 
 
 	for (struct source *source = group->sources; source < group->sources + group->count;
 	     source++) {
+		regions_note_pruned(source, records, test, context, group->arena);
 		if (records & RECORD_LINES)
 			prune_lines(source, &pruning);
 		if (records & RECORD_FUNCTIONS)

@@ -68,7 +68,8 @@ static void drop_unconditional(struct block_list *blocks, const struct judge *ju
 	size_t kept = 0;
 
 	for (size_t i = 0; i < blocks->count; i++)
-		if (!has_no_condition(judge, blocks->items[i].line, is_from_gcc(&blocks->items[i])))
+		if (branch_block_is_from_regions(&blocks->items[i]) ||
+		    !has_no_condition(judge, blocks->items[i].line, is_from_gcc(&blocks->items[i])))
 			blocks->items[kept++] = blocks->items[i];
 	blocks->count = kept;
 }

@@ -14,7 +14,7 @@
 static struct source_group take_side(struct source_group *group, enum side side)
 {
 	struct source_group taken = { arena_array(group->arena, struct source, group->count + 1),
-				      .arena = group->arena };
+				      .arena = group->arena, .from_regions = group->from_regions };
 	size_t kept = 0;
 
 	for (size_t i = 0; i < group->count; i++) {

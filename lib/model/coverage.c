@@ -1,6 +1,8 @@
 #include "model/coverage.h"
 
 #include "base/hash.h"
+#include "model/record_table.h"
+#include "model/region.h"
 
 struct coverage *coverage_new(struct arena *arena, const struct source_key *key)
 {
@@ -11,39 +13,6 @@ struct coverage *coverage_new(struct arena *arena, const struct source_key *key)
 	coverage->key.test = arena_copy(arena, key->test);
 	coverage->key.side = key->side;
 	return coverage;
-}
-
-/* Returns the record after the one that was last looked up, if it has `key`; otherwise NULL. */
-static inline void *guess_record(struct record_table *records, table_match *match, const void *key)
-{
-	struct record_link *const next =
-		records->latest && records->latest->next ? records->latest->next : records->first;
-
-	if (!next || !match(next + 1, key))
-		return NULL;
-	records->latest = next;
-	return next + 1;
-}
-
-/* Finds or inserts the record with `key`. For a new one it sets *is_new, and the caller fills in
- * its `size` bytes. */
-static inline void *enter_record(struct record_table *records, struct arena *arena, uint64_t hash,
-				 table_match *match, const void *key, size_t size, bool *is_new)
-{
-	void **const place = table_enter(&records->table, arena, hash, match, key);
-
-	if (*place) {
-		records->latest = (struct record_link *)*place - 1;
-		return *place;
-	}
-
-	struct record_link *const link = arena_alloc(arena, sizeof(*link) + size);
-
-	link->next = NULL;
-	*(records->last ? &records->last->next : &records->first) = link;
-	records->latest = records->last = link;
-	*is_new = true;
-	return *place = link + 1;
 }
 
 static inline bool same_page(const void *item, const void *key)
@@ -182,4 +151,6 @@ void coverage_add_source(struct coverage *coverage, const struct source *source)
 			coverage_add_block(coverage, &source->blocks[type].items[i]);
 	for (size_t i = 0; i < source->fingerprint_count; i++)
 		coverage_add_fingerprint(coverage, &source->fingerprints[i]);
+	for (size_t i = 0; i < source->region_count; i++)
+		coverage_add_region(coverage, &source->regions[i]);
 }

@@ -46,6 +46,7 @@ struct coverage {
 	struct record_table functions;           /* struct function, by start line and name */
 	struct record_table blocks[BLOCK_TYPES]; /* struct branch_block, by its sort key */
 	struct record_table fingerprints;
+	struct record_table regions; /* see region.h */
 };
 
 /* Iterates over the records in the order of insertion. Pass NULL to get the first; returns NULL

@@ -1,6 +1,6 @@
 /* Converts the tables of a struct coverage to the sorted arrays of a struct source. */
 #include "base/vector.h"
-#include "model/coverage.h"
+#include "model/region.h"
 
 enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
@@ -120,6 +120,9 @@ struct source coverage_to_source(const struct coverage *coverage)
 		.functions = gather(&coverage->functions, coverage->arena, sizeof(struct function),
 				    offsetof(struct function, start_line), compare_functions),
 		.function_count = coverage->functions.table.count,
+		.regions = gather(&coverage->regions, coverage->arena, sizeof(struct region),
+				  offsetof(struct region, start.line), compare_regions),
+		.region_count = coverage->regions.table.count,
 	};
 
 	gather_lines(coverage, &source);

@@ -12,6 +12,7 @@ struct source_group {
 	struct arena *arena; /* for anything derived from the sources */
 	bool counts_leaders; /* the totals count functions that start on one line as one */
 	bool is_sparse;      /* its tests lack records that they missed; see sparse.h */
+	bool from_regions;   /* some of the data is LLVM's source-based coverage */
 };
 
 struct source_totals {

@@ -44,7 +44,10 @@ enum branch_target {
 	TARGET_RETURN,     /* out of the function */
 	TARGET_AFTER_CALL, /* a call that may throw returns */
 	TARGET_THROW,      /* it throws */
-	TARGET_SEVERAL,    /* the branches that were added up disagree */
+	TARGET_TRUE, /* from LLVM's regions: the condition that begins in column `place` (or 0)
+			holds */
+	TARGET_FALSE,
+	TARGET_SEVERAL, /* the branches that were added up disagree */
 };
 
 struct branch {
@@ -127,6 +130,8 @@ struct source {
 	struct block_list blocks[BLOCK_TYPES];
 	struct fingerprint *fingerprints; /* by line */
 	size_t fingerprint_count;
+	struct region *regions; /* see region.h; once finished, only a fragment has any */
+	size_t region_count;
 };
 
 struct ratio {
@@ -190,6 +195,12 @@ static inline bool branch_block_is_hit(const struct branch_block *block)
 	return false;
 }
 
+/* Such a block stands for a condition in the source, and never for code that the compiler made. */
+static inline bool branch_block_is_from_regions(const struct branch_block *block)
+{
+	return block->count > 0 && block->branches[0].target == TARGET_TRUE;
+}
+
 /* How many of its branches are not excluded. */
 static inline uint32_t branch_block_counted(const struct branch_block *block)
 {
@@ -229,7 +240,7 @@ static inline bool block_list_has(const struct block_list *blocks, uint32_t line
 
 static inline bool source_is_empty(const struct source *source)
 {
-	return !source->line_count && !source->function_count &&
+	return !source->line_count && !source->function_count && !source->region_count &&
 	       !source->blocks[BLOCK_BRANCHES].count && !source->blocks[BLOCK_CONDITIONS].count;
 }
 

@@ -1,6 +1,7 @@
 #include "model/sparse.h"
 
 #include "model/points.h"
+#include "model/region.h"
 
 static void *copy_of(struct arena *arena, const void *items, size_t count, size_t size)
 {
@@ -140,6 +141,10 @@ struct source sparse_thin_out(const struct source *source, struct coverage *seen
 		copy_of(arena, thin.functions, thin.function_count, sizeof(*thin.functions));
 	thin.fingerprints = copy_of(arena, thin.fingerprints, thin.fingerprint_count,
 				    sizeof(*thin.fingerprints));
+	thin.regions = copy_of(arena, thin.regions, thin.region_count, sizeof(*thin.regions));
+	for (size_t i = 0; i < thin.region_count; i++)
+		thin.regions[i].vector.data =
+			copy_of(arena, thin.regions[i].vector.data, thin.regions[i].vector.size, 1);
 	return thin;
 }
 

@@ -22,6 +22,8 @@ static void describe_condition(struct buffer *out, const struct branch_block *bl
 
 	if (is_descriptive(label))
 		buffer_printf(out, "condition '%.*s'", SPAN_ARGS(label));
+	else if (branch->place > 0)
+		buffer_printf(out, "the condition at column %" PRIu32, branch->place);
 	else
 		buffer_printf(out, "condition %" PRIu32 " of %" PRIu32, index / 2 + 1,
 			      block->count / 2);
@@ -51,6 +53,11 @@ static void describe_branch(struct buffer *out, const struct branch_block *block
 	case TARGET_THROW:
 		buffer_printf(out, "a call %sthrew", never);
 		break;
+	case TARGET_TRUE:
+	case TARGET_FALSE:
+		buffer_printf(out, "the condition at column %" PRIu32 " was %s%s", branch->place,
+			      never, branch->target == TARGET_TRUE ? "true" : "false");
+		break;
 	case TARGET_UNKNOWN:
 	case TARGET_SEVERAL:
 		if (is_descriptive(label))
@@ -72,7 +79,8 @@ static const bool *find_twins(const struct branch_block *block, struct arena *ar
 	for (uint32_t i = 0; i < block->count; i++) {
 		const struct branch *const branch = &block->branches[i];
 
-		if (branch->target == TARGET_UNKNOWN || branch->target == TARGET_SEVERAL)
+		if (branch->target == TARGET_UNKNOWN || branch->target == TARGET_SEVERAL ||
+		    (block->type == BLOCK_CONDITIONS && branch->place == 0))
 			continue;
 
 		void **const first =

@@ -42,15 +42,34 @@ static char *call_demangler(const char *name)
 
 #endif
 
+struct span function_symbol(struct span name)
+{
+	struct span symbol = name;
+	const struct span file = span_cut(&symbol, ':');
+
+	if (symbol.size == 0 || !span_find(file, SPAN(".")))
+		return name;
+	return is_word_character(symbol.data[0]) ? symbol : name;
+}
+
 struct span demangle(struct span name, struct arena *arena)
 {
+	const struct span symbol = function_symbol(name);
+
 	/* The demangler would take other names for types, and turn f into float. */
-	char *const text = span_starts_with(name, SPAN("_Z"))
-				   ? call_demangler(arena_copy(arena, name).data)
+	char *const text = span_starts_with(symbol, SPAN("_Z"))
+				   ? call_demangler(arena_copy(arena, symbol).data)
 				   : NULL;
 
-	if (text)
-		name = arena_copy(arena, span_of(text));
+	if (text) {
+		const size_t prefix = name.size - symbol.size;
+		const size_t size = strlen(text);
+		char *const whole = arena_alloc(arena, prefix + size + 1);
+
+		memcpy(whole, name.data, prefix);
+		memcpy(whole + prefix, text, size + 1);
+		name = (struct span){ whole, prefix + size };
+	}
 	free(text);
 	return name;
 }
@@ -69,7 +88,7 @@ struct span demangle_for_people(struct span name, struct arena *arena)
 		{ SPAN("[abi:cxx11]"), SPAN("") },
 		{ SPAN("(anonymous namespace)::"), SPAN("") },
 	};
-	struct span rest = demangle(name, arena);
+	struct span rest = demangle(function_symbol(name), arena);
 	char *const text = arena_alloc(arena, rest.size + 1); /* each spelling is shorter */
 	size_t size = 0;
 
@@ -129,7 +148,7 @@ static void skip_group(struct span *rest)
 
 void demangle_stem(struct span name, struct arena *arena, struct buffer *stem)
 {
-	struct span rest = demangle(name, arena);
+	struct span rest = demangle(function_symbol(name), arena);
 	bool in_parameters = false; /* or past them, where a space no longer ends the return type */
 
 	stem->size = 0;

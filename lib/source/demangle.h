@@ -8,10 +8,13 @@
 /* Whether the program was built with a demangler. */
 bool demangler_is_there(void);
 
+/* `name` without the "FILE:" that LLVM's source-based coverage puts before a local function. */
+struct span function_symbol(struct span name);
+
 /* `name` itself if it is not mangled, or cannot be demangled. */
 struct span demangle(struct span name, struct arena *arena);
 
-/* The same, with the standard library's types as people write them. */
+/* The same for its symbol, with the standard library's types as people write them. */
 struct span demangle_for_people(struct span name, struct arena *arena);
 
 /* Sets *stem to what all the instances and variants of a function have in common: its qualified

@@ -27,8 +27,10 @@ static struct span value_of(struct span words, struct span key)
 const char *fragment_parse(struct span text, struct shard *shard, struct tracefile_style *style)
 {
 	const struct span functions = value_of(text, SPAN("functions"));
+	const struct span version = value_of(text, SPAN("version"));
 
-	if (!span_equal(value_of(text, SPAN("version")), SPAN("1")))
+	style->regions = span_equal(version, SPAN("2"));
+	if (!style->regions && !span_equal(version, SPAN("1")))
 		return "the fragment is of an unknown version; a later covfold may have written it";
 	style->functions = span_equal(functions, SPAN("yes"));
 	style->source_level = span_equal(value_of(text, SPAN("source-level")), SPAN("yes"));
@@ -48,13 +50,13 @@ void fragment_write_comments(const shard_list *shards, const struct tracefile_st
 {
 	for (size_t i = 0; i < shards->count; i++) {
 		buffer_add(out, FRAGMENT_COMMENT);
-		buffer_printf(out,
-			      "version=1 shard=%" PRIu32 "/%" PRIu32
-			      " dialect=%s functions=%s%s%s\n",
-			      shards->items[i].index, shards->items[i].count,
-			      dialect_names[style->dialect], style->functions ? "yes" : "no",
-			      style->source_level ? " source-level=yes" : "",
-			      style->sparse ? " sparse=yes" : "");
+		buffer_printf(
+			out,
+			"version=%d shard=%" PRIu32 "/%" PRIu32 " dialect=%s functions=%s%s%s\n",
+			style->regions ? 2 : 1, shards->items[i].index, shards->items[i].count,
+			dialect_names[style->dialect], style->functions ? "yes" : "no",
+			style->source_level ? " source-level=yes" : "",
+			style->sparse ? " sparse=yes" : "");
 	}
 }
 

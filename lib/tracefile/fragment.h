@@ -3,7 +3,8 @@
  *     #covfold-fragment version=1 shard=2/8 dialect=portable functions=yes
  *
  * The last two say how the whole capture would have been written, and so do a final
- * source-level=yes and sparse=yes. */
+ * source-level=yes and sparse=yes. A capture of LLVM's source-based coverage writes version 2,
+ * which adds the records of regions.h. */
 #ifndef COVFOLD_TRACEFILE_FRAGMENT_H
 #define COVFOLD_TRACEFILE_FRAGMENT_H
 

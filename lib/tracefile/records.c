@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "tracefile/fields.h"
+#include "tracefile/regions.h"
 
 #define SHOWN(text) SPAN_ARGS(span_first(span_trim(text), 40))
 
@@ -288,6 +289,29 @@ static void parse_condition(struct fields *fields)
 	needs(fields, DIALECT_FULL);
 }
 
+/* RG and RC: see regions.h */
+static void parse_region(struct fields *fields)
+{
+	const struct kinds *const kinds = &fields->parser->kinds;
+	struct region region;
+
+	if (!region_record_parse(fields->rest, &region)) {
+		reject(fields, "region", fields->rest, "is malformed");
+		return;
+	}
+	region.vector = keep(fields, region.vector);
+	if (region_makes_lines(&region) || region.kind == REGION_PRUNED ||
+	    (region.kind == REGION_BRANCH ? kinds->branches : kinds->conditions))
+		*vector_push(&fields->parser->section->regions) = region;
+}
+
+static void parse_region_checksum(struct fields *fields)
+{
+	const uint32_t line = next_line_number(fields);
+
+	add_fingerprint(fields, line, next_field(fields));
+}
+
 typedef void value_parser(struct fields *fields);
 
 /* Returns NULL for a total or an unknown tag. */
@@ -298,11 +322,17 @@ static value_parser *parser_of(struct span tag)
 		uint8_t size;
 		value_parser *parse;
 	} parsers[] = {
-		{ "FN", 2, parse_function },    { "FNDA", 4, parse_calls },
-		{ "FNA", 3, parse_alias },      { "FNL", 3, parse_leader },
-		{ "DA", 2, parse_line },        { "BRDA", 4, parse_branch },
-		{ "MCDC", 4, parse_condition }, { "BA", 2, parse_bazel_branch },
+		{ "FN", 2, parse_function },
+		{ "FNDA", 4, parse_calls },
+		{ "FNA", 3, parse_alias },
+		{ "FNL", 3, parse_leader },
+		{ "DA", 2, parse_line },
+		{ "BRDA", 4, parse_branch },
+		{ "MCDC", 4, parse_condition },
+		{ "BA", 2, parse_bazel_branch },
 		{ "VER", 3, parse_version },
+		{ "RG", 2, parse_region },
+		{ "RC", 2, parse_region_checksum },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(parsers); i++)

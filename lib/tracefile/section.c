@@ -12,6 +12,7 @@ void section_clear(struct section *section)
 	arena_reset(&section->arena);
 	section->lines.count = section->fingerprints.count = section->functions.count = 0;
 	section->calls.count = section->leaders.count = section->blocks.count = 0;
+	section->regions.count = 0;
 	section->malformed.count = section->unknown_functions.count = 0;
 	for (enum block_type type = 0; type < BLOCK_TYPES; type++)
 		section->records[type].count = 0;
@@ -23,6 +24,7 @@ void section_free(struct section *section)
 	vector_free(&section->lines);
 	vector_free(&section->fingerprints);
 	vector_free(&section->functions);
+	vector_free(&section->regions);
 	vector_free(&section->calls);
 	vector_free(&section->leaders);
 	vector_free(&section->blocks);
@@ -133,6 +135,8 @@ void section_fold(const struct section *section, enum letters letters, struct co
 		coverage_add_function(coverage, &section->functions.items[i]);
 	for (size_t i = 0; i < section->fingerprints.count; i++)
 		coverage_add_fingerprint(coverage, &section->fingerprints.items[i]);
+	for (size_t i = 0; i < section->regions.count; i++)
+		coverage_add_region(coverage, &section->regions.items[i]);
 	for (size_t i = 0; i < section->blocks.count; i++) {
 		struct branch_block block = section->blocks.items[i];
 

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/vector.h"
-#include "model/coverage.h"
+#include "model/region.h"
 
 /* An FNDA or FNA record that has not found its FN or FNL yet. */
 struct call_record {
@@ -47,6 +47,7 @@ struct section {
 	VECTOR(struct line) lines;
 	VECTOR(struct fingerprint) fingerprints;
 	VECTOR(struct function) functions;
+	VECTOR(struct region) regions;
 	VECTOR(struct call_record) calls;
 	VECTOR(struct leader_record) leaders;
 	branch_records records[BLOCK_TYPES];

@@ -1,5 +1,7 @@
 #include "tracefile/writer.h"
 
+#include "tracefile/regions.h"
+
 /* The two commonest records are put together in room that is made once for each. */
 enum { RECORD_ROOM = 16 + 2 * LONGEST_DECIMAL };
 
@@ -248,6 +250,8 @@ void tracefile_write(const struct source *source, const struct tracefile_style *
 		add_totals(out, SPAN("MC"), totals.conditions);
 	}
 
+	if (source->region_count > 0)
+		region_records_write(source, out);
 	write_lines(source, style->dialect, out);
 	add_totals(out, SPAN("L"), totals.lines);
 	buffer_add(out, SPAN("end_of_record\n"));

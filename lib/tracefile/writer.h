@@ -12,6 +12,7 @@ struct tracefile_style {
 	bool functions;    /* if so, their totals are written even where there are none */
 	bool source_level; /* the instances of a function are written as one */
 	bool sparse;       /* a test has only what it hit; see model/sparse.h */
+	bool regions;      /* a fragment may hold regions, and so is of version 2 */
 };
 
 static inline void style_enrich(struct tracefile_style *style, const struct tracefile_style *other)
@@ -20,6 +21,7 @@ static inline void style_enrich(struct tracefile_style *style, const struct trac
 	style->functions |= other->functions;
 	style->source_level |= other->source_level;
 	style->sparse |= other->sparse;
+	style->regions |= other->regions;
 }
 
 /* A line for the head of the file. */

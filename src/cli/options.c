@@ -26,6 +26,10 @@ static const char *const when_names[] = {
 	NULL,
 };
 
+static const char *const data_choices[] = {
+	[DATA_AUTO] = "auto", [DATA_GCOV] = "gcov", [DATA_LLVM] = "llvm", [DATA_ALL] = "all", NULL,
+};
+
 static const char *const list_orders[] = {
 	[LIST_BY_PATH] = "path",
 	[LIST_BY_RATE] = "rate",
@@ -179,7 +183,7 @@ const struct option_spec option_table[] = {
 	{ FOR_CAPTURE, 0, "branch-coverage", OPTION_SET, FIELD(branches),
 	  .help = "record branches" },
 	{ FOR_CAPTURE, 0, "mcdc-coverage", OPTION_SET, FIELD(conditions),
-	  .help = "record MC/DC from GCC's -fcondition-coverage, in the full dialect" },
+	  .help = "record MC/DC, from -fcondition-coverage or -fcoverage-mcdc, in the full dialect" },
 	{ READERS, 0, "branch-coverage", OPTION_SET, FIELD(branches),
 	  .help = "show the totals of branches even if there are none" },
 	{ READERS, 0, "mcdc-coverage", OPTION_SET, FIELD(conditions),
@@ -237,6 +241,12 @@ const struct option_spec option_table[] = {
 	  .help = "the other sources that filters apply to" },
 
 	HEADING(BUILD_READERS | FOR_ZERO, "Finding data"),
+	{ BUILD_READERS, 0, "data", OPTION_CHOICE, FIELD(data), "KIND",
+	  .help = "read gcov's data, llvm's source-based data, or all (default: auto, llvm if there is no gcov)",
+	  .choices = data_choices },
+	{ FOR_ZERO, 0, "data", OPTION_CHOICE, FIELD(data), "KIND",
+	  .help = "delete gcov's counts (the default), llvm's raw profiles, or all",
+	  .choices = data_choices },
 	{ BUILD_READERS, 0, "all", OPTION_SET, FIELD(all),
 	  .help = "add the objects that never ran, at zero" },
 	{ BUILD_READERS, 0, "no-all", OPTION_SET, FIELD(no_all),
@@ -244,7 +254,7 @@ const struct option_spec option_table[] = {
 	{ BUILD_READERS, 'i', "initial", OPTION_SET, FIELD(initial),
 	  .help = "read no counts: every object at zero" },
 	{ BUILD_READERS, 0, "build-directory", OPTION_LIST, FIELD(places.build_directories), "DIR", .path = PATH_WHOLE,
-	  .help = "look below DIR for .gcno files that are not beside their .gcda" },
+	  .help = "look below DIR for the .gcno files, or the programs, that the counts belong to" },
 	{ BUILD_READERS, 0, "test-per-directory", OPTION_SET, FIELD(test_per_directory),
 	  .help = "file the counts below each subdirectory of a PATH as a test of that name" },
 	{ BUILD_READERS | FOR_ZERO, 'f', "follow", OPTION_SET, FIELD(follow),

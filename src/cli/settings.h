@@ -18,6 +18,9 @@
 
 enum when { WHEN_AUTO, WHEN_ALWAYS, WHEN_NEVER };
 
+/* Which data of a build is read. DATA_AUTO is gcov's if there is any, and otherwise LLVM's. */
+enum data_choice { DATA_AUTO, DATA_GCOV, DATA_LLVM, DATA_ALL };
+
 /* The value of a choice that was not made. */
 enum { UNCHOSEN = -1 };
 
@@ -61,6 +64,7 @@ struct settings {
 
 	/* Inputs */
 	bool project;
+	int32_t data; /* an enum data_choice */
 	bool all;
 	bool no_all;
 	bool initial;

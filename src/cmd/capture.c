@@ -120,10 +120,11 @@ const struct command capture_command = {
 	.name = "capture",
 	.bit = FOR_CAPTURE,
 	.operands = "PATH...",
-	.summary = "read .gcda and .gcno files and write a tracefile",
+	.summary = "read the coverage data of a build and write a tracefile",
 	.description =
 		"Read the .gcda and .gcno files in each PATH, a directory or one such file, and\n"
-		"write an lcov tracefile. For example: covfold capture -o app.info build/",
+		"write an lcov tracefile. If there are none, read the programs and profiles of\n"
+		"LLVM's source-based coverage. For example: covfold capture -o app.info build/",
 	.usual = "output-file project branch-coverage exclude report",
 	.takes = TAKES_BUILDS,
 	.output = &tracefile_format,

@@ -312,7 +312,7 @@ static bool check_result(struct driver *driver)
 	    totals->conditions.found == 0)
 		problems_add(&driver->problems, PROBLEM_PARTLY_EMPTY, "", 0,
 			     "--mcdc-coverage needs objects built by GCC 14 or later with "
-			     "-fcondition-coverage");
+			     "-fcondition-coverage, or by clang 18 or later with -fcoverage-mcdc");
 	return true;
 }
 

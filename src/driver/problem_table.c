@@ -47,6 +47,19 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		.many = "parts of the request found no data",
 		.advice = "check the paths and the compiler's flags, and that the programs have run",
 	},
+	[PROBLEM_RAW_PROFILE_EMPTY] = {
+		.classes = { "empty" },
+		.one = "raw profile is empty",
+		.many = "raw profiles are empty",
+		.advice = "a process that aborts, is killed or calls _exit writes no counts; "
+		"--ignore-errors empty hides this",
+	},
+	[PROBLEM_FUNCTION_HASH] = {
+		.classes = { "mismatch" },
+		.one = "function has the counters of another definition, and was left out",
+		.many = "functions have the counters of other definitions, and were left out",
+		.advice = "one name has two definitions in the program, and the linker kept a part of each",
+	},
 	[PROBLEM_NEWER_FORMAT] = {
 		.classes = { "version" },
 		.one = "compiler is newer than any that covfold knows",
@@ -209,6 +222,28 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		.many = "files are in too old a format and were left out",
 		.advice = "formats before GCC 4.8's are not read; "
 		"give a clang older than 11 the flags -Xclang -coverage-version=408*",
+	},
+	[PROBLEM_LLVM_UNPAIRED] = {
+		.classes = { "mismatch", "missing" },
+		.one = "LLVM profile does not pair with its program and was left out",
+		.many = "LLVM profiles do not pair with their programs and were left out",
+		.advice = "if the program lies elsewhere, name its directory with --build-directory; "
+		"if it was rebuilt, delete the old profiles and rerun the tests",
+	},
+	[PROBLEM_LLVM_DAMAGED] = {
+		.classes = { "corrupt" },
+		.one = "piece of LLVM's coverage data is damaged and was left out",
+		.many = "pieces of LLVM's coverage data are damaged and were left out",
+		.advice = "the writer of a profile may have been killed or have run out of disk: delete it and "
+		"rerun the tests; for a program or a library, rebuild it",
+	},
+	[PROBLEM_UNSUPPORTED] = {
+		.classes = { "version", "unsupported" },
+		.one = "input is of a kind that covfold does not read, and was left out",
+		.many = "inputs are of a kind that covfold does not read, and were left out",
+		.advice = "with the compiler's own tools, run 'llvm-profdata merge -o all.profdata *.profraw' and "
+		"'llvm-cov export -format=lcov -instr-profile all.profdata PROGRAM >app.info'; "
+		"covfold reads that tracefile",
 	},
 	[PROBLEM_TRACEFILE_CUT] = {
 		.classes = { "corrupt", "format" },

@@ -3,6 +3,7 @@
 #include "base/cursor.h"
 #include "base/file.h"
 #include "driver/name_check.h"
+#include "filter/regions.h"
 #include "gate/inspection.h"
 #include "report/parts.h"
 
@@ -125,6 +126,8 @@ static bool finish(const struct stage *stage, struct source_group *group,
 	if (!reducer->finisher.is_capture)
 		mention_if_empty(group, stage->problems);
 	trace_begin_named(STEP_FILTER, path);
+	regions_resolve(group, reducer->finisher.fragment, reducer->context.style.sparse,
+			stage->problems);
 	if (inspection.changes)
 		inspection_begin(&inspection, group);
 	if (group->count > 0)
@@ -134,6 +137,8 @@ static bool finish(const struct stage *stage, struct source_group *group,
 	group->counts_leaders = filters_have(&setup->filters, FILTER_FUNCTION);
 	if (group->count > 0) {
 		sum = group_sum(group);
+		if (sum.region_count > 0)
+			sum = regions_preview(&sum, group->arena);
 		view.totals = result->totals = group_totals(group, &sum);
 	}
 

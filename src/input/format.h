@@ -91,7 +91,17 @@ void report_empty_input(const struct input_context *context, const char *directo
 /* Whether any format claims the file. */
 bool is_file_of_build(const char *path);
 
+/* Why a build that has data gives no source. */
+const char *explain_empty_build(const struct settings *settings);
+
+/* Whether the counts of each test are kept apart, by their directories. */
+static inline bool files_by_test(const struct input_context *context)
+{
+	return context->settings->test_per_directory && context->keeps_tests;
+}
+
 extern const struct input_format gcov_input;
+extern const struct input_format llvm_input;
 extern const struct input_format tracefile_input;
 
 #endif

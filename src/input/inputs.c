@@ -4,6 +4,7 @@
 static const struct input_format *const input_formats[] = {
 	&tracefile_input,
 	&gcov_input,
+	&llvm_input,
 };
 
 #define FOR_EACH_FORMAT(open, inputs)                                  \
@@ -17,6 +18,16 @@ void report_empty_input(const struct input_context *context, const char *directo
 	problems_add(context->problems, PROBLEM_TRACEFILE_EMPTY, directory, 0,
 		     "the directory holds no %s file%s", pattern ? pattern : ".info or .info.gz",
 		     context->takes & TAKES_BUILDS ? ", and no coverage data of a build" : "");
+}
+
+const char *explain_empty_build(const struct settings *settings)
+{
+	if (settings->places.only_project)
+		return "no source lies below the root of the project; name that with --root";
+	if (settings->places.no_external)
+		return "every source is external; with --no-external, also name the source tree, "
+		       "for instance with --root";
+	return "the objects hold no code, or markers exclude all of it";
 }
 
 bool is_file_of_build(const char *path)
@@ -45,14 +56,25 @@ bool inputs_find(struct inputs *inputs, struct error *error)
 {
 	const string_list *const given = &inputs->context.settings->operands;
 	string_list left = { 0 };
+	bool is_claimed = false;
 	bool ok = true;
 
 	for (size_t i = 0; i < given->count; i++)
 		*vector_push(&left) = given->items[i];
 	FOR_EACH_FORMAT (open, inputs) {
-		inputs->has_builds |= open->format->reads_builds && left.count > 0;
+		const bool shares =
+			open->format->reads_builds && inputs->context.settings->data == DATA_ALL;
+		const size_t offered = left.count;
+
+		inputs->has_builds |= open->format->reads_builds && offered > 0;
 		ok = ok && open->format->find(open->self, &left, error);
+		if (shares) { /* a format of builds takes all the operands or none */
+			is_claimed |= left.count == 0;
+			left.count = offered;
+		}
 	}
+	if (is_claimed)
+		left.count = 0;
 	for (size_t i = 0; inputs->context.takes & TAKES_TRACEFILES && i < left.count; i++)
 		report_empty_input(&inputs->context, left.items[i]);
 	vector_free(&left);
@@ -109,7 +131,9 @@ void *inputs_state(const struct inputs *inputs, const struct input_format *forma
 
 const char *inputs_explain_empty(const struct inputs *inputs)
 {
-	FOR_EACH_FORMAT (open, inputs) {
+	/* A format that found nothing leaves the operands to the next, which may know better. */
+	for (size_t i = inputs->formats.count; i-- > 0;) {
+		const struct open_format *const open = &inputs->formats.items[i];
 		const char *const cause = open->format->explain_empty(open->self);
 
 		if (cause)

@@ -1,6 +1,7 @@
 #include "input/gcov/find.h"
 
 #include "gcov/audit.h"
+#include "llvm/magic.h"
 
 /* The context of a pairing_request. */
 struct pairer {
@@ -35,13 +36,15 @@ bool gcov_files_scan(struct gcov_files *files, const struct input_context *conte
 {
 	static const char *const both[] = { NOTES_SUFFIX, COUNTS_SUFFIX, NULL };
 	static const char *const notes_only[] = { NOTES_SUFFIX, NULL };
+	static const char *const profiles[] = { RAW_SUFFIX, INDEXED_SUFFIX, NULL };
 	const struct settings *const settings = context->settings;
 	const string_list *const build_directories = &settings->places.build_directories;
 	const bool read_heads = build_directories->count > 0;
 	const struct scan_rules for_operands = { .suffixes = both,
 						 .recursive = !settings->no_recursion,
 						 .follow_links = settings->follow,
-						 .read_heads = read_heads };
+						 .read_heads = read_heads,
+						 .noted = profiles };
 	const struct scan_rules for_notes = { .suffixes = notes_only,
 					      .recursive = true,
 					      .follow_links = settings->follow,
@@ -54,7 +57,9 @@ bool gcov_files_scan(struct gcov_files *files, const struct input_context *conte
 		return false;
 
 	/* One empty operand among others is most likely a slip. If all are, there is no data. */
-	for (size_t i = 0; scan->files.count > 0 && i < scan->empty_roots.count; i++) {
+	for (size_t i = 0;
+	     settings->data != DATA_ALL && scan->files.count > 0 && i < scan->empty_roots.count;
+	     i++) {
 		if (context->takes & TAKES_TRACEFILES)
 			report_empty_input(context, scan->empty_roots.items[i]);
 		else

@@ -40,23 +40,37 @@ void gcov_read_only(void *self, const struct gcov_files *files, const struct uni
 	reading->only_unit = unit;
 }
 
-static bool find(void *self, string_list *operands, struct error *error)
-{
-	struct gcov_reading *const reading = self;
-
-	reading->was_offered = operands->count > 0;
-	if (reading->was_offered && !reading->only_unit &&
-	    !gcov_files_scan(&reading->files, reading->context, operands, error))
-		return false;
-	if (reading->only_unit || reading->files.operands.files.count > 0)
-		operands->count = 0;
-	return true;
-}
-
 static bool claims(const char *path)
 {
 	return span_ends_with(span_of(path), SPAN(NOTES_SUFFIX)) ||
 	       span_ends_with(span_of(path), SPAN(COUNTS_SUFFIX));
+}
+
+static bool find(void *self, string_list *operands, struct error *error)
+{
+	struct gcov_reading *const reading = self;
+	const enum data_choice data = (enum data_choice)reading->context->settings->data;
+	const struct scan *const found = &reading->files.operands;
+	string_list own = { 0 };
+
+	for (size_t i = 0; data != DATA_LLVM && i < operands->count; i++)
+		if (data == DATA_GCOV || claims(operands->items[i]) ||
+		    !is_file_of_build(operands->items[i]))
+			*vector_push(&own) = operands->items[i];
+	reading->was_offered = own.count > 0;
+
+	const bool ok = !reading->was_offered || reading->only_unit ||
+			gcov_files_scan(&reading->files, reading->context, &own, error);
+
+	if (data == DATA_AUTO && found->files.count > 0 &&
+	    (found->noted > 0 || own.count < operands->count))
+		problems_add(reading->context->problems, PROBLEM_BOTH_INPUTS, "", 0,
+			     "gcov's data was read, and not LLVM's beside it; "
+			     "--data llvm or --data all takes that");
+	if (reading->only_unit || found->files.count > 0)
+		operands->count = 0;
+	vector_free(&own);
+	return ok;
 }
 
 static bool list_sources(void *self, source_visitor *visit, void *visitor, struct error *error)
@@ -101,11 +115,6 @@ static void locate(void *locator, const struct unit_sources *sources, struct spa
 					       sources->spellings, sources->count,
 					       sources->never_ran },
 		     paths, problems);
-}
-
-static bool files_by_test(const struct input_context *context)
-{
-	return context->settings->test_per_directory && context->keeps_tests;
 }
 
 /* `links` has the directory links that the scan followed, whose targets are internal too. */
@@ -163,14 +172,8 @@ static const char *explain_empty(void *self)
 
 	if (!reading->was_offered)
 		return NULL;
-	if (!reading->found_units)
-		return gcov_files_explain_empty(&reading->files, settings);
-	if (settings->places.only_project)
-		return "no source lies below the root of the project; name that with --root";
-	if (settings->places.no_external)
-		return "every source is external; with --no-external, also name the source tree, "
-		       "for instance with --root";
-	return "the objects hold no code, or markers exclude all of it";
+	return reading->found_units ? explain_empty_build(settings)
+				    : gcov_files_explain_empty(&reading->files, settings);
 }
 
 static void audit(void *self, struct buffer *lines)

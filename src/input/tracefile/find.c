@@ -12,6 +12,7 @@
 #include "system/wildcard.h"
 #include "tracefile/stream_start.h"
 #include "tracefile/survey.h"
+#include "llvm/magic.h"
 
 #define STANDARD_INPUT "standard input"
 #define FIRST_LOOK 256
@@ -133,18 +134,18 @@ static void drop_manuals(file_list *files)
 	files->count = kept;
 }
 
-/* A directory stands for its tracefiles. With none, or with --project and notes, it is a build. */
+/* A directory stands for its tracefiles. With none, or with --project and the files of a build,
+ * it is a build. */
 static bool add_directory(const struct finder *finder, const char *path)
 {
 	static const char *const suffixes[] = { ".info", ".info.gz", NULL };
-	static const char *const notes_suffix[] = { NOTES_SUFFIX, NULL };
+	static const char *const of_builds[] = { NOTES_SUFFIX, RAW_SUFFIX, INDEXED_SUFFIX, NULL };
 	const struct input_context *const context = finder->context;
 	struct scan found = { 0 };
 	struct scan notes = { 0 };
 	const bool ok =
 		scan_directory(finder, path, suffixes, context->settings->info_pattern, &found) &&
-		(found.files.count == 0 ||
-		 scan_directory(finder, path, notes_suffix, NULL, &notes));
+		(found.files.count == 0 || scan_directory(finder, path, of_builds, NULL, &notes));
 	const bool is_build = finder->builds && notes.files.count > 0;
 
 	if (notes.files.count > 0)

@@ -1,0 +1,160 @@
+#include "llvm/function.h"
+
+#include "base/hash.h"
+
+struct folding {
+	const struct region_target *target;
+	const struct mapped_function *function;
+	const struct mapping *mapping;
+};
+
+/* Returns NULL if the source is not wanted. */
+static struct coverage *coverage_of(const struct folding *folding, uint32_t view)
+{
+	const struct region_target *const target = folding->target;
+	struct mapped_source *const source =
+		folding->function->table->sources[folding->mapping->views.items[view].file];
+
+	if (source->path.size > 0 && source->epoch != target->epoch) {
+		source->coverage =
+			fold_enter(target->fold,
+				   &(struct source_key){ source->path, target->test, SIDE_MAIN });
+		source->epoch = target->epoch;
+	}
+	return source->coverage;
+}
+
+static void add_region(const struct folding *folding, uint32_t view, const struct region *region)
+{
+	if (folding->target->only_hits && region->counts[0] == 0 && region->counts[1] == 0)
+		return;
+
+	struct coverage *const coverage = coverage_of(folding, view);
+
+	if (coverage)
+		coverage_add_region(coverage, region);
+}
+
+static uint64_t folded_senses(const struct mapped_region *branch)
+{
+	return (branch->references[0] % REFERENCE_TAGS == REFER_ZERO ? FOLDED_TRUE : 0U) |
+	       (branch->references[1] % REFERENCE_TAGS == REFER_ZERO ? FOLDED_FALSE : 0U);
+}
+
+static void add_branch(const struct folding *folding, const struct mapped_region *branch)
+{
+	const struct mapping *const mapping = folding->mapping;
+	const struct region region = {
+		.start = mapping_place(mapping, branch),
+		.end = branch->start,
+		.kind = REGION_BRANCH,
+		.site = mapping_site(mapping, branch),
+		.detail = folded_senses(branch),
+		.counts = { mapping_count(mapping, branch->references[0]),
+			    mapping_count(mapping, branch->references[1]) },
+	};
+
+	if (region.detail != (FOLDED_TRUE | FOLDED_FALSE))
+		add_region(folding, mapping->views.items[branch->view].root, &region);
+}
+
+/* The function's place and count are those of the first region of its first view. */
+static void add_record(const struct folding *folding, struct span name)
+{
+	const struct mapping *const mapping = folding->mapping;
+	const struct mapped_region *first = mapping->regions.items;
+	const struct mapped_region *const end = first + mapping->views.items[0].end;
+
+	while (first < end && first->kind >= MAPPED_BRANCH)
+		first++;
+	if (first == end)
+		return;
+
+	const uint64_t count = mapping_count(mapping, first->references[0]);
+	struct coverage *const coverage =
+		count > 0 || !folding->target->only_hits ? coverage_of(folding, 0) : NULL;
+
+	if (coverage)
+		coverage_add_function(coverage,
+				      &(struct function){ name, hash_bytes(name), count,
+							  first->start.line, first->end.line });
+}
+
+/* The context of a vector_visitor. */
+struct decision_site {
+	struct coverage *coverage;
+	struct region region;
+};
+
+static void add_vector(void *visitor, struct span vector)
+{
+	struct decision_site *const site = visitor;
+
+	site->region.vector = vector;
+	coverage_add_region(site->coverage, &site->region);
+}
+
+static bool add_decision(const struct folding *folding, const struct decision *decision,
+			 struct bitmap *bitmap, struct arena *scratch)
+{
+	const struct mapping *const mapping = folding->mapping;
+	const struct region_target *const target = folding->target;
+	const struct view *const root =
+		&mapping->views.items[mapping->views.items[decision->region->view].root];
+	const struct span path = folding->function->table->sources[root->file]->path;
+
+	if (path.size == 0)
+		return true;
+
+	struct decision_site site = {
+		fold_enter(target->fold,
+			   &(struct source_key){ path, target->only_hits ? SPAN("") : target->test,
+						 SIDE_MAIN }),
+		{ .start = mapping_place(mapping, decision->region),
+		  .site = hash_combine(mapping_site(mapping, decision->region), decision->count) },
+	};
+
+	for (uint32_t i = 0; i < decision->count; i++) {
+		site.region.kind =
+			folded_senses(decision->terms[i]) ? REGION_CONSTANT_TERM : REGION_TERM;
+		site.region.end = mapping_place(mapping, decision->terms[i]);
+		site.region.detail = i;
+		coverage_add_region(site.coverage, &site.region);
+	}
+	site.region.kind = REGION_VECTOR;
+	site.region.end = site.region.start;
+	site.region.detail =
+		hash_combine(folding->function->name_hash, folding->function->flow_hash);
+	return !bitmap || decision_list_vectors(decision, bitmap, scratch, add_vector, &site);
+}
+
+bool function_fold(const struct region_target *target, const struct mapped_function *function,
+		   struct span name, const struct mapping *mapping, struct bitmap *bitmap,
+		   struct arena *scratch)
+{
+	const struct folding folding = { target, function, mapping };
+	struct decision_list decisions;
+
+	if (target->functions && mapping->views.count > 0)
+		add_record(&folding, name);
+	for (size_t i = 0; i < mapping->regions.count; i++) {
+		const struct mapped_region *const region = &mapping->regions.items[i];
+
+		if (region->kind <= MAPPED_GAP)
+			add_region(&folding, region->view,
+				   &(struct region){ region->start, region->end,
+						     (enum region_kind)region->kind,
+						     .counts = { mapping_count(
+							     mapping, region->references[0]) } });
+		else if (region->kind != MAPPED_DECISION && target->branches)
+			add_branch(&folding, region);
+	}
+	if (!target->conditions || !mapping->has_decisions)
+		return true;
+
+	bool ok = decisions_find(mapping, scratch, &decisions);
+
+	for (size_t i = 0; ok && i < decisions.count; i++)
+		ok = add_decision(&folding, &decisions.items[i], bitmap, scratch);
+	return ok;
+}

@@ -1,0 +1,164 @@
+#include "llvm/survey.h"
+
+#include <fcntl.h>
+
+#include "llvm/indexed.h"
+#include "llvm/magic.h"
+#include "llvm/raw.h"
+
+/* What a worker saw is a series of these letters, each followed by what it names. */
+enum sighting { SAW_MODULE = 'm', SAW_PROFILE = 'p', SAW_DOUBT = 'd' };
+
+static enum problem_kind problem_of(enum error_kind kind)
+{
+	if (kind == ERROR_TRUNCATED || kind == ERROR_CORRUPT)
+		return PROBLEM_LLVM_DAMAGED;
+	return kind == ERROR_STALE ? PROBLEM_LLVM_UNPAIRED : problem_of_error(kind);
+}
+
+void llvm_report(problem_list *problems, const char *path, const struct error *error)
+{
+	problems_add(problems, problem_of(error->kind), path, 0, "%s", error->text);
+}
+
+static bool survey_module(struct binary *file, struct buffer *seen, struct buffer *window,
+			  struct error *error)
+{
+	struct found_module found = { 0 };
+	const struct file_part *const sections = found.module.sections;
+
+	if (!module_open(&found.module, file, window, error))
+		return false;
+	if (!module_has_mapping(&found.module))
+		return true;
+	found.fingerprint =
+		raw_fingerprint(file, sections[SECTION_RECORDS], sections[SECTION_NAMES], window);
+	if (found.module.id.size == 0)
+		found.mapping_hash = hash_part(hash_part(0, file, sections[SECTION_FILES], window),
+					       file, sections[SECTION_FUNCTIONS], window);
+	buffer_add_char(seen, SAW_MODULE);
+	buffer_add_object(seen, found);
+	return true;
+}
+
+static void add_profile(struct buffer *seen, const struct found_profile *found)
+{
+	buffer_add_char(seen, SAW_PROFILE);
+	buffer_add_object(seen, *found);
+}
+
+/* The profiles before a damaged one are sound. */
+static bool survey_raw(struct binary *file, struct buffer *seen, struct buffer *window,
+		       struct error *error)
+{
+	for (uint64_t offset = 0; offset < file->size && !file->failure;) {
+		struct raw_profile profile;
+
+		if (!raw_open(&profile, file, offset, error))
+			return false;
+
+		struct found_profile found = { .offset = offset,
+					       .size = profile.end - offset,
+					       .id = profile.id };
+
+		if (profile.id.size == 0)
+			found.fingerprint =
+				raw_fingerprint(file, profile.records, profile.names, window);
+		add_profile(seen, &found);
+		offset = raw_next(&profile, file, window);
+	}
+	return true;
+}
+
+static bool survey_indexed(struct binary *file, struct buffer *seen, struct buffer *window,
+			   struct error *error)
+{
+	struct indexed_profile profile;
+	struct found_profile found = { .size = file->size, .is_indexed = true };
+	const size_t before = seen->size;
+
+	if (!indexed_open(&profile, file, error))
+		return false;
+
+	struct part_reader ids = part_open(file, profile.ids, HOST_IS_BIG_ENDIAN, window);
+
+	do {
+		if (ids.left > 0)
+			found.id = indexed_next_id(&ids);
+		add_profile(seen, &found);
+	} while (ids.left > 0);
+	if (!ids.failed)
+		return true;
+	seen->size = before;
+	return fail_as(error, ERROR_CORRUPT, "the list of build ids is damaged");
+}
+
+static bool survey(enum llvm_file kind, struct binary *file, struct buffer *seen,
+		   struct buffer *window, struct error *error)
+{
+	if (kind == LLVM_OTHER)
+		return fail_as(error, ERROR_UNREADABLE,
+			       "neither a directory nor a file of coverage data");
+	if (kind == LLVM_RAW)
+		return survey_raw(file, seen, window, error);
+	if (kind == LLVM_INDEXED)
+		return survey_indexed(file, seen, window, error);
+	return survey_module(file, seen, window, error);
+}
+
+void llvm_survey_file(const struct file_entry *entry, struct buffer *seen, struct buffer *window,
+		      problem_list *problems)
+{
+	const enum llvm_file kind = llvm_file_kind(AT_FDCWD, entry->path);
+	const size_t before = seen->size;
+	struct binary file;
+	struct error error;
+
+	if (binary_open(&file, entry->path, entry->identity.state, &error) &&
+	    binary_close(&file, survey(kind, &file, seen, window, &error), &error)) {
+		if (seen->size == before && kind == LLVM_RAW)
+			problems_add(problems, PROBLEM_RAW_PROFILE_EMPTY, entry->path, 0,
+				     "it has no bytes");
+		else if (seen->size == before && entry->named)
+			problems_add(problems, PROBLEM_PARTLY_EMPTY, entry->path, 0,
+				     "it was not built with -fcoverage-mapping");
+	} else if (kind == LLVM_PROGRAM && !entry->named && error.kind != ERROR_UNREADABLE) {
+		buffer_add_char(seen, SAW_DOUBT);
+		buffer_add_object(seen, error.kind);
+		buffer_add_string(seen, error.text);
+	} else {
+		llvm_report(problems, entry->path, &error);
+	}
+}
+
+void llvm_survey_add(struct llvm_survey *survey, const struct file_entry *file, struct span seen)
+{
+	for (struct cursor cursor = cursor_over(seen); cursor.left > 0;) {
+		const char sighting = *cursor_take(&cursor, 1).data;
+
+		if (sighting == SAW_MODULE) {
+			struct found_module *const module = vector_push(&survey->modules);
+
+			cursor_copy_object(&cursor, *module);
+			module->file = file;
+		} else if (sighting == SAW_PROFILE) {
+			struct found_profile *const profile = vector_push(&survey->profiles);
+
+			cursor_copy_object(&cursor, *profile);
+			profile->file = file;
+		} else {
+			enum error_kind kind;
+
+			cursor_copy_object(&cursor, kind);
+			problems_add(&survey->doubts, problem_of(kind), file->path, 0, "%s",
+				     cursor_string(&cursor));
+		}
+	}
+}
+
+void llvm_survey_free(struct llvm_survey *survey)
+{
+	vector_free(&survey->modules);
+	vector_free(&survey->profiles);
+	problems_free(&survey->doubts);
+}

@@ -1,0 +1,317 @@
+#include "llvm/unit.h"
+
+#include <inttypes.h>
+
+#include "base/hash.h"
+#include "profile/trace.h"
+#include "llvm/indexed.h"
+
+enum { FUNCTIONS_BETWEEN_PAUSES = 256 };
+
+/* A description has the first module's path, this, the modules, and then the profiles. */
+struct unit_header {
+	struct name_slice slice;
+	uint64_t module_count;
+	uint64_t is_indexed;
+};
+
+static void encode_profile(const struct found_profile *profile, struct buffer *out)
+{
+	buffer_add_string(out, profile->file->path);
+	buffer_add_object(out, profile->file->identity.state);
+	buffer_add_object(out, profile->offset);
+	buffer_add_string(out, profile->test);
+}
+
+void llvm_unit_encode(const struct llvm_unit *unit, struct buffer *out)
+{
+	const struct unit_header header = { unit->slice, unit->module_count,
+					    unit->profile_count > 0 && unit->profiles->is_indexed };
+
+	buffer_add_string(out, unit->modules[0]->file->path);
+	buffer_add_object(out, header);
+	for (size_t i = 0; i < unit->module_count; i++) {
+		buffer_add_string(out, unit->modules[i]->file->path);
+		buffer_add_object(out, unit->modules[i]->file->identity.state);
+		buffer_add_object(out, unit->modules[i]->module);
+	}
+	for (size_t i = 0; i < unit->profile_count; i++)
+		encode_profile(&unit->profiles[i], out);
+}
+
+struct named_profile {
+	const char *path;
+	struct file_state state;
+	uint64_t offset;
+	const char *test;
+};
+
+static struct named_profile decode_profile(struct cursor *cursor)
+{
+	struct named_profile profile = { .path = cursor_string(cursor) };
+
+	cursor_copy_object(cursor, profile.state);
+	cursor_copy_object(cursor, profile.offset);
+	profile.test = cursor_string(cursor);
+	return profile;
+}
+
+struct reading {
+	struct llvm_reader *reader;
+	struct name_slice slice;
+	struct region_target target;
+	problem_list *problems;
+	bool is_stopped; /* the run is ending */
+
+	const struct count_table *counts; /* NULL if nothing ran */
+	bool shares_counts;               /* the modules do */
+	struct table claims;              /* then: the functions that have been used */
+
+	/* The current module */
+	const char *path;
+	struct module module;
+	struct binary file;
+	bool is_loaded;
+	bool has_failed;
+	struct error error;
+};
+
+/* Returns false if an earlier module has the same function. */
+static bool claim(struct reading *reading, const struct mapped_function *function)
+{
+	const struct mapping *const mapping = &reading->reader->mapping;
+	uint64_t key = hash_combine(function->name_hash, function->flow_hash);
+
+	key = hash_combine(key, function->is_placeholder);
+	for (size_t i = 0; i < mapping->views.count; i++)
+		key = hash_combine(
+			key, function->table->sources[mapping->views.items[i].file]->path_hash);
+
+	void **const place =
+		table_enter(&reading->claims, &reading->reader->arena, key, NULL, NULL);
+	const bool is_first = !*place;
+
+	*place = reading;
+	return is_first;
+}
+
+static bool has_run(const struct function_counts *counts)
+{
+	for (uint32_t i = 0; i < counts->counter_count; i++)
+		if (counts->counters[i] > 0)
+			return true;
+	return false;
+}
+
+static void report_damage(const struct reading *reading, const struct mapped_function *function,
+			  const char *fault)
+{
+	problems_add(reading->problems, PROBLEM_LLVM_DAMAGED, reading->path, 0,
+		     "in the mapping of the function at byte %" PRIu64 ", %s", function->offset,
+		     fault);
+}
+
+/* Which records of a function are added. With tests apart, each function comes once as a shape, at
+ * 0, and then with its hits for each test. */
+enum portion { PORTION_ALL, PORTION_SHAPE, PORTION_HITS };
+
+static void fold_function(struct reading *reading, const struct mapped_function *function,
+			  enum portion portion)
+{
+	struct llvm_reader *const reader = reading->reader;
+	struct function_counts counts = { 0 };
+	const enum count_match match =
+		reading->counts ? count_table_find(reading->counts, function->name_hash,
+						   function->flow_hash, &reader->scratch, &counts)
+				: COUNTS_ABSENT;
+	const bool ran = portion != PORTION_SHAPE && has_run(&counts);
+
+	if ((function->is_placeholder && match != COUNTS_ABSENT) ||
+	    (portion == PORTION_HITS && !ran))
+		return;
+
+	const struct span *const name = names_find(&reader->contents.names, function->name_hash);
+	const char *const fault =
+		mapping_read(&reader->mapping, function->mapping, function->table->count);
+	struct bitmap bitmap = { counts.bitmap, .is_of_llvm_18 = reading->counts &&
+								 reading->counts->is_of_llvm_18 };
+
+	if (fault || !name) {
+		report_damage(reading, function, fault ? fault : "the name is missing");
+		return;
+	}
+	if (match == COUNTS_OF_ANOTHER ||
+	    (match == COUNTS_FOUND && reader->mapping.counter_count > counts.counter_count)) {
+		problems_add(reading->problems, PROBLEM_FUNCTION_HASH, reading->path, 0, "%.*s",
+			     SPAN_ARGS(span_first(*name, 200)));
+		return;
+	}
+	if (reading->shares_counts && portion != PORTION_SHAPE && !claim(reading, function))
+		return;
+	mapping_evaluate(&reader->mapping, ran ? counts.counters : NULL);
+	if (!function_fold(&reading->target, function, *name, &reader->mapping,
+			   ran ? &bitmap : NULL, &reader->scratch))
+		report_damage(reading, function,
+			      "a decision does not fit its conditions or bitmap");
+}
+
+static void fold_functions(struct reading *reading, struct span test, enum portion portion)
+{
+	const struct contents *const contents = &reading->reader->contents;
+	struct region_target *const target = &reading->target;
+
+	trace_next(STEP_FOLD);
+	target->test = test;
+	target->only_hits = portion == PORTION_HITS;
+	for (size_t i = 0; i < contents->functions.count && !reading->is_stopped; i++) {
+		if (i % FUNCTIONS_BETWEEN_PAUSES == 0) {
+			arena_reset(&reading->reader->scratch);
+			reading->is_stopped = !fold_pause(target->fold);
+			target->epoch++;
+		}
+		if (contents->functions.items[i]->table->is_wanted)
+			fold_function(reading, contents->functions.items[i], portion);
+	}
+}
+
+/* Adds the current module under the current counts. Its contents are read only now, as they are of
+ * no use if every profile is bad. */
+static void fold_counts(struct reading *reading, const char *test)
+{
+	struct llvm_reader *const reader = reading->reader;
+
+	if (!reading->is_loaded) {
+		reading->is_loaded = true;
+		reading->has_failed = !contents_read(
+			&reader->contents, reading->path, &reading->module, &reading->file,
+			reading->slice, &reader->window, reading->problems, &reading->error);
+		if (reading->has_failed)
+			return;
+		trace_add(FIGURE_FUNCTIONS, reader->contents.functions.count);
+		if (reader->by_test)
+			fold_functions(reading, SPAN(""), PORTION_SHAPE);
+	}
+	if (!reader->by_test)
+		fold_functions(reading, reader->options.test, PORTION_ALL);
+	else if (reading->counts)
+		fold_functions(reading, span_of(test), PORTION_HITS);
+}
+
+static bool close_file(const struct reading *reading, const char *path, struct binary *file,
+		       bool ok, struct error *error)
+{
+	trace_add(FIGURE_BYTES, file->bytes_read);
+	if (binary_close(file, ok, error))
+		return true;
+	llvm_report(reading->problems, path, error);
+	return false;
+}
+
+static bool read_profile(struct reading *reading, const struct named_profile *profile)
+{
+	struct llvm_reader *const reader = reading->reader;
+	struct binary file;
+	struct error error;
+
+	trace_next(STEP_READ);
+	if (!binary_open(&file, profile->path, profile->state, &error)) {
+		llvm_report(reading->problems, profile->path, &error);
+		return false;
+	}
+
+	const bool ok = reading->shares_counts
+				? indexed_read(&file, reading->slice, &reader->indexed,
+					       &reader->window, &error)
+				: raw_sum_add(&reader->raw, &file, profile->offset, &reader->window,
+					      &error);
+
+	return close_file(reading, profile->path, &file, ok, &error);
+}
+
+static void fold_raw_profiles(struct reading *reading, struct cursor profiles)
+{
+	struct llvm_reader *const reader = reading->reader;
+	bool has_sum = false;
+
+	raw_sum_begin(&reader->raw, &reading->module, &reading->file, reading->slice);
+	reading->counts = &reader->raw.counts;
+	while (profiles.left > 0 && !reading->file.failure && !reading->has_failed &&
+	       !reading->is_stopped) {
+		const struct named_profile profile = decode_profile(&profiles);
+		struct cursor ahead = profiles;
+
+		has_sum |= read_profile(reading, &profile);
+		if (has_sum &&
+		    (ahead.left == 0 || strcmp(decode_profile(&ahead).test, profile.test) != 0)) {
+			fold_counts(reading, profile.test);
+			raw_sum_clear(&reader->raw);
+			has_sum = false;
+		}
+		reading->is_stopped |= !fold_pause(reading->target.fold);
+	}
+}
+
+/* Takes the next module off the description. */
+static void fold_module(struct reading *reading, struct cursor *modules, struct cursor profiles)
+{
+	struct file_state state;
+
+	reading->path = cursor_string(modules);
+	cursor_copy_object(modules, state);
+	cursor_copy_object(modules, reading->module);
+	reading->is_loaded = reading->has_failed = false;
+	if (!binary_open(&reading->file, reading->path, state, &reading->error)) {
+		llvm_report(reading->problems, reading->path, &reading->error);
+		return;
+	}
+	if (reading->shares_counts || profiles.left == 0)
+		fold_counts(reading, decode_profile(&profiles).test);
+	else
+		fold_raw_profiles(reading, profiles);
+	close_file(reading, reading->path, &reading->file, !reading->has_failed, &reading->error);
+}
+
+void llvm_unit_fold(struct llvm_reader *reader, struct span encoded, struct fold *fold,
+		    problem_list *problems)
+{
+	struct cursor modules = cursor_over(encoded);
+	struct reading reading = { reader, .target = reader->options, .problems = problems };
+	struct unit_header header;
+
+	cursor_string(&modules);
+	cursor_copy_object(&modules, header);
+	reading.slice = header.slice;
+	reading.shares_counts = header.is_indexed;
+	reading.target.fold = fold;
+
+	struct cursor profiles = modules;
+
+	for (uint64_t i = 0; i < header.module_count; i++) {
+		cursor_string(&profiles);
+		cursor_take(&profiles, sizeof(struct file_state) + sizeof(struct module));
+	}
+	arena_reset(&reader->arena);
+	trace_begin(STEP_READ);
+	trace_add(FIGURE_COMPILER, COMPILER_CLANG);
+	if (header.is_indexed) {
+		struct cursor first = profiles;
+		const struct named_profile profile = decode_profile(&first);
+
+		reading.counts = &reader->indexed;
+		reading.is_stopped = !read_profile(&reading, &profile);
+	}
+	for (uint64_t i = 0; i < header.module_count && !reading.is_stopped; i++)
+		fold_module(&reading, &modules, profiles);
+	trace_end();
+}
+
+void llvm_reader_free(struct llvm_reader *reader)
+{
+	contents_free(&reader->contents);
+	mapping_free(&reader->mapping);
+	raw_sum_free(&reader->raw);
+	count_table_free(&reader->indexed);
+	arena_free(&reader->arena);
+	arena_free(&reader->scratch);
+	buffer_free(&reader->window);
+}

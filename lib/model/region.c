@@ -1,0 +1,111 @@
+#include "model/region.h"
+
+#include <inttypes.h>
+
+#include "base/hash.h"
+#include "model/record_table.h"
+
+static inline bool same_region(const void *item, const void *key)
+{
+	const struct region *const a = item;
+	const struct region *const b = key;
+
+	return position_compare(a->start, b->start) == 0 && position_compare(a->end, b->end) == 0 &&
+	       a->kind == b->kind && a->site == b->site && a->detail == b->detail &&
+	       span_equal(a->vector, b->vector);
+}
+
+static uint64_t hash_region(const struct region *region)
+{
+	uint64_t hash = hash_pair(region->start.line, region->start.column);
+
+	hash = hash_combine(hash, hash_pair(region->end.line, region->end.column) + region->kind);
+	hash = hash_combine(hash, region->site + region->detail);
+	return region->vector.size ? hash_combine(hash, hash_bytes(region->vector)) : hash;
+}
+
+void coverage_add_region(struct coverage *coverage, const struct region *region)
+{
+	struct region *sum = guess_record(&coverage->regions, same_region, region);
+	bool is_new = false;
+
+	if (!sum)
+		sum = enter_record(&coverage->regions, coverage->arena, hash_region(region),
+				   same_region, region, sizeof(*sum), &is_new);
+	if (!is_new) {
+		sum->counts[0] += region->counts[0];
+		sum->counts[1] += region->counts[1];
+		return;
+	}
+	*sum = *region;
+	if (region->vector.size > 0)
+		sum->vector = arena_copy(coverage->arena, region->vector);
+}
+
+/* At one start: what makes lines, then branches, then decisions, then the rest. */
+static uint32_t class_of(const struct region *region)
+{
+	if (region_makes_lines(region))
+		return REGION_CODE;
+	return region->kind == REGION_CONSTANT_TERM || region->kind == REGION_VECTOR ? REGION_TERM
+										     : region->kind;
+}
+
+int compare_regions(const void *left, const void *right)
+{
+	const struct region *const a = left;
+	const struct region *const b = right;
+	int order = position_compare(a->start, b->start);
+
+	if (order == 0)
+		order = compare_numbers(class_of(a), class_of(b));
+	if (order == 0 && region_makes_lines(a)) /* the outer one first */
+		order = position_compare(b->end, a->end);
+	if (order == 0 && a->kind == REGION_BRANCH)
+		order = position_compare(a->end, b->end);
+	if (order == 0)
+		order = compare_numbers(a->site, b->site);
+	if (order == 0)
+		order = compare_numbers(a->kind, b->kind);
+	if (order == 0)
+		order = compare_numbers(a->detail, b->detail);
+	if (order == 0)
+		order = position_compare(a->end, b->end);
+	return order ? order : span_compare(a->vector, b->vector);
+}
+
+static const struct region *without_negatives(const struct source *source, struct arena *arena,
+					      problem_list *problems)
+{
+	struct region *const regions = arena_array(arena, struct region, source->region_count);
+	uint64_t negatives = 0;
+	uint32_t first_line = 0;
+
+	for (size_t i = 0; i < source->region_count; i++) {
+		regions[i] = source->regions[i];
+		for (size_t k = 0; k < COUNT_OF(regions[i].counts); k++) {
+			if (regions[i].counts[k] <= INT64_MAX)
+				continue;
+			regions[i].counts[k] = 0;
+			if (negatives++ == 0)
+				first_line = regions[i].start.line;
+		}
+	}
+	if (negatives > 0)
+		problems_add(problems, PROBLEM_NEGATIVE_COUNT, source->key.path.data, first_line,
+			     "%" PRIu64 " negative count%s, the first on this line", negatives,
+			     plural(negatives));
+	return regions;
+}
+
+struct source regions_to_records(const struct source *source, struct arena *arena,
+				 problem_list *problems)
+{
+	const struct region *const regions = without_negatives(source, arena, problems);
+	struct coverage *const coverage = coverage_new(arena, &source->key);
+
+	regions_add_lines(regions, source->region_count, coverage);
+	regions_add_branches(regions, source->region_count, coverage);
+	regions_add_decisions(regions, source->region_count, coverage, problems);
+	return coverage_to_source(coverage);
+}
