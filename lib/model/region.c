@@ -74,27 +74,37 @@ int compare_regions(const void *left, const void *right)
 	return order ? order : span_compare(a->vector, b->vector);
 }
 
+static bool has_negative_count(const struct region *region)
+{
+	return (region->counts[0] | region->counts[1]) > INT64_MAX;
+}
+
 static const struct region *without_negatives(const struct source *source, struct arena *arena,
 					      problem_list *problems)
 {
-	struct region *const regions = arena_array(arena, struct region, source->region_count);
+	size_t first = 0;
 	uint64_t negatives = 0;
-	uint32_t first_line = 0;
+
+	while (first < source->region_count && !has_negative_count(&source->regions[first]))
+		first++;
+	if (first == source->region_count)
+		return source->regions;
+
+	struct region *const regions = arena_array(arena, struct region, source->region_count);
 
 	for (size_t i = 0; i < source->region_count; i++) {
 		regions[i] = source->regions[i];
 		for (size_t k = 0; k < COUNT_OF(regions[i].counts); k++) {
-			if (regions[i].counts[k] <= INT64_MAX)
-				continue;
-			regions[i].counts[k] = 0;
-			if (negatives++ == 0)
-				first_line = regions[i].start.line;
+			if (regions[i].counts[k] > INT64_MAX) {
+				regions[i].counts[k] = 0;
+				negatives++;
+			}
 		}
 	}
-	if (negatives > 0)
-		problems_add(problems, PROBLEM_NEGATIVE_COUNT, source->key.path.data, first_line,
-			     "%" PRIu64 " negative count%s, the first on this line", negatives,
-			     plural(negatives));
+	problems_add(problems, PROBLEM_NEGATIVE_COUNT, source->key.path.data,
+		     regions[first].start.line,
+		     "%" PRIu64 " negative count%s, the first on this line", negatives,
+		     plural(negatives));
 	return regions;
 }
 

@@ -27,8 +27,9 @@ static void describe_condition(struct buffer *out, const struct branch_block *bl
 	else
 		buffer_printf(out, "condition %" PRIu32 " of %" PRIu32, index / 2 + 1,
 			      block->count / 2);
-	buffer_printf(out, " was %sdecisive when %s", branch->taken ? "" : "never ",
-		      index % 2 ? "false" : "true");
+	buffer_printf(out, " was %sdecisive", branch->taken ? "" : "never ");
+	if (!branch_block_is_from_regions(block)) /* LLVM has one verdict for both senses */
+		buffer_printf(out, " when %s", index % 2 ? "false" : "true");
 }
 
 static void describe_branch(struct buffer *out, const struct branch_block *block, uint32_t index,
@@ -109,7 +110,9 @@ const struct span *branch_words(const struct branch_block *block, struct arena *
 			label = span_cut(&labels, '\n');
 		text.size = 0;
 		(is_mcdc ? describe_condition : describe_branch)(&text, block, i, label);
-		if (has_twin[i])
+		if (has_twin[i] && is_mcdc)
+			buffer_printf(&text, " (condition %" PRIu32 ")", i / 2 + 1);
+		else if (has_twin[i])
 			buffer_printf(&text, " (branch %" PRIu32 ")", i);
 		clauses[i] = arena_copy(arena, buffer_span(&text));
 	}

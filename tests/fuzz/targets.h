@@ -15,6 +15,12 @@ void fuzz_tracefile(struct span bytes);
 /* The bytes are a diff. They are also taken for both texts of a changed C++ source. */
 void fuzz_diff(struct span bytes);
 
+/* The bytes are a program, a raw profile or an indexed one, and stand among LLVM's fixtures. */
+void fuzz_llvm(struct span bytes);
+
+/* The bytes are the mapping of one function, and also its counters and its bitmap. */
+void fuzz_mapping(struct span bytes);
+
 /* The bytes choose a flow graph, its lines, and a run through it. */
 void fuzz_solver(struct span bytes);
 

@@ -56,8 +56,10 @@ class Case(unittest.TestCase):
                                     "--derive-end-lines=never", *arguments, status=status)
 
     def capture_plainly(self, *arguments, status=0):
-        """Runs in the test's directory, with little memory and a small stack."""
+        """Runs in the test's directory, with little memory and a small stack. A `status` of None
+        allows any."""
         result = subprocess.run([COVFOLD, "capture", *arguments], cwd=self.here, text=True,
                                 capture_output=True, preexec_fn=limit_resources)
-        self.assertEqual(result.returncode, status, result.stderr)
+        if status is not None:
+            self.assertEqual(result.returncode, status, result.stderr)
         return result

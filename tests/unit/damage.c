@@ -1,4 +1,6 @@
 /* Every compiler's fixtures, damaged in every way that can be listed, and some at random. */
+#include <glob.h>
+
 #include "../fuzz/targets.h"
 #include "../support/fixtures.h"
 #include "base/file.h"
@@ -185,6 +187,31 @@ START_TEST(mutated_diffs_are_read_alike_in_any_steps)
 }
 END_TEST
 
+START_TEST(mutated_llvm_files_are_read_or_refused)
+{
+	struct buffer pattern = { 0 };
+	struct buffer file = { 0 };
+	struct buffer mutant = { 0 };
+	struct error error;
+	uint64_t seed = 0;
+	glob_t found;
+
+	buffer_printf(&pattern, "%s/../llvm/*/*.*", getenv("FIXTURES"));
+	ck_assert_int_eq(glob(buffer_string(&pattern), 0, NULL, &found), 0);
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		ck_assert(file_read(found.gl_pathv[i], &file, &error));
+		for (int k = 0; k < MUTATIONS / 4; k++) {
+			mutate(buffer_span(&file), &mutant, &seed);
+			fuzz_llvm(buffer_span(&mutant));
+		}
+	}
+	globfree(&found);
+	buffer_free(&pattern);
+	buffer_free(&file);
+	buffer_free(&mutant);
+}
+END_TEST
+
 START_TEST(the_solver_recovers_random_runs)
 {
 	uint64_t seed = 0;
@@ -209,5 +236,6 @@ void add_damage_tests(TCase *tests)
 	tcase_add_loop_test(tests, counts_that_end_in_a_hole_are_damaged, 0, (int)count);
 	tcase_add_loop_test(tests, mutated_files_add_everything_or_nothing, 0, (int)count);
 	tcase_add_test(tests, mutated_diffs_are_read_alike_in_any_steps);
+	tcase_add_test(tests, mutated_llvm_files_are_read_or_refused);
 	tcase_add_test(tests, the_solver_recovers_random_runs);
 }

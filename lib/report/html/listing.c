@@ -219,7 +219,8 @@ static void add_branches(struct listing *listing, const struct row *row)
 			for (uint32_t k = 0; k < block->count && described < MOST_BRANCHES; k++) {
 				if (is_crowded && block->branches[k].taken > 0)
 					continue;
-				add_clause(page, &block->branches[k], words[k]);
+				if (k == 0 || !span_equal(words[k], words[k - 1]))
+					add_clause(page, &block->branches[k], words[k]);
 				described++;
 			}
 		}
