@@ -9,7 +9,7 @@ gate:
   total: {lines: 94, functions: 97, branches: 84}
   per-file: {lines: 60}
   components:
-    - {name: readers, paths: [./lib/gcov, ./lib/tracefile], lines: 95}
+    - {name: readers, paths: [./lib/gcov, ./lib/llvm, ./lib/tracefile], lines: 95}
     - {name: engine, paths: ./lib/engine, lines: 90}
     - {name: filters, paths: ./lib/filter, lines: 94}
     - {name: gate, paths: [./lib/gate, ./lib/report], lines: 94}

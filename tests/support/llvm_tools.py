@@ -110,7 +110,8 @@ def facts_of_decisions(export):
                 chain.append(tuple(uses[view][:4]))
                 view = uses[view][5]
             key = f"{function['filenames'][view]}:{chain[-1][0]}", tuple(chain)
-            sites[key] = [a + b for a, b in zip(sites.get(key, [0] * len(record[end])), record[end])]
+            before = sites.get(key, [0] * len(record[end]))
+            sites[key] = [a + b for a, b in zip(before, record[end])]
     terms = defaultdict(list)
     for (place, _), counts in sites.items():
         terms[place] += counts

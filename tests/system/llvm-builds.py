@@ -61,8 +61,8 @@ class Builds(Case):
         self.assertEqual((self.lines()["jump.c", 7], self.lines()["jump.c", 8]), (3, 0))
 
     def test_debug_info_correlation_is_refused(self):
-        self.build("program", "int main(void) { return 0; }\n", "-g", "-Wl,--build-id", "-mllvm",
-                   "-profile-correlate=debug-info" if CLANG.major >= 18 else "-debug-info-correlate")
+        flag = "-profile-correlate=debug-info" if CLANG.major >= 18 else "-debug-info-correlate"
+        self.build("program", "int main(void) {}\n", "-g", "-Wl,--build-id", "-mllvm", flag)
         self.execute("program")
         self.assertIn("debug-info correlation", self.capture_plainly(".", status=3).stderr)
 
@@ -70,7 +70,8 @@ class Builds(Case):
         if not shutil.which("cmake"):
             self.skipTest("cmake is not installed")
         self.write("old/CMakeLists.txt", "project(p C)\nadd_executable(app src/app.c)\n")
-        self.write("old/src/app.c", "int main(int n, char **words)\n{\n  if (n > 1)\n    return 1;\n}\n")
+        self.write("old/src/app.c",
+                   "int main(int n, char **words)\n{\n  if (n > 1)\n    return 1;\n}\n")
         run(["cmake", "-S", "old", "-B", "old/build", f"-DCMAKE_C_COMPILER={CLANG.command[0]}",
              f"-DCMAKE_C_FLAGS={' '.join(llvm_tools.COVERAGE)}"], self.here)
         run(["cmake", "--build", "old/build"], self.here)
