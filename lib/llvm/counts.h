@@ -4,12 +4,12 @@
 
 #include "base/table.h"
 
-struct function_counts {
+struct profile_counts {
 	uint64_t flow_hash;
 	const uint64_t *counters;
 	uint32_t counter_count;
 	struct span bitmap;
-	const struct function_counts *next; /* with the same name */
+	const struct profile_counts *next; /* with the same name */
 };
 
 /* Zero it to begin. */
@@ -20,7 +20,7 @@ struct count_table {
 };
 
 /* The table borrows the counters and the bitmap. */
-void count_table_add(struct count_table *table, uint64_t name_hash, struct function_counts counts);
+void count_table_add(struct count_table *table, uint64_t name_hash, struct profile_counts counts);
 
 enum count_match {
 	COUNTS_ABSENT, /* the function never ran, or the linker dropped it */
@@ -32,7 +32,7 @@ enum count_match {
  * so their counts are added up, in `scratch`. */
 enum count_match count_table_find(const struct count_table *table, uint64_t name_hash,
 				  uint64_t flow_hash, struct arena *scratch,
-				  struct function_counts *counts);
+				  struct profile_counts *counts);
 
 /* Both empty the table. The first keeps its memory for reuse. */
 void count_table_reset(struct count_table *table);

@@ -112,7 +112,7 @@ static bool add_records(struct count_table *table, uint64_t name_hash, struct cu
 			uint32_t version)
 {
 	while (data.left > 0 && !data.failed) {
-		struct function_counts counts = { .flow_hash = cursor_u64(&data) };
+		struct profile_counts counts = { .flow_hash = cursor_u64(&data) };
 
 		counts.counter_count = read_count(&data, WORD);
 

@@ -108,7 +108,7 @@ static bool add_records(struct raw_sum *sum, const struct buffer *records, bool 
 		if (slice_has(sum->slice, record.name_hash))
 			count_table_add(
 				&sum->counts, record.name_hash,
-				(struct function_counts){
+				(struct profile_counts){
 					record.flow_hash, sum->counters + first,
 					record.counter_count,
 					.bitmap = { sum->bitmap + (record.bitmap_size ? bits : 0),

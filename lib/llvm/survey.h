@@ -40,7 +40,7 @@ struct llvm_survey {
 };
 
 /* In a worker: appends what the file holds to `seen`, for llvm_survey_add(). */
-void llvm_survey_file(const struct file_entry *file, struct buffer *seen, struct buffer *window,
+void llvm_survey_file(const struct file_entry *entry, struct buffer *seen, struct buffer *window,
 		      problem_list *problems);
 
 /* `file` must outlive the survey. */

@@ -95,7 +95,7 @@ static bool claim(struct reading *reading, const struct mapped_function *functio
 	return is_first;
 }
 
-static bool has_run(const struct function_counts *counts)
+static bool has_run(const struct profile_counts *counts)
 {
 	for (uint32_t i = 0; i < counts->counter_count; i++)
 		if (counts->counters[i] > 0)
@@ -119,7 +119,7 @@ static void fold_function(struct reading *reading, const struct mapped_function 
 			  enum portion portion)
 {
 	struct llvm_reader *const reader = reading->reader;
-	struct function_counts counts = { 0 };
+	struct profile_counts counts = { 0 };
 	const enum count_match match =
 		reading->counts ? count_table_find(reading->counts, function->name_hash,
 						   function->flow_hash, &reader->scratch, &counts)

@@ -4,7 +4,7 @@
 . "${top_srcdir:?}/tests/lib.sh"
 
 need genhtml
-cp "$top_srcdir"/tests/data/programs/* .
+cp "$top_srcdir"/tests/data/programs/*.* .
 for name in templates exceptions lambdas library; do
 	compile $name.cc
 	link_and_run $name.o
