@@ -104,3 +104,8 @@ tail -n 1 stdout | grep -q '^  lines'
 capture -t 'my test-1' .
 grep -qx 'TN:my_test_1' out.info
 expect_message "warning: 1 name was changed .*\[format\]"
+
+# The portable dialect stops at what a signed 64-bit reader can hold; the others do not.
+printf 'SF:a.c\nDA:1,9223372036854775808\nend_of_record\n' >large.info
+covfold merge -q --dialect portable large.info | grep -x DA:1,9223372036854775807
+covfold merge -q --dialect full large.info | grep -x DA:1,9223372036854775808

@@ -113,6 +113,11 @@ int open(const char *path, int flags, ...)
 	return sabotage("open", path) ? -1 : REAL(open)(path, flags, mode);
 }
 
+ssize_t read(int fd, void *to, size_t size)
+{
+	return sabotage_descriptor("read", fd) ? -1 : REAL(read)(fd, to, size);
+}
+
 ssize_t pread(int fd, void *to, size_t size, off_t offset)
 {
 	return sabotage_descriptor("pread", fd) ? -1 : REAL(pread)(fd, to, size, offset);

@@ -179,6 +179,20 @@ class Faults(Case):
                 result = self.run_with(CAPTURE, call, 1, path=path, jobs=jobs, errno=errno.EIO)
                 self.assert_failed(result, 4, f"error: cannot {message}: Input/output error")
 
+    def test_no_read_error_of_an_input_is_dropped(self):
+        """The tracefile is cut into parts, whose test names come from the survey."""
+        self.expected = self.expected.replace("TN:", "TN:one")
+        (self.here / "whole.info").write_text(
+            ("TN:one\n" + self.expected.replace("TN:one\n", "")) + "#\n" * (4 << 20))
+        for command, path in (MERGE, "whole.info"), ([*CAPTURE, "--test-name=one"], "data/"):
+            for moment in self.moments(command, "open read pread", 25, path=path):
+                result = self.run_with(command, "open read pread", moment, path=path,
+                                       errno=errno.EIO)
+                if result.returncode == 0:  # the call was only a hint to the kernel
+                    self.assert_complete(result)
+                else:
+                    self.assert_failed(result, 3, f"{path}.*Input/output error")
+
     def test_a_failing_fork_leaves_fewer_workers(self):
         for first in (1, 2):
             result = self.run_with(CAPTURE, "fork", first, 10**9, errno=errno.EAGAIN)

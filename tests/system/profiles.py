@@ -12,6 +12,7 @@ import subprocess
 import sys
 import time
 import unittest
+import zipfile
 from collections import Counter
 from pathlib import Path
 
@@ -276,6 +277,14 @@ class Views(ProfileCase):
         self.assertEqual([rows[0][key] for key in ("time_ms", "read_ms", "shared_ms", "lines")],
                          ["4.000", "2.000", "1.000", "30"])
         self.assertEqual([row["path"] for row in rows[1:]], ["'=SUM(1,2)", "'@x", *AWKWARD[2:]])
+
+    def test_a_workbook_does_not_decode_a_name(self):
+        self.made([("a_x0041_b", 1)])
+        self.workbook("run.json")
+        with zipfile.ZipFile(self.here / "run.xlsx") as book:
+            parts = b"".join(book.read(name) for name in book.namelist())
+        self.assertIn(b"a_x005F_x0041_b", parts)
+        self.assertNotIn(b"a_x0041_b", parts)
 
     def test_the_parts_of_a_tracefile_are_one_file(self):
         self.made([("a.info", 4), ("b.info", 5), ("a.info", 3)])
