@@ -38,6 +38,12 @@
 typedef VECTOR(const char *) string_list;
 typedef VECTOR(struct span) span_list;
 
+/* For sorting a string_list. */
+static inline int compare_strings(const void *left, const void *right)
+{
+	return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
 static inline bool string_list_has(const string_list *list, const char *text)
 {
 	for (size_t i = 0; i < list->count; i++)

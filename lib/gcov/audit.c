@@ -46,11 +46,6 @@ static bool is_culprit(const struct table *culprits, const char *path)
 	return culprits->count && table_find(culprits, hash_bytes(span_of(path)), same_text, path);
 }
 
-static int compare_paths(const void *left, const void *right)
-{
-	return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 void audit_take(struct audit *audit, const struct plan *plan, const problem_list *problems)
 {
 	struct arena arena = { 0 };
@@ -79,7 +74,7 @@ void audit_take(struct audit *audit, const struct plan *plan, const problem_list
 			*vector_push(&audit->files[FATE_NEVER_RUN]) = plan->never_run.items[i];
 
 	for (enum fate fate = 0; fate < FATES; fate++)
-		vector_sort(&audit->files[fate], compare_paths);
+		vector_sort(&audit->files[fate], compare_strings);
 	arena_free(&arena);
 }
 

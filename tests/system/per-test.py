@@ -235,6 +235,8 @@ class Tracefiles(Case):
         inputs = [f"-a=in/{name}.info" for name in "zyxw"]
         self.run_covfold("lcov", *inputs, "--prune-tests", "-o", "useful")
         self.assertEqual((self.here / "useful").read_text(), "in/z.info\nin/x.info\n")
+        self.assertEqual(self.run_covfold("lcov", *inputs, "--prune-tests", "--sort-input").stdout,
+                         "in/w.info\nin/x.info\nin/y.info\nin/z.info\n")
         self.assertEqual(self.run_covfold("lcov", *inputs, "--map-functions").stdout,
                          "f: a.c:1\n  in/z.info\n  in/y.info\n  in/x.info\n")
 

@@ -91,6 +91,7 @@ static const struct flag flags[] = {
 	{ LCOV,    "prune-tests",          "",     NONE,     SETTING, NULL },
 	{ ALL,     "quiet",                "q",    NONE,     SETTING, NULL },
 	{ ALL,     "rc",                   "",     NEEDED,   SETTING, NULL },
+	{ ALL,     "sort-input",           "",     NONE,     SETTING, NULL },
 	{ ALL,     "source-directory",     "",     NEEDED,   SETTING, NULL },
 	{ ALL,     "substitute",           "",     NEEDED,   SETTING, NULL },
 	{ ALL,     "tempdir",              "",     NEEDED,   SETTING, NULL },
@@ -111,7 +112,6 @@ static const struct flag flags[] = {
 	{ BOTH,    "no-compat-libtool",    "",     NONE,     IGNORED, NULL },
 	{ LCOV,    "path",                 "",     NEEDED,   IGNORED, NULL },
 	{ ALL,     "preserve",             "",     NONE,     IGNORED, NULL },
-	{ ALL,     "sort-input",           "",     NONE,     IGNORED, NULL },
 	{ LCOV,    "strip",                "",     NEEDED,   IGNORED, NULL },
 	{ BOTH,    "toolname",             "",     NEEDED,   IGNORED, NULL },
 

@@ -39,6 +39,7 @@ static const struct key keys[] = {
 	{ "geninfo_adjust_testname",                         SWITCH,  "adjust-test-name" },
 	{ "geninfo_unexecuted_blocks",                       SWITCH,  "unexecuted-blocks" },
 	{ "forget_testcase_names",                           SWITCH,  "forget-test-names" },
+	{ "sort_input",                                      SWITCH,  "sort-input" },
 	{ "checksum geninfo_checksum",                       SWITCH,  "checksum" },
 	{ "demangle_cpp",                                    SWITCH,  "demangle-cpp" },
 	{ "geninfo_no_checksum",                             SWITCH,  "no-checksum" },
@@ -140,7 +141,6 @@ static const char *const ignored_keys[] = {
 	"max_tasks_per_core",
 	"memory_percentage",
 	"rtl_file_extensions",
-	"sort_input",
 	"warn_once_per_file",
 };
 

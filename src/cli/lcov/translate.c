@@ -268,6 +268,8 @@ static const struct command *ask_about_inputs(const struct request *request,
 	}
 	settings->tests.question = prunes ? ASK_USEFUL_INPUTS : ASK_FUNCTION_MAP;
 	settings->forget_tests = false;
+	if (request_find(request, "sort-input"))
+		vector_sort(&settings->operands, compare_strings);
 	return &inputs_command;
 }
 
