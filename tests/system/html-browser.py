@@ -70,6 +70,14 @@ class Report(BrowserCase):
         self.browser.open((self.here / "out/net/socket.c.gcov.html").as_uri() + "#450")
         self.browser.wait_for(MARKED % "L450")
 
+    def test_the_margin_shows_the_number_of_a_late_line(self):
+        """The numbers are in no element, so this asks what a screen reader would be told."""
+        self.browser.open((self.here / "out/net/socket.c.gcov.html").as_uri() + "#L700")
+        self.browser.screenshot()  # lays out what is in view
+        nodes = self.browser.call("Accessibility.getFullAXTree")["nodes"]
+        self.assertIn("700", [node["name"]["value"].strip() for node in nodes
+                              if node.get("role", {}).get("value") == "ListMarker"])
+
     def test_under_jenkins_all_but_the_script_works(self):
         self.browser.open(self.serve(JENKINS) + "out/index.html")
         self.assertEqual(self.browser.texts("#search"), [])
