@@ -23,7 +23,7 @@ static struct character first_character(struct span text)
 	for (size_t i = 1; i < size; i++) {
 		if ((text.data[i] & 0xc0) != 0x80)
 			return invalid;
-		code = code << 6 | (text.data[i] & 0x3fU);
+		code = code << 6 | ((uint8_t)text.data[i] & 0x3fU);
 	}
 	if (code < least[size] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ||
 	    code == 0xfffe || code == 0xffff)
