@@ -31,27 +31,49 @@ struct builder {
 	uint32_t *record_of;
 };
 
+static bool has_records(const struct function_layout *function)
+{
+	return function->reported && !function->is_idle;
+}
+
+static uint64_t start_of(const struct notes_function *function)
+{
+	return hash_pair(function->file, function->start_line);
+}
+
+/* An idle function matters only as the second member of a group. */
 static void form_groups(struct builder *builder)
 {
 	const struct notes *const notes = builder->notes;
+	struct function_layout *const members = builder->layout.functions;
 	struct table starts = { 0 };
+	size_t count = 0;
 
-	table_reserve(&starts, builder->arena, smaller_of(notes->functions.count, 2048));
+	for (size_t i = 0; i < notes->functions.count; i++)
+		count += has_records(&members[i]);
+	table_reserve(&starts, builder->arena, smaller_of(4 * count, 2048));
 	for (size_t i = 0; i < notes->functions.count; i++) {
-		const struct notes_function *const function = &notes->functions.items[i];
-		struct function_layout *const member = &builder->layout.functions[i];
-
-		if (!member->reported)
+		if (!has_records(&members[i]))
 			continue;
 
-		const uint64_t start = hash_pair(function->file, function->start_line);
-		void **const place = table_enter(&starts, builder->arena, start, NULL, NULL);
+		void **const place = table_enter(&starts, builder->arena,
+						 start_of(&notes->functions.items[i]), NULL, NULL);
 		struct function_layout *const first = *place;
 
 		if (first)
-			first->grouped = member->grouped = true;
+			first->grouped = members[i].grouped = true;
 		else
-			*place = member;
+			*place = &members[i];
+	}
+	for (size_t i = 0; i < notes->functions.count; i++) {
+		struct function_layout *const first =
+			members[i].is_idle
+				? table_find(&starts, start_of(&notes->functions.items[i]), NULL,
+					     NULL)
+				: NULL;
+
+		if (first)
+			first->grouped = true;
 	}
 }
 
@@ -249,10 +271,10 @@ static void lay_out_function(struct builder *builder, uint32_t index)
 	placed->attachments.count = layout->attachment_count - placed->attachments.first;
 }
 
-struct layout layout_build(const struct notes *notes, const bool *wanted, const bool *dropped,
+struct layout layout_build(const struct notes *notes, struct layout_scope scope,
 			   struct arena *arena)
 {
-	struct builder builder = { .notes = notes, .wanted = wanted, .arena = arena };
+	struct builder builder = { .notes = notes, .wanted = scope.wanted, .arena = arena };
 	struct layout *const layout = &builder.layout;
 	const size_t function_count = notes->functions.count;
 	size_t most_attachments = notes->mentions.count;
@@ -261,7 +283,10 @@ struct layout layout_build(const struct notes *notes, const bool *wanted, const 
 	for (size_t i = 0; i < function_count; i++) {
 		const struct notes_function *const function = &notes->functions.items[i];
 
-		layout->functions[i].reported = !function->artificial && !(dropped && dropped[i]);
+		layout->functions[i].reported =
+			!function->artificial && !(scope.dropped && scope.dropped[i]);
+		layout->functions[i].is_idle =
+			layout->functions[i].reported && scope.idle && scope.idle[i];
 		if (notes->format.rules == RULES_GCC_7)
 			most_attachments += function->block_count;
 	}
@@ -275,12 +300,12 @@ struct layout layout_build(const struct notes *notes, const bool *wanted, const 
 	size_t shared_mentions = 0;
 
 	for (size_t i = 0; i < function_count; i++)
-		if (layout->functions[i].reported && !layout->functions[i].grouped)
+		if (has_records(&layout->functions[i]) && !layout->functions[i].grouped)
 			shared_mentions += notes->functions.items[i].mentions.count;
 	table_reserve(&builder.strips, arena, shared_mentions / 4);
 
 	for (uint32_t i = 0; i < function_count; i++)
-		if (layout->functions[i].reported)
+		if (has_records(&layout->functions[i]))
 			lay_out_function(&builder, i);
 	return *layout;
 }

@@ -32,6 +32,7 @@ struct function_layout {
 	struct slice attachments;
 	bool reported; /* false if gcov would leave it out, or if nothing of it is wanted */
 	bool grouped;
+	bool is_idle; /* it is reported, but has no records; see idle.h */
 };
 
 struct layout {
@@ -43,9 +44,14 @@ struct layout {
 	uint32_t attachment_count;
 };
 
-/* Makes records only for the files i with wanted[i]. Leaves out artificial functions, and the
- * functions i with dropped[i] unless that array is NULL. */
-struct layout layout_build(const struct notes *notes, const bool *wanted, const bool *dropped,
+/* What to make records for. */
+struct layout_scope {
+	const bool *wanted;  /* by file */
+	const bool *dropped; /* by function: left out, as artificial ones are; may be NULL */
+	const bool *idle;    /* by function; may be NULL */
+};
+
+struct layout layout_build(const struct notes *notes, struct layout_scope scope,
 			   struct arena *arena);
 
 #endif

@@ -10,10 +10,9 @@ enum {
 	LINES_BETWEEN_PAUSES = 512,
 };
 
-struct object object_start(struct notes *notes, const bool *wanted, const bool *dropped,
-			   struct arena *arena)
+struct object object_start(struct notes *notes, struct layout_scope scope, struct arena *arena)
 {
-	const struct layout layout = layout_build(notes, wanted, dropped, arena);
+	const struct layout layout = layout_build(notes, scope, arena);
 
 	return (struct object){
 		.notes = notes,

@@ -59,9 +59,7 @@ struct object_target {
 	size_t file_count;
 };
 
-/* `wanted` and `dropped` are as for layout_build(). */
-struct object object_start(struct notes *notes, const bool *wanted, const bool *dropped,
-			   struct arena *arena);
+struct object object_start(struct notes *notes, struct layout_scope scope, struct arena *arena);
 
 /* Call this before any function is prepared. It may be repeated. */
 void object_keep_tallies(struct object *object);

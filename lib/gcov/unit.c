@@ -5,6 +5,7 @@
 #include "gcov/branches.h"
 #include "gcov/conditions.h"
 #include "gcov/counts_file.h"
+#include "gcov/idle.h"
 #include "gcov/unexecuted.h"
 #include "profile/trace.h"
 
@@ -29,7 +30,8 @@ struct unit_reading {
 	bool *wanted;    /* by file */
 	struct object_target target;
 	struct object_target test_target; /* for the hits of one test */
-	struct function_counts *counts;
+	struct function_counts *counts;   /* NULL if it never ran */
+	bool has_several_counts;
 
 	bool started; /* the rest is there */
 	struct object object;
@@ -144,13 +146,27 @@ static bool locate_sources(struct unit_reading *reading, bool never_ran)
 	return any;
 }
 
+/* With several counts files, a function may run in a later one. */
+static bool skips_idle(const struct unit_reading *reading)
+{
+	const struct unit_options *const options = &reading->reader->options;
+
+	return !reading->has_several_counts && !options->branches && !options->conditions &&
+	       !options->source_level && !options->unexecuted_blocks && !options->by_test;
+}
+
 static bool start_object(struct unit_reading *reading, const bool *dropped)
 {
 	struct unit_reader *const reader = reading->reader;
+	const struct layout_scope scope = {
+		reading->wanted, dropped,
+		skips_idle(reading) ? idle_find(&reader->notes, reading->counts, &reader->arena)
+				    : NULL
+	};
 
 	reading->started = true;
 	reading->is_folded = false;
-	reading->object = object_start(&reader->notes, reading->wanted, dropped, &reader->arena);
+	reading->object = object_start(&reader->notes, scope, &reader->arena);
 	if (reader->options.conditions)
 		reading->conditions = conditions_start(&reading->object);
 	if (reader->options.unexecuted_blocks &&
@@ -184,6 +200,8 @@ static void fold_object(struct unit_reading *reading)
 	trace_next(STEP_FOLD);
 	trace_add(FIGURE_LINES, reading->object.layout.record_count);
 	object_fold_lines(&reading->object, &reading->target);
+	if (skips_idle(reading))
+		idle_fold_lines(&reading->object, &reading->target);
 	if (options->functions)
 		object_fold_functions(&reading->object, &reading->target);
 	if (options->branches)
@@ -278,6 +296,7 @@ static bool read_counts(struct unit_reading *reading, struct cursor *counts_file
 	struct error *const error = &reading->error;
 	enum counts_result result = COUNTS_BAD;
 
+	reading->has_several_counts |= counts_files->left > 0;
 	trace_next(STEP_READ);
 	if (counts_file_read(path, file.state, &reader->bytes, &reader->waited, error)) {
 		trace_add(FIGURE_BYTES, reader->bytes.size);

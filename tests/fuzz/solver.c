@@ -90,7 +90,8 @@ static void run_until_choices_end(struct trial *trial)
 static struct flow solve(struct trial *trial, struct span counters, struct arena *arena)
 {
 	const struct function_counts counts = { .arcs = cursor_over(counters), .present = true };
-	struct object object = object_start(&trial->notes, (const bool[]){ true }, NULL, arena);
+	struct object object = object_start(
+		&trial->notes, (struct layout_scope){ .wanted = (const bool[]){ true } }, arena);
 	struct line_counter counter = { 0 };
 	struct branches branches;
 	struct error error;
