@@ -135,7 +135,7 @@ bool function_fold(const struct region_target *target, const struct mapped_funct
 	const struct folding folding = { target, function, mapping };
 	struct decision_list decisions;
 
-	if (target->functions && mapping->views.count > 0)
+	if (target->functions && mapping->regions.count > 0)
 		add_record(&folding, name);
 	for (size_t i = 0; i < mapping->regions.count; i++) {
 		const struct mapped_region *const region = &mapping->regions.items[i];
