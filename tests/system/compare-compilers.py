@@ -9,6 +9,7 @@ import argparse
 import difflib
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -59,15 +60,20 @@ def comparable(text, unchecked):
 def compare(covfold, compiler, directory, notes, real):
     """Gives the number of records, the number of unchecked lines, and the differences."""
     report = oracle.expected(compiler, directory, notes, real)
-    actual = subprocess.run(
-        [covfold, "capture", "-qq", "-j1", "--branch-coverage", "--mcdc-coverage", "--no-markers",
-         "--derive-end-lines=never", "--root", ".", notes],
-        cwd=directory, check=True, text=True, stdout=subprocess.PIPE).stdout
-    want = comparable(tracefile.write(report.sources), report.unchecked)
-    got = comparable(actual, report.unchecked)
-    difference = [] if want == got else difflib.unified_diff(want, got, "gcov", "covfold", n=0,
-                                                             lineterm="")
-    return len(want), len(report.unchecked), list(difference)
+    everything = comparable(tracefile.write(report.sources), report.unchecked)
+    plain = [record for record in everything if not re.search(": (BR|MC)", record)]
+    kinds = ["--branch-coverage", "--mcdc-coverage"]
+    difference = []
+    # Without branches, and with a cache, less of the object is laid out.
+    for flags, want in (kinds, everything), ([], plain), ([*kinds, "--cache=cache"], everything):
+        got = comparable(subprocess.run(
+            [covfold, "capture", "-qq", "-j1", *flags, "--dialect=full", "--no-markers",
+             "--derive-end-lines=never", "--root", ".", notes],
+            cwd=directory, check=True, text=True, stdout=subprocess.PIPE).stdout, report.unchecked)
+        if want != got:
+            difference += difflib.unified_diff(want, got, "gcov", " ".join(["covfold", *flags]),
+                                               n=0, lineterm="")
+    return len(everything), len(report.unchecked), difference
 
 
 def check(covfold, compiler, source, level, seeds):

@@ -1,4 +1,4 @@
-#include "engine/encoding.h"
+#include "model/encoding.h"
 
 #include "base/vector.h"
 #include "model/region.h"
