@@ -17,8 +17,8 @@ from measure import (MEGABYTE, Command, cat_of, check_output, peak_memory, print
                      take_turns, write_list)
 
 MERGE_SIZES = (23, 230)
-CAPTURE_HEADINGS = ["Tree", "Capture", "covfold", "gcov alone", "cat", "gcov / covfold",
-                    "covfold / cat", "Peak memory"]
+CAPTURE_HEADINGS = ["Tree", "Capture", "covfold", "gcov alone", "Two cats", "gcov / covfold",
+                    "covfold / cats", "Peak memory"]
 MERGE_HEADINGS = ["Tracefiles", "covfold", "For each", "grcov", "grcov / covfold", "Peak memory"]
 
 

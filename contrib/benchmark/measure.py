@@ -98,7 +98,11 @@ def write_list(path: Path, files: list[Path]) -> Path:
 
 
 def cat_of(files: list[Path], scratch: Path) -> Command:
-    return Command(["xargs", "-0", "cat"], write_list(scratch / "for-cat", files))
+    """Two cats at once, each with every other object. The files come in pairs."""
+    lists = [str(write_list(scratch / f"for-cat-{half}",
+                            [file for i, file in enumerate(files) if i // 2 % 2 == half]))
+             for half in (0, 1)]
+    return Command(["sh", "-c", 'xargs -0 cat <"$0" & xargs -0 cat <"$1" && wait $!', *lists])
 
 
 def sources_of(tracefile: Path) -> list[Path]:

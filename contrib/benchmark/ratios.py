@@ -28,11 +28,16 @@ def measure(tree: Path, options: argparse.Namespace, scratch: Path) -> list[list
     earlier = [capture(options.earlier, "earlier", branches)
                for branches in (False, True) if options.earlier]
     show = Command([options.covfold, "show", "--project", f"-j{options.jobs}", str(tree)])
-    take_turns([*ours, *earlier, show], options.runs)
+    project = Command([options.covfold, "capture", "--project", f"-j{options.jobs}", "-o",
+                       str(scratch / "project.info"), str(tree)], output=scratch / "project.info")
+    take_turns([*ours, *earlier, project, show], options.runs)
+    check_output(scratch / "project.info", branches=True)
 
     if b"was never called" not in subprocess.run(show.words, capture_output=True).stdout:
         sys.exit(f"benchmark: show lists no function of {tree}")
     rows = [row(tree, "`show --project` / capture with branches", show, ours[1])]
+    rows.append(row(tree, "`capture --project` / " + ("the earlier build's " if earlier else "")
+                    + "capture with branches", project, (earlier or ours)[1]))
     for branches, (now, then) in enumerate(zip(ours, earlier)):
         assert now.output and then.output
         check_output(now.output, bool(branches))

@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Time a capture from a cold cache, and from many GCOV_PREFIX folders, summed or as tests.
+"""Time a capture from a cold disk, with --cache, and of many GCOV_PREFIX folders.
 
 docs/benchmarks.md has the method.
 """
 import argparse
+import filecmp
 import os
 import shutil
 import sys
@@ -20,16 +21,39 @@ def capture(options: argparse.Namespace, output: Path, *words: str) -> Command:
     return Command([options.covfold, "capture", "-j2", "-o", str(output), *words], output=output)
 
 
-def measure_cold(options: argparse.Namespace, counts: list[Path], scratch: Path) -> list[str]:
+def ratio(what: str, ours: Command, other: Command) -> list[str]:
+    return [what, f"{ours.median:.3f} s", f"{other.median:.3f} s",
+            f"{ours.median / other.median:.2f}"]
+
+
+def measure_caches(options: argparse.Namespace, counts: list[Path],
+                   scratch: Path) -> list[list[str]]:
+    """With the kernel's cache warm and cold, and with --cache and without."""
+    def captures() -> list[Command]:
+        return [capture(options, scratch / "plain.info", str(options.tree)),
+                capture(options, scratch / "cached.info", f"--cache={scratch}/cache",
+                        str(options.tree))]
+
     files = [file for gcda in counts for file in (gcda, gcda.with_suffix(".gcno"))]
-    ours = capture(options, scratch / "cold.info", str(options.tree))
-    cat = cat_of(files, scratch)
-    ours.run()
-    ours.cold = cat.cold = [*files, *filter(Path.exists, sources_of(scratch / "cold.info"))]
-    take_turns([cat, ours], options.runs)
-    check_output(scratch / "cold.info", branches=False)
-    return ["From a cold cache / cat, cold too", f"{ours.median:.3f} s", f"{cat.median:.3f} s",
-            f"{ours.median / cat.median:.2f}"]
+    warm, cold, cat = captures(), captures(), cat_of(files, scratch)
+    first = capture(options, scratch / "first.info", f"--cache={scratch}/cache", str(options.tree))
+    warm[0].run()
+    first.measure()
+    os.sync()
+    take_turns(warm, options.runs)
+    packs = list((scratch / "cache").iterdir())
+    sources = list(filter(Path.exists, sources_of(scratch / "plain.info")))
+    for command in [cat, *cold]:
+        command.cold = [*files, *packs, *sources]
+    take_turns([cat, *cold], options.runs)
+    check_output(scratch / "plain.info", branches=False)
+    if not filecmp.cmp(scratch / "plain.info", scratch / "cached.info", shallow=False):
+        sys.exit("storage: --cache gave other bytes")
+    size = sum(pack.stat().st_size for pack in packs) / MEGABYTE
+    return [ratio("From a cold disk / two cats, cold too", cold[0], cat),
+            ratio(f"Filling `--cache` ({size:,.0f} MB) / without", first, warm[0]),
+            ratio("Without `--cache` / with it", *warm),
+            ratio("The same, both from a cold disk", *cold)]
 
 
 def total_count(tracefile: Path) -> int:
@@ -74,11 +98,8 @@ def measure_folders(options: argparse.Namespace, counts: list[Path],
         if total_count(scratch / name) != options.folders * total_count(scratch / "one"):
             sys.exit("storage: the counts of the folders do not add up")
     memory = sum(peak_memory(tests)) / MEGABYTE
-    rows = [[what, f"{ours.median:.3f} s", f"{other.median:.3f} s",
-             f"{ours.median / other.median:.2f}"]
-            for what, ours, other in (
-                (f"{options.folders} `GCOV_PREFIX` folders / one", many, one),
-                (f"Those as tests, in {memory:.0f} MB / summed", tests, many))]
+    rows = [ratio(f"{options.folders} `GCOV_PREFIX` folders / one", many, one),
+            ratio(f"Those as tests, in {memory:.0f} MB / summed", tests, many)]
     return rows + ([measure_lcov(options, tests, scratch)] if options.lcov else [])
 
 
@@ -87,16 +108,16 @@ def main() -> None:
     parser.add_argument("tree", metavar="TREE", type=Path)
     parser.add_argument("--covfold", default="build/covfold")
     parser.add_argument("--lcov", metavar="PATH")
-    parser.add_argument("--folders", type=int, default=50)
+    parser.add_argument("--folders", type=int, default=50, help="0 leaves that part out")
     parser.add_argument("--runs", type=int, default=7)
     options = parser.parse_args()
-    if options.runs < 1 or options.folders < 1:
-        parser.error("--runs and --folders must be at least 1")
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
     counts = sorted(options.tree.resolve().rglob("*.gcda"))
     with tempfile.TemporaryDirectory() as scratch:
-        print_table([["Capture", "Time", "Against", "Ratio"],
-                     *measure_folders(options, counts, Path(scratch)),
-                     measure_cold(options, counts, Path(scratch))])
+        folders = measure_folders(options, counts, Path(scratch)) if options.folders > 0 else []
+        print_table([["Capture", "Time", "Against", "Ratio"], *folders,
+                     *measure_caches(options, counts, Path(scratch))])
 
 
 if __name__ == "__main__":
