@@ -59,17 +59,41 @@ static void add_branch(const struct folding *folding, const struct mapped_region
 }
 
 /* The function's place and count are those of the first region of its first view. */
-static void add_record(const struct folding *folding, struct span name)
+static const struct mapped_region *find_body(const struct mapping *mapping)
 {
-	const struct mapping *const mapping = folding->mapping;
+	if (mapping->regions.count == 0)
+		return NULL;
+
 	const struct mapped_region *first = mapping->regions.items;
 	const struct mapped_region *const end = first + mapping->views.items[0].end;
 
 	while (first < end && first->kind >= MAPPED_BRANCH)
 		first++;
-	if (first == end)
-		return;
+	return first < end ? first : NULL;
+}
 
+/* Returns the variant, as struct region has it. A placeholder is none. */
+static uint64_t add_variant(const struct folding *folding, const struct mapped_region *body)
+{
+	const struct mapping *const mapping = folding->mapping;
+	uint64_t variant = 0;
+
+	if (folding->function->is_placeholder)
+		return 0;
+	for (uint32_t i = 0; i < mapping->views.items[0].end; i++)
+		if (mapping->regions.items[i].kind <= MAPPED_GAP)
+			variant = hash_combine(variant + mapping->regions.items[i].kind,
+					       mapping_site(mapping, &mapping->regions.items[i]));
+	add_region(folding, 0,
+		   &(struct region){ body->start, body->start, REGION_VARIANT, .site = variant,
+				     .detail = folding->function->name_hash });
+	return variant;
+}
+
+static void add_record(const struct folding *folding, const struct mapped_region *first,
+		       struct span name)
+{
+	const struct mapping *const mapping = folding->mapping;
 	const uint64_t count = mapping_count(mapping, first->references[0]);
 	struct coverage *const coverage =
 		count > 0 || !folding->target->only_hits ? coverage_of(folding, 0) : NULL;
@@ -133,10 +157,12 @@ bool function_fold(const struct region_target *target, const struct mapped_funct
 		   struct arena *scratch)
 {
 	const struct folding folding = { target, function, mapping };
+	const struct mapped_region *const body = find_body(mapping);
+	const uint64_t variant = body ? add_variant(&folding, body) : 0;
 	struct decision_list decisions;
 
-	if (target->functions && mapping->regions.count > 0)
-		add_record(&folding, name);
+	if (target->functions && body)
+		add_record(&folding, body, name);
 	for (size_t i = 0; i < mapping->regions.count; i++) {
 		const struct mapped_region *const region = &mapping->regions.items[i];
 
@@ -144,6 +170,7 @@ bool function_fold(const struct region_target *target, const struct mapped_funct
 			add_region(&folding, region->view,
 				   &(struct region){ region->start, region->end,
 						     (enum region_kind)region->kind,
+						     .site = region->view == 0 ? variant : 0,
 						     .counts = { mapping_count(
 							     mapping, region->references[0]) } });
 		else if (region->kind != MAPPED_DECISION && target->branches)

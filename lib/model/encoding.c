@@ -210,19 +210,19 @@ struct region_header {
 	struct position start;
 	struct position end;
 	uint64_t count;
+	uint64_t site;
 	uint64_t kind;
 };
 
 static void encode_region(const struct region *region, struct buffer *out)
 {
 	const struct region_header header = { region->start, region->end, region->counts[0],
-					      region->kind };
+					      region->site, region->kind };
 
 	buffer_add_object(out, header);
 	if (region_makes_lines(region))
 		return;
 	buffer_add_object(out, region->counts[1]);
-	buffer_add_object(out, region->site);
 	buffer_add_object(out, region->detail);
 	add_text(out, region->vector);
 }
@@ -234,11 +234,10 @@ static void fold_region(struct cursor *cursor, struct coverage *coverage)
 	cursor_copy_object(cursor, header);
 
 	struct region region = { header.start, header.end, (enum region_kind)header.kind,
-				 .counts = { header.count } };
+				 .site = header.site, .counts = { header.count } };
 
 	if (!region_makes_lines(&region)) {
 		cursor_copy_object(cursor, region.counts[1]);
-		cursor_copy_object(cursor, region.site);
 		cursor_copy_object(cursor, region.detail);
 		region.vector = take_text(cursor);
 	}

@@ -1,7 +1,5 @@
 #include "model/region.h"
 
-#include <inttypes.h>
-
 #include "base/hash.h"
 #include "model/record_table.h"
 
@@ -42,7 +40,7 @@ void coverage_add_region(struct coverage *coverage, const struct region *region)
 		sum->vector = arena_copy(coverage->arena, region->vector);
 }
 
-/* At one start: what makes lines, then branches, then decisions, then the rest. */
+/* At one start: what makes lines, then variants, then branches, then decisions, then the rest. */
 static uint32_t class_of(const struct region *region)
 {
 	if (region_makes_lines(region))
@@ -61,6 +59,8 @@ int compare_regions(const void *left, const void *right)
 		order = compare_numbers(class_of(a), class_of(b));
 	if (order == 0 && region_makes_lines(a)) /* the outer one first */
 		order = position_compare(b->end, a->end);
+	if (order == 0 && region_makes_lines(a))
+		order = compare_numbers(a->kind, b->kind);
 	if (order == 0 && a->kind == REGION_BRANCH)
 		order = position_compare(a->end, b->end);
 	if (order == 0)
@@ -72,50 +72,4 @@ int compare_regions(const void *left, const void *right)
 	if (order == 0)
 		order = position_compare(a->end, b->end);
 	return order ? order : span_compare(a->vector, b->vector);
-}
-
-static bool has_negative_count(const struct region *region)
-{
-	return (region->counts[0] | region->counts[1]) > INT64_MAX;
-}
-
-static const struct region *without_negatives(const struct source *source, struct arena *arena,
-					      problem_list *problems)
-{
-	size_t first = 0;
-	uint64_t negatives = 0;
-
-	while (first < source->region_count && !has_negative_count(&source->regions[first]))
-		first++;
-	if (first == source->region_count)
-		return source->regions;
-
-	struct region *const regions = arena_array(arena, struct region, source->region_count);
-
-	for (size_t i = 0; i < source->region_count; i++) {
-		regions[i] = source->regions[i];
-		for (size_t k = 0; k < COUNT_OF(regions[i].counts); k++) {
-			if (regions[i].counts[k] > INT64_MAX) {
-				regions[i].counts[k] = 0;
-				negatives++;
-			}
-		}
-	}
-	problems_add(problems, PROBLEM_NEGATIVE_COUNT, source->key.path.data,
-		     regions[first].start.line,
-		     "%" PRIu64 " negative count%s, the first on this line", negatives,
-		     plural(negatives));
-	return regions;
-}
-
-struct source regions_to_records(const struct source *source, struct arena *arena,
-				 problem_list *problems)
-{
-	const struct region *const regions = without_negatives(source, arena, problems);
-	struct coverage *const coverage = coverage_new(arena, &source->key);
-
-	regions_add_lines(regions, source->region_count, coverage);
-	regions_add_branches(regions, source->region_count, coverage);
-	regions_add_decisions(regions, source->region_count, coverage, problems);
-	return coverage_to_source(coverage);
 }

@@ -19,11 +19,16 @@ struct position {
 };
 
 enum region_kind {
-	/* These make lines. Of those with the same extent, only the first kind counts. */
+	/* These make lines. Of those with the same extent, only the first kind counts. `site` is
+	 * the variant of their function, or 0 within a macro. */
 	REGION_CODE,
 	REGION_EXPANSION, /* the use of a macro */
 	REGION_SKIPPED,   /* comments, blank lines, and what the preprocessor left out */
 	REGION_GAP,       /* the space between two statements */
+
+	/* Says that the function `detail`, which begins at `start`, was built as the variant
+	 * `site`. That is a hash of its regions, and so differs under another #if. */
+	REGION_VARIANT,
 
 	/* For these, `start` is where the branch or decision begins, or else the outermost macro
 	 * use that holds it. `site` tells apart those with the same start. */
@@ -76,7 +81,8 @@ int compare_regions(const void *left, const void *right);
 struct source regions_to_records(const struct source *source, struct arena *arena,
 				 problem_list *problems);
 
-/* The steps of that. They take sorted regions, none with a negative count. */
+/* The steps of that. They take sorted regions, none with a negative count. Those for lines have
+ * been added up over their sites. */
 void regions_add_lines(const struct region *regions, size_t count, struct coverage *coverage);
 void regions_add_branches(const struct region *regions, size_t count, struct coverage *coverage);
 void regions_add_decisions(const struct region *regions, size_t count, struct coverage *coverage,

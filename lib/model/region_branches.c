@@ -101,7 +101,7 @@ static void add_decision(const struct region *regions, size_t count, branch_list
 
 	for (; described < count && regions[described].kind != REGION_VECTOR; described++)
 		if (regions[described].detail < count)
-			terms = larger_of(terms, regions[described].detail + 1);
+			terms = larger_of(terms, (size_t)regions[described].detail + 1);
 	if (terms == 0)
 		return;
 	vector_reserve(all, 2 * terms);

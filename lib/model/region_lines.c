@@ -147,9 +147,8 @@ void regions_add_lines(const struct region *regions, size_t count, struct covera
 	size_t kept = 0;
 
 	for (const struct region *region = regions; region < regions + count; region++) {
-		if (!region_makes_lines(region) ||
-		    (kept > 0 && position_compare(by_start[kept - 1]->start, region->start) == 0 &&
-		     position_compare(by_start[kept - 1]->end, region->end) == 0))
+		if (kept > 0 && position_compare(by_start[kept - 1]->start, region->start) == 0 &&
+		    position_compare(by_start[kept - 1]->end, region->end) == 0)
 			continue;
 		by_start[kept++] = region;
 		if (!is_empty(region))

@@ -300,7 +300,7 @@ static void parse_region(struct fields *fields)
 		return;
 	}
 	region.vector = keep(fields, region.vector);
-	if (region_makes_lines(&region) || region.kind == REGION_PRUNED ||
+	if (region.kind <= REGION_VARIANT || region.kind == REGION_PRUNED ||
 	    (region.kind == REGION_BRANCH ? kinds->branches : kinds->conditions))
 		*vector_push(&fields->parser->section->regions) = region;
 }

@@ -3,18 +3,14 @@
 #include "tracefile/fields.h"
 
 static const char *const kind_names[REGION_KINDS] = {
-	[REGION_CODE] = "code",
-	[REGION_EXPANSION] = "macro",
-	[REGION_SKIPPED] = "skipped",
-	[REGION_GAP] = "gap",
-	[REGION_BRANCH] = "branch",
-	[REGION_TERM] = "term",
-	[REGION_CONSTANT_TERM] = "constant",
-	[REGION_VECTOR] = "vector",
-	[REGION_PRUNED] = "pruned",
+	[REGION_CODE] = "code",       [REGION_EXPANSION] = "macro",
+	[REGION_SKIPPED] = "skipped", [REGION_GAP] = "gap",
+	[REGION_VARIANT] = "variant", [REGION_BRANCH] = "branch",
+	[REGION_TERM] = "term",       [REGION_CONSTANT_TERM] = "constant",
+	[REGION_VECTOR] = "vector",   [REGION_PRUNED] = "pruned",
 };
 
-enum { POSITION_FIELDS = 4, SHORT_FIELDS = 5, ALL_FIELDS = 8 };
+enum { POSITION_FIELDS = 4, SHORT_FIELDS = 6, ALL_FIELDS = 8 };
 
 void region_records_write(const struct source *source, struct buffer *out)
 {
@@ -22,8 +18,8 @@ void region_records_write(const struct source *source, struct buffer *out)
 	     region < source->regions + source->region_count; region++) {
 		const uint64_t fields[ALL_FIELDS] = { region->start.line, region->start.column,
 						      region->end.line,   region->end.column,
-						      region->counts[0],  region->counts[1],
-						      region->site,       region->detail };
+						      region->counts[0],  region->site,
+						      region->counts[1],  region->detail };
 
 		buffer_add(out, SPAN("RG:"));
 		buffer_add(out, span_of(kind_names[region->kind]));
@@ -67,8 +63,8 @@ bool region_record_parse(struct span value, struct region *region)
 		.start = { (uint32_t)fields[0], (uint32_t)fields[1] },
 		.end = { (uint32_t)fields[2], (uint32_t)fields[3] },
 		.kind = kind,
-		.counts = { fields[4], fields[5] },
-		.site = fields[6],
+		.counts = { fields[4], fields[6] },
+		.site = fields[5],
 		.detail = fields[7],
 		.vector = span_trim(value),
 	};

@@ -1,6 +1,6 @@
 /* The records that only a fragment of version 2 has. docs/llvm.md describes them.
  *
- *     RG:kind,line,column,line,column,count[,count,site,detail[,vector]]
+ *     RG:kind,line,column,line,column,count,site[,count,detail[,vector]]
  *     RC:line,checksum */
 #ifndef COVFOLD_TRACEFILE_REGIONS_H
 #define COVFOLD_TRACEFILE_REGIONS_H

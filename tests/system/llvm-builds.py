@@ -43,14 +43,16 @@ class Builds(Case):
         self.assertIn("fits both ./one and ./two; link with -Wl,--build-id",
                       self.capture_plainly(".", status=3).stderr)
 
-    def test_both_variants_of_a_function_count(self):
-        text = ("int main(int count, char **words) {\n#ifdef A\n  if (count > 5) return 1;\n"
-                "#else\n  while (count--) words++;\n#endif\n}\n")
-        self.build("a", text, "-DA")
-        CLANG.build(self.here, "b", "a.c")
-        self.execute("a")
-        self.execute("b")
-        self.assertEqual(self.lines()["a.c", 1], 2)
+    def test_each_variant_of_a_function_counts_on_its_own_lines(self):
+        self.build("a", "int main(int n, char **words) {\n#ifdef A\n  n++;\n#else\n  n--;\n#endif\n"
+                        "  return 0;\n}\n", "-DA", "-Wl,--build-id")
+        CLANG.build(self.here, "b", "a.c", "-Wl,--build-id")
+        for runs_of_b in 0, 1:
+            self.execute("a")
+            lines = self.lines("--all")
+            self.assertEqual([lines["a.c", line] for line in (3, 5, 7)],
+                             [1 + runs_of_b, runs_of_b, 1 + 2 * runs_of_b])
+            self.execute("b")
 
     def test_a_negative_count_is_reported_and_taken_as_0(self):
         self.build("jump", "#include <setjmp.h>\njmp_buf place;\nint main(void) {\n"
