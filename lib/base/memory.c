@@ -27,7 +27,8 @@ static _Noreturn void out_of_memory(size_t size)
 	exhausted_handler = NULL; /* it may allocate, and fail again */
 	limit = SIZE_MAX;
 	if (handler)
-		handler(exhausted_context, size < SIZE_MAX - in_use ? in_use + size : SIZE_MAX);
+		handler(exhausted_context,
+			size < SIZE_MAX - in_use ? in_use + size : SIZE_MAX);
 	abort();
 }
 
@@ -36,9 +37,9 @@ void memory_exhausted(void)
 	out_of_memory(0);
 }
 
-void memory_allow(size_t size)
+void memory_allow(uint64_t size)
 {
-	limit = size < SIZE_MAX - in_use ? in_use + size : SIZE_MAX;
+	limit = size < SIZE_MAX - in_use ? in_use + (size_t)size : SIZE_MAX;
 #ifdef M_MMAP_THRESHOLD
 	/* Left to itself, glibc raises these as it goes, and then keeps what is freed. */
 	mallopt(M_MMAP_THRESHOLD, 256 * KIB);

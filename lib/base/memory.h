@@ -7,6 +7,7 @@
 #define COVFOLD_BASE_MEMORY_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* `wanted` is what memory_in_use() would have been had the allocation succeeded. The limit is
  * lifted before the call. */
@@ -19,7 +20,7 @@ void memory_set_handler(memory_handler *handler, void *context);
 _Noreturn void memory_exhausted(void);
 
 /* Lets this process take `size` bytes beyond what it has now. SIZE_MAX lifts the limit. */
-void memory_allow(size_t size);
+void memory_allow(uint64_t size);
 
 size_t memory_in_use(void);
 size_t memory_left(void);

@@ -137,37 +137,45 @@ struct walk {
 /* `from` holds the entry, and `to` is the same directory in the target, or -1 if there is none. */
 typedef bool visitor(struct walk *walk, int from, int to, const char *entry);
 
-static int is_not_dot(const struct dirent *entry)
+/* Lists an open directory, in order. Fails with errno set. */
+static bool list_names(int directory, string_list *names, struct arena *arena)
 {
-	return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
-}
+	const int own = openat(directory, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	DIR *const listing = own < 0 ? NULL : fdopendir(own);
+	const struct dirent *entry;
 
-static int by_name(const struct dirent **a, const struct dirent **b)
-{
-	return strcmp((*a)->d_name, (*b)->d_name);
+	if (!listing)
+		return false;
+	while (errno = 0, (entry = readdir(listing)))
+		if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+			*vector_push(names) = arena_copy(arena, span_of(entry->d_name)).data;
+
+	const int cause = errno;
+
+	closedir(listing);
+	vector_sort(names, compare_strings);
+	errno = cause;
+	return cause == 0;
 }
 
 /* Visits the entries of the subdirectory `name`, in order. */
 static bool walk_below(struct walk *walk, int from, int to, const char *name, visitor *visit)
 {
-	struct dirent **entries = NULL;
+	struct arena arena = { 0 };
+	string_list entries = { 0 };
 	const size_t start = walk->name.size;
 	const int new = open_below(from, name);
 	const int old = to < 0 ? -1 : open_below(to, name);
-	const int count = new < 0 || (to >= 0 && old < 0 && errno != ENOENT)
-				  ? -1
-				  : scandirat(new, ".", &entries, is_not_dot, by_name);
-	bool ok = count >= 0;
+	bool ok = new >= 0 && (to < 0 || old >= 0 || errno == ENOENT) &&
+		  list_names(new, &entries, &arena);
 
-	for (int i = 0; i < count; i++) {
-		if (ok) {
-			walk->name.size = start;
-			buffer_printf(&walk->name, "%s%s", start ? "/" : "", entries[i]->d_name);
-			ok = visit(walk, new, old, entries[i]->d_name);
-		}
-		free(entries[i]);
+	for (size_t i = 0; ok && i < entries.count; i++) {
+		walk->name.size = start;
+		buffer_printf(&walk->name, "%s%s", start ? "/" : "", entries.items[i]);
+		ok = visit(walk, new, old, entries.items[i]);
 	}
-	free(entries);
+	vector_free(&entries);
+	arena_free(&arena);
 	if (new >= 0)
 		close(new);
 	if (old >= 0)

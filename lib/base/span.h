@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 struct span {
@@ -36,9 +37,9 @@ static inline struct span span_after(struct span span, size_t count)
 }
 
 /* The first `count` bytes, or all of a shorter span. */
-static inline struct span span_first(struct span span, size_t count)
+static inline struct span span_first(struct span span, uint64_t count)
 {
-	return (struct span){ span.data, count < span.size ? count : span.size };
+	return (struct span){ span.data, count < span.size ? (size_t)count : span.size };
 }
 
 static inline bool span_equal(struct span a, struct span b)

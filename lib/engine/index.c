@@ -70,7 +70,7 @@ static bool read_entry(const struct index_walk *walk, struct segment *segment, s
 		(struct index_entry){ .path = { path, stored.path_size },
 				      .totals = stored.totals,
 				      .note = { path + stored.path_size + 1, stored.note_size } };
-	segment->used += size;
+	segment->used += (size_t)size;
 	return true;
 }
 

@@ -161,7 +161,7 @@ static bool read_edits(const struct diff *diff, const struct patch *patch, struc
 		       struct edits *edits, struct error *error)
 {
 	*edits = (struct edits){ arena_array(arena, struct edit, patch->edit_count),
-				 patch->edit_count };
+				 (size_t)patch->edit_count };
 	return store_read(&diff->edits, patch->first_edit * sizeof(struct edit),
 			  edits->count * sizeof(struct edit), edits->items, error);
 }
@@ -177,7 +177,7 @@ bool diff_edits(const struct diff *diff, const struct diff_file *file, struct ar
 	if (!file->patch->earlier)
 		return read_edits(diff, file->patch, arena, edits, error);
 	for (const struct patch *patch = file->patch; patch; patch = patch->earlier)
-		total += patch->edit_count;
+		total += array_size(patch->edit_count, 1);
 
 	struct edit *const rooms[2] = { arena_array(arena, struct edit, total),
 					arena_array(arena, struct edit, total) };
@@ -205,8 +205,8 @@ static struct span take_lines(struct span *text, uint32_t count)
 static bool undo_patch(const struct diff *diff, const struct patch *patch, struct span text,
 		       struct arena *arena, struct buffer *out, struct error *error)
 {
-	char *const bytes = arena_alloc(arena, patch->text_size + 1);
-	struct span removed = { bytes, patch->text_size };
+	char *const bytes = arena_array(arena, char, patch->text_size + 1);
+	struct span removed = { bytes, (size_t)patch->text_size };
 	struct edits edits;
 	uint32_t line = 1;
 

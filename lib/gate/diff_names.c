@@ -44,7 +44,7 @@ struct span diff_name_read(struct span text, struct arena *arena)
 void diff_name_read_pair(struct span text, struct span separator, struct span names[2],
 			 struct arena *arena)
 {
-	const size_t middle = subtract_saturating(text.size, separator.size) / 2;
+	const size_t middle = (size_t)subtract_saturating(text.size, separator.size) / 2;
 	size_t split = 0;
 
 	for (size_t step = 0; step <= middle && split == 0; step++)

@@ -137,7 +137,7 @@ static void add_markdown_list(const char *title, const string_list *items, uint6
 
 	if (items->count == 0)
 		return;
-	limit = start + subtract_saturating(limit, start) / 2;
+	limit = start + (size_t)subtract_saturating(limit, start) / 2;
 	buffer_add(out, SPAN("\n**"));
 	escape_for_markdown(span_of(title), out);
 	buffer_add(out, SPAN("**\n\n"));

@@ -314,7 +314,7 @@ static bool slide(struct parser *parser, size_t offset)
 	if (moved) {
 		const bool swapped = input->rest.swapped;
 
-		input->size = parser->window->position;
+		input->size = (size_t)parser->window->position;
 		input->rest = cursor_over(buffer_span(parser->window->buffer));
 		input->rest.swapped = swapped;
 	}

@@ -104,7 +104,8 @@ class Cache(Case):
     def test_runs_at_once(self):
         expected = self.make_objects(60)
         runs = [subprocess.Popen([COVFOLD, "capture", "-q", "--no-markers", "--cache=cache", "."],
-                                 cwd=self.here, stdout=subprocess.PIPE, text=True) for _ in range(6)]
+                                 cwd=self.here, stdout=subprocess.PIPE, text=True)
+                for _ in range(6)]
         for run in runs:
             self.assertEqual(tracefile.counts(run.communicate()[0]), expected)
         self.assert_counts(expected)

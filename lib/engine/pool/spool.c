@@ -51,12 +51,14 @@ void spools_truncate(const struct spools *spools, uint32_t id, uint64_t size)
 bool spools_read(const struct spools *spools, struct extent extent, struct buffer *to,
 		 struct error *error)
 {
+	const size_t size = array_size(extent.size, 1);
+
 	if (extent.spool >= spools->files.count)
 		return spools_fail_damaged(spools, error);
-	if (!file_read_at(spools->files.items[extent.spool], buffer_reserve(to, extent.size),
-			  extent.size, extent.offset))
+	if (!file_read_at(spools->files.items[extent.spool], buffer_reserve(to, size), size,
+			  extent.offset))
 		return fail_system(error, "cannot read a temporary file in %s", spools->directory);
-	to->size += extent.size;
+	to->size += size;
 	return true;
 }
 

@@ -134,7 +134,7 @@ bool task_table_attach(struct task_table *table, struct error *error)
 	table->ledger = (void *)(bytes + sizeof(*header));
 	table->tasks = (const void *)(bytes + tasks_offset(header));
 	table->order = (void *)(bytes + order_offset(header));
-	table->shared = (struct span){ bytes + shared_offset(header), header->shared_size };
+	table->shared = (struct span){ bytes + shared_offset(header), (size_t)header->shared_size };
 	table->descriptions = table->shared.data + table->shared.size;
 	return true;
 }
@@ -171,7 +171,8 @@ struct span task_table_description(const struct task_table *table, uint32_t task
 
 	const uint64_t start = task > 0 ? table->tasks[task - 1].end : 0;
 
-	return (struct span){ table->descriptions + start, table->tasks[task].end - start };
+	return (struct span){ table->descriptions + start,
+			      (size_t)(table->tasks[task].end - start) };
 }
 
 void task_table_release(struct task_table *table, uint32_t slot)

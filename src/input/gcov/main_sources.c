@@ -15,7 +15,7 @@ static size_t allowance(void *context)
 	for (; peek->names_seen < names->count; peek->names_seen++)
 		if (is_named_after(span_of(peek->path), names->items[peek->names_seen]))
 			return 0;
-	return larger_of(FIRST_READ, peek->window->position);
+	return larger_of(FIRST_READ, (size_t)peek->window->position);
 }
 
 static bool find_main_source(struct worker *worker, void *context, struct span task,
