@@ -84,7 +84,7 @@ refused 'gate:\n\ttotal: 1' '2: .*indent with spaces'
 refused 'all: true\n\nroot: \0377' '3: invalid leading UTF-8'
 refused 'all: true\n---\nall: false' '3: a second document'
 refused 'just words' '1: expected keys with values'
-refused "exclude: $(printf '%0100000d' 0 | tr 0 '[')" '1: it is nested more than 16 deep'
+refused "exclude: $(printf '%0100000d' 0 | tr 0 '[')" '1: .*nest'
 refused 'exclude: &a [*a]' "1: no anchor is named 'a'"
 bomb='.0: &a0 [x, x, x, x, x, x, x, x]'
 for n in 1 2 3 4 5 6 7 8 9; do

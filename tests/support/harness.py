@@ -1,6 +1,7 @@
 """What the tests written in Python share."""
 import itertools
 import os
+import re
 import resource
 import shutil
 import signal
@@ -43,7 +44,12 @@ class Case(unittest.TestCase):
     def run_covfold(self, *arguments, status=0, stdin=None, cwd="."):
         result = subprocess.run([COVFOLD, *arguments], cwd=self.here / cwd, capture_output=True,
                                 input=stdin, text=True, errors="surrogateescape")
-        self.assertEqual(result.returncode, status, result.stdout + result.stderr)
+        return self.expect(result, status)
+
+    def expect(self, result, status):
+        if lacking := re.search(r"this covfold was built without .*", result.stderr):
+            self.skipTest(lacking[0])
+        self.assertEqual(result.returncode, status, result.stdout[:2000] + result.stderr)
         return result
 
     def write(self, name, text):
@@ -56,10 +62,7 @@ class Case(unittest.TestCase):
                                     "--derive-end-lines=never", *arguments, status=status)
 
     def capture_plainly(self, *arguments, status=0):
-        """Runs in the test's directory, with little memory and a small stack. A `status` of None
-        allows any."""
+        """Runs in the test's directory, with little memory and a small stack."""
         result = subprocess.run([COVFOLD, "capture", *arguments], cwd=self.here, text=True,
                                 capture_output=True, preexec_fn=limit_resources)
-        if status is not None:
-            self.assertEqual(result.returncode, status, result.stderr)
-        return result
+        return self.expect(result, status)

@@ -187,6 +187,11 @@ def main():
         for clang in clangs:
             in_scratch(write_fixture, oracle, clang)
         return 0
+    refusal = subprocess.run([options.covfold, "capture", "-o", os.devnull, sys.executable],
+                             capture_output=True, text=True).stderr
+    if "built without" in refusal:
+        print("skipped: covfold was built without libelf or libmd")
+        return SKIPPED
     cases = {clang.name: cases_of(clang) for clang in clangs}
     return check_all(os.path.abspath(options.covfold), oracle, {**cases, **cases_of_rust(oracle)})
 

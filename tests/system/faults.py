@@ -29,6 +29,8 @@ def setUpModule():
     global SABOTEUR
     if not shutil.which("gcc"):
         raise unittest.SkipTest("gcc is not installed")
+    if Path(COVFOLD).read_bytes()[4] == 1:
+        raise unittest.SkipTest("the saboteur does not know the calls of a 32-bit program")
     scratch = tempfile.TemporaryDirectory()
     unittest.addModuleCleanup(scratch.cleanup)
     SABOTEUR = Path(scratch.name) / "saboteur.so"
@@ -178,7 +180,7 @@ class Faults(Case):
                                     ("rename", "new.info", "write out/new.info")]:
             for jobs in (1, 2):
                 result = self.run_with(CAPTURE, call, 1, path=path, jobs=jobs, errno=errno.EIO)
-                self.assert_failed(result, 4, f"error: cannot {message}: Input/output error")
+                self.assert_failed(result, 4, f"error: cannot {message}: (Input/output|I/O) error")
 
     def test_no_read_error_of_an_input_is_dropped(self):
         """The tracefile is cut into parts, whose test names come from the survey."""
@@ -192,7 +194,7 @@ class Faults(Case):
                 if result.returncode == 0:  # the call was only a hint to the kernel
                     self.assert_complete(result)
                 else:
-                    self.assert_failed(result, 3, f"{path}.*Input/output error")
+                    self.assert_failed(result, 3, f"{path}.*(Input/output|I/O) error")
 
     def test_a_cache_that_fails_changes_nothing(self):
         command = [*CAPTURE, "--cache=kept"]

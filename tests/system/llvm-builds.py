@@ -21,8 +21,6 @@ class Builds(Case):
     def build(self, name, text, *flags):
         self.write(f"{name}.c", text)
         CLANG.build(self.here, name, f"{name}.c", *flags)
-        if "without libelf" in self.capture_plainly("--initial", name, status=None).stderr:
-            self.skipTest("covfold was built without libelf or libmd")
 
     def execute(self, name, *arguments):
         run([f"./{name}", *arguments], self.here, LLVM_PROFILE_FILE="%p.profraw")

@@ -22,9 +22,7 @@ class WithFixture(Case):
     def setUp(self):
         super().setUp()
         self.use("clang-19")
-        if "without libelf" in self.capture_plainly("-q", "--keep-going", "first.elf", ".",
-                                                    status=None).stderr:
-            self.skipTest("covfold was built without libelf or libmd")
+        self.capture_plainly("--initial", "first.elf")  # skips the test if it has no libelf
 
     def use(self, name):
         shutil.copytree(llvm_tools.PROGRAMS / "llvm", self.here, dirs_exist_ok=True)

@@ -202,6 +202,9 @@ class Recording(ProfileCase):
     @unittest.skipUnless(shutil.which("readelf") and shutil.which("dtrace"),
                          "readelf or SystemTap's headers are not installed")
     def test_probes(self):
+        config = Path(COVFOLD).with_name("config.h")
+        if config.exists() and "#define HAVE_SYS_SDT_H" not in config.read_text():
+            self.skipTest("covfold was built without sys/sdt.h")
         notes = subprocess.check_output(["readelf", "-n", COVFOLD], text=True)
         self.assertEqual(set(re.findall(r"Provider: covfold\s+Name: (\w+)", notes)),
                          {"unit_start", "unit_end", "phase_start", "phase_end", "spill", "steal"})
