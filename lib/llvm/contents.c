@@ -48,6 +48,7 @@ static struct source_table *locate_table(struct loading *loading, const struct f
 	table->sources = arena_array(&contents->arena, struct mapped_source *, files->count);
 	for (size_t i = 0; i < files->count; i++) {
 		table->sources[i] = enter_source(loading, paths[i].size ? paths[i] : SPAN(""));
+		table->paths_hash = hash_combine(table->paths_hash, table->sources[i]->path_hash);
 		table->is_wanted |= paths[i].size > 0;
 	}
 	return table;

@@ -21,6 +21,7 @@ struct source_table {
 	struct mapped_source **sources;
 	size_t count;
 	bool is_wanted; /* any of them */
+	uint64_t paths_hash;
 };
 
 struct mapped_function {

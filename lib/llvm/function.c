@@ -24,15 +24,26 @@ static struct coverage *coverage_of(const struct folding *folding, uint32_t view
 	return source->coverage;
 }
 
-static void add_region(const struct folding *folding, uint32_t view, const struct region *region)
+static void note_addition(const struct folding *folding, struct addition addition)
 {
+	if (folding->target->additions && addition.reference % REFERENCE_TAGS != REFER_ZERO)
+		*vector_push(folding->target->additions) = addition;
+}
+
+/* It sets the region's counts. */
+static void add_region(const struct folding *folding, uint32_t view, struct region *region,
+		       const uint32_t references[2])
+{
+	region->counts[0] = mapping_count(folding->mapping, references[0]);
+	region->counts[1] = mapping_count(folding->mapping, references[1]);
 	if (folding->target->only_hits && region->counts[0] == 0 && region->counts[1] == 0)
 		return;
 
 	struct coverage *const coverage = coverage_of(folding, view);
+	struct region *const sum = coverage ? coverage_add_region(coverage, region) : NULL;
 
-	if (coverage)
-		coverage_add_region(coverage, region);
+	for (size_t i = 0; sum && i < COUNT_OF(sum->counts); i++)
+		note_addition(folding, (struct addition){ &sum->counts[i], references[i], false });
 }
 
 static uint64_t folded_senses(const struct mapped_region *branch)
@@ -44,18 +55,17 @@ static uint64_t folded_senses(const struct mapped_region *branch)
 static void add_branch(const struct folding *folding, const struct mapped_region *branch)
 {
 	const struct mapping *const mapping = folding->mapping;
-	const struct region region = {
+	struct region region = {
 		.start = mapping_place(mapping, branch),
 		.end = branch->start,
 		.kind = REGION_BRANCH,
 		.site = mapping_site(mapping, branch),
 		.detail = folded_senses(branch),
-		.counts = { mapping_count(mapping, branch->references[0]),
-			    mapping_count(mapping, branch->references[1]) },
 	};
 
 	if (region.detail != (FOLDED_TRUE | FOLDED_FALSE))
-		add_region(folding, mapping->views.items[branch->view].root, &region);
+		add_region(folding, mapping->views.items[branch->view].root, &region,
+			   branch->references);
 }
 
 /* The function's place and count are those of the first region of its first view. */
@@ -86,7 +96,8 @@ static uint64_t add_variant(const struct folding *folding, const struct mapped_r
 					       mapping_site(mapping, &mapping->regions.items[i]));
 	add_region(folding, 0,
 		   &(struct region){ body->start, body->start, REGION_VARIANT, .site = variant,
-				     .detail = folding->function->name_hash });
+				     .detail = folding->function->name_hash },
+		   (const uint32_t[2]){ 0 });
 	return variant;
 }
 
@@ -98,10 +109,14 @@ static void add_record(const struct folding *folding, const struct mapped_region
 	struct coverage *const coverage =
 		count > 0 || !folding->target->only_hits ? coverage_of(folding, 0) : NULL;
 
-	if (coverage)
-		coverage_add_function(coverage,
-				      &(struct function){ name, hash_bytes(name), count,
-							  first->start.line, first->end.line });
+	if (!coverage)
+		return;
+
+	struct function *const sum = coverage_add_function(
+		coverage, &(struct function){ name, hash_bytes(name), count, first->start.line,
+					      first->end.line });
+
+	note_addition(folding, (struct addition){ &sum->count, first->references[0], true });
 }
 
 /* The context of a vector_visitor. */
@@ -170,9 +185,8 @@ bool function_fold(const struct region_target *target, const struct mapped_funct
 			add_region(&folding, region->view,
 				   &(struct region){ region->start, region->end,
 						     (enum region_kind)region->kind,
-						     .site = region->view == 0 ? variant : 0,
-						     .counts = { mapping_count(
-							     mapping, region->references[0]) } });
+						     .site = region->view == 0 ? variant : 0 },
+				   (const uint32_t[2]){ region->references[0] });
 		else if (region->kind != MAPPED_DECISION && target->branches)
 			add_branch(&folding, region);
 	}

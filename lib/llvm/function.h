@@ -2,9 +2,9 @@
 #ifndef COVFOLD_LLVM_FUNCTION_H
 #define COVFOLD_LLVM_FUNCTION_H
 
-#include "model/fold.h"
 #include "llvm/contents.h"
 #include "llvm/decisions.h"
+#include "llvm/replay.h"
 
 /* Where the records go. */
 struct region_target {
@@ -20,7 +20,8 @@ struct region_target {
 	bool branches;
 	bool conditions;
 
-	uint64_t epoch; /* raise it when the test changes, and when the fold has paused */
+	addition_list *additions; /* if set, it gets those for a replay */
+	uint64_t epoch;           /* raise it when the test changes, and when the fold has paused */
 };
 
 /* The mapping has been evaluated. `bitmap` is NULL if the function has no counts. Returns false if

@@ -115,10 +115,38 @@ static void report_damage(const struct reading *reading, const struct mapped_fun
  * 0, and then with its hits for each test. */
 enum portion { PORTION_ALL, PORTION_SHAPE, PORTION_HITS };
 
+/* Decodes the mapping. Returns false, perhaps with a problem, if the function is to be left out. */
+static bool prepare_function(struct reading *reading, const struct mapped_function *function,
+			     const struct span *name, enum count_match match,
+			     uint32_t counter_count)
+{
+	struct mapping *const mapping = &reading->reader->mapping;
+	const char *const fault = mapping_read(mapping, function->mapping, function->table->count);
+
+	if (fault || !name) {
+		report_damage(reading, function, fault ? fault : "the name is missing");
+		return false;
+	}
+	if (match == COUNTS_OF_ANOTHER ||
+	    (match == COUNTS_FOUND && mapping->counter_count > counter_count)) {
+		problems_add(reading->problems, PROBLEM_FUNCTION_HASH, reading->path, 0, "%.*s",
+			     SPAN_ARGS(span_first(*name, 200)));
+		return false;
+	}
+	return true;
+}
+
+static uint64_t replay_key(const struct mapped_function *function)
+{
+	return hash_combine(hash_combine(hash_bytes(function->mapping), function->name_hash),
+			    function->table->paths_hash + function->is_placeholder);
+}
+
 static void fold_function(struct reading *reading, const struct mapped_function *function,
 			  enum portion portion)
 {
 	struct llvm_reader *const reader = reading->reader;
+	struct region_target *const target = &reading->target;
 	struct profile_counts counts = { 0 };
 	const enum count_match match =
 		reading->counts ? count_table_find(reading->counts, function->name_hash,
@@ -130,29 +158,38 @@ static void fold_function(struct reading *reading, const struct mapped_function 
 	    (portion == PORTION_HITS && !ran))
 		return;
 
-	const struct span *const name = names_find(&reader->contents.names, function->name_hash);
-	const char *const fault =
-		mapping_read(&reader->mapping, function->mapping, function->table->count);
-	struct bitmap bitmap = { counts.bitmap, .is_of_llvm_18 = reading->counts &&
-								 reading->counts->is_of_llvm_18 };
+	const bool may_replay = portion == PORTION_ALL && !reading->shares_counts;
+	const uint64_t key = may_replay ? replay_key(function) : 0;
+	bool is_repeat = false;
+	struct replay *const replay =
+		may_replay ? replay_find(target->fold, key, &is_repeat) : NULL;
 
-	if (fault || !name) {
-		report_damage(reading, function, fault ? fault : "the name is missing");
+	if (replay &&
+	    (match == COUNTS_ABSENT ||
+	     (match == COUNTS_FOUND && replay->mapping.counter_count <= counts.counter_count))) {
+		if (ran)
+			replay_add(replay, counts.counters);
 		return;
 	}
-	if (match == COUNTS_OF_ANOTHER ||
-	    (match == COUNTS_FOUND && reader->mapping.counter_count > counts.counter_count)) {
-		problems_add(reading->problems, PROBLEM_FUNCTION_HASH, reading->path, 0, "%.*s",
-			     SPAN_ARGS(span_first(*name, 200)));
+
+	const struct span *const name = names_find(&reader->contents.names, function->name_hash);
+	struct bitmap bitmap = { counts.bitmap,
+				 .is_of_llvm_18 = ran && reading->counts->is_of_llvm_18 };
+
+	if (!prepare_function(reading, function, name, match, counts.counter_count) ||
+	    (reading->shares_counts && portion != PORTION_SHAPE && !claim(reading, function)))
 		return;
-	}
-	if (reading->shares_counts && portion != PORTION_SHAPE && !claim(reading, function))
-		return;
+	reader->additions.count = 0;
+	target->additions = is_repeat && !(target->conditions && reader->mapping.has_decisions)
+				    ? &reader->additions
+				    : NULL;
 	mapping_evaluate(&reader->mapping, ran ? counts.counters : NULL);
-	if (!function_fold(&reading->target, function, *name, &reader->mapping,
-			   ran ? &bitmap : NULL, &reader->scratch))
+	if (!function_fold(target, function, *name, &reader->mapping, ran ? &bitmap : NULL,
+			   &reader->scratch))
 		report_damage(reading, function,
 			      "a decision does not fit its conditions or bitmap");
+	if (target->additions)
+		replay_keep(target->fold, key, &reader->mapping, target->additions);
 }
 
 static void fold_functions(struct reading *reading, struct span test, enum portion portion)
@@ -309,6 +346,7 @@ void llvm_reader_free(struct llvm_reader *reader)
 {
 	contents_free(&reader->contents);
 	mapping_free(&reader->mapping);
+	vector_free(&reader->additions);
 	raw_sum_free(&reader->raw);
 	count_table_free(&reader->indexed);
 	arena_free(&reader->arena);

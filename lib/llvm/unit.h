@@ -30,6 +30,7 @@ struct llvm_reader {
 
 	struct contents contents;
 	struct mapping mapping;
+	addition_list additions;
 	struct raw_sum raw;
 	struct count_table indexed;
 	struct arena arena;   /* for the unit */

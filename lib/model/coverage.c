@@ -51,8 +51,7 @@ void coverage_expect_function(const struct coverage *coverage, struct span name,
 		__builtin_prefetch(name.data + i);
 }
 
-const struct function *coverage_add_function(struct coverage *coverage,
-					     const struct function *function)
+struct function *coverage_add_function(struct coverage *coverage, const struct function *function)
 {
 	struct function *sum = guess_record(&coverage->functions, same_function, function);
 	bool is_new = false;

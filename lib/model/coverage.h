@@ -83,8 +83,7 @@ static inline void coverage_add_line(struct coverage *coverage, uint32_t line, u
 }
 
 /* Counts add up, and the largest end line wins. Returns the sum. */
-const struct function *coverage_add_function(struct coverage *coverage,
-					     const struct function *function);
+struct function *coverage_add_function(struct coverage *coverage, const struct function *function);
 
 /* Prefetches the memory that adding this function will touch. */
 void coverage_expect_function(const struct coverage *coverage, struct span name, uint64_t name_hash,

@@ -42,11 +42,11 @@ struct coverage *fold_enter(struct fold *fold, const struct source_key *key)
 void fold_reset(struct fold *fold)
 {
 	arena_reset(&fold->arena);
-	fold->sources = (struct table){ 0 };
+	fold->sources = fold->memo = (struct table){ 0 };
 }
 
 void fold_clear(struct fold *fold)
 {
 	arena_free(&fold->arena);
-	fold->sources = (struct table){ 0 };
+	fold->sources = fold->memo = (struct table){ 0 };
 }

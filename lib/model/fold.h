@@ -8,6 +8,7 @@
 struct fold {
 	struct arena arena;
 	struct table sources; /* struct coverage */
+	struct table memo;    /* for a reader to remember what it has added since the last spill */
 
 	/* If set, paths are stored in lower case, and the original spelling is kept as the last
 	 * fingerprint of each source. */

@@ -22,7 +22,7 @@ static uint64_t hash_region(const struct region *region)
 	return region->vector.size ? hash_combine(hash, hash_bytes(region->vector)) : hash;
 }
 
-void coverage_add_region(struct coverage *coverage, const struct region *region)
+struct region *coverage_add_region(struct coverage *coverage, const struct region *region)
 {
 	struct region *sum = guess_record(&coverage->regions, same_region, region);
 	bool is_new = false;
@@ -33,11 +33,12 @@ void coverage_add_region(struct coverage *coverage, const struct region *region)
 	if (!is_new) {
 		sum->counts[0] += region->counts[0];
 		sum->counts[1] += region->counts[1];
-		return;
+		return sum;
 	}
 	*sum = *region;
 	if (region->vector.size > 0)
 		sum->vector = arena_copy(coverage->arena, region->vector);
+	return sum;
 }
 
 /* At one start: what makes lines, then variants, then branches, then decisions, then the rest. */

@@ -71,7 +71,8 @@ static inline bool region_makes_lines(const struct region *region)
 	return region->kind <= REGION_GAP;
 }
 
-void coverage_add_region(struct coverage *coverage, const struct region *region);
+/* Returns the sum. */
+struct region *coverage_add_region(struct coverage *coverage, const struct region *region);
 
 /* The order of a source's regions, for qsort(). It goes by their starts first. */
 int compare_regions(const void *left, const void *right);

@@ -56,15 +56,25 @@ static bool holds(struct span directory, const char *name)
 	return file_exists(path);
 }
 
+static const char *const marks_of_build[] = { "CMakeCache.txt", "meson-private", "config.status" };
+
+bool is_mark_of_build(const char *name)
+{
+	for (size_t i = 0; i < COUNT_OF(marks_of_build); i++)
+		if (*name == *marks_of_build[i] && strcmp(name, marks_of_build[i]) == 0)
+			return true;
+	return false;
+}
+
 bool disk_is_build_directory(struct disk_cache *disk, struct span directory)
 {
 	struct disk_path *const entry = disk_enter(disk, directory);
 
 	if (entry->is_build_directory == DISK_UNASKED) {
-		const bool was_built_in = holds(directory, "CMakeCache.txt") ||
-					  holds(directory, "meson-private") ||
-					  holds(directory, "config.status");
+		bool was_built_in = false;
 
+		for (size_t i = 0; !was_built_in && i < COUNT_OF(marks_of_build); i++)
+			was_built_in = holds(directory, marks_of_build[i]);
 		entry->is_build_directory = was_built_in && !holds(directory, "CMakeLists.txt") &&
 							    !holds(directory, "configure")
 						    ? DISK_YES

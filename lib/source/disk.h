@@ -32,6 +32,9 @@ struct span disk_real_path(struct disk_cache *disk, struct span path, struct are
  * elsewhere. */
 bool disk_is_build_directory(struct disk_cache *disk, struct span directory);
 
+/* Whether a directory that holds `name` may be one. */
+bool is_mark_of_build(const char *name);
+
 void disk_forget(struct disk_cache *disk);
 
 #endif

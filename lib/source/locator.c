@@ -10,6 +10,7 @@
 #include "source/directories.h"
 #include "source/main_source.h"
 #include "source/relocate.h"
+#include "source/two_trees.h"
 
 /* What became of one name. */
 struct known_name {
@@ -316,9 +317,9 @@ static struct span resolve(const struct lookup *lookup, struct span name, bool *
 /* A project that was copied still has its sources in the old place, but they are not its own. */
 static bool is_lost(struct locator *locator, struct span path)
 {
-	return path.size > 0 &&
-	       (!disk_exists(&locator->disk, path) ||
-		(locator->options->follows_copies && !is_below_root(locator, path)));
+	return path.size > 0 && (!disk_exists(&locator->disk, path) ||
+				 (locator->options->follows_copies && !is_system_path(path) &&
+				  !is_below_root(locator, path)));
 }
 
 static const struct known_name *look_up(const struct lookup *lookup, struct span name)

@@ -101,37 +101,52 @@ static void add_generator_input(struct relocator *relocator, struct span path)
 	*place = file;
 }
 
+/* Appends the subdirectories to `pending`, and the generators' inputs to `inputs`. Returns true if
+ * the directory has the mark of a build. */
+static bool list_directory(struct span directory, span_list *pending, span_list *inputs,
+			   struct arena *scratch)
+{
+	DIR *const listing = opendir(directory.data);
+	bool has_mark = false;
+
+	for (const struct dirent *entry; (entry = file_next_entry(listing, directory.data));) {
+		const struct span name = span_of(entry->d_name);
+		span_list *const list = entry->d_type == DT_DIR ? pending : inputs;
+
+		has_mark |= is_mark_of_build(entry->d_name);
+		if (name.data[0] != '.' && (list == pending || is_generator_input(name)))
+			*vector_push(list) = path_resolve(scratch, directory, name);
+	}
+	if (listing)
+		closedir(listing);
+	return has_mark;
+}
+
 /* Hidden and separate build directories are left out. So is one that cannot be read, as the name
  * that is then not found is reported as missing. */
 static void list_generator_inputs(struct relocator *relocator, struct arena *scratch)
 {
 	span_list pending = { 0 };
+	span_list inputs = { 0 };
 
-	for (size_t i = 0; i < relocator->roots.count; i++)
-		*vector_push(&pending) = relocator->roots.items[i];
-	while (pending.count > 0) {
-		const struct span directory = pending.items[--pending.count];
-		DIR *const listing = opendir(directory.data);
+	for (size_t i = 0; i < relocator->roots.count; i++) {
+		for (*vector_push(&pending) = relocator->roots.items[i]; pending.count > 0;
+		     inputs.count = 0) {
+			const struct span directory = pending.items[--pending.count];
+			const size_t before = pending.count;
 
-		for (const struct dirent *entry;
-		     (entry = file_next_entry(listing, directory.data));) {
-			const struct span name = span_of(entry->d_name);
-
-			if (name.data[0] == '.' ||
-			    (entry->d_type != DT_DIR && !is_generator_input(name)))
+			if (list_directory(directory, &pending, &inputs, scratch) &&
+			    !span_equal(directory, relocator->roots.items[i]) &&
+			    disk_is_build_directory(relocator->disk, directory)) {
+				pending.count = before;
 				continue;
-
-			const struct span path = path_resolve(scratch, directory, name);
-
-			if (entry->d_type != DT_DIR)
-				add_generator_input(relocator, path);
-			else if (!disk_is_build_directory(relocator->disk, path))
-				*vector_push(&pending) = path;
+			}
+			for (size_t k = 0; k < inputs.count; k++)
+				add_generator_input(relocator, inputs.items[k]);
 		}
-		if (listing)
-			closedir(listing);
 	}
 	vector_free(&pending);
+	vector_free(&inputs);
 	relocator->has_generator_inputs = true;
 }
 

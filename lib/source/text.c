@@ -1,5 +1,6 @@
 #include "source/text.h"
 
+#include "base/buffer.h"
 #include "base/lines.h"
 
 enum { LONGEST_RAW_DELIMITER = 16 };
@@ -10,14 +11,16 @@ uint32_t text_line_count(struct source_text *text)
 		return text->line_count;
 
 	struct lines lines = lines_of(text->bytes);
+	struct buffer starts = { 0 };
 	struct span line;
 
-	while (lines_next(&lines, &line))
-		text->line_count++;
-	text->starts = arena_array(text->arena, uint32_t, text->line_count + 1);
-	text->starts[0] = 0;
-	for (lines = lines_of(text->bytes); lines_next(&lines, &line);)
-		text->starts[lines.number] = (uint32_t)(text->bytes.size - lines.rest.size);
+	do
+		buffer_add_object(&starts,
+				  (uint32_t){ (uint32_t)(text->bytes.size - lines.rest.size) });
+	while (lines_next(&lines, &line));
+	text->line_count = lines.number;
+	text->starts = memcpy(arena_alloc(text->arena, starts.size), starts.data, starts.size);
+	buffer_free(&starts);
 	return text->line_count;
 }
 

@@ -3,18 +3,27 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "engine/pool/worker.h"
+#include "source/text.h"
 #include "llvm/magic.h"
 #include "llvm/pairing.h"
+
+/* These are most of a tree, and each takes four system calls to look into. */
+static enum llvm_file kind_of(int directory, const char *name)
+{
+	return token_among(path_extension(span_of(name)), "c cc cpp h hpp o d a gcno gcda")
+		       ? LLVM_OTHER
+		       : llvm_file_kind(directory, name);
+}
 
 static bool is_program(int directory, const char *name, const struct file_entry *entry)
 {
 	(void)entry;
-	return llvm_file_kind(directory, name) == LLVM_PROGRAM;
+	return kind_of(directory, name) == LLVM_PROGRAM;
 }
 
 static bool is_program_or_profile(int directory, const char *name, const struct file_entry *entry)
 {
-	const enum llvm_file kind = llvm_file_kind(directory, name);
+	const enum llvm_file kind = kind_of(directory, name);
 
 	(void)entry;
 	return kind != LLVM_OTHER && kind != LLVM_OBJECT;
