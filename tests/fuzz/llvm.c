@@ -137,7 +137,7 @@ void fuzz_mapping(struct span bytes)
 {
 	struct mapped_source files[] = { { .path = SPAN("a.c") }, { .path = SPAN("b.h") } };
 	struct mapped_source *sources[] = { &files[0], &files[1], &files[0], &files[1] };
-	const struct source_table table = { sources, COUNT_OF(sources), true };
+	const struct source_table table = { sources, COUNT_OF(sources), .is_wanted = true };
 	struct mapping mapping = { 0 };
 	struct arena arena = { 0 };
 	struct fold fold = { 0 };
