@@ -50,11 +50,12 @@ def measure(what: str, operands: list[str], modules: list[str], profiles: list[P
     take_turns([ours, theirs], options.runs)
     check_output(output, branches=True)
     want, got = lines_of(scratch / "theirs.info"), lines_of(output)
-    other = sum(want.get(place) != got.get(place) for place in {*want, *got})
+    if len(modules) == 1 and want != got:
+        sys.exit(f"benchmark: the lines of {what} are not those of llvm-cov")
     size = sum(profile.stat().st_size for profile in profiles) / MEGABYTE
-    return [f"{what}: {len(modules)} modules, {len(profiles):,} profiles ({size:.0f} MB)",
+    return [f"{what} ({len(profiles):,} profiles, {size:,.0f} MB)",
             f"{ours.median:.3f} s", f"{theirs.median:.3f} s", f"{theirs.median / ours.median:.1f}",
-            f"{sum(peak_memory(ours)) / MEGABYTE:.0f} MB", f"{other} of {len(want):,}"]
+            f"{sum(peak_memory(ours)) / MEGABYTE:.0f} MB", f"{len(got):,}", f"{len(want):,}"]
 
 
 def main() -> None:
@@ -69,7 +70,8 @@ def main() -> None:
     options = parser.parse_args()
 
     tree = options.tree.resolve()
-    rows = [["Input", "covfold", "LLVM", "LLVM / covfold", "Peak memory", "Lines that differ"]]
+    rows = [["Input", "covfold", "LLVM", "LLVM / covfold", "Peak memory", "Lines",
+             "LLVM's lines"]]
     with tempfile.TemporaryDirectory() as name:
         scratch, program = Path(name), str(tree / options.program)
         rows.append(measure(tree.name, [str(tree)], modules_of(tree, options.covfold),

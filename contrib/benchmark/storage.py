@@ -1,10 +1,9 @@
 #!/usr/bin/env python3
-"""Time a capture from a cold disk, with --cache, and of many GCOV_PREFIX folders.
+"""Time a capture from a cold cache, and from many GCOV_PREFIX folders, summed or as tests.
 
 docs/benchmarks.md has the method.
 """
 import argparse
-import filecmp
 import os
 import shutil
 import sys
@@ -26,34 +25,15 @@ def ratio(what: str, ours: Command, other: Command) -> list[str]:
             f"{ours.median / other.median:.2f}"]
 
 
-def measure_caches(options: argparse.Namespace, counts: list[Path],
-                   scratch: Path) -> list[list[str]]:
-    """With the kernel's cache warm and cold, and with --cache and without."""
-    def captures() -> list[Command]:
-        return [capture(options, scratch / "plain.info", str(options.tree)),
-                capture(options, scratch / "cached.info", f"--cache={scratch}/cache",
-                        str(options.tree))]
-
+def measure_cold(options: argparse.Namespace, counts: list[Path], scratch: Path) -> list[str]:
     files = [file for gcda in counts for file in (gcda, gcda.with_suffix(".gcno"))]
-    warm, cold, cat = captures(), captures(), cat_of(files, scratch)
-    first = capture(options, scratch / "first.info", f"--cache={scratch}/cache", str(options.tree))
-    warm[0].run()
-    first.measure()
-    os.sync()
-    take_turns(warm, options.runs)
-    packs = list((scratch / "cache").iterdir())
-    sources = list(filter(Path.exists, sources_of(scratch / "plain.info")))
-    for command in [cat, *cold]:
-        command.cold = [*files, *packs, *sources]
-    take_turns([cat, *cold], options.runs)
-    check_output(scratch / "plain.info", branches=False)
-    if not filecmp.cmp(scratch / "plain.info", scratch / "cached.info", shallow=False):
-        sys.exit("storage: --cache gave other bytes")
-    size = sum(pack.stat().st_size for pack in packs) / MEGABYTE
-    return [ratio("From a cold disk / two cats, cold too", cold[0], cat),
-            ratio(f"Filling `--cache` ({size:,.0f} MB) / without", first, warm[0]),
-            ratio("Without `--cache` / with it", *warm),
-            ratio("The same, both from a cold disk", *cold)]
+    ours = capture(options, scratch / "cold.info", str(options.tree))
+    cat = cat_of(files, scratch)
+    ours.run()
+    ours.cold = cat.cold = [*files, *filter(Path.exists, sources_of(scratch / "cold.info"))]
+    take_turns([cat, ours], options.runs)
+    check_output(scratch / "cold.info", branches=False)
+    return ratio("From a cold cache / two cats, cold too", ours, cat)
 
 
 def total_count(tracefile: Path) -> int:
@@ -117,7 +97,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folders = measure_folders(options, counts, Path(scratch)) if options.folders > 0 else []
         print_table([["Capture", "Time", "Against", "Ratio"], *folders,
-                     *measure_caches(options, counts, Path(scratch))])
+                     measure_cold(options, counts, Path(scratch))])
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 #include "engine/partition.h"
 
 #include "base/hash.h"
-#include "model/encoding.h"
+#include "engine/encoding.h"
 #include "model/sparse.h"
 
 /* Directories may take this fraction of the memory: they grow when parsed, and the sources need

@@ -1,9 +1,9 @@
 #include "engine/pipeline.h"
 
 #include "base/cursor.h"
+#include "engine/encoding.h"
 #include "engine/partition.h"
 #include "engine/pool/worker.h"
-#include "model/encoding.h"
 #include "system/probe.h"
 
 /* Enough for stealing to even out partitions of unequal size. */

@@ -1,7 +1,7 @@
 #include "engine/spill.h"
 
 #include "base/hash.h"
-#include "model/encoding.h"
+#include "engine/encoding.h"
 
 struct placed_source {
 	const struct coverage *coverage;

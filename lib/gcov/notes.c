@@ -32,6 +32,7 @@ struct parser {
 
 	/* The function being read */
 	struct notes_function *function;
+	size_t function_offset;
 	uint32_t block_count; /* 0 while it has none, and while there is no function */
 	uint32_t arc_records;
 	uint32_t next_source; /* the lowest block that may still list arcs */
@@ -98,7 +99,7 @@ static bool end_function(const struct parser *parser)
 	if (missing)
 		return fail_as(parser->error, ERROR_CORRUPT,
 			       "byte %zu: function '%.*s', of %" PRIu32 " blocks, lacks its %s",
-			       (size_t)parser->function->offset, FUNCTION_NAME(parser->function),
+			       parser->function_offset, FUNCTION_NAME(parser->function),
 			       parser->function->block_count, missing);
 	return true;
 }
@@ -121,7 +122,6 @@ static ALWAYS_INLINE bool read_function(struct parser *parser, struct record *re
 	function->block_count = function->counter_count = 0;
 	function->is_coroutine_body = false;
 	function->starts_coroutine = false;
-	function->offset = (uint32_t)record->offset;
 	function->ident = cursor_u32(body);
 	function->line_checksum = cursor_u32(body);
 	function->graph_checksum = cursor_u32(body);
@@ -149,6 +149,7 @@ static ALWAYS_INLINE bool read_function(struct parser *parser, struct record *re
 	function->file = parser->latest.file;
 
 	parser->function = function;
+	parser->function_offset = record->offset;
 	parser->block_count = parser->arc_records = parser->next_source = 0;
 	return true;
 }
@@ -399,7 +400,7 @@ static ALWAYS_INLINE bool read_records(struct parser *parser, bool swapped)
 	return check_open_end(parser);
 }
 
-bool notes_index(struct notes *notes, struct arena *arena, struct error *error)
+static bool index_functions(struct notes *notes, struct arena *arena, struct error *error)
 {
 	table_reserve(&notes->by_ident, arena, notes->functions.count);
 	for (size_t i = 0; i < notes->functions.count; i++) {
@@ -440,7 +441,7 @@ bool notes_read(struct notes *notes, struct file_window *window, struct arena *a
 								 : read_records(&parser, false)))
 		return false;
 	notes->format = parser.input.format;
-	return notes_index(notes, arena, error);
+	return index_functions(notes, arena, error);
 }
 
 void notes_reveal_coroutines(struct notes *notes, struct arena *arena)

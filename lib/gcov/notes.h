@@ -53,7 +53,6 @@ struct slice {
 struct notes_function {
 	struct span name;
 	uint64_t name_hash; /* taken while the name is in the cache */
-	uint32_t offset;    /* of its first record, in the file */
 	uint32_t ident;
 	uint32_t line_checksum;
 	uint32_t graph_checksum;
@@ -93,9 +92,6 @@ bool notes_read(struct notes *notes, struct file_window *window, struct arena *a
 /* GCC moves the body of a coroutine into a function that it marks as artificial. This takes the
  * mark off, so that the lines and branches of the body are counted. */
 void notes_reveal_coroutines(struct notes *notes, struct arena *arena);
-
-/* For notes that notes_read() did not make: prepares them for notes_find(). */
-bool notes_index(struct notes *notes, struct arena *arena, struct error *error);
 
 /* NULL if there is no such function. */
 const struct notes_function *notes_find(const struct notes *notes, uint32_t ident);

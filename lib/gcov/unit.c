@@ -2,14 +2,45 @@
 
 #include <inttypes.h>
 
+#include "gcov/branches.h"
+#include "gcov/conditions.h"
 #include "gcov/counts_file.h"
 #include "gcov/idle.h"
-#include "gcov/reading.h"
+#include "gcov/unexecuted.h"
 #include "profile/trace.h"
 
 /* Bytes of memory for a byte of notes. Templates, with their long names, take 3 or 4. Short C
  * functions with many lines and branches take the most. */
 enum { NOTES_EXPANSION = 16 };
+
+/* One file of an encoded unit. */
+struct unit_file {
+	const char *path;
+	struct file_state state;
+	const char *test;
+};
+
+/* One unit on its way through the reader. */
+struct unit_reading {
+	struct unit_reader *reader;
+	struct unit_file notes;
+	problem_list *problems;
+	struct error error;
+	bool is_stopped; /* the run is ending */
+	bool *wanted;    /* by file */
+	struct object_target target;
+	struct object_target test_target; /* for the hits of one test */
+	struct function_counts *counts;   /* NULL if it never ran */
+	bool has_several_counts;
+
+	bool started; /* the rest is there */
+	struct object object;
+	struct branches branches;
+	struct conditions conditions;
+	struct unexecuted unexecuted;
+	struct hits hits;
+	bool is_folded; /* its records are in the table */
+};
 
 uint64_t unit_bytes(const struct unit *unit)
 {
@@ -37,7 +68,7 @@ static void encode_file(const struct file_entry *file, const char *test, struct 
 	buffer_add_string(encoded, test);
 }
 
-struct unit_file unit_file_decode(struct cursor *encoded)
+static struct unit_file decode_file(struct cursor *encoded)
 {
 	struct unit_file file = { .path = cursor_string(encoded) };
 
@@ -56,14 +87,7 @@ void unit_encode(const struct unit *unit, struct buffer *encoded)
 void unit_prefetch(struct span encoded)
 {
 	for (struct cursor files = cursor_over(encoded); files.left > 0;)
-		file_prefetch(unit_file_decode(&files).path);
-}
-
-void reading_note_figures(const struct notes *notes)
-{
-	trace_add(FIGURE_COMPILER,
-		  notes->format.rules == RULES_LLVM ? COMPILER_CLANG : notes->format.major);
-	trace_add(FIGURE_FUNCTIONS, notes->functions.count);
+		file_prefetch(decode_file(&files).path);
 }
 
 static bool read_notes(struct unit_reading *reading)
@@ -82,7 +106,8 @@ static bool read_notes(struct unit_reading *reading)
 	trace_add(FIGURE_BYTES, window.position);
 	if (!file_window_close(&window, &reading->error) || !is_sound)
 		return false;
-	reading_note_figures(&reader->notes);
+	trace_add(FIGURE_COMPILER, format->rules == RULES_LLVM ? COMPILER_CLANG : format->major);
+	trace_add(FIGURE_FUNCTIONS, reader->notes.functions.count);
 	if (reader->options.source_level)
 		notes_reveal_coroutines(&reader->notes, &reader->arena);
 	if (format->newer)
@@ -92,9 +117,11 @@ static bool read_notes(struct unit_reading *reading)
 	return true;
 }
 
-bool reading_locate(struct unit_reading *reading, const struct notes *notes, bool never_ran)
+/* Returns false if the notes name sources and every one of them is left out. */
+static bool locate_sources(struct unit_reading *reading, bool never_ran)
 {
 	struct unit_reader *const reader = reading->reader;
+	const struct notes *const notes = &reader->notes;
 	const struct unit_sources sources = { reading->notes.path,    notes->directory,
 					      notes->files.items,     notes->files.count,
 					      notes->spellings.items, never_ran };
@@ -128,7 +155,7 @@ static bool skips_idle(const struct unit_reading *reading)
 	       !options->source_level && !options->unexecuted_blocks && !options->by_test;
 }
 
-bool reading_start(struct unit_reading *reading, const bool *dropped)
+static bool start_object(struct unit_reading *reading, const bool *dropped)
 {
 	struct unit_reader *const reader = reading->reader;
 	const struct layout_scope scope = {
@@ -163,7 +190,7 @@ bool reading_start(struct unit_reading *reading, const bool *dropped)
 	return true;
 }
 
-void reading_fold(struct unit_reading *reading)
+static void fold_object(struct unit_reading *reading)
 {
 	const struct unit_options *const options = &reading->reader->options;
 
@@ -185,7 +212,7 @@ void reading_fold(struct unit_reading *reading)
 
 static void end_object(struct unit_reading *reading)
 {
-	reading_fold(reading);
+	fold_object(reading);
 	reading->started = false;
 }
 
@@ -199,7 +226,7 @@ static bool fold_test(struct unit_reading *reading, const char *test)
 	object_target_forget(&reading->test_target);
 	hits_move(&reading->hits, reader->options.functions, &reading->test_target,
 		  &reading->target);
-	reading_fold(reading);
+	fold_object(reading);
 	return object_target_pause(&reading->target);
 }
 
@@ -232,7 +259,7 @@ static void report_negatives(const struct unit_reading *reading, const char *pat
 			     negatives->line);
 }
 
-bool reading_add_counts(struct unit_reading *reading, const struct unit_file *file)
+static bool add_counts(struct unit_reading *reading, const struct unit_file *file)
 {
 	struct unit_reader *const reader = reading->reader;
 	const bool *const dropped = dropped_functions(reading);
@@ -241,7 +268,7 @@ bool reading_add_counts(struct unit_reading *reading, const struct unit_file *fi
 	if (dropped)
 		end_object(reading);
 	trace_next(STEP_SOLVE);
-	if (!reading->started && !reading_start(reading, dropped))
+	if (!reading->started && !start_object(reading, dropped))
 		return false;
 	if (!object_count(&reading->object, reading->counts, &reader->counter, &reading->error))
 		return false;
@@ -263,7 +290,7 @@ bool reading_add_counts(struct unit_reading *reading, const struct unit_file *fi
 /* Reports a bad counts file itself. Returns false only if the notes turn out to be bad. */
 static bool read_counts(struct unit_reading *reading, struct cursor *counts_files)
 {
-	const struct unit_file file = unit_file_decode(counts_files);
+	const struct unit_file file = decode_file(counts_files);
 	const char *const path = file.path;
 	struct unit_reader *const reader = reading->reader;
 	struct error *const error = &reading->error;
@@ -278,7 +305,7 @@ static bool read_counts(struct unit_reading *reading, struct cursor *counts_file
 				     error);
 	}
 	if (result != COUNTS_BAD)
-		return result == COUNTS_SOUND && reading_add_counts(reading, &file);
+		return result == COUNTS_SOUND && add_counts(reading, &file);
 
 	if (error->kind == ERROR_STALE)
 		problems_add(reading->problems, problem_of_error(error->kind), path, 0, "%s, %s",
@@ -289,26 +316,25 @@ static bool read_counts(struct unit_reading *reading, struct cursor *counts_file
 	return true;
 }
 
-bool reading_run(struct unit_reading *reading, struct cursor counts_files)
+static bool run(struct unit_reading *reading, struct cursor *counts_files)
 {
 	struct unit_reader *const reader = reading->reader;
 
 	if (!read_notes(reading))
 		return false;
-	if (!reading_locate(reading, &reader->notes, counts_files.left == 0))
+	if (!locate_sources(reading, counts_files->left == 0))
 		return true;
-	if (counts_files.left == 0) {
+	if (counts_files->left == 0) {
 		trace_next(STEP_SOLVE);
-		if (!reading_start(reading, NULL))
+		if (!start_object(reading, NULL))
 			return false;
-	} else {
-		reading->counts = arena_array(&reader->arena, struct function_counts,
-					      reader->notes.functions.count);
 	}
-	while (counts_files.left > 0 && !reading->is_stopped)
-		if (!read_counts(reading, &counts_files))
+	reading->counts =
+		arena_array(&reader->arena, struct function_counts, reader->notes.functions.count);
+	while (counts_files->left > 0 && !reading->is_stopped)
+		if (!read_counts(reading, counts_files))
 			return false;
-	reading_fold(reading);
+	fold_object(reading);
 	return true;
 }
 
@@ -318,7 +344,7 @@ void unit_fold(struct unit_reader *reader, struct span encoded, struct fold *fol
 	struct cursor files = cursor_over(encoded);
 	struct unit_reading reading = {
 		.reader = reader,
-		.notes = unit_file_decode(&files),
+		.notes = decode_file(&files),
 		.problems = problems,
 		.target = { .fold = fold,
 			    .test = reader->options.by_test ? SPAN("") : reader->options.test },
@@ -326,7 +352,7 @@ void unit_fold(struct unit_reader *reader, struct span encoded, struct fold *fol
 
 	arena_reset(&reader->arena); /* the previous unit ends here, however it went */
 	trace_begin(STEP_READ);
-	if (!(reader->options.cache ? reading_run_cached : reading_run)(&reading, files))
+	if (!run(&reading, &files))
 		problems_add(problems, problem_of_error(reading.error.kind), reading.notes.path, 0,
 			     "%s", reading.error.text);
 	trace_end();
@@ -338,7 +364,4 @@ void unit_reader_free(struct unit_reader *reader)
 	buffer_free(&reader->bytes);
 	notes_free(&reader->notes);
 	line_counter_free(&reader->counter);
-	notes_free(&reader->abstract.outline);
-	buffer_free(&reader->entry);
-	buffer_free(&reader->excerpt);
 }

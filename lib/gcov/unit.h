@@ -6,9 +6,7 @@
 #ifndef COVFOLD_GCOV_UNIT_H
 #define COVFOLD_GCOV_UNIT_H
 
-#include "base/cache.h"
 #include "base/file.h"
-#include "gcov/abstract.h"
 #include "gcov/line_count.h"
 #include "model/fold.h"
 #include "model/problem.h"
@@ -47,9 +45,6 @@ struct unit_options {
 	struct span test;       /* unless by_test */
 	unit_locator *locate;
 	void *locate_context;
-
-	struct cache *cache; /* of abstracts; may be NULL */
-	uint64_t cache_seed; /* differs if the program, or an option that shapes records, does */
 };
 
 /* Set the options and zero the rest, which is memory kept from one unit to the next. */
@@ -60,11 +55,6 @@ struct unit_reader {
 	struct notes notes;
 	struct line_counter counter;
 	double waited; /* for counts_file_read() */
-
-	/* With a cache */
-	struct buffer entry;
-	struct abstract abstract;
-	struct buffer excerpt;
 };
 
 /* The size of all its files. */
@@ -76,9 +66,6 @@ uint64_t unit_need(const struct unit *unit);
 /* Appends the form in which a unit travels to a worker, which begins with the notes' path and a
  * NUL. */
 void unit_encode(const struct unit *unit, struct buffer *encoded);
-
-/* The key of the abstract of a notes file. */
-uint64_t unit_cache_key(const struct file_identity *notes, uint64_t seed);
 
 /* Only a hint: starts to fetch the files of an encoded unit. */
 void unit_prefetch(struct span encoded);

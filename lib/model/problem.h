@@ -21,7 +21,6 @@ enum problem_kind {
 	/* Trouble that the run recovered from. */
 	PROBLEM_FEWER_WORKERS,
 	PROBLEM_WORKER_LOST,
-	PROBLEM_CACHE,
 
 	/* Remarks on paths and results. A clean build can have them, so --strict leaves them alone.
 	 */

@@ -297,8 +297,6 @@ const struct option_spec option_table[] = {
 	  .help = "record where the time goes in FILE, for 'covfold profile' or Perfetto" },
 	{ PIPELINE, 0, "stats", OPTION_SET, FIELD(stats),
 	  .help = "print the figures of the run, and the time of each phase" },
-	{ BUILD_READERS, 0, "cache", OPTION_TEXT, FIELD(cache), "DIR", .path = PATH_WHOLE,
-	  .help = "remember what the .gcno files say in DIR, to make the next run faster" },
 	{ ALL_COMMANDS, 0, "tempdir", OPTION_TEXT, FIELD(temporary_directory), "DIR", .path = PATH_WHOLE,
 	  .help = "keep temporary files in DIR (default: $TMPDIR, or /tmp)" },
 

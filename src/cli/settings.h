@@ -132,7 +132,6 @@ struct settings {
 	uint32_t workers; /* 0 for all the processors */
 	uint64_t memory;  /* bytes; 0 for what the system allows */
 	const char *temporary_directory;
-	const char *cache;
 	const char *profile;
 	bool stats;
 

@@ -17,12 +17,6 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		.many = "workers died, and their work was done again",
 		.advice = "the result is complete; signal 9 is often the kernel running out of memory",
 	},
-	[PROBLEM_CACHE] = {
-		.classes = { "cache" },
-		.one = "cache could not be kept",
-		.many = "caches could not be kept",
-		.advice = "the result is the same, but the next run will be no faster",
-	},
 	[PROBLEM_MOVED] = { .classes = { "path" }, .is_note = true },
 	[PROBLEM_TWO_NAMES] = {
 		.classes = { "path" },

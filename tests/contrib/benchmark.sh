@@ -28,7 +28,7 @@ expect_message 'does not hold the coverage'
 
 scripts=$top_srcdir/contrib/benchmark
 expect_status 0 python3 -B "$scripts/storage.py" --covfold "$COVFOLD" --runs 1 --folders 3 .
-[ "$(grep -Ec '^\| (3 .GCOV_PREFIX|Those as tests|From a cold|Without).* [0-9.]+ +\|$' stdout)" = 4 ]
+[ "$(grep -Ec '^\| (3 .GCOV_PREFIX|Those as tests|From a cold).* [0-9.]+ +\|$' stdout)" = 3 ]
 
 expect_status 0 python3 -B "$scripts/reports.py" --covfold "$COVFOLD" --runs 1 .
 [ "$(grep -Ec '(covfold html|cp -r|gate --baseline).* [0-9.]+ s ' stdout)" = 4 ]

@@ -64,8 +64,8 @@ def compare(covfold, compiler, directory, notes, real):
     plain = [record for record in everything if not re.search(": (BR|MC)", record)]
     kinds = ["--branch-coverage", "--mcdc-coverage"]
     difference = []
-    # Without branches, and with a cache, less of the object is laid out.
-    for flags, want in (kinds, everything), ([], plain), ([*kinds, "--cache=cache"], everything):
+    # Without branches, less of the object is laid out.
+    for flags, want in (kinds, everything), ([], plain):
         got = comparable(subprocess.run(
             [covfold, "capture", "-qq", "-j1", *flags, "--dialect=full", "--no-markers",
              "--derive-end-lines=never", "--root", ".", notes],

@@ -9,7 +9,6 @@ import shutil
 import signal
 import subprocess
 import tempfile
-import time
 import unittest
 from pathlib import Path
 
@@ -195,17 +194,6 @@ class Faults(Case):
                     self.assert_complete(result)
                 else:
                     self.assert_failed(result, 3, f"{path}.*(Input/output|I/O) error")
-
-    def test_a_cache_that_fails_changes_nothing(self):
-        command = [*CAPTURE, "--cache=kept"]
-        time.sleep(0.1)  # a file that has just been written is not remembered
-        result = self.run_with(command, "pwrite", 3, 10**9, path="/kept/", errno=errno.ENOSPC)
-        self.assert_complete(result)
-        self.assertIn("kept: cannot write to it: No space", result.stderr)
-        self.assert_complete(self.run_with(command, "pwrite", 4, path="/kept/", workers=1,
-                                           signal=int(signal.SIGKILL)))
-        self.assert_complete(self.run_with(command, "open pread", 2, 10**9, path="kept/",
-                                           errno=errno.EIO))
 
     def test_a_failing_fork_leaves_fewer_workers(self):
         for first in (1, 2):

@@ -1,5 +1,5 @@
 #include "base/hash.h"
-#include "model/encoding.h"
+#include "engine/encoding.h"
 #include "model/fold.h"
 #include "suites.h"
 #include "tracefile/writer.h"

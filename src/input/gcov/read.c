@@ -1,15 +1,11 @@
 #include "input/gcov/read.h"
 
 #include "base/cursor.h"
-#include "base/hash.h"
 #include "input/gcov/main_sources.h"
 
 /* Most sources belong to a few neighbouring objects. Beyond this, a table's fresh pages and its
  * misses in the cache cost more than spilling does. */
 #define TABLE_BUDGET (16 * MIB)
-
-/* Each worker of each run may add a pack to the cache. Beyond this many, old ones are given up. */
-enum { PACKS_PER_WORKER = 32 };
 
 struct gcov_reading {
 	const struct input_context *context;
@@ -24,7 +20,6 @@ struct gcov_reading {
 	/* Each worker's own */
 	struct notes_peek peek;
 	struct unit_reader reader;
-	struct cache cache;
 	bool is_ready;
 };
 
@@ -33,7 +28,6 @@ static void *open_gcov(const struct input_context *context)
 	struct gcov_reading *const reading = memory_new(1, sizeof(*reading));
 
 	reading->context = reading->peek.input = context;
-	reading->cache = cache_open(context->settings->cache);
 	reading->links = &reading->files.operands.links;
 	return reading;
 }
@@ -92,85 +86,6 @@ static void add_unit(const struct unit *unit, struct task_list *units)
 	tasks_end_needing(units, unit_bytes(unit), unit_need(unit));
 }
 
-static void locate(void *locator, const struct unit_sources *sources, struct span *paths,
-		   problem_list *problems)
-{
-	locator_find(locator,
-		     &(struct object_sources){ sources->notes, sources->directory, sources->names,
-					       sources->spellings, sources->count,
-					       sources->never_ran },
-		     paths, problems);
-}
-
-static struct unit_options options_of(const struct input_context *context)
-{
-	return (struct unit_options){
-		.functions = context->kinds.functions,
-		.branches = context->kinds.branches,
-		.conditions = context->kinds.conditions,
-		.targets = context->finds_targets,
-		.source_level = context->settings->filters.source_level,
-		.unexecuted_blocks = context->settings->unexecuted_blocks,
-		.by_test = files_by_test(context),
-		.test = context->test,
-		.locate = locate,
-		.locate_context = context->locator,
-	};
-}
-
-/* The fold pass shares this, the cache's plan, and the links to directories that the scan followed.
- */
-struct shared_header {
-	uint64_t cache_seed;
-	uint64_t plan_size; /* 0 without a cache */
-};
-
-/* Another build of covfold may count differently, so it shares no entry with this one. */
-static bool choose_seed(const struct unit_options *options, uint64_t *seed, struct error *error)
-{
-	const bool shaping[] = { options->functions,    options->branches,
-				 options->conditions,   options->targets,
-				 options->source_level, options->unexecuted_blocks };
-	struct stat program;
-
-	if (stat("/proc/self/exe", &program) != 0)
-		return fail_system(error, "cannot tell which build of covfold this is");
-
-	const struct file_state state = file_state_of(&program);
-
-	*seed = hash_combine(hash_bytes(SPAN_OF_OBJECT(state)),
-			     hash_bytes(SPAN_OF_OBJECT(shaping)));
-	return true;
-}
-
-static void plan_cache(const struct gcov_reading *reading, struct buffer *shared)
-{
-	const struct input_context *const context = reading->context;
-	const char *const directory = context->settings->cache;
-	const unit_list *const units = &reading->files.plan.units;
-	const struct unit_options options = options_of(context);
-	struct shared_header header = { 0 };
-	struct error error;
-
-	buffer_add_object(shared, header);
-	if (!directory || units->count == 0)
-		return;
-
-	uint64_t *const keys = memory_new(units->count, sizeof(*keys));
-	const bool has_seed = choose_seed(&options, &header.cache_seed, &error);
-
-	for (size_t i = 0; i < units->count; i++)
-		keys[i] = unit_cache_key(&units->items[i].notes->identity, header.cache_seed);
-	if (!has_seed ||
-	    !cache_plan(directory, keys, units->count,
-			PACKS_PER_WORKER * (size_t)pool_options(context->pool)->workers, shared,
-			&error))
-		problems_add(context->problems, PROBLEM_CACHE, directory, 0, "%s", error.text);
-	header.plan_size = shared->size - sizeof(header);
-	memcpy(shared->data, &header, sizeof(header));
-	memory_free(keys);
-}
-
 static bool plan_units(void *self, struct input_plan *plan, struct error *error)
 {
 	struct gcov_reading *const reading = self;
@@ -187,29 +102,40 @@ static bool plan_units(void *self, struct input_plan *plan, struct error *error)
 		plan_keep_shard(pairs, shard.index, shard.count);
 	for (size_t i = 0; i < pairs->units.count; i++)
 		add_unit(&pairs->units.items[i], &plan->units);
-	plan_cache(reading, &plan->shared);
 	for (size_t i = 0; i < reading->links->count; i++)
 		buffer_add_string(&plan->shared, reading->links->items[i]);
 	return true;
 }
 
-static void prepare_worker(struct gcov_reading *reading, struct span shared)
+static void locate(void *locator, const struct unit_sources *sources, struct span *paths,
+		   problem_list *problems)
 {
-	struct unit_options *const options = &reading->reader.options;
-	struct cursor rest = cursor_over(shared);
-	struct shared_header header;
+	locator_find(locator,
+		     &(struct object_sources){ sources->notes, sources->directory, sources->names,
+					       sources->spellings, sources->count,
+					       sources->never_ran },
+		     paths, problems);
+}
 
-	cursor_copy_object(&rest, header);
-	reading->cache.plan = cursor_take(&rest, header.plan_size);
-	if (reading->is_ready)
-		return;
+/* `links` has the directory links that the scan followed, whose targets are internal too. */
+static void prepare_worker(struct gcov_reading *reading, struct span links)
+{
+	const struct input_context *const context = reading->context;
 
-	/* What the links lead to is internal too. */
-	while (rest.left > 0)
-		locator_add_internal(reading->context->locator, cursor_string(&rest));
-	*options = options_of(reading->context);
-	options->cache = header.plan_size > 0 ? &reading->cache : NULL;
-	options->cache_seed = header.cache_seed;
+	for (struct cursor rest = cursor_over(links); rest.left > 0;)
+		locator_add_internal(context->locator, cursor_string(&rest));
+	reading->reader.options = (struct unit_options){
+		.functions = context->kinds.functions,
+		.branches = context->kinds.branches,
+		.conditions = context->kinds.conditions,
+		.targets = context->finds_targets,
+		.source_level = context->settings->filters.source_level,
+		.unexecuted_blocks = context->settings->unexecuted_blocks,
+		.by_test = files_by_test(context),
+		.test = context->test,
+		.locate = locate,
+		.locate_context = context->locator,
+	};
 	reading->is_ready = true;
 }
 
@@ -219,7 +145,8 @@ static void read_unit(const struct stage *stage, struct span unit, struct fold *
 	struct gcov_reading *const reading = stage->context;
 
 	(void)reply;
-	prepare_worker(reading, stage->shared);
+	if (!reading->is_ready)
+		prepare_worker(reading, stage->shared);
 	unit_fold(&reading->reader, unit, fold, stage->problems);
 }
 
@@ -260,7 +187,6 @@ static void close_gcov(void *self)
 {
 	struct gcov_reading *const reading = self;
 
-	cache_close(&reading->cache);
 	gcov_files_free(&reading->files);
 	memory_free(reading);
 }

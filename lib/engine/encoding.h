@@ -1,7 +1,7 @@
 /* Encoded sources: the coverage of one source as compact bytes, which is what spills consist of.
- * The encoding uses the machine's byte order and is only ever read by the build that wrote it. */
-#ifndef COVFOLD_MODEL_ENCODING_H
-#define COVFOLD_MODEL_ENCODING_H
+ * The encoding uses the machine's byte order and never outlives the run. */
+#ifndef COVFOLD_ENGINE_ENCODING_H
+#define COVFOLD_ENGINE_ENCODING_H
 
 #include "base/buffer.h"
 #include "base/cursor.h"

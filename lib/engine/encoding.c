@@ -1,4 +1,4 @@
-#include "model/encoding.h"
+#include "engine/encoding.h"
 
 #include "base/vector.h"
 #include "model/region.h"
