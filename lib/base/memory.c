@@ -27,8 +27,7 @@ static _Noreturn void out_of_memory(size_t size)
 	exhausted_handler = NULL; /* it may allocate, and fail again */
 	limit = SIZE_MAX;
 	if (handler)
-		handler(exhausted_context,
-			size < SIZE_MAX - in_use ? in_use + size : SIZE_MAX);
+		handler(exhausted_context, size < SIZE_MAX - in_use ? in_use + size : SIZE_MAX);
 	abort();
 }
 

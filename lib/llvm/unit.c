@@ -173,8 +173,8 @@ static void fold_function(struct reading *reading, const struct mapped_function 
 	}
 
 	const struct span *const name = names_find(&reader->contents.names, function->name_hash);
-	struct bitmap bitmap = { counts.bitmap,
-				 .is_of_llvm_18 = ran && reading->counts->is_of_llvm_18 };
+	struct bitmap bitmap = { counts.bitmap, .is_of_llvm_18 = reading->counts &&
+								 reading->counts->is_of_llvm_18 };
 
 	if (!prepare_function(reading, function, name, match, counts.counter_count) ||
 	    (reading->shares_counts && portion != PORTION_SHAPE && !claim(reading, function)))
