@@ -1,5 +1,10 @@
 #include "base/escape.h"
 
+#include <endian.h>
+#include <limits.h>
+
+#include "base/number.h"
+
 struct character {
 	uint32_t code;
 	size_t size; /* 0 if the bytes are not valid UTF-8, or are one of the two that XML forbids
@@ -142,10 +147,10 @@ void escape_for_workbook(struct span text, struct buffer *out)
 static bool add_xml(uint32_t code, struct buffer *out)
 {
 	if (code == '<' || code == '>' || code == '&' || code == '"')
-		buffer_add(out, span_of(code == '<'   ? "&lt;"
-					: code == '>' ? "&gt;"
-					: code == '&' ? "&amp;"
-						      : "&quot;"));
+		buffer_add(out, code == '<'   ? SPAN("&lt;")
+				: code == '>' ? SPAN("&gt;")
+				: code == '&' ? SPAN("&amp;")
+					      : SPAN("&quot;"));
 	else if (code == '\t' || code == '\n' || code == '\r' || code >= 0x80)
 		buffer_printf(out, "&#%u;", (unsigned)code);
 	else
@@ -153,9 +158,81 @@ static bool add_xml(uint32_t code, struct buffer *out)
 	return true;
 }
 
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+
+/* The next three set the top bit of each such byte. They are right up to the first one. */
+static inline uint64_t bytes_below(uint64_t word, uint8_t limit)
+{
+	return (word - EACH_BYTE(limit)) & ~word;
+}
+
+static inline uint64_t bytes_equal(uint64_t word, uint8_t byte)
+{
+	return bytes_below(word ^ EACH_BYTE(byte), 1);
+}
+
+static inline uint64_t bytes_not_printable(uint64_t word)
+{
+	return bytes_below(word, ' ') | word | bytes_equal(word, 0x7f);
+}
+
+/* Takes printable ASCII off *text and appends it, up to a byte that markup gives a meaning. Pages
+ * are mostly such text, so it goes eight bytes at a time. `room` bytes may be read. */
+static ALWAYS_INLINE void copy_inert(struct span *text, size_t room, bool is_attribute,
+				     struct buffer *out)
+{
+	char *const to = buffer_reserve(out, text->size + sizeof(uint64_t));
+	size_t size = 0;
+
+	for (uint64_t stops = 0; stops == 0 && size < text->size;) {
+		uint64_t word = 0;
+
+		if (room - size >= sizeof(word))
+			memcpy(&word, text->data + size, sizeof(word));
+		else
+			memcpy(&word, text->data + size, room - size);
+		memcpy(to + size, &word, sizeof(word));
+		word = le64toh(word);
+		stops = bytes_not_printable(word) | bytes_equal(word, '<') | bytes_equal(word, '&');
+		if (is_attribute)
+			stops |= bytes_equal(word, '>') | bytes_equal(word, '"');
+		stops &= EACH_BYTE(0x80);
+		size += stops ? (size_t)__builtin_ctzll(stops) / CHAR_BIT : sizeof(word);
+	}
+	size = smaller_of(size, text->size);
+	out->size += size;
+	*text = span_after(*text, size);
+}
+
+/* Takes one character off *text. */
+static inline void escape_first_for_xml(struct span *text, struct buffer *out)
+{
+	const struct span first = span_first(*text, larger_of(first_character(*text).size, 1));
+
+	if (first.data[0] == '<' || first.data[0] == '>')
+		add_xml((uint32_t)first.data[0], out);
+	else
+		escape(first, &(struct format){ add_xml, "\\" }, out);
+	*text = span_after(*text, first.size);
+}
+
 void escape_for_xml(struct span text, struct buffer *out)
 {
-	escape(text, &(struct format){ add_xml, "\\" }, out);
+	for (copy_inert(&text, text.size, true, out); text.size > 0;
+	     copy_inert(&text, text.size, true, out))
+		escape_first_for_xml(&text, out);
+}
+
+void escape_for_listing(struct span text, const char *readable_end, struct buffer *out)
+{
+	while (text.size > 0) {
+		copy_inert(&text, (size_t)(readable_end - text.data), false, out);
+		if (span_skip(&text, SPAN("\t")))
+			buffer_add_char(out, '\t');
+		else if (text.size > 0 &&
+			 !span_skip(&text, SPAN("\f"))) /* GNU code has page breaks */
+			escape_first_for_xml(&text, out);
+	}
 }
 
 static bool add_json(uint32_t code, struct buffer *out)

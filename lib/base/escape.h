@@ -16,6 +16,10 @@ void escape_for_message(struct span text, struct buffer *out);
 /* For content, or for an attribute in double quotes. It serves HTML too. */
 void escape_for_xml(struct span text, struct buffer *out);
 
+/* For source code in an HTML element, where tabs, quotes and `>` can stay. The bytes after `text`
+ * may be read up to `readable_end`, which makes short texts faster. */
+void escape_for_listing(struct span text, const char *readable_end, struct buffer *out);
+
 /* With its quotes. It can also stand in an HTML script element. */
 void escape_for_json(struct span text, struct buffer *out);
 

@@ -89,22 +89,31 @@ struct span demangle_for_people(struct span name, struct arena *arena)
 		{ SPAN("(anonymous namespace)::"), SPAN("") },
 	};
 	struct span rest = demangle(function_symbol(name), arena);
-	char *const text = arena_alloc(arena, rest.size + 1); /* each spelling is shorter */
+	char *const text = (char *)arena_copy(arena, rest).data; /* each spelling is shorter */
 	size_t size = 0;
 
-	while (rest.size > 0) {
-		const char first = rest.data[0];
-		size_t i = first == 's' || first == '[' || first == '(' ? 0 : COUNT_OF(spellings);
+	for (rest.data = text; rest.size > 0;) {
+		size_t plain = strcspn(rest.data, "s[(");
 
-		while (i < COUNT_OF(spellings) && !span_skip(&rest, spellings[i][0]))
+		while (rest.data[plain] == 's' && rest.data[plain + 1] != 't')
+			plain += 1 + strcspn(rest.data + plain + 1, "s[(");
+		memmove(text + size, rest.data, plain);
+		size += plain;
+		rest = span_after(rest, plain);
+
+		size_t i = 0;
+
+		while (i < COUNT_OF(spellings) &&
+		       (*rest.data != *spellings[i][0].data || !span_skip(&rest, spellings[i][0])))
 			i++;
-		if (i < COUNT_OF(spellings)) {
-			memcpy(text + size, spellings[i][1].data, spellings[i][1].size);
-			size += spellings[i][1].size;
-		} else {
-			text[size++] = first;
-			rest = span_after(rest, 1);
-		}
+
+		const struct span kept =
+			i < COUNT_OF(spellings) ? spellings[i][1] : span_first(rest, 1);
+
+		memmove(text + size, kept.data, kept.size);
+		size += kept.size;
+		if (i == COUNT_OF(spellings))
+			rest = span_after(rest, kept.size);
 	}
 	return (struct span){ text, size };
 }
@@ -157,7 +166,7 @@ void demangle_stem(struct span name, struct arena *arena, struct buffer *stem)
 	while (rest.size > 0 && rest.data[0] != '.') { /* as in f.part.0 */
 		const char c = rest.data[0];
 
-		if (span_skip(&rest, SPAN("(anonymous namespace)")))
+		if (span_skip(&rest, SPAN("(anonymous namespace)::")))
 			continue;
 		if (c == '(' || c == '[' || c == '<') {
 			in_parameters |= c == '(' && stem->size > 0;

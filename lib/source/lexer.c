@@ -1,6 +1,6 @@
 #include "source/lexer.h"
 
-#include <stdlib.h>
+#include "base/lines.h"
 
 enum { LONGEST_RAW_DELIMITER = 16 };
 
@@ -13,10 +13,20 @@ struct lexer lexer_start(struct span text)
 	return (struct lexer){ .at = start, .end = start + text.size, .line = 1 };
 }
 
+/* By byte: w is part of a word, p is a punctuator that can begin nothing else, and s is a space. */
+static const char byte_kinds[] = ".........s......................sp..wpp.pppppp..wwwwwwwwwwpp.ppp"
+				 "pwwwwwwwwwwwwwwwwwwwwwwwwwwp.ppwpwwwwwwwwwwwwwwwwwwwwwwwwwwpppp."
+				 "wwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwww"
+				 "wwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwww";
+
+static inline char kind_of(char c)
+{
+	return byte_kinds[(unsigned char)c];
+}
+
 static inline bool is_word_byte(char c)
 {
-	return (unsigned char)((c | 0x20) - 'a') < 26 || is_digit(c) || c == '_' || c == '$' ||
-	       (unsigned char)c >= 0x80;
+	return kind_of(c) == 'w';
 }
 
 static inline bool is_line_end(char c)
@@ -114,12 +124,16 @@ static void skip_number(struct lexer *lexer)
 /* Steps past the first `closer`, or else to the end. */
 static void skip_through(struct lexer *lexer, struct span closer)
 {
-	const char *const found =
-		span_find((struct span){ lexer->at, (size_t)(lexer->end - lexer->at) }, closer);
-	const char *const end = found ? found + closer.size : lexer->end;
+	const struct span rest = { lexer->at, (size_t)(lexer->end - lexer->at) };
+	const char *const found = span_find_rare(rest, closer, closer.size - 1);
+	struct lines lines = lines_of(
+		found ? span_first(rest, (size_t)(found - rest.data) + closer.size) : rest);
+	struct span line;
 
-	while (lexer->at < end)
-		step(lexer);
+	while (lines_next(&lines, &line))
+		continue;
+	lexer->at = found ? found + closer.size : lexer->end;
+	lexer->line += lines.number - (lines.number > 0 && !is_line_end(lexer->at[-1]));
 }
 
 static void skip_line_comment(struct lexer *lexer)
@@ -309,7 +323,6 @@ struct keyword {
 	enum keyword_class class;
 };
 
-/* In byte order. */
 // clang-format off
 static const struct keyword keywords[] = {
 	{ "_Alignas", KEYWORD_OTHER },           { "_Alignof", KEYWORD_OTHER },
@@ -364,22 +377,74 @@ static const struct keyword keywords[] = {
 };
 // clang-format on
 
-static int compare_with_keyword(const void *key, const void *item)
-{
-	const struct span *const word = key;
-	const char *const keyword = ((const struct keyword *)item)->word;
+enum { KEYWORD_SLOTS = 2048 };
 
-	if (word->data[0] != keyword[0])
-		return (unsigned char)word->data[0] - keyword[0];
-	return span_compare(*word, span_of(keyword));
+static inline size_t slot_of(struct span word)
+{
+	return ((unsigned char)word.data[0] * 97U + (unsigned char)word.data[word.size / 2] * 389U +
+		(unsigned char)word.data[word.size - 1] * 13U + word.size * 1201U) %
+	       KEYWORD_SLOTS;
+}
+
+/* By slot: the index of a keyword plus 1. Most words find theirs empty. */
+static uint8_t keyword_slots[KEYWORD_SLOTS];
+
+static void fill_keyword_slots(void)
+{
+	for (size_t i = 0; i < COUNT_OF(keywords); i++) {
+		size_t slot = slot_of(span_of(keywords[i].word));
+
+		while (keyword_slots[slot])
+			slot = (slot + 1) % KEYWORD_SLOTS;
+		keyword_slots[slot] = (uint8_t)(i + 1);
+	}
 }
 
 enum keyword_class keyword_class_of(struct span word)
 {
-	const struct keyword *const found =
-		word.size < 2 ? NULL
-			      : bsearch(&word, keywords, COUNT_OF(keywords), sizeof(keywords[0]),
-					compare_with_keyword);
+	static bool is_filled;
 
-	return found ? found->class : KEYWORD_NONE;
+	if (UNLIKELY(!is_filled))
+		fill_keyword_slots();
+	is_filled = true;
+	if (word.size == 0)
+		return KEYWORD_NONE;
+	for (size_t slot = slot_of(word); keyword_slots[slot]; slot = (slot + 1) % KEYWORD_SLOTS) {
+		const struct keyword *const keyword = &keywords[keyword_slots[slot] - 1];
+
+		if (strncmp(keyword->word, word.data, word.size) == 0 &&
+		    strlen(keyword->word) == word.size)
+			return keyword->class;
+	}
+	return KEYWORD_NONE;
+}
+
+/* A word before a quote or a splice is left to lexer_next(). */
+bool lexer_next_notable(struct lexer *lexer, struct token *token)
+{
+	const char *const end = lexer->end;
+	const char *at = lexer->at;
+
+	while (at < end && !lexer->expects_header) {
+		const char *const start = at;
+		const char kind = kind_of(*at);
+
+		if (kind == 'w' && !is_digit(*at)) {
+			while (++at < end && is_word_byte(*at))
+				continue;
+			if ((at < end && (*at == '"' || *at == '\'' || *at == '\\')) ||
+			    keyword_class_of((struct span){ start, (size_t)(at - start) }) !=
+				    KEYWORD_NONE) {
+				at = start;
+				break;
+			}
+		} else if (kind == 'p' || kind == 's') {
+			at++;
+		} else {
+			break;
+		}
+		lexer->line_has_code |= kind != 's';
+	}
+	lexer->at = at;
+	return lexer_next(lexer, token);
 }

@@ -49,6 +49,9 @@ struct lexer lexer_start(struct span text);
 /* Returns false at the end of the text. */
 bool lexer_next(struct lexer *lexer, struct token *token);
 
+/* The same, for highlighting: it may pass over punctuators, and over words that are no keywords. */
+bool lexer_next_notable(struct lexer *lexer, struct token *token);
+
 /* The name in a TOKEN_DIRECTIVE, such as "ifdef". It may be empty. */
 struct span directive_name(const struct token *token);
 

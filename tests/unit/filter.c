@@ -191,7 +191,7 @@ static const char *const stems[][2] = {
 	{ "helper.part.0", "helper" },
 	{ "unsigned long ns::Box<int, Box<char> >::get<long>(long const&) const",
 	  "ns::Box::getconst" },
-	{ "decltype ({parm#1}>(1)) (anonymous namespace)::more<int>(int)", "::more" },
+	{ "decltype ({parm#1}>(1)) (anonymous namespace)::more<int>(int)", "more" },
 	{ "bool operator< <int>(Box<int>, Box<int>)", "operator<" },
 	{ "Box<int>::operator int() const", "Box::operator" },
 	{ "f<int>(int)::{lambda(int)#2}::operator()(int) [clone .cold]",

@@ -28,7 +28,8 @@ static void find_marked(struct code *code)
 {
 	struct token token = { 0 };
 
-	for (code->tag = 0; !code->tag && lexer_next(&code->lexer, &token);)
+	code->tag = 0;
+	while (!code->tag && lexer_next_notable(&code->lexer, &token))
 		code->tag = tag_of(&token);
 	code->marked = token.text;
 }
@@ -44,36 +45,13 @@ struct code code_start(struct span text, bool is_c)
 	return code;
 }
 
-static bool is_plain(char c)
-{
-	return (c >= ' ' && c != '<' && c != '&' && c != 0x7f && (unsigned char)c < 0x80) ||
-	       c == '\t';
-}
-
 /* Takes the first `size` bytes off *line, and appends them as text. */
-static void add_text(struct span *line, size_t size, struct buffer *out)
+static void add_text(const struct code *code, struct span *line, size_t size, struct buffer *out)
 {
-	struct span text = span_first(*line, size);
+	const struct span text = span_first(*line, size);
 
 	*line = span_after(*line, text.size);
-	while (text.size > 0) {
-		char *const to = buffer_reserve(out, text.size);
-		size_t count = 0;
-
-		for (; count < text.size && is_plain(text.data[count]); count++)
-			to[count] = text.data[count];
-		out->size += count;
-		text = span_after(text, count);
-		if (text.size == 0 || span_skip(&text, SPAN("\f"))) /* GNU code has page breaks */
-			continue;
-
-		const bool is_ascii = (unsigned char)text.data[0] < 0x80;
-
-		for (count = 1; !is_ascii && count < text.size && text.data[count] & 0x80;)
-			count++;
-		escape_for_xml(span_first(text, count), out);
-		text = span_after(text, count);
-	}
+	escape_for_listing(text, code->lexer.end, out);
 }
 
 void code_add_line(struct code *code, struct buffer *out)
@@ -87,14 +65,14 @@ void code_add_line(struct code *code, struct buffer *out)
 		const char close[] = { '<', '/', code->tag, '>' };
 
 		if (code->marked.data > line.data)
-			add_text(&line, (size_t)(code->marked.data - line.data), out);
+			add_text(code, &line, (size_t)(code->marked.data - line.data), out);
 		if (end > line.data) {
 			buffer_add_object(out, open);
-			add_text(&line, (size_t)(end - line.data), out);
+			add_text(code, &line, (size_t)(end - line.data), out);
 			buffer_add_object(out, close);
 		}
 		if (end <= line.data)
 			find_marked(code);
 	}
-	add_text(&line, line.size, out);
+	add_text(code, &line, line.size, out);
 }
