@@ -51,7 +51,8 @@ static bool has_suffix(const char *const *suffixes, const char *name)
 
 static bool is_wanted(const struct scan_rules *rules, const char *name)
 {
-	return rules->pattern ? fnmatch(rules->pattern, name, 0) == 0
+	return rules->pattern ? !has_suffix(rules->passed_over, name) &&
+					fnmatch(rules->pattern, name, 0) == 0
 			      : has_suffix(rules->suffixes, name);
 }
 
@@ -186,7 +187,7 @@ static void add_root(struct walk *walk, const char *path, uint32_t root,
 	} else if (type == FILE_DIRECTORY) {
 		*vector_push(&walk->directories) = entry;
 		walk->maybe_empty[root] = true;
-	} else if (is_wanted(rules, path)) {
+	} else if (is_wanted(rules, path) || rules->passed_over) {
 		if (rules->read_heads)
 			file_read_head(AT_FDCWD, path, &entry);
 		*vector_push(&walk->scan->files) = entry;

@@ -11,8 +11,9 @@
 #include "engine/pool/pool.h"
 
 struct scan_rules {
-	const char *const *suffixes; /* a static array that ends in NULL */
-	const char *pattern;         /* a glob to use instead; NULL, or set before the fork */
+	const char *const *suffixes;    /* a static array that ends in NULL */
+	const char *pattern;            /* a glob to use instead; NULL, or set before the fork */
+	const char *const *passed_over; /* suffixes that are left out unless named; may be NULL */
 	bool recursive;
 	bool follow_links; /* to directories below the roots; a root is always followed */
 	bool read_heads;

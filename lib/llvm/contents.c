@@ -9,7 +9,7 @@
 /* Names are kept for the next module up to this size, and while memory is not short. */
 #define MOST_NAMES_KEPT (32 * MIB)
 
-enum { FUNCTION_HEADER = 28 };
+enum { FUNCTION_HEADER = 28, USUAL_RECORD = 64 };
 
 struct loading {
 	struct contents *contents;
@@ -96,6 +96,9 @@ static void add_function(struct loading *loading, struct mapped_function functio
 
 static bool read_functions(struct loading *loading, struct part_reader section)
 {
+	table_reserve(&loading->functions, &loading->contents->arena,
+		      (size_t)(section.left / USUAL_RECORD / loading->slice.parts /
+			       loading->slice.shards));
 	while (section.left > 0) {
 		struct mapped_function function = { .offset = section.offset };
 		struct cursor header = part_take(&section, FUNCTION_HEADER);

@@ -3,27 +3,22 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "engine/pool/worker.h"
-#include "source/text.h"
 #include "llvm/magic.h"
 #include "llvm/pairing.h"
 
-/* These are most of a tree, and each takes four system calls to look into. */
-static enum llvm_file kind_of(int directory, const char *name)
-{
-	return token_among(path_extension(span_of(name)), "c cc cpp h hpp o d a gcno gcda")
-		       ? LLVM_OTHER
-		       : llvm_file_kind(directory, name);
-}
+/* These are most of a tree, and each would take five system calls to look into. */
+static const char *const passed_over[] = { ".c", ".cc", ".cpp",  ".h",    ".hpp", ".o",
+					   ".d", ".a",  ".gcno", ".gcda", NULL };
 
 static bool is_program(int directory, const char *name, const struct file_entry *entry)
 {
 	(void)entry;
-	return kind_of(directory, name) == LLVM_PROGRAM;
+	return llvm_file_kind(directory, name) == LLVM_PROGRAM;
 }
 
 static bool is_program_or_profile(int directory, const char *name, const struct file_entry *entry)
 {
-	const enum llvm_file kind = kind_of(directory, name);
+	const enum llvm_file kind = llvm_file_kind(directory, name);
 
 	(void)entry;
 	return kind != LLVM_OTHER && kind != LLVM_OBJECT;
@@ -127,11 +122,13 @@ bool llvm_files_find(struct llvm_files *files, const struct input_context *conte
 	const struct settings *const settings = context->settings;
 	const struct scan_rules for_operands = {
 		.pattern = "*",
+		.passed_over = passed_over,
 		.recursive = !settings->no_recursion,
 		.follow_links = settings->follow,
 		.keeps = settings->initial ? is_program : is_program_or_profile,
 	};
 	const struct scan_rules for_programs = { .pattern = "*",
+						 .passed_over = passed_over,
 						 .recursive = true,
 						 .follow_links = settings->follow,
 						 .keeps = is_program };
