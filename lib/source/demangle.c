@@ -181,7 +181,7 @@ void demangle_stem(struct span name, struct arena *arena, struct buffer *stem)
 
 		if (c == ' ' && !in_parameters && !span_starts_with(rest, SPAN("<")))
 			stem->size = 0;
-		else if (c != ' ')
+		else if (c != ' ' || (in_parameters && span_starts_with(rest, SPAN("const"))))
 			buffer_add(stem, token);
 		if (!span_equal(token, SPAN("operator")))
 			continue;

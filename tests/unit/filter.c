@@ -190,7 +190,7 @@ static const char *const stems[][2] = {
 	{ "main", "main" },
 	{ "helper.part.0", "helper" },
 	{ "unsigned long ns::Box<int, Box<char> >::get<long>(long const&) const",
-	  "ns::Box::getconst" },
+	  "ns::Box::get const" },
 	{ "decltype ({parm#1}>(1)) (anonymous namespace)::more<int>(int)", "more" },
 	{ "bool operator< <int>(Box<int>, Box<int>)", "operator<" },
 	{ "Box<int>::operator int() const", "Box::operator" },
