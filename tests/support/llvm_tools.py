@@ -172,15 +172,15 @@ def as_indexed_version_14(data):
 
 
 class Oracle:
-    """Lines, functions and MC/DC come from the newest llvm-cov up to 22, and branches from 19."""
+    """Lines, functions and MC/DC come from llvm-cov 22, and branches from 19. That one cannot serve
+    for all, as its export does not say which file or macro a decision is in."""
 
     def __init__(self, environments=None):
         self.covs = tools("llvm-cov", environments)
         self.mergers = tools("llvm-profdata", environments)
-        self.newest = max((major for major in self.covs if major <= 22), default=None)
 
     def is_complete(self):
-        return 19 in self.covs and {19, self.newest} <= set(self.mergers)
+        return {19, 22} <= set(self.covs) & set(self.mergers)
 
     def can_merge(self, writer):
         return writer in self.mergers or (writer == 23 and 22 in self.mergers)
@@ -212,8 +212,7 @@ class Oracle:
         def export(reader, form):
             return self.export(reader, writer, directory, modules, profiles, form)
 
-        facts = [fact for fact in facts_of_tracefile(export(self.newest, "lcov"))
-                 if ": branches " not in fact]
+        facts = [fact for fact in facts_of_tracefile(export(22, "lcov")) if ": branches " not in fact]
         facts += [fact for fact in facts_of_tracefile(export(19, "lcov")) if ": branches " in fact]
-        facts += facts_of_decisions(export(self.newest, "text"))
+        facts += facts_of_decisions(export(22, "text"))
         return sorted(fact.removeprefix(f"{directory}/") for fact in facts)

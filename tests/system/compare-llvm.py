@@ -181,7 +181,7 @@ def main():
     clangs = [clang for clang in llvm_tools.clangs(options.environments)
               if oracle.can_merge(clang.major)]
     if not clangs or not oracle.is_complete():
-        print("skipped: it needs a clang with its runtime, and llvm-cov-19")
+        print("skipped: it needs a clang with its runtime, and llvm-cov 19 and 22")
         return SKIPPED
     if options.write_fixtures:
         for clang in clangs:
