@@ -23,6 +23,7 @@ FROM_BUILD = {
              '--html-details "$2/index.html" "$1"',
     "grcov": '"$0" --threads 2 --branch -t html -o "$2" -s "$3" "$1"',
 }
+HARMLESS_STATUS = {"gcovr": 128}  # a source is missing, and the other pages are there
 
 
 def size_of(command: Command) -> int:
@@ -71,7 +72,8 @@ def from_build(tree: Path, scratch: Path, options: argparse.Namespace) -> list[l
         if getattr(options, tool):
             commands[f"{tool} of the build"] = Command(
                 ["sh", "-c", script, getattr(options, tool), str(tree), str(scratch / tool),
-                 str(directories.most_common(1)[0][0])], output=scratch / tool)
+                 str(directories.most_common(1)[0][0])], output=scratch / tool,
+                harmless_status=HARMLESS_STATUS.get(tool, 0))
     take_turns([ours], options.runs)
     for command in list(commands.values())[1:]:
         command.measure()  # once, as some take minutes
