@@ -212,7 +212,8 @@ class Oracle:
         def export(reader, form):
             return self.export(reader, writer, directory, modules, profiles, form)
 
-        facts = [fact for fact in facts_of_tracefile(export(22, "lcov")) if ": branches " not in fact]
+        facts = [fact for fact in facts_of_tracefile(export(22, "lcov"))
+                 if ": branches " not in fact]
         facts += [fact for fact in facts_of_tracefile(export(19, "lcov")) if ": branches " in fact]
         facts += facts_of_decisions(export(22, "text"))
         return sorted(fact.removeprefix(f"{directory}/") for fact in facts)
