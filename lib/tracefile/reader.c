@@ -6,6 +6,7 @@
 #include "base/cursor.h"
 #include "model/test_name.h"
 #include "profile/trace.h"
+#include "tracefile/plain_records.h"
 #include "tracefile/survey.h"
 
 /* Bytes of memory for a byte of a section, from staging it to writing it out again. */
@@ -337,7 +338,7 @@ static void read_window(struct part_reading *reading, struct span lines)
 {
 	while (reading->state != GIVEN_UP) {
 		if (reading->state == IN_SECTION)
-			records_parse_plain(&reading->parser, &lines);
+			plain_records_parse(&reading->parser, &lines);
 		if (lines.size == 0)
 			return;
 

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 
-#include "base/hash.h"
 #include "tracefile/fields.h"
 #include "tracefile/regions.h"
 
@@ -133,16 +132,6 @@ static void parse_version(struct fields *fields)
 	needs(fields, DIALECT_2_0);
 }
 
-static inline void add_function(struct record_parser *parser, struct function function)
-{
-	parser->has_old_functions = true;
-	if (!parser->kinds.functions)
-		return;
-	function.name_hash = hash_bytes(function.name);
-	function.name = arena_copy(&parser->section->arena, function.name);
-	*vector_push(&parser->section->functions) = function;
-}
-
 /* FN:start[,end],name */
 static void parse_function(struct fields *fields)
 {
@@ -157,7 +146,8 @@ static void parse_function(struct fields *fields)
 	}
 	function.name = name_in(fields);
 	if (!fields->failed)
-		add_function(fields->parser, function);
+		records_add_function(fields->parser, function.name, function.start_line,
+				     function.end_line);
 }
 
 static void add_call(const struct fields *fields, struct call_record call)
@@ -391,125 +381,4 @@ bool record_is_wanted(const struct kinds *kinds, struct span tag)
 	if (parse == parse_condition)
 		return kinds->conditions;
 	return kinds->functions || !parse || !span_starts_with(tag, SPAN("FN"));
-}
-
-/* The fast path. Each function returns the position after what it parsed, or NULL for anything
- * unusual, and accepts NULL too. None reads past a newline, or the NUL after the last line. */
-
-static inline const char *plain_number(const char *at, uint64_t *number)
-{
-	const char *const start = at;
-
-	*number = 0;
-	if (!at)
-		return NULL;
-	for (unsigned digit; (digit = (unsigned)(*at - '0')) <= 9; at++)
-		*number = *number * 10 + digit;
-	return at > start && at - start <= 9 ? at : NULL;
-}
-
-static inline const char *plain_field(const char *at, uint64_t *number)
-{
-	at = plain_number(at, number);
-	return at && *at == ',' ? at + 1 : NULL;
-}
-
-static inline const char *plain_newline(const char *at)
-{
-	if (!at)
-		return NULL;
-	at += *at == '\r';
-	return *at == '\n' ? at + 1 : NULL;
-}
-
-static inline const char *plain_line(struct record_parser *parser, const char *at)
-{
-	uint64_t number;
-	uint64_t count;
-
-	at = plain_newline(plain_number(plain_field(at, &number), &count));
-	if (at)
-		*vector_push(&parser->section->lines) = (struct line){ count, (uint32_t)number };
-	return at;
-}
-
-static inline const char *plain_branch(struct record_parser *parser, const char *at)
-{
-	struct branch_record record = { 0 };
-	uint64_t line;
-	uint64_t block;
-
-	at = plain_field(at, &line);
-	if (at && (*at == 'e' || *at == 'f'))
-		record.branch.kind = *at++ == 'e' ? BRANCH_EXCEPTION : BRANCH_FALLTHROUGH;
-	at = plain_field(plain_field(at, &block), &record.position);
-	record.branch.evaluated = !at || *at != '-';
-	at = plain_newline(record.branch.evaluated ? plain_number(at, &record.branch.taken)
-						   : at + 1);
-	record.line = (uint32_t)line;
-	record.block = (uint32_t)block;
-	if (at)
-		add_branch(parser, &record);
-	return at;
-}
-
-/* An FN record with no end line and no blanks around its name. */
-static inline const char *plain_function(struct record_parser *parser, const char *at,
-					 const char *end)
-{
-	uint64_t line;
-
-	at = plain_field(at, &line);
-
-	const char *const newline = at && *at > '9' ? memchr(at, '\n', (size_t)(end - at)) : NULL;
-
-	if (!newline || is_blank(newline[-1]))
-		return NULL;
-	add_function(parser, (struct function){ .name = { at, (size_t)(newline - at) },
-						.start_line = (uint32_t)line });
-	return newline + 1;
-}
-
-/* An FNDA record for the next function in the order of the FN records. */
-static inline const char *plain_calls(struct record_parser *parser, const char *at, const char *end)
-{
-	uint64_t count;
-
-	at = plain_field(at, &count);
-	if (!at || parser->next_function == parser->section->functions.count)
-		return NULL;
-
-	struct function *const function = &parser->section->functions.items[parser->next_function];
-
-	if (!span_starts_with((struct span){ at, (size_t)(end - at) }, function->name))
-		return NULL;
-	at = plain_newline(at + function->name.size);
-	if (at) {
-		function->count = add_saturating(function->count, count);
-		parser->next_function++;
-	}
-	return at;
-}
-
-void records_parse_plain(struct record_parser *parser, struct span *lines)
-{
-	const char *const end = lines->data + lines->size;
-	struct span rest = *lines;
-
-	for (;; parser->place++) {
-		const char *next = NULL;
-
-		if (span_starts_with(rest, SPAN("DA:")))
-			next = plain_line(parser, rest.data + strlen("DA:"));
-		else if (span_starts_with(rest, SPAN("BRDA:")))
-			next = plain_branch(parser, rest.data + strlen("BRDA:"));
-		else if (span_starts_with(rest, SPAN("FN:")))
-			next = plain_function(parser, rest.data + strlen("FN:"), end);
-		else if (span_starts_with(rest, SPAN("FNDA:")))
-			next = plain_calls(parser, rest.data + strlen("FNDA:"), end);
-		if (!next)
-			break;
-		rest = span_after(rest, (size_t)(next - rest.data));
-	}
-	*lines = rest;
 }

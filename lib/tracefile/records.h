@@ -2,6 +2,7 @@
 #ifndef COVFOLD_TRACEFILE_RECORDS_H
 #define COVFOLD_TRACEFILE_RECORDS_H
 
+#include "base/hash.h"
 #include "tracefile/dialect.h"
 #include "tracefile/section.h"
 
@@ -30,9 +31,20 @@ struct record_parser {
 	size_t next_function;    /* the likeliest owner of the next FNDA */
 };
 
-/* The fast path: takes DA, BRDA, FN and FNDA lines in their usual form off the front of *lines,
- * and counts them in `place`. The byte after *lines must be readable. */
-void records_parse_plain(struct record_parser *parser, struct span *lines);
+/* Adds what an FN record says. */
+static inline void records_add_function(struct record_parser *parser, struct span name,
+					uint32_t start_line, uint32_t end_line)
+{
+	parser->has_old_functions = true;
+	if (!parser->kinds.functions)
+		return;
+
+	const uint64_t hash = hash_bytes(name);
+	const struct span copy = arena_copy(&parser->section->arena, name);
+
+	*vector_push(&parser->section->functions) =
+		(struct function){ copy, hash, 0, start_line, end_line };
+}
 
 /* Whether a record with this tag and value holds data, and so belongs in a section. Totals do
  * not: they are always worked out anew, so wrong and misspelt ones do no harm. */

@@ -126,7 +126,7 @@ void section_close(struct section *section)
 	join_calls(section);
 }
 
-void section_fold(const struct section *section, enum letters letters, struct coverage *coverage)
+void section_fold(struct section *section, enum letters letters, struct coverage *coverage)
 {
 	for (size_t i = 0; i < section->lines.count; i++)
 		coverage_add_line(coverage, section->lines.items[i].number,
@@ -138,10 +138,10 @@ void section_fold(const struct section *section, enum letters letters, struct co
 	for (size_t i = 0; i < section->regions.count; i++)
 		coverage_add_region(coverage, &section->regions.items[i]);
 	for (size_t i = 0; i < section->blocks.count; i++) {
-		struct branch_block block = section->blocks.items[i];
+		struct branch_block *const block = &section->blocks.items[i];
 
-		if (block.type == BLOCK_BRANCHES)
-			block.letters = letters;
-		coverage_add_block(coverage, &block);
+		if (block->type == BLOCK_BRANCHES)
+			block->letters = letters;
+		coverage_add_block(coverage, block);
 	}
 }

@@ -68,6 +68,6 @@ void section_drop(struct dropped_records *dropped, uint64_t place, const char *f
 void section_close(struct section *section);
 
 /* `letters` is what the input can say of the kinds of its branches. */
-void section_fold(const struct section *section, enum letters letters, struct coverage *coverage);
+void section_fold(struct section *section, enum letters letters, struct coverage *coverage);
 
 #endif

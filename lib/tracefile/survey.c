@@ -45,7 +45,7 @@ static bool walk_all(const struct input_place *place,
 /* Takes off *lines all up to and including the next line that holds `part`, and gives that line. */
 static struct span next_line_with(struct span *lines, struct span part)
 {
-	const char *const found = span_find(*lines, part);
+	const char *const found = span_find_rare(*lines, part, part.size - 1);
 
 	if (!found)
 		return *lines = SPAN("");
