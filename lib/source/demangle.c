@@ -139,20 +139,21 @@ static struct span take_operator(struct span *rest)
  */
 static void skip_group(struct span *rest)
 {
-	size_t round = 0;
-	size_t pointed = 0;
+	static const int8_t round_steps[256] = { ['('] = 1, ['['] = 1, [')'] = -1, [']'] = -1 };
+	static const int8_t pointed_steps[256] = { ['<'] = 1, ['>'] = -1 };
+	ptrdiff_t round = 0;
+	ptrdiff_t pointed = 0;
+	size_t size = 0;
 
 	do {
-		const char c = rest->data[0];
+		const unsigned char c = (unsigned char)rest->data[size++];
 
-		*rest = span_after(*rest, 1);
-		if (c == '(' || c == '[')
-			round++;
-		else if ((c == ')' || c == ']') && round > 0)
-			round--;
-		else if (round == 0 && (c == '<' || c == '>'))
-			pointed += c == '<' ? 1 : SIZE_MAX;
-	} while (rest->size > 0 && (round > 0 || pointed > 0));
+		round += round_steps[c];
+		if (UNLIKELY(round < 0))
+			round = 0;
+		pointed += round == 0 ? pointed_steps[c] : 0;
+	} while (size < rest->size && (round | pointed) != 0);
+	*rest = span_after(*rest, size);
 }
 
 void demangle_stem(struct span name, struct arena *arena, struct buffer *stem)

@@ -110,17 +110,6 @@ static void leave_to_builds(const struct finder *finder, const char *path)
 	*vector_push(finder->builds) = arena_copy(&finder->inputs->arena, span_of(path)).data;
 }
 
-static bool scan_directory(const struct finder *finder, const char *path,
-			   const char *const *suffixes, const char *pattern, struct scan *scan)
-{
-	const struct scan_rules rules = { .suffixes = suffixes,
-					  .pattern = pattern,
-					  .recursive = true };
-
-	return scan_run(scan, finder->context->pool, &(string_list){ &path, 1, 1 }, &rules,
-			finder->error);
-}
-
 /* A build directory may hold Texinfo manuals, whose names end in .info too. */
 static void drop_manuals(file_list *files)
 {
@@ -141,14 +130,17 @@ static bool add_directory(const struct finder *finder, const char *path)
 	static const char *const suffixes[] = { ".info", ".info.gz", NULL };
 	static const char *const of_builds[] = { NOTES_SUFFIX, RAW_SUFFIX, INDEXED_SUFFIX, NULL };
 	const struct input_context *const context = finder->context;
+	const struct scan_rules rules = { .suffixes = suffixes,
+					  .pattern = context->settings->info_pattern,
+					  .passed_over = of_builds,
+					  .noted = of_builds,
+					  .recursive = true };
 	struct scan found = { 0 };
-	struct scan notes = { 0 };
-	const bool ok =
-		scan_directory(finder, path, suffixes, context->settings->info_pattern, &found) &&
-		(found.files.count == 0 || scan_directory(finder, path, of_builds, NULL, &notes));
-	const bool is_build = finder->builds && notes.files.count > 0;
+	const bool ok = scan_run(&found, context->pool, &(string_list){ &path, 1, 1 }, &rules,
+				 finder->error);
+	const bool is_build = finder->builds && found.noted > 0;
 
-	if (notes.files.count > 0)
+	if (found.noted > 0)
 		drop_manuals(&found.files);
 	if (finder->builds &&
 	    (found.files.count == 0 || (is_build && context->settings->project))) {
@@ -166,7 +158,6 @@ static bool add_directory(const struct finder *finder, const char *path)
 				     path);
 	}
 	scan_free(&found);
-	scan_free(&notes);
 	return ok;
 }
 
