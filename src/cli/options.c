@@ -76,7 +76,7 @@ const struct option_spec option_table[] = {
 	{ FOR_TESTS, 0, "affected-since", OPTION_TEXT, FIELD(affected_since), "REV",
 	  .help = "name the tests that the changes since REV need, from data captured before them" },
 	{ FOR_TESTS, 0, "diff", OPTION_TEXT, FIELD(diff), "FILE", .path = PATH_WHOLE,
-	  .help = "the same for this unified diff, which the working tree has; - is standard input" },
+	  .help = "name the tests that this unified diff needs, which the working tree has; - is standard input" },
 	{ FOR_TESTS, 0, "minimal", OPTION_SET, FIELD(tests.minimal),
 	  .help = "name a few tests that reach every line and branch that the whole suite does" },
 	{ FOR_TESTS, 0, "format", OPTION_CHOICE, FIELD(tests.format), "NAME",
@@ -106,7 +106,7 @@ const struct option_spec option_table[] = {
 
 	HEADING(PIPELINE, "The project"),
 	{ PIPELINE, 0, "project", OPTION_SET, FIELD(project),
-	  .help = "my code, fairly counted: only the sources below the project's root, with --all and --source-level" },
+	  .help = "my code, fairly counted: only the sources below the project's root; of a build, also what never ran, and nothing that the compiler made" },
 
 	HEADING(COMPARERS, "What to compare with"),
 	{ COMPARERS, 0, "diff", OPTION_TEXT, FIELD(diff), "FILE", .path = PATH_WHOLE,
@@ -150,13 +150,13 @@ const struct option_spec option_table[] = {
 	{ TOTALLERS, 0, "fail-under-lines", OPTION_PERCENT, FIELD(fail_under[KIND_LINES]), "PERCENT",
 	  .help = "fail if fewer of the lines were hit, or there are none" },
 	{ TOTALLERS, 0, "fail-under-functions", OPTION_PERCENT, FIELD(fail_under[KIND_FUNCTIONS]), "PERCENT",
-	  .help = "likewise for functions" },
+	  .help = "fail if the rate of functions is below PERCENT" },
 	{ TOTALLERS, 0, "fail-under-branches", OPTION_PERCENT, FIELD(fail_under[KIND_BRANCHES]), "PERCENT",
 	  .help = "likewise for branches" },
 	{ TOTALLERS, 0, "fail-under-conditions", OPTION_PERCENT, FIELD(fail_under[KIND_CONDITIONS]), "PERCENT",
 	  .help = "likewise for MC/DC" },
 	{ FOR_GATE, 0, "fail-under-changed", OPTION_PERCENT, FIELD(fail_under_changed), "PERCENT",
-	  .help = "likewise for the changed lines, if there are any" },
+	  .help = "fail if the rate of the changed lines, if there are any, is below PERCENT" },
 	{ FOR_GATE, 0, "max-drop", OPTION_PERCENT, FIELD(max_drop), "POINTS",
 	  .help = "fail if the rate of lines is further below the baseline's" },
 
@@ -167,7 +167,7 @@ const struct option_spec option_table[] = {
 	{ FOR_LIST, 0, "by-directory", OPTION_SET, FIELD(by_directory),
 	  .help = "give one row to each directory" },
 	{ FOR_LIST, 0, "depth", OPTION_NUMBER, FIELD(depth), "N",
-	  .help = "the same, rolled up to N levels below the directory that holds all sources" },
+	  .help = "one row for each directory, down to N levels below the directory that holds all sources" },
 
 	HEADING(READERS, "Combining"),
 	{ READERS, 0, "forget-test-names", OPTION_SET, FIELD(forget_tests),
@@ -282,7 +282,7 @@ const struct option_spec option_table[] = {
 	{ PIPELINE, 0, "ignore-case", OPTION_SET, FIELD(paths.ignore_case),
 	  .help = "take paths that differ only in case for one, and match patterns so" },
 	{ PIPELINE, 0, "root", OPTION_LIST, FIELD(paths.roots), "DIR", .path = PATH_WHOLE,
-	  .help = "write the paths below DIR relative to it, and look there for sources that have moved" },
+	  .help = "write the paths below DIR relative to it, and look there for the sources of a build that has moved" },
 
 	HEADING(ALL_COMMANDS, "Running"),
 	{ POOLED, 0, "config", OPTION_TEXT, FIELD(config), "FILE", .path = PATH_WHOLE,

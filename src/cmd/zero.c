@@ -93,7 +93,9 @@ static enum status run_zero(struct invocation *invocation)
 
 	if (done && !settings->quiet &&
 	    (settings->verbose || !settings->conventions.hides_file_counts))
-		message_print("deleted %zu counts file%s", count, plural(count));
+		message_print("deleted %zu %s%s", count,
+			      settings->data == DATA_LLVM ? "raw profile" : "counts file",
+			      plural(count));
 	driver_close(&driver);
 	scan_free(&scan);
 	return status;

@@ -83,7 +83,9 @@ static enum status report_problems(struct driver *driver)
 		return message_fatal(&driver->error);
 	if (status == STATUS_BAD_INPUT && output && !driver->has_written && !settings->keep_going)
 		message_print("note: nothing was written to %s%s", output->name,
-			      driver->lacks_data ? "" : "; --keep-going writes what is sound");
+			      driver->lacks_data || !driver->inputs.found_any
+				      ? ""
+				      : "; --keep-going writes what is sound");
 	return status;
 }
 

@@ -32,6 +32,7 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 	},
 	[PROBLEM_OUTSIDERS] = { .classes = { "path" }, .is_note = true },
 	[PROBLEM_BOTH_INPUTS] = { .classes = { "path" }, .is_note = true },
+	[PROBLEM_NOTHING_RAN] = { .classes = { "empty" }, .is_note = true },
 	[PROBLEM_NOT_IN_DIFF] = { .classes = { "path" }, .is_note = true },
 	[PROBLEM_SELECTION] = { .classes = { "usage" }, .is_note = true },
 	[PROBLEM_NOT_CONSIDERED] = { .classes = { "path" }, .is_note = true },
@@ -96,8 +97,8 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		.classes = { "source" },
 		.one = "source file cannot be read, so it has no markers, filters or checksums",
 		.many = "source files cannot be read, so they have no markers, filters or checksums",
-		.advice = "its counts are kept; --root finds a tree that has moved, --substitute or "
-		"--source-directory can say where it is, and --no-markers needs no source",
+		.advice = "the counts are kept; --root finds a build that has moved, --substitute or "
+		"--source-directory can say where sources are, and --no-markers needs none",
 	},
 	[PROBLEM_TWO_PLACES] = {
 		.classes = { "source" },
@@ -314,7 +315,8 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		.classes = { "empty" },
 		.one = "run found nothing",
 		.many = "runs found nothing",
-		.advice = "coverage data comes from running a program that was built with --coverage",
+		.advice = "coverage data comes from running a program that was built with --coverage, "
+		"or with clang's -fprofile-instr-generate -fcoverage-mapping",
 	},
 	[PROBLEM_ALL_EXCLUDED] = {
 		.classes = { "empty" },

@@ -15,9 +15,12 @@ void report_empty_input(const struct input_context *context, const char *directo
 {
 	const char *const pattern = context->settings->info_pattern;
 
-	problems_add(context->problems, PROBLEM_TRACEFILE_EMPTY, directory, 0,
-		     "the directory holds no %s file%s", pattern ? pattern : ".info or .info.gz",
-		     context->takes & TAKES_BUILDS ? ", and no coverage data of a build" : "");
+	problems_add(
+		context->problems, PROBLEM_TRACEFILE_EMPTY, directory, 0,
+		"the directory holds no %s file%s", pattern ? pattern : ".info or .info.gz",
+		context->takes & TAKES_BUILDS
+			? ", and no coverage data of a build; compile and link with --coverage, then run the tests"
+			: "; 'covfold capture' makes one of a build");
 }
 
 const char *explain_empty_build(const struct settings *settings)

@@ -67,6 +67,20 @@ for other in build idle.info; do
 	expect_message 'empty: the directory holds no .info'
 done
 
+# The first errors that a newcomer meets name the next step.
+expect_status 3 covfold show empty
+expect_message 'compile and link with --coverage, then run the tests'
+expect_no_message 'keep-going'
+expect_status 3 covfold merge build
+expect_message "'covfold capture' makes one of a build"
+expect_status 0 covfold summary build
+expect_no_message 'nothing has run'
+cp -r build unrun
+find unrun -name '*.gcda' -delete
+expect_status 0 covfold summary unrun
+expect_message 'nothing has run; run the tests first'
+rm -r unrun
+
 # A manual is no tracefile. A real one goes before the build, unless --project is given.
 printf 'This is app.info, produced by makeinfo.\n' >build/app.info
 expect_status 0 covfold summary build

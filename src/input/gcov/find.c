@@ -69,6 +69,19 @@ bool gcov_files_scan(struct gcov_files *files, const struct input_context *conte
 	return true;
 }
 
+/* --project takes the objects that never ran, so it has a result even before the tests. */
+static bool is_unexpectedly_idle(const struct gcov_files *files, const struct settings *settings)
+{
+	const file_list *const found = &files->operands.files;
+
+	if (!settings->project || settings->initial || files->plan.never_run.count == 0)
+		return false;
+	for (size_t i = 0; i < found->count; i++)
+		if (!is_notes_file(&found->items[i]))
+			return false;
+	return true;
+}
+
 void gcov_files_pair(struct gcov_files *files, const struct input_context *context)
 {
 	struct pairer pairer = { context, &files->tests };
@@ -83,6 +96,9 @@ void gcov_files_pair(struct gcov_files *files, const struct input_context *conte
 	};
 
 	pairing_plan(&request, &files->plan, context->problems);
+	if (is_unexpectedly_idle(files, context->settings))
+		problems_add(context->problems, PROBLEM_NOTHING_RAN, "", 0,
+			     "there are no .gcda files, so nothing has run; run the tests first");
 }
 
 void gcov_files_audit(const struct gcov_files *files, const struct input_context *context,
