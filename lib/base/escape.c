@@ -158,46 +158,46 @@ static bool add_xml(uint32_t code, struct buffer *out)
 	return true;
 }
 
-#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+/* The compiler turns this into the processor's vectors, or into plain words if it has none. */
+typedef int8_t byte_vector __attribute__((vector_size(16)));
 
-/* The next three set the top bit of each such byte. They are right up to the first one. */
-static inline uint64_t bytes_below(uint64_t word, uint8_t limit)
+/* How many of the bytes are printable ASCII that markup gives no meaning, up to the first other. */
+static ALWAYS_INLINE size_t count_inert(const byte_vector *vector, bool is_attribute)
 {
-	return (word - EACH_BYTE(limit)) & ~word;
+	const byte_vector bytes = *vector;
+	byte_vector stops = (bytes < ' ') | (bytes == 0x7f) | (bytes == '<') | (bytes == '&');
+	uint64_t halves[2];
+
+	if (is_attribute)
+		stops |= (bytes == '>') | (bytes == '"');
+	else
+		stops &= bytes != '\t';
+	memcpy(halves, &stops, sizeof(halves));
+	if ((halves[0] | halves[1]) == 0)
+		return sizeof(bytes);
+	return (size_t)(halves[0] ? __builtin_ctzll(le64toh(halves[0]))
+				  : 64 + __builtin_ctzll(le64toh(halves[1]))) /
+	       CHAR_BIT;
 }
 
-static inline uint64_t bytes_equal(uint64_t word, uint8_t byte)
-{
-	return bytes_below(word ^ EACH_BYTE(byte), 1);
-}
-
-static inline uint64_t bytes_not_printable(uint64_t word)
-{
-	return bytes_below(word, ' ') | word | bytes_equal(word, 0x7f);
-}
-
-/* Takes printable ASCII off *text and appends it, up to a byte that markup gives a meaning. Pages
- * are mostly such text, so it goes eight bytes at a time. `room` bytes may be read. */
+/* Takes such bytes off *text and appends them. Pages are mostly made of them. `room` bytes may be
+ * read. */
 static ALWAYS_INLINE void copy_inert(struct span *text, size_t room, bool is_attribute,
 				     struct buffer *out)
 {
-	char *const to = buffer_reserve(out, text->size + sizeof(uint64_t));
+	char *const to = buffer_reserve(out, text->size + sizeof(byte_vector));
 	size_t size = 0;
 
-	for (uint64_t stops = 0; stops == 0 && size < text->size;) {
-		uint64_t word = 0;
+	for (size_t count = sizeof(byte_vector); count == sizeof(byte_vector) && size < text->size;
+	     size += count) {
+		byte_vector bytes = { 0 };
 
-		if (room - size >= sizeof(word))
-			memcpy(&word, text->data + size, sizeof(word));
+		if (room - size >= sizeof(bytes))
+			memcpy(&bytes, text->data + size, sizeof(bytes));
 		else
-			memcpy(&word, text->data + size, room - size);
-		memcpy(to + size, &word, sizeof(word));
-		word = le64toh(word);
-		stops = bytes_not_printable(word) | bytes_equal(word, '<') | bytes_equal(word, '&');
-		if (is_attribute)
-			stops |= bytes_equal(word, '>') | bytes_equal(word, '"');
-		stops &= EACH_BYTE(0x80);
-		size += stops ? (size_t)__builtin_ctzll(stops) / CHAR_BIT : sizeof(word);
+			memcpy(&bytes, text->data + size, room - size);
+		memcpy(to + size, &bytes, sizeof(bytes));
+		count = count_inert(&bytes, is_attribute);
 	}
 	size = smaller_of(size, text->size);
 	out->size += size;
@@ -227,10 +227,7 @@ void escape_for_listing(struct span text, const char *readable_end, struct buffe
 {
 	while (text.size > 0) {
 		copy_inert(&text, (size_t)(readable_end - text.data), false, out);
-		if (span_skip(&text, SPAN("\t")))
-			buffer_add_char(out, '\t');
-		else if (text.size > 0 &&
-			 !span_skip(&text, SPAN("\f"))) /* GNU code has page breaks */
+		if (text.size > 0 && !span_skip(&text, SPAN("\f"))) /* GNU code has page breaks */
 			escape_first_for_xml(&text, out);
 	}
 }

@@ -137,8 +137,8 @@ static struct function *copy_functions(const struct source *source, struct arena
 /* A lambda lies within another function, and so does not end it. */
 static bool is_lambda(const struct function *function)
 {
-	return span_find(function->name, SPAN("{lambda(")) ||
-	       span_find(function->name, SPAN(".lambda$"));
+	return span_find_rare(function->name, SPAN("{lambda("), 0) ||
+	       span_find_rare(function->name, SPAN(".lambda$"), 0);
 }
 
 static bool lacks_an_end(const struct source_group *group)

@@ -411,9 +411,12 @@ enum keyword_class keyword_class_of(struct span word)
 		return KEYWORD_NONE;
 	for (size_t slot = slot_of(word); keyword_slots[slot]; slot = (slot + 1) % KEYWORD_SLOTS) {
 		const struct keyword *const keyword = &keywords[keyword_slots[slot] - 1];
+		size_t same = 0;
 
-		if (strncmp(keyword->word, word.data, word.size) == 0 &&
-		    strlen(keyword->word) == word.size)
+		while (same < word.size && keyword->word[same] &&
+		       keyword->word[same] == word.data[same])
+			same++;
+		if (same == word.size && !keyword->word[same])
 			return keyword->class;
 	}
 	return KEYWORD_NONE;
@@ -432,18 +435,30 @@ bool lexer_next_notable(struct lexer *lexer, struct token *token)
 		if (kind == 'w' && !is_digit(*at)) {
 			while (++at < end && is_word_byte(*at))
 				continue;
-			if ((at < end && (*at == '"' || *at == '\'' || *at == '\\')) ||
-			    keyword_class_of((struct span){ start, (size_t)(at - start) }) !=
-				    KEYWORD_NONE) {
+			if (at < end && (*at == '"' || *at == '\'' || *at == '\\')) {
 				at = start;
 				break;
 			}
+			lexer->line_has_code = true;
+
+			const struct span word = { start, (size_t)(at - start) };
+
+			if (keyword_class_of(word) != KEYWORD_NONE) {
+				lexer->at = at;
+				*token = (struct token){ word, lexer->line, lexer->line, TOKEN_WORD,
+							 lexer->in_directive };
+				return true;
+			}
 		} else if (kind == 'p' || kind == 's') {
 			at++;
+			lexer->line_has_code |= kind == 'p';
+		} else if (*at == '\n') {
+			at++;
+			lexer->line++;
+			lexer->line_has_code = lexer->in_directive = false;
 		} else {
 			break;
 		}
-		lexer->line_has_code |= kind != 's';
 	}
 	lexer->at = at;
 	return lexer_next(lexer, token);
