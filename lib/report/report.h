@@ -49,6 +49,7 @@ struct source_view {
 	struct source_file *file;             /* its text, read on first use */
 	struct exclusions *exclusions;        /* for exclusion_of() */
 	struct arena *arena;
+	struct buffer *scratch; /* for any use; its memory is kept from path to path */
 	problem_list *problems;
 };
 

@@ -57,6 +57,7 @@ static void release(void *context)
 	vector_free(&reducer->finisher.input_names);
 	reducer->finisher = (struct finisher){ 0 };
 	buffer_free(&reducer->text);
+	buffer_free(&reducer->scratch);
 	locator_forget(reducer->setup->locator);
 }
 
@@ -118,6 +119,7 @@ static bool finish(const struct stage *stage, struct source_group *group,
 				    .file = &file,
 				    .exclusions = &exclusions,
 				    .arena = group->arena,
+				    .scratch = &reducer->scratch,
 				    .problems = stage->problems };
 
 	if (!reducer->finisher.filters)

@@ -17,6 +17,7 @@ struct reducer {
 	/* Each worker's own */
 	struct finisher finisher;
 	struct buffer text;
+	struct buffer scratch; /* for the reports */
 };
 
 void reducer_add_report(struct reducer *reducer, const struct report_format *format,

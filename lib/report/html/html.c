@@ -76,7 +76,7 @@ static bool add_source(const struct report *report, const struct source_view *vi
 					      ? test_sets_find(view->tests, view->sum, tests, false)
 					      : (struct test_sets){ 0 };
 	struct text_sizes sizes = { .has_changes = changes_concern(view) };
-	struct page page = note.has_page ? page_begin(report, name, SOURCE_PAGE)
+	struct page page = note.has_page ? page_begin_in(view->scratch, report, name, SOURCE_PAGE)
 					 : (struct page){ .report = report };
 	struct source_text text = note.has_page || sizes.has_changes ? banners_add(&page, view)
 								     : (struct source_text){ 0 };

@@ -146,13 +146,18 @@ static void add_head(struct page *page, struct span subject, struct span style)
 	add_template(page, &template);
 }
 
-struct page page_begin(const struct report *report, struct page_name name, const char *kind)
+struct page page_begin_in(struct buffer *lender, const struct report *report, struct page_name name,
+			  const char *kind)
 {
 	const char *const heading = report->context->html->heading;
-	struct page page = { .report = report };
+	struct page page = { .report = report, .lender = lender };
 	struct span shown = name.shown;
 	struct span stem = name.stem;
 
+	if (lender) {
+		page.text = (struct buffer){ lender->data, 0, lender->capacity };
+		*lender = (struct buffer){ 0 };
+	}
 	buffer_printf(&page.name, "%.*s%s.%s", SPAN_ARGS(stem), kind, site_extension(report));
 	if (!is_one_file(report))
 		add_head(&page, shown, SPAN(""));
@@ -180,6 +185,11 @@ struct page page_begin(const struct report *report, struct page_name name, const
 	}
 	page_add(&page, "</header>\n<main>");
 	return page;
+}
+
+struct page page_begin(const struct report *report, struct page_name name, const char *kind)
+{
+	return page_begin_in(NULL, report, name, kind);
 }
 
 struct page page_begin_top(const struct report *report, const char *name, const char *title)
@@ -242,7 +252,10 @@ bool page_end(struct page *page, struct buffer *out, struct error *error)
 		add_packed(page, out);
 	}
 	buffer_free(&page->name);
-	buffer_free(&page->text);
+	if (page->lender)
+		*page->lender = page->text;
+	else
+		buffer_free(&page->text);
 	return ok;
 }
 

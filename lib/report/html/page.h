@@ -16,6 +16,7 @@ struct page {
 	const struct report *report;
 	struct buffer name; /* its path in the report */
 	struct buffer text;
+	struct buffer *lender; /* where the memory of `text` goes back to; may be NULL */
 };
 
 #define page_add(page, literal) buffer_add(&(page)->text, SPAN(literal))
@@ -37,7 +38,11 @@ void page_add_counted(struct page *page, uint64_t number, const char *noun);
  * directories above it, and then the rest of `name.shown`, which is empty on the front page. */
 struct page page_begin(const struct report *report, struct page_name name, const char *kind);
 
-/* The same, for a page that lies beside the front page. */
+/* The same, in the memory of `lender`, which page_end() gives back. Fresh memory is slow. */
+struct page page_begin_in(struct buffer *lender, const struct report *report, struct page_name name,
+			  const char *kind);
+
+/* Like page_begin(), for a page that lies beside the front page. */
 struct page page_begin_top(const struct report *report, const char *name, const char *title);
 
 /* Ends the page and frees it. If the report is one file, the page is appended to `out`. */
