@@ -161,7 +161,8 @@ static bool add_xml(uint32_t code, struct buffer *out)
 /* The compiler turns this into the processor's vectors, or into plain words if it has none. */
 typedef int8_t byte_vector __attribute__((vector_size(16)));
 
-/* How many of the bytes are printable ASCII that markup gives no meaning, up to the first other. */
+/* Counts the leading bytes that need no escape: printable ASCII that is not markup, and tabs
+ * outside an attribute. */
 static ALWAYS_INLINE size_t count_inert(const byte_vector *vector, bool is_attribute)
 {
 	const byte_vector bytes = *vector;

@@ -152,7 +152,7 @@ static void skip_group(struct span *rest)
 		if (UNLIKELY(round < 0))
 			round = 0;
 		pointed += round == 0 ? pointed_steps[c] : 0;
-	} while (size < rest->size && (round | pointed) != 0);
+	} while (size < rest->size && (round != 0 || pointed != 0));
 	*rest = span_after(*rest, size);
 }
 

@@ -411,12 +411,8 @@ enum keyword_class keyword_class_of(struct span word)
 		return KEYWORD_NONE;
 	for (size_t slot = slot_of(word); keyword_slots[slot]; slot = (slot + 1) % KEYWORD_SLOTS) {
 		const struct keyword *const keyword = &keywords[keyword_slots[slot] - 1];
-		size_t same = 0;
 
-		while (same < word.size && keyword->word[same] &&
-		       keyword->word[same] == word.data[same])
-			same++;
-		if (same == word.size && !keyword->word[same])
+		if (span_equal(span_of(keyword->word), word))
 			return keyword->class;
 	}
 	return KEYWORD_NONE;

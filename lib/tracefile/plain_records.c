@@ -73,17 +73,16 @@ static ALWAYS_INLINE const char *plain_branch(struct record_parser *parser, cons
 	const bool evaluated = !at || *at != '-';
 
 	at = plain_newline(evaluated ? plain_number(at, &taken) : at + 1);
-	if (!at)
-		return NULL;
-	parser->has_letter_e |= kind == BRANCH_EXCEPTION;
-	parser->has_letter_f |= kind == BRANCH_FALLTHROUGH;
-	if (parser->kinds.branches)
-		*vector_push(&parser->section->records[BLOCK_BRANCHES]) = (struct branch_record){
-			.branch = { .taken = taken, .kind = (uint8_t)kind, .evaluated = evaluated },
-			.position = position,
-			.line = line,
-			.block = block,
-		};
+
+	const struct branch branch = { .taken = taken,
+				       .kind = (uint8_t)kind,
+				       .evaluated = evaluated };
+
+	if (at)
+		records_add_branch(parser, (struct branch_record){ .branch = branch,
+								   .position = position,
+								   .line = line,
+								   .block = block });
 	return at;
 }
 

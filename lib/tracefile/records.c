@@ -190,15 +190,6 @@ static void parse_alias(struct fields *fields)
 	add_call(fields, call);
 }
 
-static inline void add_branch(struct record_parser *parser, const struct branch_record *record)
-{
-	parser->has_letter_e |= record->branch.kind == BRANCH_EXCEPTION;
-	parser->has_letter_f |=
-		record->branch.kind == BRANCH_FALLTHROUGH || record->branch.excluded;
-	if (parser->kinds.branches)
-		*vector_push(&parser->section->records[BLOCK_BRANCHES]) = *record;
-}
-
 /* BRDA:line,[e|f][U]block,label,taken; the label may hold commas */
 static void parse_branch(struct fields *fields)
 {
@@ -233,7 +224,7 @@ static void parse_branch(struct fields *fields)
 		needs(fields, DIALECT_FULL);
 	}
 	if (!fields->failed)
-		add_branch(fields->parser, &record);
+		records_add_branch(fields->parser, record);
 }
 
 /* BA:line,state, from Bazel: 0 is not evaluated, 1 not taken, 2 taken */
@@ -249,7 +240,7 @@ static void parse_bazel_branch(struct fields *fields)
 	if (earlier->count > 0 && earlier->items[earlier->count - 1].line == record.line)
 		record.position = earlier->items[earlier->count - 1].position + 1;
 	if (!fields->failed)
-		add_branch(fields->parser, &record);
+		records_add_branch(fields->parser, record);
 }
 
 /* MCDC:line,[U]terms,t|f,count,index,text */

@@ -46,6 +46,16 @@ static inline void records_add_function(struct record_parser *parser, struct spa
 		(struct function){ copy, hash, 0, start_line, end_line };
 }
 
+/* Adds what a BRDA or BA record says. */
+static ALWAYS_INLINE void records_add_branch(struct record_parser *parser,
+					     struct branch_record record)
+{
+	parser->has_letter_e |= record.branch.kind == BRANCH_EXCEPTION;
+	parser->has_letter_f |= record.branch.kind == BRANCH_FALLTHROUGH || record.branch.excluded;
+	if (parser->kinds.branches)
+		*vector_push(&parser->section->records[BLOCK_BRANCHES]) = record;
+}
+
 /* Whether a record with this tag and value holds data, and so belongs in a section. Totals do
  * not: they are always worked out anew, so wrong and misspelt ones do no harm. */
 bool record_holds_data(struct span tag, struct span value);

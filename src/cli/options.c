@@ -76,7 +76,7 @@ const struct option_spec option_table[] = {
 	{ FOR_TESTS, 0, "affected-since", OPTION_TEXT, FIELD(affected_since), "REV",
 	  .help = "name the tests that the changes since REV need, from data captured before them" },
 	{ FOR_TESTS, 0, "diff", OPTION_TEXT, FIELD(diff), "FILE", .path = PATH_WHOLE,
-	  .help = "name the tests that this unified diff needs, which the working tree has; - is standard input" },
+	  .help = "name the tests that this unified diff needs; it must be applied to the working tree; - is standard input" },
 	{ FOR_TESTS, 0, "minimal", OPTION_SET, FIELD(tests.minimal),
 	  .help = "name a few tests that reach every line and branch that the whole suite does" },
 	{ FOR_TESTS, 0, "format", OPTION_CHOICE, FIELD(tests.format), "NAME",

@@ -70,7 +70,8 @@ bool gcov_files_scan(struct gcov_files *files, const struct input_context *conte
 }
 
 /* --project takes the objects that never ran, so it has a result even before the tests. */
-static bool is_unexpectedly_idle(const struct gcov_files *files, const struct settings *settings)
+static bool is_project_without_counts(const struct gcov_files *files,
+				      const struct settings *settings)
 {
 	const file_list *const found = &files->operands.files;
 
@@ -96,7 +97,7 @@ void gcov_files_pair(struct gcov_files *files, const struct input_context *conte
 	};
 
 	pairing_plan(&request, &files->plan, context->problems);
-	if (is_unexpectedly_idle(files, context->settings))
+	if (is_project_without_counts(files, context->settings))
 		problems_add(context->problems, PROBLEM_NOTHING_RAN, "", 0,
 			     "there are no .gcda files, so nothing has run; run the tests first");
 }
