@@ -26,7 +26,8 @@ struct block_header {
 	uint32_t line;
 	uint32_t rank;
 	uint32_t count;
-	uint32_t letters;
+	uint16_t letters;
+	uint16_t compiler;
 };
 
 enum branch_bits {
@@ -60,6 +61,7 @@ void key_encode(const struct source_key *key, struct buffer *out)
 	add_text(out, key->path);
 	add_text(out, key->test);
 	add_u32(out, key->side);
+	add_u32(out, key->input);
 }
 
 struct source_key key_decode(struct cursor *cursor)
@@ -69,6 +71,7 @@ struct source_key key_decode(struct cursor *cursor)
 	key.path = take_text(cursor);
 	key.test = take_text(cursor);
 	key.side = cursor_u32(cursor);
+	key.input = cursor_u32(cursor);
 	return key;
 }
 
@@ -121,7 +124,7 @@ static void fold_function(struct cursor *cursor, struct coverage *coverage)
 static void encode_block(const struct branch_block *block, struct buffer *out)
 {
 	const struct block_header header = { block->line, block->rank, block->count,
-					     block->letters };
+					     (uint16_t)block->letters, (uint16_t)block->compiler };
 
 	buffer_add_object(out, header);
 	add_text(out, block->labels);
@@ -179,30 +182,52 @@ static void fold_block(struct cursor *cursor, enum block_type type, branch_list 
 		.rank = header.rank,
 		.type = type,
 		.letters = header.letters,
+		.compiler = header.compiler,
 	};
 
 	coverage_add_block(coverage, &block);
 }
 
-static void encode_fingerprint(const struct fingerprint *fingerprint, struct buffer *out)
+static void add_claims(struct buffer *out, const struct claims *claims)
 {
-	buffer_add_object(out, fingerprint->line);
-	add_text(out, fingerprint->least.text);
-	add_u32(out, fingerprint->least.input);
-	add_text(out, fingerprint->greatest.text);
-	add_u32(out, fingerprint->greatest.input);
+	add_text(out, claims->least.text);
+	add_u32(out, claims->least.input);
+	add_text(out, claims->greatest.text);
+	add_u32(out, claims->greatest.input);
 }
 
-static void fold_fingerprint(struct cursor *cursor, struct coverage *coverage)
+static struct claims take_claims(struct cursor *cursor)
 {
-	struct fingerprint fingerprint;
+	struct claims claims;
 
-	cursor_copy_object(cursor, fingerprint.line);
-	fingerprint.least.text = take_text(cursor);
-	fingerprint.least.input = cursor_u32(cursor);
-	fingerprint.greatest.text = take_text(cursor);
-	fingerprint.greatest.input = cursor_u32(cursor);
-	coverage_add_fingerprint(coverage, &fingerprint);
+	claims.least.text = take_text(cursor);
+	claims.least.input = cursor_u32(cursor);
+	claims.greatest.text = take_text(cursor);
+	claims.greatest.input = cursor_u32(cursor);
+	return claims;
+}
+
+/* The records that most sources have none of. */
+static void encode_rare(const struct coverage *coverage, struct buffer *out)
+{
+	add_u32(out, coverage->checksums.table.count);
+	for (const struct checksum *item = NULL;
+	     (item = record_table_next(&coverage->checksums, item));) {
+		add_u32(out, item->line);
+		add_claims(out, &item->claims);
+	}
+	add_u32(out, coverage->thrown_lines.table.count);
+	for (const struct line *item = NULL;
+	     (item = record_table_next(&coverage->thrown_lines, item));) {
+		add_u32(out, item->number);
+		buffer_add_object(out, item->count);
+	}
+	add_u32(out, coverage->pruned.table.count);
+	for (const struct pruned_lines *item = NULL;
+	     (item = record_table_next(&coverage->pruned, item));)
+		buffer_add_object(out, *item);
+	add_claims(out, &coverage->version);
+	add_text(out, coverage->spelling);
 }
 
 /* Most regions only make lines, and need no more than this. */
@@ -260,9 +285,7 @@ uint64_t encoding_write(const struct coverage *coverage, struct buffer *out)
 		for (item = NULL; (item = record_table_next(&coverage->blocks[type], item));)
 			encode_block(item, out);
 	}
-	add_u32(out, coverage->fingerprints.table.count);
-	for (item = NULL; (item = record_table_next(&coverage->fingerprints, item));)
-		encode_fingerprint(item, out);
+	encode_rare(coverage, out);
 	add_u32(out, coverage->regions.table.count);
 	for (item = NULL; (item = record_table_next(&coverage->regions, item));)
 		encode_region(item, out);
@@ -282,6 +305,37 @@ static uint32_t expect_items(struct cursor *cursor, struct table *table, struct 
 	return count;
 }
 
+static void fold_rare(struct cursor *cursor, struct coverage *coverage)
+{
+	struct arena *const arena = coverage->arena;
+
+	for (uint32_t left = expect_items(cursor, &coverage->checksums.table, arena); left > 0;
+	     left--) {
+		const uint32_t line = cursor_u32(cursor);
+
+		coverage_add_checksum(coverage, &(struct checksum){ line, take_claims(cursor) });
+	}
+	for (uint32_t left = expect_items(cursor, &coverage->thrown_lines.table, arena); left > 0;
+	     left--) {
+		struct line line = { .number = cursor_u32(cursor) };
+
+		cursor_copy_object(cursor, line.count);
+		coverage_add_thrown_line(coverage, line);
+	}
+	for (uint32_t left = expect_items(cursor, &coverage->pruned.table, arena); left > 0;
+	     left--) {
+		struct pruned_lines pruned;
+
+		cursor_copy_object(cursor, pruned);
+		coverage_add_pruned(coverage, pruned);
+	}
+
+	const struct claims version = take_claims(cursor);
+
+	coverage_add_version(coverage, &version);
+	coverage_add_spelling(coverage, take_text(cursor));
+}
+
 bool encoding_fold(struct span bytes, struct coverage *coverage)
 {
 	struct arena *const arena = coverage->arena;
@@ -297,9 +351,7 @@ bool encoding_fold(struct span bytes, struct coverage *coverage)
 		for (uint32_t left = expect_items(&cursor, &coverage->blocks[type].table, arena);
 		     left > 0; left--)
 			fold_block(&cursor, type, &branches, coverage);
-	for (uint32_t left = expect_items(&cursor, &coverage->fingerprints.table, arena); left > 0;
-	     left--)
-		fold_fingerprint(&cursor, coverage);
+	fold_rare(&cursor, coverage);
 	for (uint32_t left = expect_items(&cursor, &coverage->regions.table, arena); left > 0;
 	     left--)
 		fold_region(&cursor, coverage);

@@ -180,15 +180,15 @@ static bool fold_sparsely(struct partition_reader *reader, const struct spools *
 			first[key.side] = source;
 		}
 		*source = sparse_thin_out(source, seen[key.side]);
-		source->key = (struct source_key){ seen[key.side]->key.path,
-						   arena_copy(group->arena, key.test), key.side };
+		source->key.path = seen[key.side]->key.path;
+		source->key.test = arena_copy(group->arena, key.test);
 	}
 	for (size_t side = 0; side < COUNT_OF(seen); side++) {
-		if (seen[side] && seen[side]->fingerprints.first) {
+		if (seen[side] && seen[side]->checksums.first) {
 			const struct source all = coverage_to_source(seen[side]);
 
-			first[side]->fingerprints = all.fingerprints;
-			first[side]->fingerprint_count = all.fingerprint_count;
+			first[side]->checksums = all.checksums;
+			first[side]->checksum_count = all.checksum_count;
 		}
 	}
 	return true;
@@ -203,7 +203,9 @@ bool partition_next(struct partition_reader *reader, const struct spools *spools
 	size_t tests = 1;
 
 	for (size_t i = reader->next + 1; i < end; i++) {
-		const bool is_new_test = !span_equal(sources[i - 1].key.test, sources[i].key.test);
+		const bool is_new_test =
+			!span_equal(sources[i - 1].key.test, sources[i].key.test) ||
+			sources[i - 1].key.input != sources[i].key.input;
 
 		tests += is_new_test;
 		keys += is_new_test || sources[i - 1].key.side != sources[i].key.side;

@@ -9,7 +9,7 @@ static void drop_spent_blocks(struct block_list *blocks, uint32_t most, const li
 	size_t kept = 0;
 
 	for (size_t i = 0; i < blocks->count; i++)
-		if (branch_block_counted(&blocks->items[i]) > most ||
+		if (branch_block_ratio(&blocks->items[i]).found > most ||
 		    branch_block_is_from_regions(&blocks->items[i]) ||
 		    (lines && !line_set_has(lines, blocks->items[i].line)))
 			blocks->items[kept++] = blocks->items[i];
@@ -169,7 +169,7 @@ static bool repeats_branches(const void *context, uint32_t line)
 
 	for (size_t i = block_list_find(branches, line);
 	     i < branches->count && branches->items[i].line == line; i++)
-		counted += branch_block_counted(&branches->items[i]);
+		counted += branch_block_ratio(&branches->items[i]).found;
 	return conditions->items[last].count == 2 && counted == 2;
 }
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "source/demangle.h"
+#include "cxx/demangle.h"
 
 enum {
 	LONGEST_LINE = 400, /* a longer one was generated, and is not judged */

@@ -6,9 +6,9 @@
 #ifndef COVFOLD_FILTER_EDITS_H
 #define COVFOLD_FILTER_EDITS_H
 
+#include "cxx/text.h"
 #include "model/problem.h"
 #include "model/source.h"
-#include "source/text.h"
 
 /* `text` is C or C++. A sign of an edit is reported against `file`. */
 void edits_check(const struct source *source, struct source_text *text, const char *file,

@@ -6,7 +6,7 @@
 #define COVFOLD_FILTER_EXCLUSIONS_H
 
 #include "filter/filters.h"
-#include "source/file.h"
+#include "path/source_file.h"
 
 enum exclusion { EXCLUDES_NOTHING, EXCLUDES_BRANCHES, EXCLUDES_LINE };
 

@@ -57,10 +57,12 @@ static void run_steps(const struct step *steps, size_t count, const struct filte
 			steps[i].run(filtering);
 }
 
+/* Whether --source-level has anything to judge by the text. */
 static bool has_branches(const struct source_group *group)
 {
 	for (size_t i = 0; i < group->count; i++)
-		if (group->sources[i].blocks[BLOCK_BRANCHES].count > 0)
+		if (group->sources[i].blocks[BLOCK_BRANCHES].count > 0 ||
+		    group->sources[i].thrown_count > 0)
 			return true;
 	return false;
 }
@@ -121,7 +123,7 @@ static bool prepare(const struct finisher *finisher, struct source_group *group,
 	for (struct source *source = group->sources; source < group->sources + group->count;
 	     source++) {
 		if (finisher->checksums == CHECKSUMS_DROPPED)
-			revisions_drop_checksums(source);
+			source->checksum_count = 0;
 		if (finisher->demangle)
 			functions_demangle(source, group->arena);
 		if (finisher->drop_conditions)
@@ -160,8 +162,8 @@ static bool add_checksums(const struct finisher *finisher, const struct filterin
 
 		agrees &= revisions_add_checksums(&lined, filtering->text, &finisher->input_names,
 						  filtering->problems);
-		source->fingerprints = lined.fingerprints;
-		source->fingerprint_count = lined.fingerprint_count;
+		source->checksums = lined.checksums;
+		source->checksum_count = lined.checksum_count;
 	}
 	return agrees;
 }
@@ -188,7 +190,7 @@ static bool finish(const struct finisher *finisher, struct source_group *group,
 		settle_functions(finisher, &filtering);
 	run_steps(early_steps, COUNT_OF(early_steps), &filtering);
 	if ((finisher->is_capture || finisher->reads_fragments) && !finisher->fragment)
-		letters_pair_compilers(group);
+		letters_pair_compilers(group, finisher->reads_fragments);
 	if (finisher->is_capture)
 		settle_functions(finisher, &filtering);
 	run_steps(late_steps, COUNT_OF(late_steps), &filtering);

@@ -4,7 +4,7 @@
 
 #include "filter/filters.h"
 #include "filter/sets.h"
-#include "source/file.h"
+#include "path/source_file.h"
 
 enum checksums { CHECKSUMS_KEPT, CHECKSUMS_DROPPED, CHECKSUMS_MADE };
 

@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "base/number.h"
 #include "base/table.h"
-#include "source/demangle.h"
+#include "cxx/demangle.h"
 
 #define SHORT_NAME(function) SPAN_ARGS(span_first((function)->name, 100))
 

@@ -1,7 +1,7 @@
 #include "filter/letters.h"
 
+#include "base/hash.h"
 #include "model/coverage.h"
-#include "model/line_set.h"
 
 typedef VECTOR(struct branch_block) block_vector;
 
@@ -107,39 +107,41 @@ static struct branch_block move(const struct branch_block *block, struct branch_
 	return home;
 }
 
-static bool is_all_plain(const struct branch_block *block)
+static bool is_of_clang(const struct branch_block *block, bool from_fragments)
 {
-	for (uint32_t i = 0; i < block->count; i++)
-		if (block->branches[i].kind != BRANCH_PLAIN)
-			return false;
-	return true;
+	return block->compiler == BY_CLANG ||
+	       (from_fragments && block->compiler == BY_UNKNOWN_COMPILER &&
+		branch_block_is_plain(block));
 }
 
-void letters_pair_compilers(struct source_group *group)
+void letters_pair_compilers(struct source_group *group, bool from_fragments)
 {
 	const struct block_list all = group_sum(group).blocks[BLOCK_BRANCHES];
-	line_set mixed = { 0 };
+	struct table lone = {
+		0
+	}; /* clang's blocks that did not add up with one of GCC's, by line and size */
 
 	/* Among the blocks of one line and size, the plain ones come first. */
 	for (size_t i = 1; i < all.count; i++) {
-		const struct branch_block *const block = &all.items[i];
+		struct branch_block *const block = &all.items[i];
 
 		if (block[-1].line == block->line && block[-1].count == block->count &&
-		    is_all_plain(&block[-1]) && !is_all_plain(block))
-			line_set_add(&mixed, block->line, block->line);
+		    is_of_clang(&block[-1], from_fragments) && !branch_block_is_plain(block))
+			*table_enter(&lone, group->arena, hash_pair(block->line, block->count),
+				     NULL, NULL) = block;
 	}
-	for (size_t i = 0; mixed.count > 0 && i < group->count; i++) {
+	for (size_t i = 0; lone.count > 0 && i < group->count; i++) {
 		struct block_list *const blocks = &group->sources[i].blocks[BLOCK_BRANCHES];
 
-		for (size_t k = 0; k < blocks->count; k++)
-			if (line_set_has(&mixed, blocks->items[k].line) &&
-			    is_all_plain(&blocks->items[k]))
-				blocks->items[k].letters = LETTERS_NONE;
+		for (struct branch_block *block = blocks->items;
+		     block < blocks->items + blocks->count; block++)
+			if (is_of_clang(block, from_fragments) &&
+			    table_find(&lone, hash_pair(block->line, block->count), NULL, NULL))
+				block->letters = LETTERS_NONE;
 		sort_array(blocks->items, blocks->count, sizeof(*blocks->items), compare_blocks);
 	}
-	if (mixed.count > 0)
+	if (lone.count > 0)
 		letters_pair(group);
-	vector_free(&mixed);
 }
 
 void letters_pair(struct source_group *group)

@@ -9,8 +9,10 @@
 #include "model/group.h"
 
 /* Clang marks no branch as a fall-through, so its blocks would stay apart from GCC's for the same
- * condition. This pairs them, as if they had no letters. It needs the data of all shards. */
-void letters_pair_compilers(struct source_group *group);
+ * condition. This pairs them, as if they had no letters. It needs the data of all shards. A
+ * fragment names the plain blocks that are GCC's, so in fragments the other plain ones are clang's.
+ */
+void letters_pair_compilers(struct source_group *group, bool from_fragments);
 
 /* Afterwards, equal blocks of different tests and sides have equal keys. */
 void letters_pair(struct source_group *group);

@@ -2,7 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/lines.h"
-#include "source/text.h"
+#include "cxx/text.h"
 
 /* Every usual word holds this, and its last letter is rare in source code. */
 #define COMMON_PART SPAN("COV")

@@ -1,6 +1,6 @@
 #include "filter/prune.h"
 
-#include "filter/regions.h"
+#include "model/region.h"
 
 struct pruning {
 	line_test *test;
@@ -53,6 +53,26 @@ static void prune_blocks(struct block_list *blocks, struct pruning *pruning)
 	blocks->count = kept;
 }
 
+static void note_pruned(struct source *source, uint32_t records, const struct pruning *pruning,
+			struct arena *arena)
+{
+	const uint32_t last = regions_last_line(source);
+	struct coverage *const all = coverage_new(arena, &source->key);
+	line_set lines = { 0 };
+
+	for (uint32_t line = 1; line <= last; line++)
+		if (pruning->test(pruning->context, line))
+			line_set_add(&lines, line, line);
+	for (size_t i = 0; i < source->pruned_count; i++)
+		coverage_add_pruned(all, source->pruned[i]);
+	for (size_t i = 0; i < lines.count; i++)
+		coverage_add_pruned(all, (struct pruned_lines){ lines.items[i].first,
+								lines.items[i].last, records });
+	source->pruned = coverage_to_source(all).pruned;
+	source->pruned_count = all->pruned.table.count;
+	vector_free(&lines);
+}
+
 void prune(struct source_group *group, uint32_t records, line_test *test, const void *context)
 {
 	struct pruning pruning = { test, context, records & RECORD_UNLESS_HIT,
@@ -60,7 +80,8 @@ void prune(struct source_group *group, uint32_t records, line_test *test, const 
 
 	for (struct source *source = group->sources; source < group->sources + group->count;
 	     source++) {
-		regions_note_pruned(source, records, test, context, group->arena);
+		if (source->region_count > 0)
+			note_pruned(source, records, &pruning, group->arena);
 		if (records & RECORD_LINES)
 			prune_lines(source, &pruning);
 		if (records & RECORD_FUNCTIONS)

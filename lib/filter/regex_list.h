@@ -3,7 +3,7 @@
 #define COVFOLD_FILTER_REGEX_LIST_H
 
 #include "base/regex.h"
-#include "source/uses.h"
+#include "path/uses.h"
 
 /* A zeroed one may be freed. */
 struct regex_list {

@@ -2,48 +2,9 @@
 
 #include <inttypes.h>
 
+#include "filter/prune.h"
 #include "model/region.h"
 #include "model/sparse.h"
-
-static uint32_t last_line_of(const struct source *source)
-{
-	uint64_t last = 0;
-
-	for (const struct region *region = source->regions;
-	     region < source->regions + source->region_count; region++)
-		last = larger_of(last, region_makes_lines(region) ? region->end.line
-								  : region->start.line);
-	return (uint32_t)last;
-}
-
-void regions_note_pruned(struct source *source, uint32_t records, line_test *test,
-			 const void *context, struct arena *arena)
-{
-	if (source->region_count == 0)
-		return;
-
-	const uint32_t last = last_line_of(source);
-	line_set pruned = { 0 };
-
-	for (uint32_t line = 1; line <= last; line++)
-		if (test(context, line))
-			line_set_add(&pruned, line, line);
-
-	struct region *const regions =
-		arena_array(arena, struct region, source->region_count + pruned.count);
-
-	memcpy(regions, source->regions, source->region_count * sizeof(*regions));
-	for (size_t i = 0; i < pruned.count; i++)
-		regions[source->region_count++] = (struct region){
-			.start.line = pruned.items[i].first,
-			.end.line = pruned.items[i].last,
-			.kind = REGION_PRUNED,
-			.detail = records,
-		};
-	source->regions = regions;
-	sort_array(regions, source->region_count, sizeof(*regions), compare_regions);
-	vector_free(&pruned);
-}
 
 struct source regions_with_all_lines(const struct source *source, uint32_t last,
 				     struct arena *arena)
@@ -51,7 +12,8 @@ struct source regions_with_all_lines(const struct source *source, uint32_t last,
 	struct coverage *const coverage = coverage_new(arena, &source->key);
 
 	coverage_add_source(coverage, source);
-	for (uint32_t line = (uint32_t)smaller_of(last, last_line_of(source)); line > 0; line--)
+	for (uint32_t line = (uint32_t)smaller_of(last, regions_last_line(source)); line > 0;
+	     line--)
 		coverage_add_line(coverage, line, 0);
 	return coverage_to_source(coverage);
 }
@@ -72,10 +34,9 @@ static void prune_as_noted(const struct source *source, struct source *made, str
 {
 	line_set noted[(RECORD_ALL | RECORD_UNLESS_HIT) + 1] = { 0 }; /* by what to prune */
 
-	for (const struct region *region = source->regions;
-	     region < source->regions + source->region_count; region++)
-		if (region->kind == REGION_PRUNED && region->detail < COUNT_OF(noted))
-			line_set_add(&noted[region->detail], region->start.line, region->end.line);
+	for (size_t i = 0; i < source->pruned_count; i++)
+		line_set_add(&noted[source->pruned[i].records & (COUNT_OF(noted) - 1)],
+			     source->pruned[i].first, source->pruned[i].last);
 	for (uint32_t records = 0; records < COUNT_OF(noted); records++) {
 		if (noted[records].count == 0)
 			continue;
@@ -94,7 +55,7 @@ static struct source resolve(const struct source *source, struct arena *arena,
 	struct source rest = *source;
 
 	prune_as_noted(source, &made, arena, problems);
-	rest.region_count = 0;
+	rest.region_count = rest.pruned_count = 0;
 	if (rest.line_count == 0 && rest.blocks[BLOCK_BRANCHES].count == 0 &&
 	    rest.blocks[BLOCK_CONDITIONS].count == 0) {
 		rest.lines = made.lines;
@@ -122,9 +83,11 @@ static struct source resolve_test(const struct source *test, const struct source
 		struct region region = shape->regions[i];
 
 		region.counts[0] = region.counts[1] = 0;
-		if (region.kind <= REGION_BRANCH || region.kind == REGION_PRUNED)
+		if (region.kind <= REGION_BRANCH)
 			coverage_add_region(whole, &region);
 	}
+	for (size_t i = 0; i < shape->pruned_count; i++)
+		coverage_add_pruned(whole, shape->pruned[i]);
 	coverage_add_source(whole, test);
 
 	const struct source sum = coverage_to_source(whole);

@@ -6,7 +6,7 @@
 #ifndef COVFOLD_FILTER_REGIONS_H
 #define COVFOLD_FILTER_REGIONS_H
 
-#include "filter/prune.h"
+#include "model/group.h"
 #include "model/problem.h"
 
 /* Replaces the regions of each source with the records that they make, and sets the group's
@@ -16,10 +16,6 @@ void regions_resolve(struct source_group *group, bool is_fragment, bool is_spars
 
 /* Returns a copy of a fragment's source with its regions resolved, for totals and reports. */
 struct source regions_preview(const struct source *source, struct arena *arena);
-
-/* For prune(): notes the lines that pass the test. It does nothing if there are no regions. */
-void regions_note_pruned(struct source *source, uint32_t records, line_test *test,
-			 const void *context, struct arena *arena);
 
 /* Returns a copy of `source` with every line that its regions could make, up to `last`. */
 struct source regions_with_all_lines(const struct source *source, uint32_t last,

@@ -2,9 +2,11 @@
 
 #ifdef HAVE_LIBMD
 #include <md5.h>
+
+#include "base/base64.h"
 #endif
 
-enum { DIGEST_SIZE = 16, CHECKSUM_SIZE = 22 };
+enum { DIGEST_SIZE = 16 };
 
 #ifdef HAVE_LIBMD
 
@@ -40,40 +42,32 @@ static void digest(struct span text, uint8_t *bytes)
 /* MD5 in base64, without padding. */
 static struct span checksum_of(struct span line, struct arena *arena)
 {
-	static const char alphabet[] =
-		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-	char *const text = arena_alloc(arena, CHECKSUM_SIZE);
-	uint8_t bytes[DIGEST_SIZE + 1] = { 0 };
+	char *const text = arena_alloc(arena, base64_size(DIGEST_SIZE));
+	uint8_t bytes[DIGEST_SIZE];
 
 	digest(line, bytes);
-	for (size_t i = 0; i < CHECKSUM_SIZE; i++) {
-		const size_t bit = 6 * i;
-		const unsigned pair = (unsigned)bytes[bit / 8] << 8 | bytes[bit / 8 + 1];
-
-		text[i] = alphabet[pair >> (10 - bit % 8) & 63];
-	}
-	return (struct span){ text, CHECKSUM_SIZE };
+	return (struct span){ text, base64_encode(SPAN_OF_OBJECT(bytes), text) };
 }
 
 bool revisions_add_checksums(struct source *source, struct source_text *text,
 			     const string_list *input_names, problem_list *problems)
 {
 	const size_t count = source_find_line(source, (uint64_t)text_line_count(text) + 1);
-	struct fingerprint *const prints = arena_array(text->arena, struct fingerprint, count + 1);
+	struct checksum *const checksums = arena_array(text->arena, struct checksum, count);
 	bool agrees = true;
 
 	for (size_t i = 0, old = 0; i < count; i++) {
 		const uint32_t number = source->lines[i].number;
 		const struct claim claim = { checksum_of(text_line(text, number), text->arena), 0 };
 
-		prints[i] = (struct fingerprint){ number, claim, claim };
-		while (old < source->fingerprint_count && source->fingerprints[old].line < number)
+		checksums[i] = (struct checksum){ number, { claim, claim } };
+		while (old < source->checksum_count && source->checksums[old].line < number)
 			old++;
-		if (!agrees || old == source->fingerprint_count ||
-		    source->fingerprints[old].line != number)
+		if (!agrees || old == source->checksum_count ||
+		    source->checksums[old].line != number)
 			continue;
 
-		const struct claim given = source->fingerprints[old].least;
+		const struct claim given = source->checksums[old].claims.least;
 
 		agrees = span_equal(given.text, claim.text);
 		if (!agrees)
@@ -82,36 +76,34 @@ bool revisions_add_checksums(struct source *source, struct source_text *text,
 				     SPAN_ARGS(given.text), input_names->items[given.input],
 				     SPAN_ARGS(claim.text));
 	}
-	revisions_drop_checksums(source);
-	if (source->fingerprint_count > 0)
-		prints[count] = source->fingerprints[0];
-	source->fingerprints = prints;
-	source->fingerprint_count += count;
+	source->checksums = checksums;
+	source->checksum_count = count;
 	return agrees;
 }
 
 uint32_t revisions_first_mismatch(const struct source *source, struct source_text *text)
 {
-	for (size_t i = 0; revisions_can_checksum() && i < source->fingerprint_count; i++) {
-		const struct fingerprint *const print = &source->fingerprints[i];
+	for (size_t i = 0; revisions_can_checksum() && i < source->checksum_count; i++) {
+		const struct checksum *const checksum = &source->checksums[i];
 
-		if (print->line < FINGERPRINT_OF_VERSION &&
-		    !span_equal(print->least.text,
-				checksum_of(text_line(text, (uint32_t)print->line), text->arena)))
-			return (uint32_t)print->line;
+		if (!span_equal(checksum->claims.least.text,
+				checksum_of(text_line(text, checksum->line), text->arena)))
+			return checksum->line;
 	}
 	return 0;
 }
 
-void revisions_drop_checksums(struct source *source)
+/* `line` is 0 for the version. */
+static bool claims_agree(const struct claims *claims, const char *path, uint32_t line,
+			 const string_list *input_names, problem_list *problems)
 {
-	const size_t count = source->fingerprint_count;
-	const bool has_version =
-		count > 0 && source->fingerprints[count - 1].line == FINGERPRINT_OF_VERSION;
-
-	if (has_version)
-		source->fingerprints += count - 1;
-	source->fingerprint_count = has_version;
+	if (span_equal(claims->least.text, claims->greatest.text))
+		return true;
+	problems_add(problems, PROBLEM_REVISIONS, path, line, "the %s is %.*s in %s but %.*s in %s",
+		     line ? "checksum" : "version", SPAN_ARGS(claims->least.text),
+		     input_names->items[claims->least.input], SPAN_ARGS(claims->greatest.text),
+		     input_names->items[claims->greatest.input]);
+	return false;
 }
 
 bool revisions_agree(const struct source_group *group, const string_list *input_names,
@@ -120,25 +112,16 @@ bool revisions_agree(const struct source_group *group, const string_list *input_
 	bool any = false;
 
 	for (size_t i = 0; i < group->count; i++)
-		any |= group->sources[i].fingerprint_count > 0;
+		any |= group->sources[i].checksum_count > 0 ||
+		       group->sources[i].version.least.text.size > 0;
 	if (!any)
 		return true;
 
 	const struct source sum = group_sum(group);
 
-	for (size_t i = 0; i < sum.fingerprint_count; i++) {
-		const struct fingerprint *const print = &sum.fingerprints[i];
-		const bool is_version = print->line == FINGERPRINT_OF_VERSION;
-
-		if (span_equal(print->least.text, print->greatest.text))
-			continue;
-		problems_add(
-			problems, PROBLEM_REVISIONS, sum.key.path.data,
-			is_version ? 0 : (uint32_t)print->line,
-			"the %s is %.*s in %s but %.*s in %s", is_version ? "version" : "checksum",
-			SPAN_ARGS(print->least.text), input_names->items[print->least.input],
-			SPAN_ARGS(print->greatest.text), input_names->items[print->greatest.input]);
-		return false;
-	}
-	return true;
+	for (size_t i = 0; i < sum.checksum_count; i++)
+		if (!claims_agree(&sum.checksums[i].claims, sum.key.path.data,
+				  sum.checksums[i].line, input_names, problems))
+			return false;
+	return claims_agree(&sum.version, sum.key.path.data, 0, input_names, problems);
 }

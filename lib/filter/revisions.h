@@ -2,9 +2,9 @@
 #ifndef COVFOLD_FILTER_REVISIONS_H
 #define COVFOLD_FILTER_REVISIONS_H
 
+#include "cxx/text.h"
 #include "model/group.h"
 #include "model/problem.h"
-#include "source/text.h"
 
 /* Whether the program was built with MD5. */
 bool revisions_can_checksum(void);
@@ -16,9 +16,6 @@ bool revisions_add_checksums(struct source *source, struct source_text *text,
 
 /* The first line whose recorded checksum is not that of its text, or 0. */
 uint32_t revisions_first_mismatch(const struct source *source, struct source_text *text);
-
-/* Leaves only the version. */
-void revisions_drop_checksums(struct source *source);
 
 /* Reports the first disagreement, naming both inputs, and returns false if there is one. */
 bool revisions_agree(const struct source_group *group, const string_list *input_names,

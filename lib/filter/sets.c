@@ -1,7 +1,5 @@
 #include "filter/sets.h"
 
-#include "model/coverage.h"
-
 struct sieve {
 	bool keep_shared; /* or else those that are not */
 	size_t item_size;
@@ -54,27 +52,6 @@ static void sift_source(struct source *source, const struct source *other, bool 
 	}
 }
 
-/* The two sides of one test lie next to each other. */
-static void join_sides(struct source_group *group)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < group->count; i++) {
-		struct source source = group->sources[i];
-
-		if (kept > 0 && span_equal(group->sources[kept - 1].key.test, source.key.test)) {
-			struct coverage *const both = coverage_new(group->arena, &source.key);
-
-			coverage_add_source(both, &group->sources[--kept]);
-			coverage_add_source(both, &source);
-			source = coverage_to_source(both);
-		}
-		source.key.side = SIDE_MAIN;
-		group->sources[kept++] = source;
-	}
-	group->count = kept;
-}
-
 void sets_apply(struct source_group *group, enum set_operation operation)
 {
 	if (operation == SET_UNION)
@@ -91,8 +68,9 @@ void sets_apply(struct source_group *group, enum set_operation operation)
 		if (!is_main && operation == SET_SUBTRACT)
 			continue;
 		sift_source(&source, is_main ? &right : &left, operation == SET_INTERSECT);
+		source.key.side = SIDE_MAIN;
 		group->sources[kept++] = source;
 	}
 	group->count = kept;
-	join_sides(group);
+	group_join_equal_keys(group);
 }

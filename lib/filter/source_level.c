@@ -1,9 +1,9 @@
 /* The reader of units has left out the branches of calls that may throw, and given the kind
  * BRANCH_EXCEPTION to those that it takes for clean-up. */
 #include "base/path.h"
+#include "cxx/statements.h"
 #include "filter/steps.h"
 #include "model/coverage.h"
-#include "source/statements.h"
 
 struct judge {
 	const uint8_t *signs; /* NULL if every line must be taken to have a condition */
@@ -54,22 +54,14 @@ static void drop_clean_ups(struct source *source, const struct judge *judge, str
 	source->blocks[BLOCK_BRANCHES] = coverage_to_source(left).blocks[BLOCK_BRANCHES];
 }
 
-/* Only GCC marks fall-throughs, and only GCC marks exceptions. */
-static bool is_from_gcc(const struct branch_block *block)
-{
-	for (uint32_t i = 0; i < block->count; i++)
-		if (block->branches[i].kind == BRANCH_FALLTHROUGH)
-			return true;
-	return block->type == BLOCK_CONDITIONS;
-}
-
 static void drop_unconditional(struct block_list *blocks, const struct judge *judge)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < blocks->count; i++)
 		if (branch_block_is_from_regions(&blocks->items[i]) ||
-		    !has_no_condition(judge, blocks->items[i].line, is_from_gcc(&blocks->items[i])))
+		    !has_no_condition(judge, blocks->items[i].line,
+				      blocks->items[i].compiler == BY_GCC))
 			blocks->items[kept++] = blocks->items[i];
 	blocks->count = kept;
 }

@@ -3,8 +3,8 @@
 #ifndef COVFOLD_FILTER_STEPS_H
 #define COVFOLD_FILTER_STEPS_H
 
+#include "cxx/text.h"
 #include "filter/filters.h"
-#include "source/text.h"
 
 struct filtering {
 	const struct filters *filters;

@@ -2,9 +2,9 @@
  * programmer wrote and a test can run, and those where the compiler destroys objects on the way
  * out. The flow graph does not tell them apart, but the text does. Where it cannot, a line stays.
  */
+#include "cxx/lexer.h"
 #include "filter/steps.h"
 #include "model/coverage.h"
-#include "source/lexer.h"
 
 /* What matters here of the code on one line. */
 struct line_shape {
@@ -92,14 +92,6 @@ static bool is_clean_up(struct judge *judge, uint32_t line)
 	return judge->is_reached;
 }
 
-static bool has_thrown_lines(const struct source *source)
-{
-	for (size_t i = 0; i < source->blocks[BLOCK_BRANCHES].count; i++)
-		if (source->blocks[BLOCK_BRANCHES].items[i].rank == RANK_OF_THROWN_LINE)
-			return true;
-	return false;
-}
-
 void filter_thrown_lines(const struct filtering *filtering)
 {
 	const struct source_group *const group = filtering->group;
@@ -107,26 +99,20 @@ void filter_thrown_lines(const struct filtering *filtering)
 
 	for (struct source *source = group->sources; source < group->sources + group->count;
 	     source++) {
-		if (!has_thrown_lines(source))
+		if (source->thrown_count == 0)
 			continue;
 		if (filtering->text && !judge.text)
 			judge = (struct judge){ filtering->text, .ordinary = group_sum(group) };
 
-		struct block_list *const blocks = &source->blocks[BLOCK_BRANCHES];
 		struct coverage *const lines = coverage_new(group->arena, &source->key);
-		size_t kept = 0;
 
 		for (size_t i = 0; i < source->line_count; i++)
 			coverage_add_line(lines, source->lines[i].number, source->lines[i].count);
-		for (size_t i = 0; i < blocks->count; i++) {
-			const struct branch_block block = blocks->items[i];
-
-			if (block.rank != RANK_OF_THROWN_LINE)
-				blocks->items[kept++] = block;
-			else if (!is_clean_up(&judge, block.line))
-				coverage_add_line(lines, block.line, block.branches->taken);
-		}
-		blocks->count = kept;
+		for (size_t i = 0; i < source->thrown_count; i++)
+			if (!is_clean_up(&judge, source->thrown_lines[i].number))
+				coverage_add_line(lines, source->thrown_lines[i].number,
+						  source->thrown_lines[i].count);
+		source->thrown_count = 0;
 
 		const struct source restored = coverage_to_source(lines);
 

@@ -1,7 +1,7 @@
 /* The account of each added line: from its record, or else from what the text shows it to be. */
+#include "cxx/outline.h"
 #include "gate/source_changes.h"
-#include "source/outline.h"
-#include "source/role.h"
+#include "path/role.h"
 
 #include <assert.h>
 

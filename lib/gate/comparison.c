@@ -53,13 +53,13 @@ static void count_gone(const struct comparison *comparison, enum kind kind, bool
 
 static bool is_removed(const struct comparison *comparison, uint32_t old_line)
 {
-	return old_line > 0 && edits_new_line(comparison->changes->edits, old_line) == 0;
+	return old_line > 0 && line_map_new_line(comparison->changes->edits, old_line) == 0;
 }
 
 /* Sets *old_line, and returns false if the line was added. Line 0 stays what it is. */
 static bool find_old_line(const struct comparison *comparison, uint32_t line, uint32_t *old_line)
 {
-	*old_line = edits_old_line(comparison->changes->edits, line);
+	*old_line = line_map_old_line(comparison->changes->edits, line);
 	return *old_line > 0 || line == 0;
 }
 
@@ -254,7 +254,7 @@ static const uint8_t *compare_branches(const struct comparison *comparison)
 
 		/* On a line that still has branches, these were replaced. */
 		const uint32_t line =
-			is_paired[k] ? 0 : edits_new_line(comparison->changes->edits, old->line);
+			is_paired[k] ? 0 : line_map_new_line(comparison->changes->edits, old->line);
 
 		for (uint32_t i = 0; !is_paired[k] && i < old->count; i++)
 			if (!old->branches[i].excluded)

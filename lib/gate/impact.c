@@ -4,9 +4,9 @@
 
 #include "base/hash.h"
 #include "base/table.h"
-#include "source/lexer.h"
-#include "source/outline.h"
-#include "source/text.h"
+#include "cxx/lexer.h"
+#include "cxx/outline.h"
+#include "cxx/text.h"
 
 struct hashed_token {
 	uint64_t hash;

@@ -88,13 +88,13 @@ static bool read_edits(struct inspection *inspection, bool wants_old_text, struc
 	const struct diff *const diff = inspection->changes->diff;
 	const struct diff_file *const changed = inspection->result.file;
 	struct source_file *const file = inspection->exclusions->file;
-	struct edits *const edits = &inspection->result.edits;
+	struct line_map *const edits = &inspection->result.edits;
 	struct span text = SPAN("");
 
-	if (!diff_edits(diff, changed, file->arena, edits, error))
+	if (!diff_line_map(diff, changed, file->arena, edits, error))
 		return false;
 	if (changed->is_deleted && edits->count == 0) { /* git diff -D shows none of its lines */
-		*edits = (struct edits){ arena_array(file->arena, struct edit, 1), 1 };
+		*edits = (struct line_map){ arena_array(file->arena, struct edit, 1), 1 };
 		edits->items[0] = (struct edit){ 1, INT32_MAX, 1, 0 };
 		return true;
 	}
@@ -103,7 +103,7 @@ static bool read_edits(struct inspection *inspection, bool wants_old_text, struc
 	if (changed->is_copy) {
 		struct source_text lines = { .bytes = text, .arena = file->arena };
 
-		*edits = (struct edits){ arena_array(file->arena, struct edit, 1), 1 };
+		*edits = (struct line_map){ arena_array(file->arena, struct edit, 1), 1 };
 		edits->items[0] = (struct edit){ 1, changed->old_path.size ? INT32_MAX : 0, 1,
 						 text_line_count(&lines) };
 		return true;
@@ -112,7 +112,7 @@ static bool read_edits(struct inspection *inspection, bool wants_old_text, struc
 		return true;
 	if (!diff_old_text(diff, changed, text, file->arena, old_text, error))
 		return false;
-	edits_count_returns(*edits, *old_text, text);
+	line_map_count_returns(*edits, *old_text, text);
 	lines_replace_lone_returns((char *)old_text->data, old_text->size);
 	return true;
 }

@@ -9,8 +9,8 @@
 #ifndef COVFOLD_GATE_INSPECTION_H
 #define COVFOLD_GATE_INSPECTION_H
 
+#include "diff/changes.h"
 #include "filter/finish.h"
-#include "gate/changes.h"
 #include "gate/source_changes.h"
 
 /* Set the first three, and zero the rest. */

@@ -3,8 +3,8 @@
 #define COVFOLD_GATE_RULES_H
 
 #include "base/vector.h"
-#include "gate/percent.h"
-#include "source/pattern_index.h"
+#include "model/rate.h"
+#include "path/pattern_index.h"
 
 struct count_limit {
 	bool is_set;

@@ -3,9 +3,9 @@
 #ifndef COVFOLD_GATE_SOURCE_CHANGES_H
 #define COVFOLD_GATE_SOURCE_CHANGES_H
 
+#include "diff/diff.h"
 #include "filter/exclusions.h"
 #include "gate/delta.h"
-#include "gate/diff.h"
 
 struct accounted_lines {
 	uint32_t first;
@@ -17,7 +17,7 @@ struct accounted_lines {
 struct source_changes {
 	const struct diff_file *file; /* NULL if the diff does not name the source */
 	struct span name;             /* its path in the repository, as far as that is known */
-	struct edits edits;           /* with lines counted as the compiler does */
+	struct line_map edits;        /* with lines counted as the compiler does */
 	VECTOR(struct accounted_lines) added; /* every added line, in order */
 
 	/* With --baseline, an enum category for each record of the source's sum; or else NULL.

@@ -4,7 +4,7 @@
 #ifndef COVFOLD_GATE_VERDICT_H
 #define COVFOLD_GATE_VERDICT_H
 
-#include "gate/changes.h"
+#include "diff/changes.h"
 #include "gate/digest.h"
 #include "gate/tally.h"
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "gate/ruling.h"
-#include "source/role.h"
+#include "path/role.h"
 
 #define NO_DIFF "no --diff or --since was given"
 

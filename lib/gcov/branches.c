@@ -65,6 +65,8 @@ static void add_site(struct branches *branches, uint32_t record, uint32_t count)
 		.block.branches = arena_array(arena, struct branch, count),
 		.block.line = place->line,
 		.block.type = BLOCK_BRANCHES,
+		.block.compiler =
+			branches->object->notes->format.rules == RULES_LLVM ? BY_CLANG : BY_GCC,
 		.origins = arena_array(arena, struct branch_origin, count),
 		.file = place->file,
 		.owner = place->owner,

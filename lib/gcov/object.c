@@ -182,16 +182,6 @@ void object_add_latest(struct object *object)
 	}
 }
 
-static void fold_thrown_line(struct coverage *coverage, uint32_t line, uint64_t count)
-{
-	struct branch branch = { .taken = count };
-
-	coverage_add_block(coverage, &(struct branch_block){ .branches = &branch,
-							     .count = 1,
-							     .line = line,
-							     .rank = RANK_OF_THROWN_LINE });
-}
-
 void object_fold_record(const struct object *object, uint32_t index,
 			const struct object_target *target)
 {
@@ -199,7 +189,8 @@ void object_fold_record(const struct object *object, uint32_t index,
 	struct coverage *const coverage = object_target_enter(target, record->file);
 
 	if (UNLIKELY(object->is_thrown && object->is_thrown[index]))
-		fold_thrown_line(coverage, record->line, object->records[index].total);
+		coverage_add_thrown_line(
+			coverage, (struct line){ object->records[index].total, record->line });
 	else
 		coverage_add_line(coverage, record->line, object->records[index].total);
 }

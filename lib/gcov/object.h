@@ -107,8 +107,8 @@ static inline struct coverage *object_target_enter(const struct object_target *t
 {
 	if (!target->coverages[file])
 		target->coverages[file] =
-			fold_enter(target->fold, &(struct source_key){ target->paths[file],
-								       target->test, SIDE_MAIN });
+			fold_enter(target->fold, &(struct source_key){ .path = target->paths[file],
+								       .test = target->test });
 	return target->coverages[file];
 }
 

@@ -17,8 +17,8 @@ static struct coverage *coverage_of(const struct folding *folding, uint32_t view
 
 	if (source->path.size > 0 && source->epoch != target->epoch) {
 		source->coverage =
-			fold_enter(target->fold,
-				   &(struct source_key){ source->path, target->test, SIDE_MAIN });
+			fold_enter(target->fold, &(struct source_key){ .path = source->path,
+								       .test = target->test });
 		source->epoch = target->epoch;
 	}
 	return source->coverage;
@@ -147,8 +147,9 @@ static bool add_decision(const struct folding *folding, const struct decision *d
 
 	struct decision_site site = {
 		fold_enter(target->fold,
-			   &(struct source_key){ path, target->only_hits ? SPAN("") : target->test,
-						 SIDE_MAIN }),
+			   &(struct source_key){ .path = path,
+						 .test = target->only_hits ? SPAN("")
+									   : target->test }),
 		{ .start = mapping_place(mapping, decision->region),
 		  .site = hash_combine(mapping_site(mapping, decision->region), decision->count) },
 	};

@@ -9,9 +9,10 @@ struct coverage *coverage_new(struct arena *arena, const struct source_key *key)
 	struct coverage *const coverage = arena_zeroed(arena, struct coverage, 1);
 
 	coverage->arena = arena;
+	coverage->key = *key;
 	coverage->key.path = arena_copy(arena, key->path);
 	coverage->key.test = arena_copy(arena, key->test);
-	coverage->key.side = key->side;
+
 	return coverage;
 }
 
@@ -105,6 +106,8 @@ void coverage_add_block(struct coverage *coverage, const struct branch_block *bl
 	}
 	for (uint32_t i = 0; i < block->count; i++)
 		branch_add(&sum->branches[i], &block->branches[i]);
+	if (block->compiler > sum->compiler)
+		sum->compiler = block->compiler;
 	if (span_compare(block->labels, sum->labels) < 0)
 		sum->labels = arena_copy(coverage->arena, block->labels);
 }
@@ -121,22 +124,64 @@ static void keep_extreme(struct claim *kept, struct claim offered, int direction
 		*kept = (struct claim){ arena_copy(arena, offered.text), offered.input };
 }
 
-void coverage_add_fingerprint(struct coverage *coverage, const struct fingerprint *fingerprint)
+static void add_claims(struct claims *kept, const struct claims *more, struct arena *arena)
 {
-	struct arena *const arena = coverage->arena;
+	if (more->least.text.size == 0)
+		return;
+	if (kept->least.text.size == 0)
+		kept->least = kept->greatest =
+			(struct claim){ arena_copy(arena, more->least.text), more->least.input };
+	keep_extreme(&kept->least, more->least, -1, arena);
+	keep_extreme(&kept->greatest, more->greatest, 1, arena);
+}
+
+void coverage_add_checksum(struct coverage *coverage, const struct checksum *checksum)
+{
 	bool is_new = false;
-	struct fingerprint *kept =
-		enter_record(&coverage->fingerprints, arena, hash_number(fingerprint->line), NULL,
-			     NULL, sizeof(*kept), &is_new);
+	struct checksum *const kept =
+		enter_record(&coverage->checksums, coverage->arena, hash_number(checksum->line),
+			     NULL, NULL, sizeof(*kept), &is_new);
 
-	if (is_new) {
-		const struct claim first = { arena_copy(arena, fingerprint->least.text),
-					     fingerprint->least.input };
+	if (is_new)
+		*kept = (struct checksum){ .line = checksum->line };
+	add_claims(&kept->claims, &checksum->claims, coverage->arena);
+}
 
-		*kept = (struct fingerprint){ fingerprint->line, first, first };
-	}
-	keep_extreme(&kept->least, fingerprint->least, -1, arena);
-	keep_extreme(&kept->greatest, fingerprint->greatest, 1, arena);
+void coverage_add_version(struct coverage *coverage, const struct claims *version)
+{
+	add_claims(&coverage->version, version, coverage->arena);
+}
+
+void coverage_add_thrown_line(struct coverage *coverage, struct line line)
+{
+	bool is_new = false;
+	struct line *const sum =
+		enter_record(&coverage->thrown_lines, coverage->arena, hash_number(line.number),
+			     NULL, NULL, sizeof(*sum), &is_new);
+
+	*sum = (struct line){ add_saturating(is_new ? 0 : sum->count, line.count), line.number };
+}
+
+static bool same_pruned(const void *item, const void *key)
+{
+	return memcmp(item, key, sizeof(struct pruned_lines)) == 0;
+}
+
+void coverage_add_pruned(struct coverage *coverage, struct pruned_lines pruned)
+{
+	bool is_new = false;
+	struct pruned_lines *const kept = enter_record(
+		&coverage->pruned, coverage->arena, hash_pair(pruned.first, pruned.last),
+		same_pruned, &pruned, sizeof(*kept), &is_new);
+
+	*kept = pruned;
+}
+
+void coverage_add_spelling(struct coverage *coverage, struct span spelling)
+{
+	if (spelling.size > 0 &&
+	    (coverage->spelling.size == 0 || span_compare(spelling, coverage->spelling) < 0))
+		coverage->spelling = arena_copy(coverage->arena, spelling);
 }
 
 void coverage_add_source(struct coverage *coverage, const struct source *source)
@@ -148,8 +193,13 @@ void coverage_add_source(struct coverage *coverage, const struct source *source)
 	for (enum block_type type = 0; type < BLOCK_TYPES; type++)
 		for (size_t i = 0; i < source->blocks[type].count; i++)
 			coverage_add_block(coverage, &source->blocks[type].items[i]);
-	for (size_t i = 0; i < source->fingerprint_count; i++)
-		coverage_add_fingerprint(coverage, &source->fingerprints[i]);
+	for (size_t i = 0; i < source->checksum_count; i++)
+		coverage_add_checksum(coverage, &source->checksums[i]);
+	coverage_add_version(coverage, &source->version);
+	for (size_t i = 0; i < source->thrown_count; i++)
+		coverage_add_thrown_line(coverage, source->thrown_lines[i]);
+	for (size_t i = 0; i < source->pruned_count; i++)
+		coverage_add_pruned(coverage, source->pruned[i]);
 	for (size_t i = 0; i < source->region_count; i++)
 		coverage_add_region(coverage, &source->regions[i]);
 }

@@ -45,8 +45,12 @@ struct coverage {
 	struct record_table pages;               /* struct line_page */
 	struct record_table functions;           /* struct function, by start line and name */
 	struct record_table blocks[BLOCK_TYPES]; /* struct branch_block, by its sort key */
-	struct record_table fingerprints;
-	struct record_table regions; /* see region.h */
+	struct record_table checksums;
+	struct record_table thrown_lines; /* struct line */
+	struct record_table regions;      /* see region.h */
+	struct record_table pruned;
+	struct claims version;
+	struct span spelling;
 };
 
 /* Iterates over the records in the order of insertion. Pass NULL to get the first; returns NULL
@@ -92,8 +96,15 @@ void coverage_expect_function(const struct coverage *coverage, struct span name,
 /* Branches add up by position. The smallest list of labels wins. */
 void coverage_add_block(struct coverage *coverage, const struct branch_block *block);
 
-/* Keeps the least and the greatest claim, each from the first input that made it. */
-void coverage_add_fingerprint(struct coverage *coverage, const struct fingerprint *fingerprint);
+/* These keep the least and the greatest claim, each from the first input that made it. */
+void coverage_add_checksum(struct coverage *coverage, const struct checksum *checksum);
+void coverage_add_version(struct coverage *coverage, const struct claims *version);
+
+void coverage_add_thrown_line(struct coverage *coverage, struct line line);
+void coverage_add_pruned(struct coverage *coverage, struct pruned_lines pruned);
+
+/* The spelling that sorts first stays. An empty one is none. */
+void coverage_add_spelling(struct coverage *coverage, struct span spelling);
 
 void coverage_add_source(struct coverage *coverage, const struct source *source);
 

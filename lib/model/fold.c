@@ -10,8 +10,8 @@ static bool has_key(const void *item, const void *key)
 
 static struct coverage *enter(struct fold *fold, const struct source_key *key)
 {
-	const uint64_t hash =
-		hash_combine(hash_bytes(key->path), hash_bytes(key->test) + key->side);
+	const uint64_t hash = hash_combine(
+		hash_bytes(key->path), hash_bytes(key->test) + hash_pair(key->input, key->side));
 	void **const place = table_enter(&fold->sources, &fold->arena, hash, has_key, key);
 
 	if (!*place)
@@ -24,18 +24,17 @@ struct coverage *fold_enter(struct fold *fold, const struct source_key *key)
 	if (!fold->ignore_case)
 		return enter(fold, key);
 
-	const struct claim spelling = { key->path, 0 };
 	char *const lower = memory_new(key->path.size, 1);
 
 	for (size_t i = 0; i < key->path.size; i++)
 		lower[i] = to_lower(key->path.data[i]);
 
-	struct coverage *const coverage = enter(
-		fold, &(struct source_key){ { lower, key->path.size }, key->test, key->side });
+	struct coverage *const coverage =
+		enter(fold, &(struct source_key){
+				    { lower, key->path.size }, key->test, key->side, key->input });
 
 	memory_free(lower);
-	coverage_add_fingerprint(
-		coverage, &(struct fingerprint){ FINGERPRINT_OF_SPELLING, spelling, spelling });
+	coverage_add_spelling(coverage, key->path);
 	return coverage;
 }
 

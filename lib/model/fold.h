@@ -10,8 +10,7 @@ struct fold {
 	struct table sources; /* struct coverage */
 	struct table memo;    /* for a reader to remember what it has added since the last spill */
 
-	/* If set, paths are stored in lower case, and the original spelling is kept as the last
-	 * fingerprint of each source. */
+	/* If set, paths are stored in lower case, and each source keeps its original spelling. */
 	bool ignore_case;
 
 	bool (*pause)(void *owner); /* may be NULL */

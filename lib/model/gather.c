@@ -48,7 +48,7 @@ static const struct placed_item *sort_by_line(const struct record_table *records
 }
 
 /* Copies the records, of `size` bytes each, to a sorted array. `compare` orders the records of one
- * line. */
+ * line, and is NULL if a line has only one. */
 static ALWAYS_INLINE void *gather(const struct record_table *records, struct arena *arena,
 				  size_t size, size_t offset,
 				  int (*compare)(const void *, const void *))
@@ -59,7 +59,7 @@ static ALWAYS_INLINE void *gather(const struct record_table *records, struct are
 
 	for (size_t i = 0, first = 0; i < count; i++) {
 		memcpy(array + i * size, items[i].item, size);
-		if (i + 1 == count || items[i + 1].line != items[i].line) {
+		if (compare && (i + 1 == count || items[i + 1].line != items[i].line)) {
 			sort_array(array + first * size, i + 1 - first, size, compare);
 			first = i + 1;
 		}
@@ -94,23 +94,13 @@ static void gather_lines(const struct coverage *coverage, struct source *source)
 	}
 }
 
-static int compare_fingerprints(const void *left, const void *right)
+static int compare_pruned(const void *left, const void *right)
 {
-	return compare_numbers(((const struct fingerprint *)left)->line,
-			       ((const struct fingerprint *)right)->line);
-}
+	const struct pruned_lines *const a = left;
+	const struct pruned_lines *const b = right;
 
-/* gather() cannot be used here, because a fingerprint's line has 64 bits. */
-static void gather_fingerprints(const struct coverage *coverage, struct source *source)
-{
-	const struct record_table *const records = &coverage->fingerprints;
-
-	source->fingerprints =
-		arena_array(coverage->arena, struct fingerprint, records->table.count);
-	for (const struct fingerprint *item = NULL; (item = record_table_next(records, item));)
-		source->fingerprints[source->fingerprint_count++] = *item;
-	sort_array(source->fingerprints, source->fingerprint_count, sizeof(struct fingerprint),
-		   compare_fingerprints);
+	return a->last != b->last ? compare_numbers(a->last, b->last)
+				  : compare_numbers(a->records, b->records);
 }
 
 struct source coverage_to_source(const struct coverage *coverage)
@@ -123,10 +113,21 @@ struct source coverage_to_source(const struct coverage *coverage)
 		.regions = gather(&coverage->regions, coverage->arena, sizeof(struct region),
 				  offsetof(struct region, start.line), compare_regions),
 		.region_count = coverage->regions.table.count,
+		.checksums = gather(&coverage->checksums, coverage->arena, sizeof(struct checksum),
+				    offsetof(struct checksum, line), NULL),
+		.checksum_count = coverage->checksums.table.count,
+		.thrown_lines = gather(&coverage->thrown_lines, coverage->arena,
+				       sizeof(struct line), offsetof(struct line, number), NULL),
+		.thrown_count = coverage->thrown_lines.table.count,
+		.pruned = gather(&coverage->pruned, coverage->arena, sizeof(struct pruned_lines),
+				 offsetof(struct pruned_lines, first), compare_pruned),
+		.pruned_count = coverage->pruned.table.count,
+		.version = coverage->version,
+		.spelling = coverage->spelling,
 	};
 
 	gather_lines(coverage, &source);
-	gather_fingerprints(coverage, &source);
+
 	for (enum block_type type = 0; type < BLOCK_TYPES; type++) {
 		const struct record_table *const records = &coverage->blocks[type];
 

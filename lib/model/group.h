@@ -40,6 +40,15 @@ struct totals group_totals(const struct source_group *group, const struct source
  * first. */
 void group_restore_spelling(struct source_group *group);
 
+/* After keys were edited: sorts the sources, and adds up those whose keys are now equal. */
+void group_join_equal_keys(struct source_group *group);
+
+/* The group with each test name that is not clean replaced by `rename`, which is one of the
+ * functions of test_name.h. The result shares arrays with the group. */
+struct source_group group_with_test_names(const struct source_group *group,
+					  struct span (*rename)(struct span name,
+								struct arena *arena));
+
 void group_drop_empty(struct source_group *group);
 
 #endif

@@ -74,3 +74,14 @@ int compare_regions(const void *left, const void *right)
 		order = position_compare(a->end, b->end);
 	return order ? order : span_compare(a->vector, b->vector);
 }
+
+uint32_t regions_last_line(const struct source *source)
+{
+	uint64_t last = 0;
+
+	for (const struct region *region = source->regions;
+	     region < source->regions + source->region_count; region++)
+		last = larger_of(last, region_makes_lines(region) ? region->end.line
+								  : region->start.line);
+	return (uint32_t)last;
+}

@@ -37,9 +37,6 @@ enum region_kind {
 	REGION_CONSTANT_TERM,
 	REGION_VECTOR, /* a way through a decision that ran; `detail` identifies the function */
 
-	/* Lines that a shard's filters left out. `detail` is a set of enum record_bit. */
-	REGION_PRUNED,
-
 	REGION_KINDS
 };
 
@@ -77,8 +74,11 @@ struct region *coverage_add_region(struct coverage *coverage, const struct regio
 /* The order of a source's regions, for qsort(). It goes by their starts first. */
 int compare_regions(const void *left, const void *right);
 
+/* The last line that the regions of `source` could make a record on. */
+uint32_t regions_last_line(const struct source *source);
+
 /* Returns the lines, branches and MC/DC groups that the regions of `source` make. It ignores
- * REGION_PRUNED. A negative count becomes 0 and a problem. */
+ * the pruned lines. A negative count becomes 0 and a problem. */
 struct source regions_to_records(const struct source *source, struct arena *arena,
 				 problem_list *problems);
 

@@ -21,7 +21,7 @@ static bool same_site(const struct region *a, const struct region *b)
 void regions_add_branches(const struct region *regions, size_t count, struct coverage *coverage)
 {
 	struct branch pair[2];
-	struct branch_block block = { .branches = pair, .count = 2 };
+	struct branch_block block = { .branches = pair, .count = 2, .compiler = BY_CLANG };
 
 	for (size_t first = 0, end; first < count; first = end) {
 		const struct region *const site = &regions[first];

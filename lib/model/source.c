@@ -14,31 +14,14 @@ const char *kind_noun(enum kind kind, uint64_t count)
 	return nouns[kind][count != 1];
 }
 
-double ratio_rate_to(struct ratio ratio, uint32_t decimals)
-{
-	const double exact = (double)ratio.hit * 100 / (double)ratio.found;
-	double step = 1;
-
-	while (decimals-- > 0)
-		step /= 10;
-	if (ratio.hit > 0 && exact < step)
-		return step;
-	if (ratio.hit < ratio.found && exact > 100 - step)
-		return 100 - step;
-	return exact;
-}
-
-double ratio_rate(struct ratio ratio)
-{
-	return ratio_rate_to(ratio, 1);
-}
-
 int source_key_compare(const struct source_key *a, const struct source_key *b)
 {
 	int order = span_compare(a->path, b->path);
 
 	if (order == 0)
 		order = span_compare(a->test, b->test);
+	if (order == 0)
+		order = compare_numbers(a->input, b->input);
 	return order ? order : compare_numbers(a->side, b->side);
 }
 
@@ -147,21 +130,36 @@ struct ratio source_count_leaders(const struct source *source)
 	return leaders;
 }
 
-static struct ratio count_branches(const struct block_list *blocks)
+struct block_list block_list_on(const struct block_list *blocks, uint32_t line)
+{
+	const size_t first = block_list_find(blocks, line);
+	size_t end = first;
+
+	while (end < blocks->count && blocks->items[end].line == line)
+		end++;
+	return (struct block_list){ end > first ? &blocks->items[first] : NULL, end - first };
+}
+
+struct ratio block_list_ratio(const struct block_list *blocks)
 {
 	struct ratio ratio = { 0 };
 
-	for (size_t i = 0; i < blocks->count; i++) {
-		const struct branch_block *const block = &blocks->items[i];
-
-		for (uint32_t k = 0; k < block->count; k++) {
-			if (block->branches[k].excluded)
-				continue;
-			ratio.found++;
-			ratio.hit += block->branches[k].taken > 0;
-		}
-	}
+	for (size_t i = 0; i < blocks->count; i++)
+		ratio_add(&ratio, branch_block_ratio(&blocks->items[i]));
 	return ratio;
+}
+
+uint32_t source_last_line(const struct source *source)
+{
+	uint64_t last = source->line_count ? source->lines[source->line_count - 1].number : 0;
+
+	if (source->function_count > 0)
+		last = larger_of(last, source->functions[source->function_count - 1].start_line);
+	for (const struct block_list *blocks = source->blocks;
+	     blocks < source->blocks + BLOCK_TYPES; blocks++)
+		if (blocks->count > 0)
+			last = larger_of(last, blocks->items[blocks->count - 1].line);
+	return (uint32_t)last;
 }
 
 struct totals source_totals(const struct source *source)
@@ -170,8 +168,8 @@ struct totals source_totals(const struct source *source)
 		.sources = 1,
 		.lines.found = source->line_count,
 		.functions.found = source->function_count,
-		.branches = count_branches(&source->blocks[BLOCK_BRANCHES]),
-		.conditions = count_branches(&source->blocks[BLOCK_CONDITIONS]),
+		.branches = block_list_ratio(&source->blocks[BLOCK_BRANCHES]),
+		.conditions = block_list_ratio(&source->blocks[BLOCK_CONDITIONS]),
 	};
 
 	for (size_t i = 0; i < source->line_count; i++)
@@ -181,17 +179,11 @@ struct totals source_totals(const struct source *source)
 	return totals;
 }
 
-static void add_ratio(struct ratio *sum, struct ratio more)
-{
-	sum->hit += more.hit;
-	sum->found += more.found;
-}
-
 void totals_add(struct totals *sum, const struct totals *more)
 {
 	sum->sources += more->sources;
-	add_ratio(&sum->lines, more->lines);
-	add_ratio(&sum->functions, more->functions);
-	add_ratio(&sum->branches, more->branches);
-	add_ratio(&sum->conditions, more->conditions);
+	ratio_add(&sum->lines, more->lines);
+	ratio_add(&sum->functions, more->functions);
+	ratio_add(&sum->branches, more->branches);
+	ratio_add(&sum->conditions, more->conditions);
 }

@@ -17,8 +17,9 @@ enum side {
 
 struct source_key {
 	struct span path; /* in a coverage or a source, it ends in NUL */
-	struct span test;
+	struct span test; /* as the input spells it; see test_name.h */
 	enum side side;
+	uint32_t input; /* its number, where each tracefile's data is kept apart; otherwise 0 */
 };
 
 struct line {
@@ -80,6 +81,10 @@ enum block_type { BLOCK_BRANCHES, BLOCK_CONDITIONS, BLOCK_TYPES };
  * them with letters. */
 enum letters { LETTERS_ALL, LETTERS_EXCEPTION, LETTERS_NONE };
 
+/* Whose code a block is of. Only a build's reader knows, and a fragment passes it on for GCC. Where
+ * blocks add up, the greater value stays. */
+enum compiler { BY_UNKNOWN_COMPILER, BY_CLANG, BY_GCC };
+
 /* The branches that one instance of the code has on one line. The kinds of the branches, in
  * order, are the block's signature.
  *
@@ -93,11 +98,8 @@ struct branch_block {
 	uint32_t rank; /* among the blocks of this line with this signature */
 	enum block_type type;
 	enum letters letters; /* blocks that differ in this stay apart until they are finished */
+	enum compiler compiler;
 };
-
-/* For --source-level, a line that only an exception reaches is added up as a block of this rank,
- * with the count in its one branch. The first filter makes it a line, or drops it as clean-up. */
-#define RANK_OF_THROWN_LINE UINT32_MAX
 
 struct block_list {
 	struct branch_block *items; /* by line, size, signature, letters, then rank */
@@ -110,15 +112,35 @@ struct claim {
 	uint32_t input;
 };
 
-#define FINGERPRINT_OF_VERSION (UINT64_C(1) << 32)
-#define FINGERPRINT_OF_SPELLING (FINGERPRINT_OF_VERSION + 1) /* see fold.h */
-
-/* The least and the greatest claim about one line. If they differ, the inputs come from different
- * revisions of the source. */
-struct fingerprint {
-	uint64_t line; /* or FINGERPRINT_OF_VERSION */
+/* The least and the greatest claim about one thing. If they differ, the inputs come from different
+ * revisions of the source. Both texts are empty if there is no claim. */
+struct claims {
 	struct claim least;
 	struct claim greatest;
+};
+
+struct checksum {
+	uint32_t line;
+	struct claims claims;
+};
+
+/* Kinds of records, as a filter selects them. Fragments store these numbers. */
+enum record_bit {
+	RECORD_LINES = 1,
+	RECORD_FUNCTIONS = 2, /* by the line that they start on */
+	RECORD_BRANCHES = 4,
+	RECORD_CONDITIONS = 8,
+	RECORD_CHOICES = RECORD_BRANCHES | RECORD_CONDITIONS,
+	RECORD_ALL = RECORD_LINES | RECORD_FUNCTIONS | RECORD_CHOICES,
+	RECORD_UNLESS_HIT = 16, /* with the others: spare whatever has a count */
+};
+
+/* Lines that a shard's filters removed while the data was still regions. The merge of the shards
+ * removes them from the records that the regions make. */
+struct pruned_lines {
+	uint32_t first;
+	uint32_t last;
+	uint32_t records; /* enum record_bit */
 };
 
 struct source {
@@ -128,10 +150,22 @@ struct source {
 	struct function *functions; /* by start line, then name */
 	size_t function_count;
 	struct block_list blocks[BLOCK_TYPES];
-	struct fingerprint *fingerprints; /* by line */
-	size_t fingerprint_count;
-	struct region *regions; /* see region.h; once finished, only a fragment has any */
+	struct checksum *checksums; /* by line */
+	size_t checksum_count;
+	struct claims version;
+
+	/* For --source-level, the lines that only an exception reaches, by number. The first filter
+	 * makes each an ordinary line, or drops it as clean-up. */
+	struct line *thrown_lines;
+	size_t thrown_count;
+
+	/* See region.h. Once a source is finished, only a fragment has these. */
+	struct region *regions;
 	size_t region_count;
+	struct pruned_lines *pruned; /* by first line */
+	size_t pruned_count;
+
+	struct span spelling; /* of the path, where the key has it in lower case; see fold.h */
 };
 
 struct ratio {
@@ -146,6 +180,17 @@ struct totals {
 	struct ratio branches;
 	struct ratio conditions; /* each sense of each term counts */
 };
+
+static inline void ratio_add(struct ratio *sum, struct ratio more)
+{
+	sum->hit += more.hit;
+	sum->found += more.found;
+}
+
+static inline uint64_t ratio_missed(struct ratio ratio)
+{
+	return ratio.found - ratio.hit;
+}
 
 enum kind { KIND_LINES, KIND_FUNCTIONS, KIND_BRANCHES, KIND_CONDITIONS, KINDS };
 
@@ -165,14 +210,21 @@ static inline struct ratio totals_of(const struct totals *totals, enum kind kind
 	return ratios[kind];
 }
 
-/* Returns the rate in percent, clamped so that rounding to one decimal shows 0.0 only with no hit,
- * and 100.0 only with no miss. */
-double ratio_rate(struct ratio ratio);
+/* The kinds of coverage that a run reads or shows, besides lines. */
+struct kinds {
+	bool functions;
+	bool branches;
+	bool conditions;
+};
 
-/* The same, for any number of decimals. */
-double ratio_rate_to(struct ratio ratio, uint32_t decimals);
+static inline bool kinds_have(struct kinds kinds, enum kind kind)
+{
+	const bool has[KINDS] = { true, kinds.functions, kinds.branches, kinds.conditions };
 
-/* The order of a tracefile: by path, then test, then side. */
+	return has[kind];
+}
+
+/* The order of a tracefile: by path, then test, input and side. */
 int source_key_compare(const struct source_key *a, const struct source_key *b);
 
 /* Orders by size, then by the kinds of the branches. */
@@ -201,14 +253,25 @@ static inline bool branch_block_is_from_regions(const struct branch_block *block
 	return block->count > 0 && block->branches[0].target == TARGET_TRUE;
 }
 
-/* How many of its branches are not excluded. */
-static inline uint32_t branch_block_counted(const struct branch_block *block)
+/* Whether all its branches are BRANCH_PLAIN, as clang's are, and those of GCC for a switch. */
+static inline bool branch_block_is_plain(const struct branch_block *block)
 {
-	uint32_t counted = 0;
-
 	for (uint32_t i = 0; i < block->count; i++)
-		counted += !block->branches[i].excluded;
-	return counted;
+		if (block->branches[i].kind != BRANCH_PLAIN)
+			return false;
+	return true;
+}
+
+/* The branches that were taken, of those that are not excluded. */
+static inline struct ratio branch_block_ratio(const struct branch_block *block)
+{
+	struct ratio ratio = { 0 };
+
+	for (uint32_t i = 0; i < block->count; i++) {
+		ratio.found += !block->branches[i].excluded;
+		ratio.hit += !block->branches[i].excluded && block->branches[i].taken > 0;
+	}
+	return ratio;
 }
 
 /* Equal for blocks with the same line and signature. */
@@ -231,6 +294,25 @@ uint64_t source_end_of_body(const struct source *source, size_t first, size_t en
 size_t source_find_line(const struct source *source, uint64_t line);
 size_t block_list_find(const struct block_list *blocks, uint64_t line);
 
+/* The blocks on one line, as a part of the same array. */
+struct block_list block_list_on(const struct block_list *blocks, uint32_t line);
+
+/* The sum of branch_block_ratio(). */
+struct ratio block_list_ratio(const struct block_list *blocks);
+
+/* The record of a line, or NULL. */
+static inline const struct line *source_line(const struct source *source, uint32_t number)
+{
+	const size_t index = source_find_line(source, number);
+
+	return index < source->line_count && source->lines[index].number == number
+		       ? &source->lines[index]
+		       : NULL;
+}
+
+/* The last line that has a record of any kind, or 0. */
+uint32_t source_last_line(const struct source *source);
+
 static inline bool block_list_has(const struct block_list *blocks, uint32_t line)
 {
 	const size_t index = block_list_find(blocks, line);
@@ -241,12 +323,13 @@ static inline bool block_list_has(const struct block_list *blocks, uint32_t line
 static inline bool source_is_empty(const struct source *source)
 {
 	return !source->line_count && !source->function_count && !source->region_count &&
-	       !source->blocks[BLOCK_BRANCHES].count && !source->blocks[BLOCK_CONDITIONS].count;
+	       !source->thrown_count && !source->blocks[BLOCK_BRANCHES].count &&
+	       !source->blocks[BLOCK_CONDITIONS].count;
 }
 
 struct totals source_totals(const struct source *source);
 
-/* Counts the functions that start on one line as one. */
+/* Counts the functions that start on one line as one, as lcov does. */
 struct ratio source_count_leaders(const struct source *source);
 
 void totals_add(struct totals *sum, const struct totals *more);

@@ -26,13 +26,6 @@ static bool has_run(const struct source *source, const struct line *line)
 	return line->count > 0 || has_taken_branch(source, line->number);
 }
 
-static bool has_line(const struct source *source, uint32_t line)
-{
-	const size_t index = source_find_line(source, line);
-
-	return index < source->line_count && source->lines[index].number == line;
-}
-
 /* Thinning out. `source` is edited in place, and then copied. */
 
 static void thin_out_lines(struct source *source, struct coverage *seen)
@@ -72,7 +65,7 @@ static void thin_out_blocks(struct source *source, enum block_type type, struct 
 	for (size_t first = 0, end = 0; first < blocks->count; first = end) {
 		const uint32_t line = blocks->items[first].line;
 		const uint32_t known = seen->blocks[type].table.count;
-		bool is_needed = has_line(source, line);
+		bool is_needed = source_line(source, line) != NULL;
 
 		for (; end < blocks->count && blocks->items[end].line == line; end++) {
 			is_needed |= !is_blank_block(&blocks->items[end]);
@@ -109,21 +102,10 @@ static void thin_out_functions(struct source *source, struct coverage *seen)
 	source->function_count = kept;
 }
 
-static void thin_out_fingerprints(struct source *source, struct coverage *seen, struct arena *arena)
+static struct claim copy_claim(struct claim claim, struct arena *arena)
 {
-	size_t kept = 0;
-
-	for (size_t i = 0; i < source->fingerprint_count; i++) {
-		struct fingerprint fingerprint = source->fingerprints[i];
-
-		coverage_add_fingerprint(seen, &fingerprint);
-		if (fingerprint.line < FINGERPRINT_OF_VERSION)
-			continue;
-		fingerprint.least.text = arena_copy(arena, fingerprint.least.text);
-		fingerprint.greatest.text = arena_copy(arena, fingerprint.greatest.text);
-		source->fingerprints[kept++] = fingerprint;
-	}
-	source->fingerprint_count = kept;
+	return (struct claim){ claim.text.size ? arena_copy(arena, claim.text) : claim.text,
+			       claim.input };
 }
 
 struct source sparse_thin_out(const struct source *source, struct coverage *seen)
@@ -135,12 +117,19 @@ struct source sparse_thin_out(const struct source *source, struct coverage *seen
 	for (enum block_type type = 0; type < BLOCK_TYPES; type++)
 		thin_out_blocks(&thin, type, seen, arena);
 	thin_out_functions(&thin, seen);
-	thin_out_fingerprints(&thin, seen, arena);
+	for (size_t i = 0; i < thin.checksum_count; i++)
+		coverage_add_checksum(seen, &thin.checksums[i]);
+	thin.checksum_count = 0;
+	thin.version = (struct claims){ copy_claim(thin.version.least, arena),
+					copy_claim(thin.version.greatest, arena) };
+	if (thin.spelling.size > 0)
+		thin.spelling = arena_copy(arena, thin.spelling);
 	thin.lines = copy_of(arena, thin.lines, thin.line_count, sizeof(*thin.lines));
 	thin.functions =
 		copy_of(arena, thin.functions, thin.function_count, sizeof(*thin.functions));
-	thin.fingerprints = copy_of(arena, thin.fingerprints, thin.fingerprint_count,
-				    sizeof(*thin.fingerprints));
+	thin.thrown_lines =
+		copy_of(arena, thin.thrown_lines, thin.thrown_count, sizeof(*thin.thrown_lines));
+	thin.pruned = copy_of(arena, thin.pruned, thin.pruned_count, sizeof(*thin.pruned));
 	thin.regions = copy_of(arena, thin.regions, thin.region_count, sizeof(*thin.regions));
 	for (size_t i = 0; i < thin.region_count; i++)
 		thin.regions[i].vector.data =
@@ -208,9 +197,10 @@ static struct block_list blocks_of_test(struct arrangement *arrangement, const s
 
 static struct source begin_source(const struct source *sum, struct span test)
 {
-	return (struct source){ .key = { sum->key.path, test, SIDE_MAIN },
-				.fingerprints = sum->fingerprints,
-				.fingerprint_count = sum->fingerprint_count };
+	return (struct source){ .key = { .path = sum->key.path, .test = test },
+				.version = sum->version,
+				.checksums = sum->checksums,
+				.checksum_count = sum->checksum_count };
 }
 
 static struct source hits_of_test(struct arrangement *arrangement, const struct source *test)

@@ -18,6 +18,30 @@ static char escaped_byte(struct span text)
 	return (char)(high && low ? (high - digits) * 16 + (low - digits) : 0);
 }
 
+/* lcov --diff used to add this ending, and its readers still keep it. */
+static size_t size_to_clean(struct span name)
+{
+	return name.size - (span_ends_with(name, SPAN(",diff")) ? strlen(",diff") : 0);
+}
+
+bool test_name_is_clean(struct span name)
+{
+	for (size_t i = 0, size = size_to_clean(name); i < size; i++)
+		if (!is_word_character(name.data[i]))
+			return false;
+	return true;
+}
+
+struct span test_name_clean(struct span name, struct arena *arena)
+{
+	char *const clean = (char *)arena_copy(arena, name).data;
+
+	for (size_t i = 0, size = size_to_clean(name); i < size; i++)
+		if (!is_word_character(clean[i]))
+			clean[i] = '_';
+	return (struct span){ clean, name.size };
+}
+
 struct span test_name_escape(struct span name, struct arena *arena)
 {
 	char *const key = arena_alloc(arena, array_size(name.size + 1, ESCAPE_SIZE));
@@ -27,8 +51,7 @@ struct span test_name_escape(struct span name, struct arena *arena)
 		const char c = name.data[0];
 		const unsigned char byte = (unsigned char)c;
 
-		if (is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'z') ||
-		    (c == '_' && !escaped_byte(name))) {
+		if (is_word_character(c) && !escaped_byte(name)) {
 			key[size++] = c;
 			continue;
 		}
@@ -56,11 +79,8 @@ struct span test_name_unescape(struct span key, struct arena *arena)
 	return (struct span){ name, size };
 }
 
-void test_list_add(struct test_list *list, struct span key)
+static void add_clean(struct test_list *list, struct span key)
 {
-	if (key.size == 0)
-		return;
-
 	void **const place =
 		table_enter(&list->by_key, &list->arena, hash_bytes(key), table_match_span, &key);
 
@@ -72,6 +92,20 @@ void test_list_add(struct test_list *list, struct span key)
 	*test = (struct listed_test){ arena_copy(&list->arena, key),
 				      test_name_unescape(key, &list->arena), 0 };
 	*place = *vector_push(&list->tests) = test;
+}
+
+void test_list_add(struct test_list *list, struct span key)
+{
+	if (key.size == 0)
+		return;
+	if (!test_name_is_clean(key)) {
+		struct arena scratch = { 0 };
+
+		add_clean(list, test_name_escape(key, &scratch));
+		arena_free(&scratch);
+	} else {
+		add_clean(list, key);
+	}
 }
 
 static int compare_tests(const void *left, const void *right)

@@ -1,10 +1,17 @@
-/* Test names. Readers of tracefiles keep only letters, digits and underscores, so a source_key
- * holds a name in which each other byte is spelled out: Parser.Empty is Parser_x2E_Empty. */
+/* Test names. lcov's readers keep only letters, digits and underscores, and a name of those alone
+ * is clean. A build's tests get clean names in which each other byte is spelled out: Parser.Empty
+ * is Parser_x2E_Empty. A name from a tracefile is kept as it stands, until a report needs it clean.
+ */
 #ifndef COVFOLD_MODEL_TEST_NAME_H
 #define COVFOLD_MODEL_TEST_NAME_H
 
 #include "base/table.h"
 #include "base/vector.h"
+
+bool test_name_is_clean(struct span name);
+
+/* A copy of `name` with `_` for all but letters and digits, as lcov's readers would make it. */
+struct span test_name_clean(struct span name, struct arena *arena);
 
 /* No two names give the same result. Both results end in NUL. */
 struct span test_name_escape(struct span name, struct arena *arena);
@@ -27,7 +34,7 @@ struct listed_test {
 void test_list_add(struct test_list *list, struct span key);
 void test_list_sort(struct test_list *list);
 
-/* NULL for the empty name, which is no test. */
+/* `key` is clean. Returns NULL for the empty name, which is no test. */
 const struct listed_test *test_list_find(const struct test_list *list, struct span key);
 
 static inline struct span test_list_name(const struct test_list *list, uint32_t number)

@@ -60,17 +60,18 @@ struct test_sets test_sets_find(const struct source_group *group, const struct s
 	const struct points points = points_of(sum, group->arena);
 	const size_t end = with_branches ? points.first_function : sum->line_count;
 	struct refinement refinement = { .node_of = arena_zeroed(group->arena, uint32_t, end) };
+	const struct source_group tests = group_with_test_names(group, test_name_escape);
 	struct test_set *const items = arena_zeroed(group->arena, struct test_set, end + 1);
 	uint32_t count = 1;
 
 	*vector_push(&refinement.nodes) = (struct node){ 0 };
-	for (size_t i = 0; i < group->count; i++) {
+	for (size_t i = 0; i < tests.count; i++) {
 		const struct listed_test *const test =
-			test_list_find(list, group->sources[i].key.test);
+			test_list_find(list, tests.sources[i].key.test);
 
 		if (test) {
 			refinement.test = test->number;
-			points_visit(&points, &group->sources[i], end, move_point, &refinement);
+			points_visit(&points, &tests.sources[i], end, move_point, &refinement);
 		}
 	}
 	for (size_t point = 0; point < end; point++) {

@@ -1,6 +1,7 @@
 /* A badge for a README: the rate of lines, as an SVG picture. */
 #include <inttypes.h>
 
+#include "model/rate.h"
 #include "report/formats.h"
 #include "report/writer.h"
 

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "base/hash.h"
+#include "cxx/demangle.h"
 #include "report/branch_words.h"
-#include "source/demangle.h"
 
 /* A longer name is shown without its parameters and template arguments. */
 enum { LONGEST_NAME = 100 };
@@ -30,7 +30,7 @@ struct family {
 
 static bool is_wanted(const struct collector *collector, uint32_t line)
 {
-	return !collector->changes || edits_old_line(collector->changes->edits, line) == 0;
+	return !collector->changes || line_map_old_line(collector->changes->edits, line) == 0;
 }
 
 /* Its text is what the collector has gathered. */

@@ -5,6 +5,7 @@
 
 #include "base/escape.h"
 #include "base/path.h"
+#include "model/rate.h"
 #include "report/prefix.h"
 
 enum { RATE_WIDTH = 5, MISSED_WIDTH = 6, SHORTEST_NAME = 4 };
@@ -182,7 +183,7 @@ static struct layout make_layout(const source_totals_list *rows, const struct to
 			column.width = column.narrow_width;
 		else if (!options->abbreviates)
 			column.width = width_for(totals_of(sum, kind).found, column.width);
-		if (summary_shows(&options->columns, kind))
+		if (kinds_have(options->columns, kind))
 			layout.columns[layout.column_count++] = column;
 	}
 	if (options->order == LIST_BY_MISSED)

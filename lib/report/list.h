@@ -11,7 +11,7 @@
 enum list_order { LIST_BY_PATH, LIST_BY_RATE, LIST_BY_MISSED };
 
 struct list_options {
-	struct summary_rows columns;
+	struct kinds columns;
 	enum list_order order;
 	bool by_directory;
 	uint32_t depth; /* if not 0, directories are cut this many levels below the common one */

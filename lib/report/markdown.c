@@ -3,29 +3,30 @@
 
 #include "base/escape.h"
 #include "gate/present.h"
+#include "model/rate.h"
 #include "report/formats.h"
 #include "report/writer.h"
 
 /* GitHub takes 65,536 characters in a comment. No character is less than a byte. */
 enum { MARKDOWN_LIMIT = 65000, MARKDOWN_RESERVE = 100 };
 
-static void markdown_head(const char *title, const struct summary_rows *columns, struct buffer *out)
+static void markdown_head(const char *title, const struct kinds *columns, struct buffer *out)
 {
 	static const char *const titles[KINDS] = { "Lines", "Functions", "Branches", "Conditions" };
 
 	buffer_printf(out, "\n| %s |", title);
 	for (enum kind kind = 0; kind < KINDS; kind++)
-		if (summary_shows(columns, kind))
+		if (kinds_have(*columns, kind))
 			buffer_printf(out, " %s |", titles[kind]);
 	buffer_printf(out, "\n|:--|");
 	for (enum kind kind = 0; kind < KINDS; kind++)
-		if (summary_shows(columns, kind))
+		if (kinds_have(*columns, kind))
 			buffer_printf(out, "--:|");
 	buffer_add_char(out, '\n');
 }
 
-static void markdown_row(struct span name, const struct totals *totals,
-			 const struct summary_rows *columns, struct buffer *out)
+static void markdown_row(struct span name, const struct totals *totals, const struct kinds *columns,
+			 struct buffer *out)
 {
 	buffer_add(out, SPAN("| "));
 	escape_for_markdown(name, out);
@@ -33,7 +34,7 @@ static void markdown_row(struct span name, const struct totals *totals,
 	for (enum kind kind = 0; kind < KINDS; kind++) {
 		const struct ratio ratio = totals_of(totals, kind);
 
-		if (!summary_shows(columns, kind))
+		if (!kinds_have(*columns, kind))
 			continue;
 		if (ratio.found == 0)
 			buffer_add(out, SPAN(" - |"));
@@ -46,8 +47,7 @@ static void markdown_row(struct span name, const struct totals *totals,
 
 /* Adds as many of the rows as `limit` allows. */
 static void add_markdown_table(const char *title, struct ranking *ranking,
-			       const struct summary_rows *columns, size_t limit,
-			       struct buffer *page)
+			       const struct kinds *columns, size_t limit, struct buffer *page)
 {
 	size_t shown = 0;
 

@@ -18,11 +18,11 @@
 #include "gate/source_changes.h"
 #include "gate/verdict.h"
 #include "model/test_name.h"
+#include "path/source_file.h"
 #include "report/html/options.h"
 #include "report/show.h"
 #include "report/summary.h"
 #include "report/tests/options.h"
-#include "source/file.h"
 #include "tracefile/fragment.h"
 
 /* The driver does only the work that some report, or the command, needs. */
@@ -67,6 +67,7 @@ struct report_context {
 	struct tracefile_style style;
 	bool is_fragment;
 	struct test_list tests;
+	const string_list *input_names;
 	const struct changes *upcoming; /* a diff that the data was captured before; or NULL */
 };
 
@@ -75,7 +76,7 @@ struct results {
 	struct pipeline *pipeline;
 	problem_list *problems;
 	struct totals totals;
-	struct summary_rows rows;      /* the kinds of coverage to show */
+	struct kinds rows;             /* the kinds of coverage to show */
 	struct span fragment_comments; /* empty unless the result is a part of a capture */
 	const struct verdict *verdict; /* NULL but in a gate, or with USES_VERDICT */
 	const struct changes *changes; /* NULL without a diff */

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "model/rate.h"
+
 static void write_row(struct buffer *out, enum kind kind, struct ratio ratio, int label_width)
 {
 	buffer_printf(out, "  %s%.*s: ", kind_name(kind),
@@ -13,12 +15,12 @@ static void write_row(struct buffer *out, enum kind kind, struct ratio ratio, in
 			      ratio.hit, ratio.found, kind_noun(kind, ratio.found));
 }
 
-void summary_write(const struct totals *totals, const struct summary_rows *rows, bool as_lcov_1x,
+void summary_write(const struct totals *totals, const struct kinds *rows, bool as_lcov_1x,
 		   struct buffer *out)
 {
 	if (!as_lcov_1x)
 		buffer_printf(out, "  source files: %" PRIu64 "\n", totals->sources);
 	for (enum kind kind = 0; kind < KINDS; kind++)
-		if (summary_shows(rows, kind))
+		if (kinds_have(*rows, kind))
 			write_row(out, kind, totals_of(totals, kind), as_lcov_1x ? 11 : 12);
 }

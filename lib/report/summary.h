@@ -5,22 +5,8 @@
 #include "base/buffer.h"
 #include "model/source.h"
 
-/* Lines are always shown. */
-struct summary_rows {
-	bool functions;
-	bool branches;
-	bool conditions;
-};
-
-static inline bool summary_shows(const struct summary_rows *rows, enum kind kind)
-{
-	const bool shown[KINDS] = { true, rows->functions, rows->branches, rows->conditions };
-
-	return shown[kind];
-}
-
 /* Appends the rows, without a title. */
-void summary_write(const struct totals *totals, const struct summary_rows *rows, bool as_lcov_1x,
+void summary_write(const struct totals *totals, const struct kinds *rows, bool as_lcov_1x,
 		   struct buffer *out);
 
 #endif

@@ -7,7 +7,7 @@ static bool add_sections(const struct report *report, const struct source_view *
 			 const struct report_part *part, struct error *error)
 {
 	const struct report_context *const context = report->context;
-	struct source_group group = *view->tests;
+	struct source_group group = group_with_test_names(view->tests, test_name_clean);
 
 	(void)error;
 	if ((context->style.sparse || group.is_sparse) && !context->is_fragment)

@@ -21,7 +21,4 @@ static inline enum dialect richer_dialect(enum dialect a, enum dialect b)
 	return a > b ? a : b;
 }
 
-/* A copy of `name` with `_` for all but letters and digits, as lcov's readers would make it. */
-struct span clean_test_name(struct span name, struct arena *arena);
-
 #endif

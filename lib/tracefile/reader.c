@@ -6,6 +6,7 @@
 #include "base/cursor.h"
 #include "model/test_name.h"
 #include "profile/trace.h"
+#include "tracefile/fields.h"
 #include "tracefile/plain_records.h"
 #include "tracefile/survey.h"
 
@@ -103,7 +104,7 @@ static void reject_record(struct part_reading *reading)
 	reading->state = SKIPPING;
 }
 
-/* Returns false if the name had to be changed. */
+/* Returns false if the name deserves a warning. */
 static bool set_test(struct part_reading *reading, struct span value)
 {
 	struct tracefile_reader *const reader = reading->reader;
@@ -115,12 +116,8 @@ static bool set_test(struct part_reading *reading, struct span value)
 	if (!span_equal(rest, SPAN("diff")))
 		value = name;
 	arena_reset(&reader->test_arena);
-	reading->test = clean_test_name(value, &reader->test_arena);
-	if (span_equal(reading->test, value))
-		return true;
-	if (reader->options.escapes_tests)
-		reading->test = test_name_escape(value, &reader->test_arena);
-	return reader->options.escapes_tests;
+	reading->test = arena_copy(&reader->test_arena, value);
+	return !reader->options.warns_of_names || test_name_is_clean(value);
 }
 
 static void read_test(struct part_reading *reading, struct span value)
@@ -131,7 +128,7 @@ static void read_test(struct part_reading *reading, struct span value)
 	else if (!set_test(reading, value))
 		problems_add(reading->problems, PROBLEM_NAME, "", 0,
 			     "the test name '%.*s' is written as '%s'", SPAN_ARGS(span_trim(value)),
-			     reading->test.data);
+			     test_name_clean(reading->test, &reading->reader->test_arena).data);
 }
 
 static void report_unclosed(struct part_reading *reading, const char *what)
@@ -224,8 +221,8 @@ static void fold_section(struct part_reading *reading)
 
 	const struct source_key key = {
 		options->rename(options->rename_context, reading->source, reading->problems),
-		options->forget_tests ? options->forced_test : reading->source_test,
-		reading->unit->side
+		options->forget_tests ? SPAN("") : reading->source_test, reading->unit->side,
+		options->keeps_inputs_apart ? reading->unit->input : 0
 	};
 
 	if (key.path.size == 0)
@@ -251,10 +248,19 @@ static void fold_section(struct part_reading *reading)
 
 static void read_comment(struct part_reading *reading, struct span comment)
 {
-
 	struct tracefile_style style;
 	struct shard shard;
+	struct block_place place;
 
+	if (reading->state == IN_SECTION && span_skip(&comment, GCC_BLOCK_COMMENT)) {
+		if (field_number(span_cut(&comment, ','), &place.line) &&
+		    field_number(comment, &place.count))
+			*vector_push(&reading->reader->section.gcc_blocks) = place;
+		else
+			report(reading, PROBLEM_TRACEFILE_FORMAT, reading->parser.place,
+			       "the comment that names a block of GCC's is damaged");
+		return;
+	}
 	if (!span_skip(&comment, FRAGMENT_COMMENT))
 		return;
 

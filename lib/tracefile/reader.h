@@ -27,8 +27,9 @@ struct tracefile_facts {
 struct tracefile_options {
 	struct kinds kinds;
 	bool forget_tests;
-	bool escapes_tests;      /* odd characters in their names are spelled out, and not lost */
-	struct span forced_test; /* with forget_tests: the one name to use, which may be empty */
+	bool warns_of_names;     /* of tests, if a tracefile will have to change them */
+	bool keeps_inputs_apart; /* see struct source_key */
+
 	/* Where the branch numbers of a block start again, another block begins, as lcov 2.5 would
 	 * count it. Otherwise those are repeated records, and add up. */
 	bool restarts_begin_blocks;

@@ -101,15 +101,18 @@ static void needs(const struct fields *fields, enum dialect dialect)
 	fields->parser->dialect = richer_dialect(fields->parser->dialect, dialect);
 }
 
-static void add_fingerprint(const struct fields *fields, uint64_t line, struct span text)
+static struct claims claim(const struct fields *fields, struct span text)
 {
-	if (text.size == 0)
-		return;
+	const struct claim only = { keep(fields, text), fields->parser->input };
 
-	const struct claim claim = { keep(fields, text), fields->parser->input };
+	return (struct claims){ only, only };
+}
 
-	*vector_push(&fields->parser->section->fingerprints) =
-		(struct fingerprint){ line, claim, claim };
+static void add_checksum(const struct fields *fields, uint32_t line, struct span text)
+{
+	if (text.size > 0)
+		*vector_push(&fields->parser->section->checksums) =
+			(struct checksum){ line, claim(fields, text) };
 }
 
 /* DA:line,count[,checksum] */
@@ -122,13 +125,13 @@ static void parse_line(struct fields *fields)
 	if (fields->failed)
 		return;
 	*vector_push(&fields->parser->section->lines) = line;
-	add_fingerprint(fields, line.number, next_field(fields));
+	add_checksum(fields, line.number, next_field(fields));
 }
 
 /* VER:text */
 static void parse_version(struct fields *fields)
 {
-	add_fingerprint(fields, FINGERPRINT_OF_VERSION, span_trim(fields->rest));
+	*vector_push(&fields->parser->section->versions) = claim(fields, span_trim(fields->rest));
 	needs(fields, DIALECT_2_0);
 }
 
@@ -274,14 +277,19 @@ static void parse_condition(struct fields *fields)
 static void parse_region(struct fields *fields)
 {
 	const struct kinds *const kinds = &fields->parser->kinds;
+	struct pruned_lines pruned;
 	struct region region;
 
+	if (pruned_record_parse(fields->rest, &pruned)) {
+		*vector_push(&fields->parser->section->pruned) = pruned;
+		return;
+	}
 	if (!region_record_parse(fields->rest, &region)) {
 		reject(fields, "region", fields->rest, "is malformed");
 		return;
 	}
 	region.vector = keep(fields, region.vector);
-	if (region.kind <= REGION_VARIANT || region.kind == REGION_PRUNED ||
+	if (region.kind <= REGION_VARIANT ||
 	    (region.kind == REGION_BRANCH ? kinds->branches : kinds->conditions))
 		*vector_push(&fields->parser->section->regions) = region;
 }
@@ -290,7 +298,7 @@ static void parse_region_checksum(struct fields *fields)
 {
 	const uint32_t line = next_line_number(fields);
 
-	add_fingerprint(fields, line, next_field(fields));
+	add_checksum(fields, line, next_field(fields));
 }
 
 typedef void value_parser(struct fields *fields);

@@ -7,12 +7,6 @@
 #include "tracefile/section.h"
 
 /* The kinds of coverage to keep. Records of the other kinds are dropped. */
-struct kinds {
-	bool functions;
-	bool branches;
-	bool conditions;
-};
-
 /* Set the first three members for each section, and zero the rest. */
 struct record_parser {
 	struct section *section;

@@ -1,13 +1,13 @@
 #include "tracefile/regions.h"
 
+#include <inttypes.h>
+
 #include "tracefile/fields.h"
 
 static const char *const kind_names[REGION_KINDS] = {
-	[REGION_CODE] = "code",       [REGION_EXPANSION] = "macro",
-	[REGION_SKIPPED] = "skipped", [REGION_GAP] = "gap",
-	[REGION_VARIANT] = "variant", [REGION_BRANCH] = "branch",
-	[REGION_TERM] = "term",       [REGION_CONSTANT_TERM] = "constant",
-	[REGION_VECTOR] = "vector",   [REGION_PRUNED] = "pruned",
+	[REGION_CODE] = "code", [REGION_EXPANSION] = "macro",        [REGION_SKIPPED] = "skipped",
+	[REGION_GAP] = "gap",   [REGION_VARIANT] = "variant",        [REGION_BRANCH] = "branch",
+	[REGION_TERM] = "term", [REGION_CONSTANT_TERM] = "constant", [REGION_VECTOR] = "vector",
 };
 
 enum { POSITION_FIELDS = 4, SHORT_FIELDS = 6, ALL_FIELDS = 8 };
@@ -32,11 +32,36 @@ void region_records_write(const struct source *source, struct buffer *out)
 			buffer_printf(out, ",%.*s", SPAN_ARGS(region->vector));
 		buffer_add_char(out, '\n');
 	}
-	for (const struct fingerprint *print = source->fingerprints;
-	     print < source->fingerprints + source->fingerprint_count; print++)
-		if (print->line <= UINT32_MAX)
-			buffer_printf(out, "RC:%u,%.*s\n", (unsigned)print->line,
-				      SPAN_ARGS(print->least.text));
+	for (const struct pruned_lines *pruned = source->pruned;
+	     pruned < source->pruned + source->pruned_count; pruned++)
+		buffer_printf(out, "RG:pruned,%" PRIu32 ",0,%" PRIu32 ",0,0,0,0,%" PRIu32 "\n",
+			      pruned->first, pruned->last, pruned->records);
+	for (const struct checksum *checksum = source->checksums;
+	     checksum < source->checksums + source->checksum_count; checksum++)
+		buffer_printf(out, "RC:%" PRIu32 ",%.*s\n", checksum->line,
+			      SPAN_ARGS(checksum->claims.least.text));
+}
+
+/* Takes `count` numbers off *value. The first four are two positions. */
+static bool take_fields(struct span *value, uint64_t *fields, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (field_count(span_cut(value, ','), &fields[i]) != COUNT_GOOD ||
+		    (i < POSITION_FIELDS && fields[i] > (i % 2 ? UINT32_MAX : LAST_REGION_LINE)))
+			return false;
+	return true;
+}
+
+bool pruned_record_parse(struct span value, struct pruned_lines *pruned)
+{
+	uint64_t fields[ALL_FIELDS];
+
+	if (!span_skip(&value, SPAN("pruned,")) || !take_fields(&value, fields, ALL_FIELDS))
+		return false;
+	*pruned = (struct pruned_lines){ (uint32_t)fields[0], (uint32_t)fields[2],
+					 (uint32_t)fields[7] };
+	return pruned->first <= pruned->last && fields[7] <= (RECORD_ALL | RECORD_UNLESS_HIT) &&
+	       value.size == 0;
 }
 
 static bool is_vector(struct span text)
@@ -55,10 +80,8 @@ bool region_record_parse(struct span value, struct region *region)
 
 	while (kind < REGION_KINDS && !span_equal(name, span_of(kind_names[kind])))
 		kind++;
-	for (size_t i = 0; i < (kind <= REGION_GAP ? SHORT_FIELDS : ALL_FIELDS); i++)
-		if (field_count(span_cut(&value, ','), &fields[i]) != COUNT_GOOD ||
-		    (i < POSITION_FIELDS && fields[i] > (i % 2 ? UINT32_MAX : LAST_REGION_LINE)))
-			return false;
+	if (!take_fields(&value, fields, kind <= REGION_GAP ? SHORT_FIELDS : ALL_FIELDS))
+		return false;
 	*region = (struct region){
 		.start = { (uint32_t)fields[0], (uint32_t)fields[1] },
 		.end = { (uint32_t)fields[2], (uint32_t)fields[3] },
@@ -68,8 +91,7 @@ bool region_record_parse(struct span value, struct region *region)
 		.detail = fields[7],
 		.vector = span_trim(value),
 	};
-	if ((kind <= REGION_GAP || kind == REGION_PRUNED) &&
-	    position_compare(region->start, region->end) > 0)
+	if (kind <= REGION_GAP && position_compare(region->start, region->end) > 0)
 		return false;
 	return kind < REGION_KINDS && is_vector(region->vector) &&
 	       (kind == REGION_VECTOR) == (region->vector.size > 0);

@@ -10,9 +10,10 @@
 void section_clear(struct section *section)
 {
 	arena_reset(&section->arena);
-	section->lines.count = section->fingerprints.count = section->functions.count = 0;
+	section->lines.count = section->checksums.count = section->functions.count = 0;
 	section->calls.count = section->leaders.count = section->blocks.count = 0;
-	section->regions.count = 0;
+	section->versions.count = section->regions.count = section->pruned.count = 0;
+	section->gcc_blocks.count = 0;
 	section->malformed.count = section->unknown_functions.count = 0;
 	for (enum block_type type = 0; type < BLOCK_TYPES; type++)
 		section->records[type].count = 0;
@@ -22,9 +23,12 @@ void section_free(struct section *section)
 {
 	arena_free(&section->arena);
 	vector_free(&section->lines);
-	vector_free(&section->fingerprints);
+	vector_free(&section->checksums);
 	vector_free(&section->functions);
+	vector_free(&section->versions);
 	vector_free(&section->regions);
+	vector_free(&section->pruned);
+	vector_free(&section->gcc_blocks);
 	vector_free(&section->calls);
 	vector_free(&section->leaders);
 	vector_free(&section->blocks);
@@ -119,9 +123,28 @@ static void join_calls(struct section *section)
 	}
 }
 
+static void mark_gcc_blocks(struct section *section)
+{
+	struct table places = { 0 };
+
+	for (size_t i = 0; i < section->gcc_blocks.count; i++) {
+		struct block_place *const place = &section->gcc_blocks.items[i];
+
+		*table_enter(&places, &section->arena, hash_pair(place->line, place->count), NULL,
+			     NULL) = place;
+	}
+	for (size_t i = 0; places.count > 0 && i < section->blocks.count; i++) {
+		struct branch_block *const block = &section->blocks.items[i];
+
+		if (table_find(&places, hash_pair(block->line, block->count), NULL, NULL))
+			block->compiler = BY_GCC;
+	}
+}
+
 void section_close(struct section *section)
 {
 	blocks_of_branches(section);
+	mark_gcc_blocks(section);
 	blocks_of_conditions(section);
 	join_calls(section);
 }
@@ -133,8 +156,12 @@ void section_fold(struct section *section, enum letters letters, struct coverage
 				  section->lines.items[i].count);
 	for (size_t i = 0; i < section->functions.count; i++)
 		coverage_add_function(coverage, &section->functions.items[i]);
-	for (size_t i = 0; i < section->fingerprints.count; i++)
-		coverage_add_fingerprint(coverage, &section->fingerprints.items[i]);
+	for (size_t i = 0; i < section->checksums.count; i++)
+		coverage_add_checksum(coverage, &section->checksums.items[i]);
+	for (size_t i = 0; i < section->versions.count; i++)
+		coverage_add_version(coverage, &section->versions.items[i]);
+	for (size_t i = 0; i < section->pruned.count; i++)
+		coverage_add_pruned(coverage, section->pruned.items[i]);
 	for (size_t i = 0; i < section->regions.count; i++)
 		coverage_add_region(coverage, &section->regions.items[i]);
 	for (size_t i = 0; i < section->blocks.count; i++) {

@@ -34,6 +34,12 @@ struct branch_record {
 
 typedef VECTOR(struct branch_record) branch_records;
 
+/* The plain blocks of one size on one line. */
+struct block_place {
+	uint32_t line;
+	uint32_t count;
+};
+
 /* The records of one kind of fault that a section has left out. */
 struct dropped_records {
 	uint64_t count;
@@ -45,9 +51,12 @@ struct section {
 	bool restarts_begin_blocks; /* as in struct tracefile_options */
 	struct arena arena;         /* for all texts */
 	VECTOR(struct line) lines;
-	VECTOR(struct fingerprint) fingerprints;
+	VECTOR(struct checksum) checksums;
+	VECTOR(struct claims) versions;
 	VECTOR(struct function) functions;
 	VECTOR(struct region) regions;
+	VECTOR(struct pruned_lines) pruned;
+	VECTOR(struct block_place) gcc_blocks; /* as a fragment names them */
 	VECTOR(struct call_record) calls;
 	VECTOR(struct leader_record) leaders;
 	branch_records records[BLOCK_TYPES];

@@ -167,6 +167,20 @@ static void write_branches(const struct block_list *blocks, enum dialect dialect
 	}
 }
 
+/* The letters show that any other block is GCC's. */
+static void name_gcc_blocks(const struct block_list *blocks, struct buffer *out)
+{
+	for (size_t i = 0; i < blocks->count; i++) {
+		const struct branch_block *const block = &blocks->items[i];
+
+		if (block->compiler == BY_GCC && block->rank == 0 && branch_block_is_plain(block)) {
+			buffer_add(out, GCC_BLOCK_COMMENT);
+			add_field(out, block->line, ',');
+			add_field(out, block->count, '\n');
+		}
+	}
+}
+
 static void write_conditions(const struct branch_block *group, struct buffer *out)
 {
 	struct span labels = group->labels;
@@ -193,29 +207,18 @@ static void write_lines(const struct source *source, enum dialect dialect, struc
 	for (size_t i = 0; i < source->line_count; i++) {
 		const struct line *const line = &source->lines[i];
 
-		while (next < source->fingerprint_count &&
-		       source->fingerprints[next].line < line->number)
+		while (next < source->checksum_count && source->checksums[next].line < line->number)
 			next++;
 
-		const bool has_checksum = next < source->fingerprint_count &&
-					  source->fingerprints[next].line == line->number;
+		const bool has_checksum = next < source->checksum_count &&
+					  source->checksums[next].line == line->number;
 
 		char *const at = put_field(begin_record(out, SPAN("DA:")), line->number, ',');
 
 		end_at(out,
 		       put_field(at, count_in(dialect, line->count), has_checksum ? ',' : '\n'));
 		if (has_checksum)
-			add_name(out, source->fingerprints[next].least.text);
-	}
-}
-
-static void write_version(const struct source *source, struct buffer *out)
-{
-	const size_t count = source->fingerprint_count;
-
-	if (count > 0 && source->fingerprints[count - 1].line == FINGERPRINT_OF_VERSION) {
-		buffer_add(out, SPAN("VER:"));
-		add_name(out, source->fingerprints[count - 1].least.text);
+			add_name(out, source->checksums[next].claims.least.text);
 	}
 }
 
@@ -229,8 +232,10 @@ void tracefile_write(const struct source *source, const struct tracefile_style *
 	add_name(out, source->key.test);
 	buffer_add(out, SPAN("SF:"));
 	add_name(out, source->key.path);
-	if (style->dialect >= DIALECT_2_0)
-		write_version(source, out);
+	if (style->dialect >= DIALECT_2_0 && source->version.least.text.size > 0) {
+		buffer_add(out, SPAN("VER:"));
+		add_name(out, source->version.least.text);
+	}
 
 	if (style->functions && style->dialect == DIALECT_FULL) {
 		write_leaders(source, out);
@@ -240,6 +245,8 @@ void tracefile_write(const struct source *source, const struct tracefile_style *
 		add_totals(out, SPAN("FN"), totals.functions);
 	}
 
+	if (style->is_fragment)
+		name_gcc_blocks(&source->blocks[BLOCK_BRANCHES], out);
 	write_branches(&source->blocks[BLOCK_BRANCHES], style->dialect, out);
 	if (totals.branches.found > 0)
 		add_totals(out, SPAN("BR"), totals.branches);

@@ -7,12 +7,16 @@
 #include "model/source.h"
 #include "tracefile/dialect.h"
 
+/* In a fragment's section, "LINE,SIZE" follows: the plain blocks of that size there are GCC's. */
+#define GCC_BLOCK_COMMENT SPAN("#covfold-gcc ")
+
 struct tracefile_style {
 	enum dialect dialect;
 	bool functions;    /* if so, their totals are written even where there are none */
 	bool source_level; /* the instances of a function are written as one */
 	bool sparse;       /* a test has only what it hit; see model/sparse.h */
 	bool regions;      /* a fragment may hold regions, and so is of version 2 */
+	bool is_fragment;  /* what is written is a part of a capture; see fragment.h */
 };
 
 static inline void style_enrich(struct tracefile_style *style, const struct tracefile_style *other)

@@ -3,8 +3,8 @@
 #include <assert.h>
 #include <stdio.h>
 
+#include "cxx/text.h"
 #include "report/formats.h"
-#include "source/text.h"
 
 enum { HELP_COLUMN = 32, PAGE_WIDTH = 80 };
 

@@ -7,11 +7,11 @@
 
 #include "filter/filters.h"
 #include "gate/rules.h"
+#include "path/locator.h"
+#include "path/path_rules.h"
 #include "report/html/options.h"
 #include "report/show.h"
 #include "report/tests/options.h"
-#include "source/locator.h"
-#include "source/path_rules.h"
 #include "tracefile/fragment.h"
 
 #define CONFIG_NAME ".covfold.yaml"

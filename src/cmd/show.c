@@ -5,6 +5,7 @@
 #include "cmd/commands.h"
 #include "driver/messages.h"
 #include "driver/outcome.h"
+#include "model/rate.h"
 #include "report/formats.h"
 
 /* On standard error, so that standard output has only the findings. */

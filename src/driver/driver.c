@@ -14,7 +14,7 @@
 static struct span test_name_of(struct driver *driver)
 {
 	const char *const given = driver->setup.settings->test_name;
-	const struct span name = clean_test_name(span_of(given), &driver->setup.arena);
+	const struct span name = test_name_clean(span_of(given), &driver->setup.arena);
 
 	if (strcmp(name.data, given) != 0)
 		problems_add(&driver->problems, PROBLEM_NAME, "", 0,
@@ -56,7 +56,7 @@ static void complete_input_context(struct driver *driver, bool has_builds)
 	context->working_directory = setup->working_directory;
 	context->rules = setup->rules;
 	context->locator = setup->locator;
-	context->kinds = (struct summary_rows){
+	context->kinds = (struct kinds){
 		.functions = !settings->no_functions,
 		.branches = (settings->branches || settings->filters.source_level) &&
 			    !settings->no_branches,
@@ -272,7 +272,7 @@ static void report_idle_filter(struct driver *driver, enum filter_kind kind, boo
 static void report_unused_options(struct driver *driver)
 {
 	const struct setup *const setup = &driver->setup;
-	const struct summary_rows *const kinds = &driver->inputs.context.kinds;
+	const struct kinds *const kinds = &driver->inputs.context.kinds;
 	const bool has_tracefiles = driver->inputs.findings.has_tracefiles;
 
 	/* By the time of a tracefile, a config file's patterns have mostly done their work. */
@@ -293,7 +293,7 @@ static bool check_result(struct driver *driver)
 	const struct settings *const settings = driver->setup.settings;
 	const struct inputs *const inputs = &driver->inputs;
 	const struct totals *const totals = &driver->results.totals;
-	struct summary_rows *const rows = &driver->results.rows;
+	struct kinds *const rows = &driver->results.rows;
 
 	*rows = inputs->context.kinds;
 	rows->functions |= settings->conventions.as_lcov_1x;

@@ -5,12 +5,12 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "diff/git.h"
+#include "diff/reader.h"
 #include "driver/resources.h"
-#include "gate/diff_reader.h"
-#include "gate/git.h"
 #include "gate/inspection.h"
+#include "path/role.h"
 #include "report/parts.h"
-#include "source/role.h"
 
 static void override(struct percent *limit, struct percent given)
 {

@@ -4,8 +4,8 @@
 
 #include "base/cursor.h"
 #include "base/hash.h"
+#include "path/two_trees.h"
 #include "report/parts.h"
-#include "source/two_trees.h"
 
 typedef VECTOR(uint64_t) hash_list;
 

@@ -28,8 +28,9 @@ static void take_orders(struct reducer *reducer, struct span shared)
 
 	cursor_copy_object(&rest, orders);
 	reducer->context.style = orders.style;
-	reducer->context.is_fragment = orders.fragment;
+	reducer->context.is_fragment = reducer->context.style.is_fragment = orders.fragment;
 	*finisher = reducer->setup->finisher;
+	reducer->context.input_names = &finisher->input_names;
 	finisher->fragment = orders.fragment;
 	finisher->is_capture = orders.only_builds;
 	finisher->reads_fragments = orders.reads_fragments;
@@ -200,6 +201,8 @@ bool reducer_run(struct reducer *reducer, struct pipeline *pipeline,
 
 	const bool ok =
 		pipeline_reduce(pipeline, &stage, reducer, buffer_span(&shared), totals, error);
+
+	reducer->context.input_names = input_names;
 
 	buffer_free(&shared);
 	return ok;

@@ -4,8 +4,8 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "cxx/demangle.h"
 #include "filter/revisions.h"
-#include "source/demangle.h"
 
 static bool check_settings(const struct command *command, const struct settings *settings,
 			   struct error *error)

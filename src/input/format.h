@@ -16,14 +16,14 @@ struct input_context {
 	const struct settings *settings;
 	struct span working_directory;
 	const struct path_rules *rules;
-	struct locator *locator;   /* one for all formats */
-	struct summary_rows kinds; /* what to read from a build, besides lines */
-	struct span test;          /* the name to file a build's data under */
-	uint32_t takes;            /* enum takes */
-	bool keeps_tests;          /* if not, nothing needs the tests apart */
-	bool escapes_tests;        /* no tracefile is written, so their names can stay whole */
-	bool finds_targets;        /* of branches; see enum branch_target */
-	bool survives_damage;      /* the run goes on after a damaged tracefile */
+	struct locator *locator; /* one for all formats */
+	struct kinds kinds;      /* what to read from a build, besides lines */
+	struct span test;        /* the name to file a build's data under */
+	uint32_t takes;          /* enum takes */
+	bool keeps_tests;        /* if not, nothing needs the tests apart */
+	bool escapes_tests;      /* no tracefile is written, so their names can stay whole */
+	bool finds_targets;      /* of branches; see enum branch_target */
+	bool survives_damage;    /* the run goes on after a damaged tracefile */
 
 	/* Only for the coordinator */
 	struct pool *pool;

@@ -1,15 +1,15 @@
-#include "gate/diff_reader.h"
+#include "diff/reader.h"
 #include "gate/impact.h"
 #include "targets.h"
 
 /* Lines outside the edits must map both ways. */
-static void check_edits(struct edits edits)
+static void check_edits(struct line_map edits)
 {
 	for (size_t i = 0; i < edits.count; i++) {
 		const uint32_t after = edits.items[i].new_first + edits.items[i].new_count;
-		const uint32_t old = edits_old_line(edits, after);
+		const uint32_t old = line_map_old_line(edits, after);
 
-		if (old != 0 && edits_new_line(edits, old) != after)
+		if (old != 0 && line_map_new_line(edits, old) != after)
 			abort();
 	}
 }
@@ -33,10 +33,10 @@ static void read_in_steps(struct span bytes, size_t step, struct buffer *result)
 		abort();
 	for (size_t i = 0; is_sound && i < diff.files.count; i++) {
 		const struct diff_file *const file = diff.files.items[i];
-		struct edits edits;
+		struct line_map edits;
 		struct span old_text;
 
-		if (!diff_edits(&diff, file, &arena, &edits, &error) ||
+		if (!diff_line_map(&diff, file, &arena, &edits, &error) ||
 		    !diff_old_text(&diff, file, bytes, &arena, &old_text, &error))
 			abort();
 		check_edits(edits);

@@ -1,8 +1,8 @@
 #include "base/buffer.h"
+#include "cxx/demangle.h"
 #include "filter/steps.h"
-#include "source/demangle.h"
-#include "source/pattern.h"
-#include "source/substitution.h"
+#include "path/pattern.h"
+#include "path/substitution.h"
 #include "suites.h"
 
 static const struct {
@@ -154,8 +154,10 @@ START_TEST(branch_markers_remove_conditions_too)
 	problem_list problems = { 0 };
 
 	for (uint32_t i = 0; i < COUNT_OF(groups); i++)
-		groups[i] = (struct branch_block){ senses, SPAN(""),         2,          i + 1,
-						   0,      BLOCK_CONDITIONS, LETTERS_ALL };
+		groups[i] = (struct branch_block){ senses,      SPAN(""),
+						   2,           i + 1,
+						   0,           BLOCK_CONDITIONS,
+						   LETTERS_ALL, BY_UNKNOWN_COMPILER };
 	markers_apply(&source, SPAN("LCOV_EXCL_BR_LINE\nLCOV_EXCL_EXCEPTION_BR_LINE\n" LINE),
 		      &problems);
 	ck_assert_uint_eq(source.blocks[BLOCK_CONDITIONS].count, 1);

@@ -4,7 +4,7 @@
 #include "suites.h"
 #include "tracefile/writer.h"
 
-static const struct source_key key = { { "a.c", 3 }, { "", 0 }, SIDE_MAIN };
+static const struct source_key key = { { "a.c", 3 }, { "", 0 }, SIDE_MAIN, 0 };
 
 static void add_function(struct coverage *coverage, const char *name, uint32_t start, uint32_t end,
 			 uint64_t count)
@@ -20,8 +20,8 @@ static void add_block(struct coverage *coverage, const char *kinds, const char *
 {
 	static const char letters[] = "bef";
 	struct branch branches[4];
-	struct branch_block block = { branches, span_of(labels), 0,          5,
-				      rank,     BLOCK_BRANCHES,  LETTERS_ALL };
+	struct branch_block block = { branches, span_of(labels), 0,           5,
+				      rank,     BLOCK_BRANCHES,  LETTERS_ALL, BY_UNKNOWN_COMPILER };
 
 	for (; kinds[block.count]; block.count++) {
 		const char state = states[block.count];
@@ -117,9 +117,9 @@ START_TEST(every_part_of_the_key_keeps_data_apart)
 {
 	const struct source_key keys[] = {
 		key,
-		{ SPAN("b.c"), SPAN(""), SIDE_MAIN },
-		{ SPAN("a.c"), SPAN("test"), SIDE_MAIN },
-		{ SPAN("a.c"), SPAN(""), SIDE_OTHER },
+		{ SPAN("b.c"), SPAN(""), SIDE_MAIN, 0 },
+		{ SPAN("a.c"), SPAN("test"), SIDE_MAIN, 0 },
+		{ SPAN("a.c"), SPAN(""), SIDE_OTHER, 0 },
 	};
 	struct fold fold = { 0 };
 

@@ -23,7 +23,7 @@ START_TEST(rates_are_rounded_as_by_lcov)
 	struct buffer text = { 0 };
 
 	summary_write(&(struct totals){ .sources = 3, .lines = rates[_i].ratio },
-		      &(struct summary_rows){ 0 }, false, &text);
+		      &(struct kinds){ 0 }, false, &text);
 	ck_assert(span_starts_with(buffer_span(&text), head));
 	assert_text(span_after(buffer_span(&text), head.size), rates[_i].text);
 	buffer_free(&text);

@@ -5,8 +5,8 @@
 #include "base/escape.h"
 #include "base/lines.h"
 #include "base/regex.h"
-#include "source/pattern.h"
-#include "source/pattern_index.h"
+#include "path/pattern.h"
+#include "path/pattern_index.h"
 #include "suites.h"
 
 static const struct {

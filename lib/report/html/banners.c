@@ -6,19 +6,6 @@
 #include "filter/edits.h"
 #include "filter/revisions.h"
 
-uint32_t last_line_with_record(const struct source *source)
-{
-	uint64_t last = source->line_count ? source->lines[source->line_count - 1].number : 0;
-
-	if (source->function_count > 0)
-		last = larger_of(last, source->functions[source->function_count - 1].start_line);
-	for (const struct block_list *blocks = source->blocks;
-	     blocks < source->blocks + BLOCK_TYPES; blocks++)
-		if (blocks->count > 0)
-			last = larger_of(last, blocks->items[blocks->count - 1].line);
-	return (uint32_t)last;
-}
-
 /* The headers of the C++ library have no extension. */
 bool banners_take_for_c(const struct source_view *view)
 {
@@ -90,7 +77,7 @@ static void look_for_edit(const struct source_view *view, struct source_text *te
 {
 	const char *const file = source_file_location(view->file);
 	const uint32_t mismatch = revisions_first_mismatch(view->sum, text);
-	const uint32_t last = last_line_with_record(view->sum);
+	const uint32_t last = source_last_line(view->sum);
 
 	if (mismatch > 0)
 		problems_add(view->problems, PROBLEM_EDITED, file, mismatch,

@@ -12,7 +12,4 @@ struct source_text banners_add(struct page *page, const struct source_view *view
 /* Whether the source is highlighted, and judged, as C or C++. */
 bool banners_take_for_c(const struct source_view *view);
 
-/* The last line that has a record of any kind, or 0. */
-uint32_t last_line_with_record(const struct source *source);
-
 #endif

@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/lines.h"
-#include "source/lexer.h"
+#include "cxx/lexer.h"
 
 struct code {
 	struct lines lines;

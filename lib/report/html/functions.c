@@ -1,6 +1,6 @@
 #include "report/html/functions.h"
 
-#include "source/demangle.h"
+#include "cxx/demangle.h"
 
 enum { LONGEST_NAME = 600, LONGEST_SHORT_NAME = 120 };
 

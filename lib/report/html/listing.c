@@ -371,7 +371,7 @@ static struct listing begin_listing(struct page *page, const struct source_view 
 		.view = view,
 		.code = code_start(text->bytes, banners_take_for_c(view)),
 		.text_lines = text_line_count(text),
-		.last_line = larger_of(text_line_count(text), last_line_with_record(view->sum)),
+		.last_line = larger_of(text_line_count(text), source_last_line(view->sum)),
 	};
 }
 

@@ -3,7 +3,7 @@
 #define COVFOLD_REPORT_HTML_OPTIONS_H
 
 #include "base/vector.h"
-#include "gate/percent.h"
+#include "model/rate.h"
 
 /* Which sources get a page. */
 enum html_pages { PAGES_ALL, PAGES_MISSED, PAGES_CHANGED, PAGES_NONE };

@@ -6,8 +6,8 @@
 #include "base/base64.h"
 #include "base/escape.h"
 #include "base/file.h"
+#include "cxx/text.h"
 #include "report/html/assets.h" /* made by the build: page_css, page_html and page_js */
-#include "source/text.h"
 
 #define ASSET(array) ((struct span){ (const char *)(array), sizeof(array) })
 #define STYLESHEET "covfold.css"

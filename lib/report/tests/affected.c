@@ -5,8 +5,8 @@
 #include "base/path.h"
 #include "filter/edits.h"
 #include "gate/impact.h"
+#include "path/role.h"
 #include "report/tests/answers.h"
-#include "source/role.h"
 
 /* One changed file. */
 struct analysis {

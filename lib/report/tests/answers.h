@@ -25,7 +25,4 @@ void selection_read(struct report_writer *writer, struct extent text, bool *is_s
 /* Writes the names of the selected tests, one on each line. */
 void selection_write(struct report_writer *writer, const bool *is_selected);
 
-/* Appends one name, for a script to read. */
-void selection_add_name(const struct report *report, uint32_t test, struct buffer *out);
-
 #endif

@@ -22,9 +22,10 @@ static void see_point(void *context, size_t point, bool is_hit)
 	}
 }
 
-static uint32_t number_of(const struct report *report, const struct source *source)
+static void add_name(const struct report *report, uint32_t input, struct buffer *out)
 {
-	return test_list_find(&report->context->tests, source->key.test)->number;
+	escape_for_terminal(span_of(report->context->input_names->items[input]), out);
+	buffer_add_char(out, '\n');
 }
 
 /* An input is useful if it is the first to have some point, or the first to hit it. */
@@ -34,9 +35,10 @@ static bool add_useful_inputs(const struct report *report, const struct source_v
 	const struct points points = points_of(view->sum, view->arena);
 	struct novelty novelty = { arena_zeroed(view->arena, uint8_t, points.count), false };
 
+	(void)report;
 	(void)error;
 	for (size_t i = 0; i < view->tests->count; i++, novelty.is_useful = false) {
-		const uint32_t number = number_of(report, &view->tests->sources[i]);
+		const uint32_t number = view->tests->sources[i].key.input;
 
 		points_visit(&points, &view->tests->sources[i], points.count, see_point, &novelty);
 		if (novelty.is_useful)
@@ -47,11 +49,14 @@ static bool add_useful_inputs(const struct report *report, const struct source_v
 
 static bool write_useful_inputs(struct report_writer *writer)
 {
-	bool *const is_useful = selection_new(writer);
+	const size_t count = writer->report->context->input_names->count;
+	bool *const is_useful = memory_new(count, sizeof(bool));
 
 	for (const struct written_source *source = NULL; writer_next(writer, &source);)
 		selection_read(writer, source->part.text, is_useful);
-	selection_write(writer, is_useful);
+	for (uint32_t input = 0; input < count; input++)
+		if (is_useful[input])
+			add_name(writer->report, input, writer->out);
 	memory_free(is_useful);
 	return true;
 }
@@ -82,7 +87,7 @@ static bool add_function_map(const struct report *report, const struct source_vi
 				has_called |= input->functions[next[i]].count > 0;
 			if (has_called) {
 				buffer_add(part->text, SPAN("  "));
-				selection_add_name(report, number_of(report, input), part->text);
+				add_name(report, input->key.input, part->text);
 			}
 		}
 	}

@@ -29,10 +29,7 @@ struct tests_options {
 	struct line_range lines;
 };
 
-/* For lcov's questions, each input is a test. Its name is its number, in this many digits, and then
- * its path. */
-enum { INPUT_NUMBER_DIGITS = 10 };
-
+/* For lcov's questions, each input is a test. */
 static inline bool tests_are_inputs(const struct tests_options *options)
 {
 	return options->question >= ASK_USEFUL_INPUTS;

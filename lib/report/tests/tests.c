@@ -26,8 +26,10 @@ static bool has_run(const struct source *source, const line_set *lines)
 void selection_add(const struct report *report, const struct source_view *view,
 		   const line_set *lines, struct buffer *text)
 {
-	for (size_t i = 0; i < view->tests->count; i++) {
-		const struct source *const source = &view->tests->sources[i];
+	const struct source_group tests = group_with_test_names(view->tests, test_name_escape);
+
+	for (size_t i = 0; i < tests.count; i++) {
+		const struct source *const source = &tests.sources[i];
 		const struct listed_test *const test =
 			test_list_find(&report->context->tests, source->key.test);
 
@@ -51,22 +53,14 @@ void selection_read(struct report_writer *writer, struct extent text, bool *is_s
 	buffer_free(&numbers);
 }
 
-void selection_add_name(const struct report *report, uint32_t test, struct buffer *out)
-{
-	const struct span name = test_list_name(&report->context->tests, test);
-
-	escape_for_terminal(span_after(name, tests_are_inputs(&report->context->questions)
-						     ? INPUT_NUMBER_DIGITS
-						     : 0),
-			    out);
-	buffer_add_char(out, '\n');
-}
-
 void selection_write(struct report_writer *writer, const bool *is_selected)
 {
 	for (uint32_t test = 0; test < writer->report->context->tests.tests.count; test++)
-		if (is_selected[test])
-			selection_add_name(writer->report, test, writer->out);
+		if (is_selected[test]) {
+			escape_for_terminal(test_list_name(&writer->report->context->tests, test),
+					    writer->out);
+			buffer_add_char(writer->out, '\n');
+		}
 }
 
 static bool add_source(const struct report *report, const struct source_view *view,
@@ -79,7 +73,7 @@ static bool write_answer(struct report_writer *writer)
 {
 	const struct report_context *const context = writer->report->context;
 
-	if (context->tests.tests.count > 0)
+	if (context->tests.tests.count > 0 || tests_are_inputs(&context->questions))
 		return answers[context->questions.question]->write(writer);
 	problems_add(writer->results->problems, PROBLEM_NO_TESTS, "", 0,
 		     "the data does not say which test ran what");

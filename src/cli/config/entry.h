@@ -3,7 +3,7 @@
 #define COVFOLD_CLI_CONFIG_ENTRY_H
 
 #include "cli/config/yaml.h"
-#include "gate/percent.h"
+#include "model/rate.h"
 
 /* Every failure is a usage error that names the file, the line and the key. */
 struct entry {

@@ -5,7 +5,7 @@
 #include "cli/lcov/refusals.h"
 #include "cli/spelling.h"
 #include "cli/values.h"
-#include "source/text.h"
+#include "cxx/text.h"
 
 enum program { LCOV = 1, GENINFO = 2, GENHTML = 4, BOTH = LCOV | GENINFO, ALL = BOTH | GENHTML };
 

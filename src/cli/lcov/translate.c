@@ -8,7 +8,8 @@
 #include "cli/lcov/kernel.h"
 #include "cli/values.h"
 #include "cmd/commands.h"
-#include "source/text.h"
+#include "cxx/text.h"
+#include "model/test_name.h"
 #include "system/wildcard.h"
 #include "tracefile/fields.h"
 
@@ -90,7 +91,7 @@ static void adjust_test_name(struct request *request)
 	buffer_printf(&name, "%s__%s %s %s %s %s GNU/Linux ",
 		      request_value(request, "test-name", ""), system.sysname, system.nodename,
 		      system.release, system.version, system.machine);
-	request_add(request, "test-name", clean_test_name(buffer_span(&name), &request->arena).data,
+	request_add(request, "test-name", test_name_clean(buffer_span(&name), &request->arena).data,
 		    false);
 	buffer_free(&name);
 }

@@ -1,7 +1,7 @@
 #include "input/gcov/main_sources.h"
 
 #include "engine/pool/worker.h"
-#include "source/main_source.h"
+#include "path/main_source.h"
 
 /* Most notes name their main source in the first function, so the first read is small. */
 enum { FIRST_READ = 4096 };

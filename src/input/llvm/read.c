@@ -3,7 +3,7 @@
 
 #include "engine/pool/worker.h"
 #include "input/llvm/plan.h"
-#include "source/main_source.h"
+#include "path/main_source.h"
 #include "llvm/magic.h"
 #include "llvm/unit.h"
 

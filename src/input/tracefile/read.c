@@ -4,7 +4,7 @@
 #include "base/cursor.h"
 #include "input/tracefile/split.h"
 #include "model/test_name.h"
-#include "source/two_trees.h"
+#include "path/two_trees.h"
 #include "tracefile/reader.h"
 
 /* Inputs mostly list the same sources, so a table that holds them all is never spilled again. */
@@ -85,21 +85,6 @@ static struct span rename_source(void *self, struct span name, problem_list *pro
 	return path;
 }
 
-/* The name begins with the number of the input, so that the tests are in the order of the operands.
- */
-static struct span test_of_input(const struct tracefile_unit *unit, struct arena *arena)
-{
-	struct buffer name = { 0 };
-
-	buffer_printf(&name, "%0*" PRIu32 "%s", INPUT_NUMBER_DIGITS, unit->input,
-		      unit->part.place.path);
-
-	const struct span key = test_name_escape(buffer_span(&name), arena);
-
-	buffer_free(&name);
-	return key;
-}
-
 static void read_part(const struct stage *stage, struct span encoded, struct fold *fold,
 		      struct buffer *reply)
 {
@@ -109,14 +94,13 @@ static void read_part(const struct stage *stage, struct span encoded, struct fol
 	const struct tracefile_unit unit = tracefile_unit_decode(encoded);
 	const bool is_one_test = tests_are_inputs(&settings->tests);
 	struct tracefile_facts facts = { 0 };
-	struct arena arena = { 0 };
 
 	reading->reader.options = (struct tracefile_options){
 		.kinds = { !settings->no_functions, !settings->no_branches,
 			   !settings->no_conditions },
 		.forget_tests = !context->keeps_tests || is_one_test,
-		.escapes_tests = context->escapes_tests,
-		.forced_test = is_one_test ? test_of_input(&unit, &arena) : SPAN(""),
+		.warns_of_names = !context->escapes_tests,
+		.keeps_inputs_apart = is_one_test,
 		.restarts_begin_blocks = settings->conventions.restarts_begin_blocks,
 		.verify_first = context->survives_damage,
 		.rename = rename_source,
@@ -133,7 +117,6 @@ static void read_part(const struct stage *stage, struct span encoded, struct fol
 	path_sample_encode(&reading->paths, reply);
 	path_sample_free(&reading->paths);
 	vector_free(&facts.shards);
-	arena_free(&arena);
 }
 
 static void receive_reply(void *self, struct span message)

@@ -1,0 +1,193 @@
+#include "cxx/demangle.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "cxx/text.h"
+
+#ifdef HAVE_CXA_DEMANGLE
+
+/* From the C++ ABI, which declares it only for C++. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+char *__cxa_demangle(const char *mangled, char *buffer, size_t *size, int *status);
+
+bool demangler_is_there(void)
+{
+	return true;
+}
+
+/* NULL if `name` cannot be demangled. */
+static char *call_demangler(const char *name)
+{
+	int status;
+	char *const result = __cxa_demangle(name, NULL, NULL, &status);
+
+	if (status == -1)
+		memory_exhausted();
+	return result;
+}
+
+#else
+
+bool demangler_is_there(void)
+{
+	return false;
+}
+
+static char *call_demangler(const char *name)
+{
+	(void)name;
+	return NULL;
+}
+
+#endif
+
+struct span function_symbol(struct span name)
+{
+	struct span symbol = name;
+	const struct span file = span_cut(&symbol, ':');
+
+	if (symbol.size == 0 || !span_find(file, SPAN(".")))
+		return name;
+	return is_word_character(symbol.data[0]) ? symbol : name;
+}
+
+struct span demangle(struct span name, struct arena *arena)
+{
+	const struct span symbol = function_symbol(name);
+
+	/* The demangler would take other names for types, and turn f into float. */
+	char *const text = span_starts_with(symbol, SPAN("_Z"))
+				   ? call_demangler(arena_copy(arena, symbol).data)
+				   : NULL;
+
+	if (text) {
+		const size_t prefix = name.size - symbol.size;
+		const size_t size = strlen(text);
+		char *const whole = arena_alloc(arena, prefix + size + 1);
+
+		memcpy(whole, name.data, prefix);
+		memcpy(whole + prefix, text, size + 1);
+		name = (struct span){ whole, prefix + size };
+	}
+	free(text);
+	return name;
+}
+
+struct span demangle_for_people(struct span name, struct arena *arena)
+{
+	const struct span spellings[][2] = {
+		{ SPAN("std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >"),
+		  SPAN("std::string") },
+		{ SPAN("std::__1::basic_string<char, std::__1::char_traits<char>, std::__1::allocator<char> >"),
+		  SPAN("std::string") },
+		{ SPAN("std::basic_string_view<char, std::char_traits<char> >"),
+		  SPAN("std::string_view") },
+		{ SPAN("std::__cxx11::"), SPAN("std::") },
+		{ SPAN("std::__1::"), SPAN("std::") },
+		{ SPAN("[abi:cxx11]"), SPAN("") },
+		{ SPAN("(anonymous namespace)::"), SPAN("") },
+	};
+	struct span rest = demangle(function_symbol(name), arena);
+	char *const text = (char *)arena_copy(arena, rest).data; /* each spelling is shorter */
+	size_t size = 0;
+
+	for (rest.data = text; rest.size > 0;) {
+		size_t plain = strcspn(rest.data, "s[(");
+
+		while (rest.data[plain] == 's' && rest.data[plain + 1] != 't')
+			plain += 1 + strcspn(rest.data + plain + 1, "s[(");
+		memmove(text + size, rest.data, plain);
+		size += plain;
+		rest = span_after(rest, plain);
+
+		size_t i = 0;
+
+		while (i < COUNT_OF(spellings) &&
+		       (*rest.data != *spellings[i][0].data || !span_skip(&rest, spellings[i][0])))
+			i++;
+
+		const struct span kept =
+			i < COUNT_OF(spellings) ? spellings[i][1] : span_first(rest, 1);
+
+		memmove(text + size, kept.data, kept.size);
+		size += kept.size;
+		if (i == COUNT_OF(spellings))
+			rest = span_after(rest, kept.size);
+	}
+	return (struct span){ text, size };
+}
+
+/* Takes the symbol off what follows the word `operator`. */
+static struct span take_operator(struct span *rest)
+{
+	size_t size = 0;
+
+	if (span_starts_with(*rest, SPAN("()")) || span_starts_with(*rest, SPAN("[]")))
+		size = 2;
+	else
+		while (size < rest->size && strchr("+-*/%^&|~!=<>,", rest->data[size]))
+			size++;
+
+	const struct span symbol = span_first(*rest, size);
+
+	*rest = span_after(*rest, size);
+	return symbol;
+}
+
+/* Takes off the group in brackets that *rest begins with. Within round ones, `<` may be anything.
+ */
+static void skip_group(struct span *rest)
+{
+	static const int8_t round_steps[256] = { ['('] = 1, ['['] = 1, [')'] = -1, [']'] = -1 };
+	static const int8_t pointed_steps[256] = { ['<'] = 1, ['>'] = -1 };
+	ptrdiff_t round = 0;
+	ptrdiff_t pointed = 0;
+	size_t size = 0;
+
+	do {
+		const unsigned char c = (unsigned char)rest->data[size++];
+
+		round += round_steps[c];
+		if (UNLIKELY(round < 0))
+			round = 0;
+		pointed += round == 0 ? pointed_steps[c] : 0;
+	} while (size < rest->size && (round != 0 || pointed != 0));
+	*rest = span_after(*rest, size);
+}
+
+void demangle_stem(struct span name, struct arena *arena, struct buffer *stem)
+{
+	struct span rest = demangle(function_symbol(name), arena);
+	bool in_parameters = false; /* or past them, where a space no longer ends the return type */
+
+	stem->size = 0;
+	if (span_starts_with(rest, SPAN("_Z")))
+		return;
+	while (rest.size > 0 && rest.data[0] != '.') { /* as in f.part.0 */
+		const char c = rest.data[0];
+
+		if (span_skip(&rest, SPAN("(anonymous namespace)::")))
+			continue;
+		if (c == '(' || c == '[' || c == '<') {
+			in_parameters |= c == '(' && stem->size > 0;
+			skip_group(&rest);
+			continue;
+		}
+
+		const struct span token =
+			is_word_character(c) ? code_token(&rest) : span_first(rest, 1);
+
+		rest = span_after(rest, !is_word_character(c));
+
+		if (c == ' ' && !in_parameters && !span_starts_with(rest, SPAN("<")))
+			stem->size = 0;
+		else if (c != ' ' || (in_parameters && span_starts_with(rest, SPAN("const"))))
+			buffer_add(stem, token);
+		if (!span_equal(token, SPAN("operator")))
+			continue;
+		buffer_add(stem, take_operator(&rest));
+		if (rest.size > 1 && rest.data[0] == ' ' && rest.data[1] != '<')
+			return; /* a conversion, whose type may be a parameter of the template */
+	}
+}

@@ -1,0 +1,238 @@
+#include "diff/changes.h"
+
+#include "base/hash.h"
+#include "base/path.h"
+
+/* An item of a table by path. */
+struct link {
+	struct span path;
+	struct changed_file *changed;
+	struct span target;
+};
+
+static void add_link(struct changes *changes, struct table *table, struct link link)
+{
+	*table_enter(table, &changes->arena, hash_bytes(link.path), table_match_span, &link.path) =
+		memcpy(arena_array(&changes->arena, struct link, 1), &link, sizeof(link));
+}
+
+static const struct link *find_link(const struct table *table, struct span path)
+{
+	return table_find(table, hash_bytes(path), table_match_span, &path);
+}
+
+static bool may_have_data(const struct changes *changes, const struct diff_file *file)
+{
+	return (changes->is_upcoming ? file->old_path.size > 0 && !file->is_copy
+				     : !file->is_deleted) &&
+	       file->gap != GAP_SUBMODULE;
+}
+
+static bool existed_before(const struct changes *changes, const struct diff_file *file)
+{
+	return changes->has_baseline && file->old_path.size > 0 && file->gap != GAP_SUBMODULE;
+}
+
+void changes_open(struct changes *changes, const struct diff *diff, bool has_baseline,
+		  bool is_upcoming, struct places places)
+{
+	*changes = (struct changes){ .places = places,
+				     .diff = diff,
+				     .count = diff ? diff->files.count : 0,
+				     .has_baseline = has_baseline,
+				     .is_upcoming = is_upcoming,
+				     .current.places = places,
+				     .old.places = places };
+	changes->files = arena_zeroed(&changes->arena, struct changed_file, changes->count);
+	for (size_t i = 0; diff && i < changes->count; i++) {
+		const struct diff_file *const file = changes->files[i].file = diff->files.items[i];
+
+		if (may_have_data(changes, file) && is_upcoming &&
+		    !span_equal(file->path, file->old_path))
+			matcher_add_file(&changes->current, file->old_path, SPAN(""));
+		else if (may_have_data(changes, file))
+			matcher_add_file(&changes->current, file->path, file->spelled);
+		if (existed_before(changes, file))
+			matcher_add_file(&changes->old, file->old_path, SPAN(""));
+		if (file->gap == GAP_SUBMODULE && !file->is_deleted)
+			*vector_push(&changes->submodules) = &changes->files[i];
+	}
+}
+
+static bool lies_in(struct span path, struct span directory)
+{
+	for (; path.size > directory.size; span_cut(&path, '/'))
+		if (span_starts_with(path, directory) && path.data[directory.size] == '/')
+			return true;
+	return false;
+}
+
+void changes_offer(struct changes *changes, struct span path, bool is_current, bool is_in_baseline)
+{
+	struct moved_baseline *const moved = &changes->moved;
+
+	if (is_current)
+		matcher_offer(&changes->current, path);
+	for (size_t i = 0; is_current && i < changes->submodules.count; i++)
+		changes->submodules.items[i]->holds_sources |=
+			lies_in(path, changes->submodules.items[i]->file->path);
+	if (!changes->has_baseline)
+		return;
+	if (is_in_baseline && changes->old.matches.count > 0)
+		matcher_offer(&changes->old, path);
+
+	span_list *const alone = is_current ? &moved->only_now : &moved->only_before;
+	span_list *const list = is_current && is_in_baseline ? &moved->shared : alone;
+
+	*vector_push(list) = arena_copy(&changes->arena, path);
+}
+
+static void link_current(struct changes *changes)
+{
+	struct match *const *match = changes->current.matches.items;
+
+	for (struct changed_file *changed = changes->files;
+	     changed < changes->files + changes->count; changed++) {
+		if (!may_have_data(changes, changed->file))
+			continue;
+		changed->source = (*match)->source;
+		changed->has_data = changed->source.size > 0;
+		changed->has_aliases = (*match)->aliases.count > 0;
+		if (changed->has_data)
+			add_link(changes, &changes->by_source,
+				 (struct link){ changed->source, changed, { 0 } });
+		for (size_t i = 0; changed->has_data && i < (*match)->aliases.count; i++)
+			add_link(changes, &changes->moves[SIDE_MAIN],
+				 (struct link){ (*match)->aliases.items[i], changed,
+						changed->source });
+		match++;
+	}
+}
+
+/* Takes out of the lists the paths that the diff explains, as they say nothing of the tree. */
+static void drop_explained(span_list *paths, const struct table *table)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < paths->count; i++) {
+		const struct link *const link = find_link(table, paths->items[i]);
+		const struct diff_file *const file = link ? link->changed->file : NULL;
+
+		if (!file || (!file->is_deleted && span_equal(file->path, file->old_path)))
+			paths->items[kept++] = paths->items[i];
+	}
+	paths->count = kept;
+}
+
+static void link_baseline(struct changes *changes)
+{
+	struct table *const moves = &changes->moves[SIDE_OTHER];
+	struct moved_baseline *const moved = &changes->moved;
+	struct match *const *match = changes->old.matches.items;
+	struct table shared = { 0 };
+	problem_list ignored = { 0 }; /* the source then just has no baseline, which is reported */
+
+	matcher_resolve(&changes->old, &ignored);
+	problems_free(&ignored);
+	for (size_t i = 0; changes->count > 0 && i < moved->shared.count; i++) {
+		struct span *const path = &moved->shared.items[i];
+
+		*table_enter(&shared, &changes->arena, hash_bytes(*path), table_match_span, path) =
+			path;
+	}
+	for (struct changed_file *changed = changes->files;
+	     changed < changes->files + changes->count; changed++) {
+		if (!existed_before(changes, changed->file))
+			continue;
+
+		const struct span old = (*match++)->source;
+		const bool is_unchanged =
+			find_link(&shared, old) && !find_link(&changes->by_source, old);
+
+		if (old.size > 0 && !is_unchanged)
+			add_link(changes, moves, (struct link){ old, changed, changed->source });
+	}
+	drop_explained(&moved->only_before, moves);
+	drop_explained(&moved->only_now, &changes->by_source);
+	moved_baseline_find(moved, places_fold_case(&changes->places, changes->places.checkout,
+						    &changes->arena));
+
+	uint32_t position = 0;
+
+	for (struct link *link; (link = table_next(moves, &position));) {
+		if (link->target.size == 0) {
+			link->target = moved_baseline_apply(moved, link->path, &changes->arena);
+			if (!find_link(&changes->by_source, link->target))
+				add_link(changes, &changes->by_source,
+					 (struct link){ link->changed->source = link->target,
+							link->changed,
+							{ 0 } });
+		}
+		changes->moves_paths |= !span_equal(link->path, link->target);
+	}
+}
+
+void changes_resolve(struct changes *changes, problem_list *problems)
+{
+	matcher_resolve(&changes->current, problems);
+	changes->prefix = changes->current.prefix;
+	changes->has_local_sources = changes->current.has_local_sources;
+	link_current(changes);
+	if (changes->has_baseline)
+		link_baseline(changes);
+	changes->moves_paths |=
+		changes->moves[SIDE_MAIN].count > 0 || changes->moved.moves.count > 0;
+}
+
+bool changes_move(struct changes *changes, struct source_key *key, struct arena *arena)
+{
+	const struct link *const link = find_link(&changes->moves[key->side], key->path);
+
+	if (key->side == SIDE_OTHER) {
+		key->path = link ? link->target
+				 : moved_baseline_apply(&changes->moved, key->path, arena);
+	} else if (link) {
+		key->path = link->target;
+		key->side = SIDE_ALIAS;
+	}
+	return key->side == SIDE_ALIAS;
+}
+
+struct changed_file *changes_find(const struct changes *changes, struct span path)
+{
+	struct arena scratch = { 0 };
+	const struct link *const link =
+		changes->by_source.count
+			? find_link(&changes->by_source,
+				    places_fold_case(&changes->places, path, &scratch))
+			: NULL;
+
+	arena_free(&scratch);
+	return link ? link->changed : NULL;
+}
+
+struct span changes_name(const struct changes *changes, struct span path, struct arena *arena)
+{
+	const struct changed_file *const changed = changes_find(changes, path);
+	struct span full =
+		changes->places.root.size ? path_resolve(arena, changes->places.root, path) : path;
+
+	if (changed)
+		return changed->file->path;
+	if (changes->prefix.size > 0 && span_skip(&full, changes->prefix))
+		return full;
+	path_below(full, changes->places.checkout, &path);
+	return path;
+}
+
+void changes_free(struct changes *changes)
+{
+	for (size_t i = 0; i < changes->count; i++)
+		for (size_t list = 0; list < DELTA_LOST; list++)
+			vector_free(&changes->files[i].lists[list]);
+	vector_free(&changes->submodules);
+	matcher_free(&changes->current);
+	matcher_free(&changes->old);
+	moved_baseline_free(&changes->moved);
+	arena_free(&changes->arena);
+}

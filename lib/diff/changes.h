@@ -1,0 +1,73 @@
+/* Which source each file of the diff is, and which source each path of the baseline has become.
+ *
+ * The coordinator works this out from the paths alone, between the fold and the reduce. The
+ * baseline's data is then filed under the current paths, so a worker has both sides of a source. */
+#ifndef COVFOLD_DIFF_CHANGES_H
+#define COVFOLD_DIFF_CHANGES_H
+
+#include "diff/diff.h"
+#include "diff/matcher.h"
+#include "diff/moved_baseline.h"
+#include "gate/delta.h"
+
+struct changed_file {
+	const struct diff_file *file;
+	struct span source; /* empty if neither side has one */
+	bool has_data;      /* not only in the baseline */
+	bool has_aliases;   /* more sources are the same file */
+	bool holds_sources; /* it is a submodule, and some source lies in it */
+
+	/* After the reduce */
+	bool is_excluded; /* it has no data, because the user's path rules leave it out */
+	bool lacks_data;  /* it has none, and is a header, or a unit that should have some */
+	uint64_t unmeasured_lines;
+	line_set lists[DELTA_LOST];
+};
+
+struct changes {
+	struct places places;
+	const struct diff *diff; /* NULL without one */
+	struct changed_file *files;
+	size_t count;
+
+	/* After changes_resolve(). The prefix is what the sources' paths have before the diff's; it
+	 * ends in a slash, or is empty if nothing shows it. */
+	struct span prefix;
+	bool has_local_sources;
+	bool moves_paths; /* changes_move() does something */
+
+	bool has_baseline;
+	bool is_upcoming; /* the data is from before the diff, and so has the old paths */
+	VECTOR(struct changed_file *) submodules;
+	struct matcher current;
+	struct matcher old;
+	struct moved_baseline moved;
+	struct table by_source;
+	struct table moves[SIDE_OTHER + 1];
+	struct arena arena;
+};
+
+/* `diff` may be NULL, and must outlive the changes. */
+void changes_open(struct changes *changes, const struct diff *diff, bool has_baseline,
+		  bool is_upcoming, struct places places);
+
+/* Call it once for each path in the data. */
+void changes_offer(struct changes *changes, struct span path, bool is_current, bool is_in_baseline);
+
+/* Each file that fits two sources equally well becomes a problem. */
+void changes_resolve(struct changes *changes, problem_list *problems);
+
+/* Edits the key of some data. The baseline's is moved to its current path. Data of a changed file
+ * under another name is to be kept, and also filed with SIDE_ALIAS under the name that was matched;
+ * for that, this returns true. */
+bool changes_move(struct changes *changes, struct source_key *key, struct arena *arena);
+
+/* The changed file whose source is at `path`, or NULL. */
+struct changed_file *changes_find(const struct changes *changes, struct span path);
+
+/* The path that a source has in the repository; or the same path, if that is not known. */
+struct span changes_name(const struct changes *changes, struct span path, struct arena *arena);
+
+void changes_free(struct changes *changes);
+
+#endif

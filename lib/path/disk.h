@@ -1,0 +1,40 @@
+/* Questions to the file system about source paths, each asked only once. Paths are absolute and
+ * normalized. A zeroed cache is empty, and all that it returns lives until disk_forget(). */
+#ifndef COVFOLD_PATH_DISK_H
+#define COVFOLD_PATH_DISK_H
+
+#include "base/table.h"
+
+struct disk_cache {
+	struct arena arena;
+	struct table paths; /* struct disk_path */
+};
+
+enum disk_answer { DISK_UNASKED, DISK_NO, DISK_YES };
+
+struct disk_path {
+	/* One copy for all who ask, so the pointer identifies it. It ends in NUL. */
+	struct span path;
+	struct span real; /* empty until it is asked for */
+	enum disk_answer exists;
+	enum disk_answer is_build_directory;
+};
+
+struct disk_path *disk_enter(struct disk_cache *disk, struct span path);
+
+bool disk_exists(struct disk_cache *disk, struct span path);
+
+/* `path` with every link resolved, or as it is if it does not exist. Only its directory is
+ * remembered, so the result lives in `arena`. */
+struct span disk_real_path(struct disk_cache *disk, struct span path, struct arena *arena);
+
+/* Whether CMake, Meson or configure has built in this directory a project whose sources lie
+ * elsewhere. */
+bool disk_is_build_directory(struct disk_cache *disk, struct span directory);
+
+/* Whether a directory that holds `name` may be one. */
+bool is_mark_of_build(const char *name);
+
+void disk_forget(struct disk_cache *disk);
+
+#endif

@@ -1,0 +1,36 @@
+#include "path/pattern.h"
+
+static size_t after_character(struct span text, size_t at)
+{
+	do
+		at++;
+	while (at < text.size && (text.data[at] & 0xc0) == 0x80); /* the rest of a UTF-8 sequence */
+	return at;
+}
+
+bool pattern_matches(const char *pattern, struct span path, bool ignore_case)
+{
+	/* Where to try again: after the latest star, or the one implied at the start. */
+	const char *retry_pattern = pattern;
+	size_t retry_at = 0;
+
+	for (size_t at = 0; *pattern;) {
+		if (*pattern == '*') {
+			retry_pattern = ++pattern;
+			retry_at = at;
+		} else if (at == path.size) {
+			return false;
+		} else if (*pattern == '?') {
+			pattern++;
+			at = after_character(path, at);
+		} else if (*pattern == path.data[at] ||
+			   (ignore_case && to_lower(*pattern) == to_lower(path.data[at]))) {
+			pattern++;
+			at++;
+		} else {
+			pattern = retry_pattern;
+			at = ++retry_at;
+		}
+	}
+	return true;
+}

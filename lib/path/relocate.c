@@ -1,0 +1,225 @@
+#include "path/relocate.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "path/main_source.h"
+
+struct search {
+	struct relocator *relocator;
+	const struct build_site *site;
+	struct span recorded;
+	struct arena *scratch;
+
+	struct relocation found;
+	size_t shared; /* how many last components its path shares with the recorded one */
+};
+
+/* One of the generators' inputs. */
+struct named_file {
+	struct span name;
+	struct span path;
+	const struct named_file *namesake;
+};
+
+bool build_site_has_moved(const struct build_site *site, struct disk_cache *disk,
+			  struct arena *scratch)
+{
+	return site->compiled_in.size > 0 && !path_holds(site->compiled_in, site->object) &&
+	       !path_holds(disk_real_path(disk, site->compiled_in, scratch),
+			   disk_real_path(disk, site->object, scratch));
+}
+
+static void consider(struct search *search, struct span path)
+{
+	struct disk_cache *const disk = search->relocator->disk;
+	struct span old_start = search->recorded;
+	struct span new_start = path;
+	const size_t shared = path_cut_common_end(&old_start, &new_start);
+
+	if (shared == 0 || shared < search->shared || span_equal(path, search->recorded) ||
+	    !disk_exists(disk, path))
+		return;
+	if (shared > search->shared)
+		search->found = (struct relocation){ .path = path };
+	else if (!span_equal(disk_real_path(disk, path, search->scratch),
+			     disk_real_path(disk, search->found.path, search->scratch)))
+		search->found.rival = path;
+	search->shared = shared;
+}
+
+/* The top of the file system is left out: everything is below it. */
+static void try_below_anchors(struct search *search, struct span end)
+{
+	const span_list *const anchors = &search->relocator->anchors;
+
+	for (size_t i = 0; i < anchors->count; i++)
+		consider(search, path_resolve(search->scratch, anchors->items[i], end));
+	for (struct span above = search->site->object; above.size > 1;
+	     above = path_directory(above))
+		consider(search, path_resolve(search->scratch, above, end));
+}
+
+/* Only the object's own tree can have moved with it. Without this rule, a header of a toolchain
+ * that is not installed would be taken for any file of its name. */
+static bool may_have_moved(const struct search *search, struct span directory, bool object_moved)
+{
+	const struct build_site *const site = search->site;
+
+	if (path_holds(directory, site->compiled_in))
+		return object_moved;
+	return path_holds(directory, site->lost_main) &&
+	       !disk_exists(search->relocator->disk, directory);
+}
+
+static void try_ends(struct search *search)
+{
+	const bool object_moved =
+		build_site_has_moved(search->site, search->relocator->disk, search->scratch);
+	const struct span recorded = search->recorded;
+
+	for (size_t slash = 1; slash < recorded.size; slash++) {
+		if (recorded.data[slash] != '/' ||
+		    !may_have_moved(search, span_first(recorded, slash), object_moved))
+			continue;
+		try_below_anchors(search, span_after(recorded, slash + 1));
+	}
+}
+
+static void add_generator_input(struct relocator *relocator, struct span path)
+{
+	struct arena *const arena = &relocator->disk->arena;
+	struct named_file *const file = arena_array(arena, struct named_file, 1);
+
+	file->path = arena_copy(arena, path);
+	file->name = path_name(file->path);
+
+	void **const place = table_enter(&relocator->generator_inputs, arena,
+					 hash_bytes(file->name), table_match_span, &file->name);
+
+	file->namesake = *place;
+	*place = file;
+}
+
+/* Appends the subdirectories to `pending`, and the generators' inputs to `inputs`. Returns true if
+ * the directory has the mark of a build. */
+static bool list_directory(struct span directory, span_list *pending, span_list *inputs,
+			   struct arena *scratch)
+{
+	DIR *const listing = opendir(directory.data);
+	bool has_mark = false;
+
+	for (const struct dirent *entry; (entry = file_next_entry(listing, directory.data));) {
+		const struct span name = span_of(entry->d_name);
+		span_list *const list = entry->d_type == DT_DIR ? pending : inputs;
+
+		has_mark |= is_mark_of_build(entry->d_name);
+		if (name.data[0] != '.' && (list == pending || is_generator_input(name)))
+			*vector_push(list) = path_resolve(scratch, directory, name);
+	}
+	if (listing)
+		closedir(listing);
+	return has_mark;
+}
+
+/* Hidden and separate build directories are left out. So is one that cannot be read, as the name
+ * that is then not found is reported as missing. */
+static void list_generator_inputs(struct relocator *relocator, struct arena *scratch)
+{
+	span_list pending = { 0 };
+	span_list inputs = { 0 };
+
+	for (size_t i = 0; i < relocator->roots.count; i++) {
+		for (*vector_push(&pending) = relocator->roots.items[i]; pending.count > 0;
+		     inputs.count = 0) {
+			const struct span directory = pending.items[--pending.count];
+			const size_t before = pending.count;
+
+			if (list_directory(directory, &pending, &inputs, scratch) &&
+			    !span_equal(directory, relocator->roots.items[i]) &&
+			    disk_is_build_directory(relocator->disk, directory)) {
+				pending.count = before;
+				continue;
+			}
+			for (size_t k = 0; k < inputs.count; k++)
+				add_generator_input(relocator, inputs.items[k]);
+		}
+	}
+	vector_free(&pending);
+	vector_free(&inputs);
+	relocator->has_generator_inputs = true;
+}
+
+/* A generator writes into #line the name that it was given, relative to wherever it ran. Nothing
+ * records that place, so the name is sought in all of the roots. */
+static void try_generator_input(struct search *search, struct span name)
+{
+	struct relocator *const relocator = search->relocator;
+	const struct span last = path_name(name);
+
+	if (!relocator->has_generator_inputs)
+		list_generator_inputs(relocator, search->scratch);
+	for (const struct named_file *file = table_find(&relocator->generator_inputs,
+							hash_bytes(last), table_match_span, &last);
+	     file; file = file->namesake) {
+		struct span unmatched = name;
+		struct span start = file->path;
+
+		path_cut_common_end(&unmatched, &start);
+		if (unmatched.size == 0 || span_equal(path_name(unmatched), SPAN("..")))
+			consider(search, file->path);
+	}
+}
+
+struct relocation relocate(struct relocator *relocator, const struct build_site *site,
+			   struct span recorded, struct span name, struct arena *scratch)
+{
+	struct search search = { relocator, site, recorded, .scratch = scratch };
+
+	if (!path_is_full(name))
+		try_below_anchors(&search, name);
+	if (search.shared == 0)
+		try_ends(&search);
+	if (search.shared == 0 && !path_is_full(name) && is_generator_input(name))
+		try_generator_input(&search, name);
+
+	/* The order in which directories list their files must not show. */
+	if (span_compare(search.found.rival, search.found.path) < 0 && search.found.rival.size > 0)
+		return (struct relocation){ search.found.rival, search.found.path };
+	return search.found;
+}
+
+static bool holds_compiled_source(struct span directory, struct arena *scratch)
+{
+	const char *const path = arena_copy(scratch, directory).data;
+	DIR *const listing = opendir(path);
+	bool any = false;
+
+	for (const struct dirent *entry; !any && (entry = file_next_entry(listing, path));)
+		any = is_compiled_source(span_of(entry->d_name));
+	if (listing)
+		closedir(listing);
+	return any;
+}
+
+/* The tree is there if the nearest directory that is left of the source's path holds sources, or
+ * lies beside the build in one tree. A directory above the build proves nothing by being there. */
+bool relocate_finds_tree(struct relocator *relocator, const struct build_site *site,
+			 struct span recorded, struct span name, struct arena *scratch)
+{
+	struct span left = path_directory(recorded);
+
+	if (build_site_has_moved(site, relocator->disk, scratch) &&
+	    !disk_exists(relocator->disk, left)) {
+		const struct relocation moved =
+			relocate(relocator, site, left, path_directory(name), scratch);
+
+		return moved.path.size > 0 && holds_compiled_source(moved.path, scratch);
+	}
+	while (left.size > 1 && !disk_exists(relocator->disk, left))
+		left = path_directory(left);
+	if (path_holds(left, site->object))
+		return span_equal(left, path_directory(recorded)) &&
+		       holds_compiled_source(left, scratch);
+	return path_common(left, site->object).size > 1 || holds_compiled_source(left, scratch);
+}
