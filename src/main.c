@@ -9,51 +9,25 @@
 #include "cli/config/config.h"
 #include "cli/help.h"
 #include "cli/lcov/front.h"
-#include "cli/spelling.h"
-#include "cmd/commands.h"
-#include "driver/invocation.h"
-#include "driver/messages.h"
-#include "driver/profiler.h"
-#include "driver/signals.h"
-
-// clang-format off
-static const struct command *const commands[] = {
-	&show_command,
-	&html_command,
-	&capture_command,
-	&merge_command,
-	&summary_command,
-	&list_command,
-	&gate_command,
-	&tests_command,
-	&profile_command,
-	&zero_command,
-};
-// clang-format on
+#include "commands.h"
+#include "invocation.h"
+#include "ui/messages.h"
+#include "ui/profiler.h"
+#include "ui/signals.h"
+#include "ui/spelling.h"
 
 /* NULL, with the error set, if there is none of that name. */
 static const struct command *find_command(const char *name, struct error *error)
 {
 	struct spelling spelling = { .typed = span_of(name) };
 
-	for (size_t i = 0; i < COUNT_OF(commands); i++) {
+	for (size_t i = 0; commands[i]; i++) {
 		if (strcmp(name, commands[i]->name) == 0)
 			return commands[i];
 		spelling_offer(&spelling, commands[i]->name);
 	}
 	spelling_fail(&spelling, "command", "", error);
 	return NULL;
-}
-
-static enum status invoke(const struct command *command, const struct settings *settings)
-{
-	struct invocation invocation;
-	struct error error;
-	const enum status status = invocation_open(&invocation, command, settings, &error)
-					   ? command->run(&invocation)
-					   : message_fatal(&error);
-
-	return invocation_close(&invocation, status);
 }
 
 static enum status run_command(const char *name, char *const *arguments)
@@ -78,7 +52,7 @@ static enum status run_command(const char *name, char *const *arguments)
 	else if (!is_parsed || !config_apply(command, &settings, &error))
 		status = message_fatal(&error);
 	else
-		status = invoke(command, &settings);
+		status = invoke(&(struct invocation){ command, .settings = &settings });
 	settings_free(&settings);
 	return status;
 }
@@ -91,7 +65,7 @@ static enum status complete(const char *name)
 	if (command)
 		help_complete_command(command);
 	else if (!name)
-		help_complete_program(commands, COUNT_OF(commands));
+		help_complete_program(commands);
 	else if (!front_has_name(name))
 		return message_fatal(&error);
 	return STATUS_OK;
@@ -103,7 +77,7 @@ static enum status dispatch(char *const *arguments)
 	const char *const first = arguments[0];
 
 	if (!first) {
-		help_program(commands, COUNT_OF(commands), stderr);
+		help_program(commands, stderr);
 		return STATUS_USAGE;
 	}
 	if (strcmp(first, "--complete") == 0)
@@ -111,7 +85,7 @@ static enum status dispatch(char *const *arguments)
 	if (strcmp(first, "help") == 0 && arguments[1])
 		return run_command(arguments[1], ask_for_help);
 	if (strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0)
-		help_program(commands, COUNT_OF(commands), stdout);
+		help_program(commands, stdout);
 	else if (strcmp(first, "--version") == 0)
 		puts(PACKAGE_NAME " " PACKAGE_VERSION);
 	else

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/buffer.h"
 #include "base/memory.h"
 #include "base/number.h"
 
@@ -164,4 +165,19 @@ void arena_free(struct arena *arena)
 void *arena_zalloc(struct arena *arena, size_t size)
 {
 	return memset(arena_alloc(arena, size), 0, size);
+}
+
+char *arena_printf(struct arena *arena, const char *format, ...)
+{
+	struct buffer text = { 0 };
+	va_list arguments;
+
+	va_start(arguments, format);
+	buffer_vprintf(&text, format, arguments);
+	va_end(arguments);
+
+	char *const copy = (char *)arena_copy(arena, buffer_span(&text)).data;
+
+	buffer_free(&text);
+	return copy;
 }

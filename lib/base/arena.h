@@ -46,6 +46,9 @@ static inline size_t arena_used(const struct arena *arena)
 /* A copy of `span`, followed by a NUL that its size does not include. */
 struct span arena_copy(struct arena *arena, struct span span);
 
+char *arena_printf(struct arena *arena, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+
 /* Frees every allocation, but keeps the memory for reuse unless memory is short. */
 void arena_reset(struct arena *arena);
 

@@ -80,6 +80,14 @@ static inline void buffer_add_decimal(struct buffer *buffer, uint64_t number)
 	buffer->size = (size_t)(end - buffer->data);
 }
 
+/* Appends `lead`, the number, and a double quote, as for an attribute in XML. */
+static inline void buffer_add_attribute(struct buffer *buffer, struct span lead, uint64_t number)
+{
+	buffer_add(buffer, lead);
+	buffer_add_decimal(buffer, number);
+	buffer_add_char(buffer, '"');
+}
+
 void buffer_printf(struct buffer *buffer, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments)

@@ -148,3 +148,17 @@ size_t path_cut_common_end(struct span *a, struct span *b)
 	}
 	return count;
 }
+
+static bool begins_component(struct span path, size_t end_size)
+{
+	return end_size == path.size || is_path_separator(path.data[path.size - end_size - 1]);
+}
+
+size_t path_common_end(struct span a, struct span b)
+{
+	size_t size = span_common_end(a, b);
+
+	while (size > 0 && !(begins_component(a, size) && begins_component(b, size)))
+		size--;
+	return size;
+}

@@ -59,4 +59,18 @@ struct span path_common(struct span a, struct span b);
 /* How many last components two normalized paths share. They are taken off *a and *b. */
 size_t path_cut_common_end(struct span *a, struct span *b);
 
+/* The size of the whole components that two paths end in, as they stand: they need not be
+ * normalized, and a backslash parts components too. */
+size_t path_common_end(struct span a, struct span b);
+
+static inline bool path_ends_with(struct span path, struct span end)
+{
+	return path_common_end(path, end) == end.size;
+}
+
+static inline bool is_path_separator(char c)
+{
+	return c == '/' || c == '\\';
+}
+
 #endif

@@ -42,6 +42,13 @@ enum regex_result regex_search(const struct regex *regex, struct span subject)
 	return *regex->has_given_up ? REGEX_GAVE_UP : REGEX_NO_MATCH;
 }
 
+bool regex_matches_partly(const struct regex *regex, struct span beginning)
+{
+	return !*regex->has_given_up &&
+	       pcre2_match(regex->code, (PCRE2_SPTR)beginning.data, beginning.size, 0,
+			   PCRE2_PARTIAL_HARD, regex->match, NULL) == PCRE2_ERROR_PARTIAL;
+}
+
 void regex_free(struct regex *regex)
 {
 	memory_free(regex->has_given_up);

@@ -29,6 +29,9 @@ enum regex_result {
  * on the regex matches nothing. */
 enum regex_result regex_search(const struct regex *regex, struct span subject);
 
+/* Whether a match runs into the end of `beginning`, and so could be completed by what follows. */
+bool regex_matches_partly(const struct regex *regex, struct span beginning);
+
 void regex_free(struct regex *regex);
 
 #endif

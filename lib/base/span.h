@@ -68,6 +68,17 @@ static inline bool span_ends_with(struct span span, struct span suffix)
 	       span_equal(span_after(span, span.size - suffix.size), suffix);
 }
 
+/* How many last bytes they share. */
+static inline size_t span_common_end(struct span a, struct span b)
+{
+	size_t size = 0;
+
+	while (size < a.size && size < b.size &&
+	       a.data[a.size - size - 1] == b.data[b.size - size - 1])
+		size++;
+	return size;
+}
+
 static inline bool is_blank(char c)
 {
 	return c == ' ' || c == '\t' || c == '\r';
@@ -126,6 +137,15 @@ static inline struct span span_cut(struct span *rest, char separator)
 
 	*rest = span_after(*rest, first.size + (found != NULL));
 	return first;
+}
+
+/* Whether `word` is one of `words`, which have a space between them. */
+static inline bool span_is_among(struct span word, const char *words)
+{
+	for (struct span rest = span_of(words); word.size > 0 && rest.size > 0;)
+		if (span_equal(span_cut(&rest, ' '), word))
+			return true;
+	return false;
 }
 
 /* If *rest starts with `prefix`, removes it and returns true. */

@@ -31,3 +31,15 @@ void table_reserve(struct table *table, struct arena *arena, size_t count)
 	table->slots = slots;
 	table->capacity = (uint32_t)capacity;
 }
+
+void *table_intern_sized(struct table *table, struct arena *arena, struct span key, size_t size)
+{
+	void **const place = table_enter(table, arena, hash_bytes(key), table_match_span, &key);
+
+	if (!*place) {
+		struct span *const item = *place = arena_zalloc(arena, size);
+
+		*item = arena_copy(arena, key);
+	}
+	return *place;
+}

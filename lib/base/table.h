@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "base/arena.h"
+#include "base/hash.h"
 
 struct table_slot {
 	uint64_t hash;
@@ -71,6 +72,18 @@ static inline void **table_enter(struct table *table, struct arena *arena, uint6
 	}
 	return &slot->item;
 }
+
+/* For items that begin with a span. Returns the item with `key`, or NULL. */
+static inline void *table_find_span(const struct table *table, struct span key)
+{
+	return table->count ? table_find(table, hash_bytes(key), table_match_span, &key) : NULL;
+}
+
+/* The same, but adds the item if it is not there: zeroed, with a copy of `key` that ends in NUL. */
+#define table_intern(table, arena, key, type) \
+	((type *)table_intern_sized(table, arena, key, sizeof(type)))
+
+void *table_intern_sized(struct table *table, struct arena *arena, struct span key, size_t size);
 
 /* Returns each item in no particular order, then NULL. Start with *position at 0. */
 static inline void *table_next(const struct table *table, uint32_t *position)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "cxx/text.h"
+#include "cxx/outline.h"
 
 #ifdef HAVE_CXA_DEMANGLE
 
@@ -175,10 +175,12 @@ void demangle_stem(struct span name, struct arena *arena, struct buffer *stem)
 			continue;
 		}
 
-		const struct span token =
-			is_word_character(c) ? code_token(&rest) : span_first(rest, 1);
+		struct span token = span_first(rest, 1);
 
-		rest = span_after(rest, !is_word_character(c));
+		while (is_word_character(c) && token.size < rest.size &&
+		       is_word_character(rest.data[token.size]))
+			token.size++;
+		rest = span_after(rest, token.size);
 
 		if (c == ' ' && !in_parameters && !span_starts_with(rest, SPAN("<")))
 			stem->size = 0;
@@ -190,4 +192,84 @@ void demangle_stem(struct span name, struct arena *arena, struct buffer *stem)
 		if (rest.size > 1 && rest.data[0] == ' ' && rest.data[1] != '<')
 			return; /* a conversion, whose type may be a parameter of the template */
 	}
+}
+
+enum { DEEPEST_SCOPE = 32 };
+
+struct guesser {
+	const struct outline_scope *scopes[DEEPEST_SCOPE]; /* the innermost first */
+	size_t depth;
+	struct span *guesses;
+	size_t count;
+	struct buffer text;
+	struct arena *arena;
+};
+
+static void add_guess(struct guesser *guesser)
+{
+	guesser->guesses[guesser->count++] =
+		arena_copy(guesser->arena, buffer_span(&guesser->text));
+	guesser->text.size = 0;
+}
+
+static void guess_demangled(struct guesser *guesser, struct span name)
+{
+	for (size_t i = guesser->depth; i-- > 0;)
+		buffer_printf(&guesser->text, "%.*s::",
+			      SPAN_ARGS(guesser->scopes[i]->name.size
+						? guesser->scopes[i]->name
+						: SPAN("(anonymous namespace)")));
+	buffer_printf(&guesser->text, "%.*s(", SPAN_ARGS(name));
+	add_guess(guesser);
+}
+
+/* `qualifier` is K for a const method. `own` is the mangled form of the unqualified name. */
+static void guess_mangled(struct guesser *guesser, const char *qualifier, const char *own)
+{
+	struct buffer *const text = &guesser->text;
+
+	buffer_printf(text, "_Z%s%s", guesser->depth > 0 ? "N" : "", qualifier);
+	for (size_t i = guesser->depth; i-- > 0;) {
+		const struct span scope = guesser->scopes[i]->name.size ? guesser->scopes[i]->name
+									: SPAN("_GLOBAL__N_1");
+
+		buffer_printf(text, "%zu%.*s", scope.size, SPAN_ARGS(scope));
+	}
+	buffer_printf(text, "%s%s", own, guesser->depth > 0 ? "E" : "");
+	add_guess(guesser);
+}
+
+size_t guess_names(const struct outline_function *function, struct span guesses[MOST_GUESSES],
+		   struct arena *arena)
+{
+	const struct span name = function->name;
+	struct guesser guesser = { .guesses = guesses, .arena = arena };
+	struct buffer own = { 0 };
+
+	for (const struct outline_scope *scope = function->scope;
+	     scope && guesser.depth < DEEPEST_SCOPE; scope = scope->parent)
+		guesser.scopes[guesser.depth++] = scope;
+	if (guesser.depth == 0) {
+		buffer_add(&guesser.text, name);
+		add_guess(&guesser);
+	}
+	guess_demangled(&guesser, name);
+	if (span_starts_with(name, SPAN("~"))) {
+		guess_mangled(&guesser, "", "D1");
+		guess_mangled(&guesser, "", "D2");
+	} else if (guesser.depth > 0 && span_equal(name, function->scope->name)) {
+		guess_mangled(&guesser, "", "C1");
+		guess_mangled(&guesser, "", "C2");
+	} else {
+		buffer_printf(&own, "L%zu%.*s", name.size,
+			      SPAN_ARGS(name)); /* L marks a static one */
+		guess_mangled(&guesser, "", buffer_string(&own) + 1);
+		if (function->traits & FUNCTION_INTERNAL)
+			guess_mangled(&guesser, "", buffer_string(&own));
+		if (guesser.depth > 0)
+			guess_mangled(&guesser, "K", buffer_string(&own) + 1);
+	}
+	buffer_free(&own);
+	buffer_free(&guesser.text);
+	return guesser.count;
 }

@@ -22,4 +22,14 @@ struct span demangle_for_people(struct span name, struct arena *arena);
  * cannot be demangled. */
 void demangle_stem(struct span name, struct arena *arena, struct buffer *stem);
 
+enum { MOST_GUESSES = 8 };
+
+struct outline_function;
+
+/* The names that a function of the outline may have in coverage data: as C has it, demangled, and
+ * mangled in each likely way. The outline does not know the types of the parameters, so the C++
+ * names stop before those. Returns their number. The texts live in `arena`. */
+size_t guess_names(const struct outline_function *function, struct span guesses[MOST_GUESSES],
+		   struct arena *arena);
+
 #endif

@@ -29,6 +29,105 @@ static inline bool is_word_byte(char c)
 	return kind_of(c) == 'w';
 }
 
+#define WORD(text, symbol)                              \
+	{                                               \
+		text, sizeof(text) - 1, SYMBOL_##symbol \
+	}
+
+// clang-format off
+static const struct keyword {
+	const char *text;
+	uint8_t size;
+	uint8_t symbol;
+} keywords[] = {
+	WORD("_Alignas", ATTRIBUTE),          WORD("_Alignof", KEYWORD),
+	WORD("_Atomic", KEYWORD),             WORD("_Bool", TYPE),
+	WORD("_Complex", TYPE),               WORD("_Generic", KEYWORD),
+	WORD("_Noreturn", KEYWORD),           WORD("_Static_assert", DECLARES),
+	WORD("_Thread_local", KEYWORD),       WORD("__attribute", ATTRIBUTE),
+	WORD("__attribute__", ATTRIBUTE),     WORD("__declspec", ATTRIBUTE),
+	WORD("__int128", TYPE),               WORD("alignas", ATTRIBUTE),
+	WORD("alignof", KEYWORD),             WORD("and", LOGICAL),
+	WORD("asm", KEYWORD),                 WORD("auto", AUTO),
+	WORD("bool", TYPE),                   WORD("break", KEYWORD),
+	WORD("case", CASE),                   WORD("catch", CATCH),
+	WORD("char", TYPE),                   WORD("char16_t", TYPE),
+	WORD("char32_t", TYPE),               WORD("char8_t", TYPE),
+	WORD("class", CLASS),                 WORD("co_await", CO_AWAIT),
+	WORD("co_return", CO_RETURN),         WORD("co_yield", CO_YIELD),
+	WORD("concept", KEYWORD),             WORD("const", CONST),
+	WORD("const_cast", KEYWORD),          WORD("consteval", CONSTEXPR),
+	WORD("constexpr", CONSTEXPR),         WORD("constinit", KEYWORD),
+	WORD("continue", KEYWORD),            WORD("decltype", TYPEOF),
+	WORD("default", KEYWORD),             WORD("delete", ALLOCATION),
+	WORD("do", DO),                       WORD("double", TYPE),
+	WORD("dynamic_cast", RTTI),           WORD("else", ELSE),
+	WORD("enum", ENUM),                   WORD("explicit", SPECIFIER),
+	WORD("export", KEYWORD),              WORD("extern", DECLARES),
+	WORD("false", KEYWORD),               WORD("final", KEYWORD),
+	WORD("float", TYPE),                  WORD("for", LOOP),
+	WORD("friend", KEYWORD),              WORD("goto", GOTO),
+	WORD("if", IF),                       WORD("inline", INLINE),
+	WORD("int", TYPE),                    WORD("long", TYPE),
+	WORD("mutable", KEYWORD),             WORD("namespace", NAMESPACE),
+	WORD("new", ALLOCATION),              WORD("noexcept", SPECIFIER),
+	WORD("not", KEYWORD),                 WORD("nullptr", KEYWORD),
+	WORD("operator", OPERATOR),           WORD("or", LOGICAL),
+	WORD("override", KEYWORD),            WORD("private", ACCESS),
+	WORD("protected", ACCESS),            WORD("public", ACCESS),
+	WORD("register", KEYWORD),            WORD("reinterpret_cast", KEYWORD),
+	WORD("requires", SPECIFIER),          WORD("restrict", KEYWORD),
+	WORD("return", RETURN),               WORD("short", TYPE),
+	WORD("signed", TYPE),                 WORD("sizeof", KEYWORD),
+	WORD("static", STATIC),               WORD("static_assert", DECLARES),
+	WORD("static_cast", KEYWORD),         WORD("struct", STRUCT),
+	WORD("switch", SWITCH),               WORD("template", TEMPLATE),
+	WORD("this", KEYWORD),                WORD("thread_local", THREAD_LOCAL),
+	WORD("throw", THROW),                 WORD("true", KEYWORD),
+	WORD("try", TRY),                     WORD("typedef", DECLARES),
+	WORD("typeid", RTTI),                 WORD("typename", KEYWORD),
+	WORD("typeof", TYPEOF),               WORD("union", STRUCT),
+	WORD("unsigned", TYPE),               WORD("using", DECLARES),
+	WORD("virtual", KEYWORD),             WORD("void", TYPE),
+	WORD("volatile", KEYWORD),            WORD("wchar_t", TYPE),
+	WORD("while", LOOP),
+};
+// clang-format on
+
+enum { KEYWORD_SLOTS = 2048 };
+
+/* By slot: the index of a keyword plus 1. Most words find theirs empty. */
+static uint8_t keyword_slots[KEYWORD_SLOTS];
+
+static inline size_t slot_of(struct span word)
+{
+	return ((unsigned char)word.data[0] * 97U + (unsigned char)word.data[word.size / 2] * 389U +
+		(unsigned char)word.data[word.size - 1] * 13U + word.size * 1201U) %
+	       KEYWORD_SLOTS;
+}
+
+__attribute__((constructor)) static void fill_keyword_slots(void)
+{
+	for (size_t i = 0; i < COUNT_OF(keywords); i++) {
+		size_t slot = slot_of(span_of(keywords[i].text));
+
+		while (keyword_slots[slot])
+			slot = (slot + 1) % KEYWORD_SLOTS;
+		keyword_slots[slot] = (uint8_t)(i + 1);
+	}
+}
+
+static inline enum symbol symbol_of_word(struct span word)
+{
+	for (size_t slot = slot_of(word); keyword_slots[slot]; slot = (slot + 1) % KEYWORD_SLOTS) {
+		const struct keyword *const keyword = &keywords[keyword_slots[slot] - 1];
+
+		if (span_equal((struct span){ keyword->text, keyword->size }, word))
+			return keyword->symbol;
+	}
+	return SYMBOL_NAME;
+}
+
 static inline bool is_line_end(char c)
 {
 	return c == '\n' || c == '\r';
@@ -205,42 +304,54 @@ static enum token_kind skip_word_or_literal(struct lexer *lexer)
 	return TOKEN_WORD;
 }
 
-static size_t punctuator_size(const struct lexer *lexer)
+/* By byte: the symbol of the punctuator that is that byte alone. */
+static const uint8_t single_symbols[UINT8_MAX + 1] = {
+	['('] = SYMBOL_OPEN_PAREN,   [')'] = SYMBOL_CLOSE_PAREN, ['['] = SYMBOL_OPEN_SQUARE,
+	[']'] = SYMBOL_CLOSE_SQUARE, ['{'] = SYMBOL_OPEN_BRACE,  ['}'] = SYMBOL_CLOSE_BRACE,
+	[';'] = SYMBOL_SEMICOLON,    [':'] = SYMBOL_COLON,       ['.'] = SYMBOL_DOT,
+	['<'] = SYMBOL_LESS,         ['>'] = SYMBOL_GREATER,     ['~'] = SYMBOL_TILDE,
+	['='] = SYMBOL_EQUALS,       ['?'] = SYMBOL_LOGICAL,
+};
+
+static inline enum symbol skip_symbol(struct lexer *lexer, size_t size, enum symbol symbol)
+{
+	lexer->at += size;
+	return symbol;
+}
+
+static enum symbol skip_punctuator(struct lexer *lexer)
 {
 	const char first = *lexer->at;
 	const char second = peek(lexer, 1);
-	const char third = peek(lexer, 2);
 
-	switch (first) {
+	if (second == '=' && strchr("+-*/%^&|", first))
+		return skip_symbol(lexer, 2, SYMBOL_ASSIGN);
+	if (second == '=' && strchr("<>=!", first))
+		return skip_symbol(lexer, first == '<' && peek(lexer, 2) == '>' ? 3 : 2,
+				   SYMBOL_OTHER);
+	if (first == '-' && second == '>')
+		return peek(lexer, 2) == '*' ? skip_symbol(lexer, 3, SYMBOL_OTHER)
+					     : skip_symbol(lexer, 2, SYMBOL_ARROW);
+	switch (second == first ? first : 0) {
 	case '<':
 	case '>':
-		if (second == first)
-			return third == '=' ? 3 : 2;
-		if (second == '=')
-			return first == '<' && third == '>' ? 3 : 2;
-		return 1;
-	case '-':
-		if (second == '>')
-			return third == '*' ? 3 : 2;
-		return second == '-' || second == '=' ? 2 : 1;
+		if (peek(lexer, 2) == '=')
+			return skip_symbol(lexer, 3, SYMBOL_ASSIGN);
+		return skip_symbol(lexer, 2, first == '<' ? SYMBOL_CHANGE : SYMBOL_TWO_GREATER);
 	case '+':
+	case '-':
+		return skip_symbol(lexer, 2, SYMBOL_CHANGE);
 	case '&':
 	case '|':
-		return second == first || second == '=' ? 2 : 1;
-	case '*':
-	case '/':
-	case '%':
-	case '^':
-	case '!':
-	case '=':
-		return second == '=' ? 2 : 1;
+		return skip_symbol(lexer, 2, SYMBOL_LOGICAL);
 	case ':':
+		return skip_symbol(lexer, 2, SYMBOL_SCOPE);
 	case '#':
-		return second == first ? 2 : 1;
+		return skip_symbol(lexer, 2, SYMBOL_OTHER);
 	case '.':
-		return second == '.' && third == '.' ? 3 : 1;
+		return skip_symbol(lexer, peek(lexer, 2) == '.' ? 3 : 1, SYMBOL_DOT);
 	default:
-		return 1;
+		return skip_symbol(lexer, 1, single_symbols[(unsigned char)first]);
 	}
 }
 
@@ -260,7 +371,8 @@ static void skip_directive_name(struct lexer *lexer)
 						 SPAN("include"));
 }
 
-static enum token_kind skip_token(struct lexer *lexer)
+/* Sets the symbol only of a punctuator. */
+static enum token_kind skip_token(struct lexer *lexer, uint8_t *symbol)
 {
 	const char c = *lexer->at;
 
@@ -295,7 +407,7 @@ static enum token_kind skip_token(struct lexer *lexer)
 		skip_directive_name(lexer);
 		return TOKEN_DIRECTIVE;
 	}
-	lexer->at += punctuator_size(lexer);
+	*symbol = (uint8_t)skip_punctuator(lexer);
 	return TOKEN_PUNCTUATOR;
 }
 
@@ -306,8 +418,11 @@ bool lexer_next(struct lexer *lexer, struct token *token)
 		return false;
 	token->text.data = lexer->at;
 	token->line = lexer->line;
-	token->kind = skip_token(lexer);
+	token->symbol = SYMBOL_OTHER;
+	token->kind = (uint8_t)skip_token(lexer, &token->symbol);
 	token->text.size = (size_t)(lexer->at - token->text.data);
+	if (token->kind == TOKEN_WORD)
+		token->symbol = (uint8_t)symbol_of_word(token->text);
 	token->last_line = lexer->line - is_line_end(lexer->at[-1]);
 	token->in_directive = lexer->in_directive;
 	return true;
@@ -316,106 +431,6 @@ bool lexer_next(struct lexer *lexer, struct token *token)
 struct span directive_name(const struct token *token)
 {
 	return span_trim(span_after(token->text, 1));
-}
-
-struct keyword {
-	const char *word;
-	enum keyword_class class;
-};
-
-// clang-format off
-static const struct keyword keywords[] = {
-	{ "_Alignas", KEYWORD_OTHER },           { "_Alignof", KEYWORD_OTHER },
-	{ "_Atomic", KEYWORD_OTHER },            { "_Bool", KEYWORD_TYPE },
-	{ "_Complex", KEYWORD_TYPE },            { "_Generic", KEYWORD_OTHER },
-	{ "_Noreturn", KEYWORD_OTHER },          { "_Static_assert", KEYWORD_OTHER },
-	{ "_Thread_local", KEYWORD_OTHER },      { "__int128", KEYWORD_TYPE },
-	{ "alignas", KEYWORD_OTHER },            { "alignof", KEYWORD_OTHER },
-	{ "and", KEYWORD_OTHER },                { "asm", KEYWORD_OTHER },
-	{ "auto", KEYWORD_TYPE },                { "bool", KEYWORD_TYPE },
-	{ "break", KEYWORD_CONTROL },            { "case", KEYWORD_CONTROL },
-	{ "catch", KEYWORD_CONTROL },            { "char", KEYWORD_TYPE },
-	{ "char16_t", KEYWORD_TYPE },            { "char32_t", KEYWORD_TYPE },
-	{ "char8_t", KEYWORD_TYPE },             { "class", KEYWORD_OTHER },
-	{ "co_await", KEYWORD_CONTROL },         { "co_return", KEYWORD_CONTROL },
-	{ "co_yield", KEYWORD_CONTROL },         { "concept", KEYWORD_OTHER },
-	{ "const", KEYWORD_OTHER },              { "const_cast", KEYWORD_OTHER },
-	{ "consteval", KEYWORD_OTHER },          { "constexpr", KEYWORD_OTHER },
-	{ "constinit", KEYWORD_OTHER },          { "continue", KEYWORD_CONTROL },
-	{ "decltype", KEYWORD_OTHER },           { "default", KEYWORD_CONTROL },
-	{ "delete", KEYWORD_OTHER },             { "do", KEYWORD_CONTROL },
-	{ "double", KEYWORD_TYPE },              { "dynamic_cast", KEYWORD_OTHER },
-	{ "else", KEYWORD_CONTROL },             { "enum", KEYWORD_OTHER },
-	{ "explicit", KEYWORD_OTHER },           { "export", KEYWORD_OTHER },
-	{ "extern", KEYWORD_OTHER },             { "false", KEYWORD_OTHER },
-	{ "final", KEYWORD_OTHER },              { "float", KEYWORD_TYPE },
-	{ "for", KEYWORD_CONTROL },              { "friend", KEYWORD_OTHER },
-	{ "goto", KEYWORD_CONTROL },             { "if", KEYWORD_CONTROL },
-	{ "inline", KEYWORD_OTHER },             { "int", KEYWORD_TYPE },
-	{ "long", KEYWORD_TYPE },                { "mutable", KEYWORD_OTHER },
-	{ "namespace", KEYWORD_OTHER },          { "new", KEYWORD_OTHER },
-	{ "noexcept", KEYWORD_OTHER },           { "not", KEYWORD_OTHER },
-	{ "nullptr", KEYWORD_OTHER },            { "operator", KEYWORD_OTHER },
-	{ "or", KEYWORD_OTHER },                 { "override", KEYWORD_OTHER },
-	{ "private", KEYWORD_OTHER },            { "protected", KEYWORD_OTHER },
-	{ "public", KEYWORD_OTHER },             { "register", KEYWORD_OTHER },
-	{ "reinterpret_cast", KEYWORD_OTHER },   { "requires", KEYWORD_OTHER },
-	{ "restrict", KEYWORD_OTHER },           { "return", KEYWORD_CONTROL },
-	{ "short", KEYWORD_TYPE },               { "signed", KEYWORD_TYPE },
-	{ "sizeof", KEYWORD_OTHER },             { "static", KEYWORD_OTHER },
-	{ "static_assert", KEYWORD_OTHER },      { "static_cast", KEYWORD_OTHER },
-	{ "struct", KEYWORD_OTHER },             { "switch", KEYWORD_CONTROL },
-	{ "template", KEYWORD_OTHER },           { "this", KEYWORD_OTHER },
-	{ "thread_local", KEYWORD_OTHER },       { "throw", KEYWORD_CONTROL },
-	{ "true", KEYWORD_OTHER },               { "try", KEYWORD_CONTROL },
-	{ "typedef", KEYWORD_OTHER },            { "typeid", KEYWORD_OTHER },
-	{ "typename", KEYWORD_OTHER },           { "typeof", KEYWORD_OTHER },
-	{ "union", KEYWORD_OTHER },              { "unsigned", KEYWORD_TYPE },
-	{ "using", KEYWORD_OTHER },              { "virtual", KEYWORD_OTHER },
-	{ "void", KEYWORD_TYPE },                { "volatile", KEYWORD_OTHER },
-	{ "wchar_t", KEYWORD_TYPE },             { "while", KEYWORD_CONTROL },
-};
-// clang-format on
-
-enum { KEYWORD_SLOTS = 2048 };
-
-static inline size_t slot_of(struct span word)
-{
-	return ((unsigned char)word.data[0] * 97U + (unsigned char)word.data[word.size / 2] * 389U +
-		(unsigned char)word.data[word.size - 1] * 13U + word.size * 1201U) %
-	       KEYWORD_SLOTS;
-}
-
-/* By slot: the index of a keyword plus 1. Most words find theirs empty. */
-static uint8_t keyword_slots[KEYWORD_SLOTS];
-
-static void fill_keyword_slots(void)
-{
-	for (size_t i = 0; i < COUNT_OF(keywords); i++) {
-		size_t slot = slot_of(span_of(keywords[i].word));
-
-		while (keyword_slots[slot])
-			slot = (slot + 1) % KEYWORD_SLOTS;
-		keyword_slots[slot] = (uint8_t)(i + 1);
-	}
-}
-
-enum keyword_class keyword_class_of(struct span word)
-{
-	static bool is_filled;
-
-	if (UNLIKELY(!is_filled))
-		fill_keyword_slots();
-	is_filled = true;
-	if (word.size == 0)
-		return KEYWORD_NONE;
-	for (size_t slot = slot_of(word); keyword_slots[slot]; slot = (slot + 1) % KEYWORD_SLOTS) {
-		const struct keyword *const keyword = &keywords[keyword_slots[slot] - 1];
-
-		if (span_equal(span_of(keyword->word), word))
-			return keyword->class;
-	}
-	return KEYWORD_NONE;
 }
 
 /* A word before a quote or a splice is left to lexer_next(). */
@@ -438,11 +453,14 @@ bool lexer_next_notable(struct lexer *lexer, struct token *token)
 			lexer->line_has_code = true;
 
 			const struct span word = { start, (size_t)(at - start) };
+			const enum symbol symbol = symbol_of_word(word);
 
-			if (keyword_class_of(word) != KEYWORD_NONE) {
+			if (symbol != SYMBOL_NAME) {
 				lexer->at = at;
-				*token = (struct token){ word, lexer->line, lexer->line, TOKEN_WORD,
-							 lexer->in_directive };
+				*token = (struct token){
+					word,       lexer->line,     lexer->line,
+					TOKEN_WORD, (uint8_t)symbol, lexer->in_directive
+				};
 				return true;
 			}
 		} else if (kind == 'p' || kind == 's') {
@@ -458,4 +476,24 @@ bool lexer_next_notable(struct lexer *lexer, struct token *token)
 	}
 	lexer->at = at;
 	return lexer_next(lexer, token);
+}
+
+struct span take_token(struct span *code)
+{
+	struct lexer lexer = lexer_start(*code);
+	struct token token;
+
+	lexer.line_has_code = true;
+	if (!lexer_next(&lexer, &token))
+		token.text = (struct span){ lexer.end, 0 };
+	*code = (struct span){ lexer.at, (size_t)(lexer.end - lexer.at) };
+	return token.text;
+}
+
+bool looks_like_macro(struct span word)
+{
+	for (size_t i = 0; i < word.size; i++)
+		if (word.data[i] >= 'a' && word.data[i] <= 'z')
+			return false;
+	return word.size > 1 && is_identifier(word);
 }

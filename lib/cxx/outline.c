@@ -3,10 +3,13 @@
 #include "base/hash.h"
 #include "base/table.h"
 #include "base/vector.h"
-#include "cxx/outline_head.h"
+#include "cxx/head.h"
 
 /* A longer declaration is a table, and the rest of it is not needed. */
 enum { LONGEST_HEAD = 4096 };
+
+#define BEFORE_STATEMENT \
+	(IS(SEMICOLON) | IS(OPEN_BRACE) | IS(CLOSE_BRACE) | IS(CLOSE_PAREN) | IS(COLON) | IS(ELSE))
 
 enum frame_kind {
 	FRAME_SCOPE, /* the file, a namespace or a class */
@@ -34,9 +37,15 @@ struct open_statement {
 /* What a pair of braces holds. */
 struct frame {
 	enum frame_kind kind;
+	bool was_list;     /* until a semicolon showed that it is a block */
 	uint32_t traits;   /* that a scope gives to its functions */
 	uint32_t function; /* that ends with this frame */
+	const struct outline_scope *scope;
 	struct open_statement statement;
+
+	/* The statements since the last semicolon or block, which share their signs */
+	size_t first_sharing; /* an index into the parser's `sharing` */
+	uint8_t signs;
 };
 
 /* An #if whose #endif is still to come. */
@@ -53,6 +62,7 @@ struct declared_name {
 
 struct parser {
 	struct lexer lexer;
+	const char *text;
 	struct arena *arena;
 	VECTOR(struct outline_line) lines;
 	VECTOR(struct outline_function) functions;
@@ -61,7 +71,11 @@ struct parser {
 	VECTOR(struct frame) frames;
 	VECTOR(struct token) head; /* of the open statement of the innermost scope */
 	VECTOR(struct condition) conditions;
+	VECTOR(uint32_t) sharing; /* the lines that wait for their signs, of each frame in turn */
 	struct table declared;
+	struct table macros;    /* spans: the names that this text defines */
+	struct token latest[2]; /* of code; the second came before the first */
+	bool follows_define;
 	uint32_t function;
 	uint32_t section;
 	size_t skipped_from; /* how many conditions were open when skipping began; 0 if it has not
@@ -80,9 +94,22 @@ static void reach_line(struct parser *parser, uint32_t line)
 		*vector_push(&parser->lines) = (struct outline_line){ .section = parser->section };
 }
 
-static uint32_t add_statement(struct parser *parser, uint32_t line, enum statement_kind kind)
+static uint32_t offset_of(const struct parser *parser, const struct token *token)
 {
-	*vector_push(&parser->statements) = (struct outline_statement){ line, line, kind };
+	return (uint32_t)(token->text.data - parser->text);
+}
+
+static uint32_t offset_after(const struct parser *parser, const struct token *token)
+{
+	return offset_of(parser, token) + (uint32_t)token->text.size;
+}
+
+static uint32_t add_statement(struct parser *parser, const struct token *first,
+			      enum statement_kind kind)
+{
+	*vector_push(&parser->statements) = (struct outline_statement){
+		.first_line = first->line, .start = offset_of(parser, first), .kind = kind
+	};
 	return (uint32_t)parser->statements.count - 1;
 }
 
@@ -92,6 +119,7 @@ static void claim_lines(struct parser *parser, uint32_t statement, const struct 
 	struct outline_statement *const statements = parser->statements.items;
 
 	statements[statement].last_line = token->last_line;
+	statements[statement].end = offset_after(parser, token);
 	for (uint32_t line = token->line; line <= token->last_line; line++) {
 		uint32_t *const owner = &parser->lines.items[line].statement;
 
@@ -105,18 +133,16 @@ static bool is_active(const struct open_statement *open)
 {
 	const struct token *const first = &open->first;
 
-	if (open->is_constant ||
-	    token_is_one_of(first, " typedef using static_assert _Static_assert extern static "
-				   "constexpr case catch enum "))
+	if (open->is_constant || token_in(first, IS(DECLARES) | IS(STATIC) | IS(CONSTEXPR) |
+							 IS(CASE) | IS(CATCH) | IS(ENUM)))
 		return false;
-	if (token_is_one_of(first, " return co_return "))
+	if (token_in(first, IS(RETURN) | IS(CO_RETURN)))
 		return open->size > 2;
-	if (token_is_one_of(first, " for while ")) /* not for (;;) or while (1) */
+	if (token_in(first, IS(LOOP))) /* not for (;;) or while (1) */
 		return open->size > 5 || (open->size == 4 && open->has_name);
-	if (token_is(first, "(") && open->size == 5) /* (void)unused; */
+	if (token_in(first, IS(OPEN_PAREN)) && open->size == 5) /* (void)unused; */
 		return false;
-	if (keyword_class_of(first->text) == KEYWORD_TYPE ||
-	    token_is_one_of(first, " const struct union "))
+	if (token_in(first, IS(TYPE) | IS(AUTO) | IS(CONST) | IS(STRUCT)))
 		return open->is_expression;
 	return open->has_effect;
 }
@@ -140,29 +166,30 @@ static void end_statement(struct parser *parser)
 static bool may_begin_lambda(const struct token *previous)
 {
 	if (previous->kind == TOKEN_PUNCTUATOR)
-		return !token_is_one_of(previous, " ) ] [ ");
-	return token_is_one_of(previous, " return co_return co_yield ");
+		return !token_in(previous, IS(CLOSE_PAREN) | IS(CLOSE_SQUARE) | IS(OPEN_SQUARE));
+	return token_in(previous, IS(RETURN) | IS(CO_RETURN) | IS(CO_YIELD));
 }
 
 static void note_punctuator(struct open_statement *open, const struct token *token)
 {
-	const bool assigns = token->text.data[token->text.size - 1] == '=' &&
-			     !token_is_one_of(token, " == != <= >= ");
+	const bool assigns = token_in(token, IS(EQUALS) | IS(ASSIGN));
 
-	if (token_is(token, "[") && !open->awaits_lambda && may_begin_lambda(&open->previous)) {
+	if (token_in(token, IS(OPEN_SQUARE)) && !open->awaits_lambda &&
+	    may_begin_lambda(&open->previous)) {
 		open->awaits_lambda = true;
 		open->lambda_depth = open->depth;
-	} else if (open->depth == open->lambda_depth && token_is_one_of(token, " = : ) ] ")) {
+	} else if (open->depth == open->lambda_depth &&
+		   token_in(token, IS(EQUALS) | IS(COLON) | IS(CLOSE_PAREN) | IS(CLOSE_SQUARE))) {
 		open->awaits_lambda = false;
 	}
-	open->has_effect |= assigns || token_is_one_of(token, " ( ++ -- << ");
+	open->has_effect |= assigns || token_in(token, IS(OPEN_PAREN) | IS(CHANGE));
 	if (open->depth == 0) {
-		open->is_expression |= assigns && !token_is(&open->previous, "operator");
-		open->has_initializers |= token_is(token, ":");
+		open->is_expression |= assigns && !token_in(&open->previous, IS(OPERATOR));
+		open->has_initializers |= token_in(token, IS(COLON));
 	}
-	if (token_is_one_of(token, " ( [ "))
+	if (token_in(token, IS(OPEN_PAREN) | IS(OPEN_SQUARE)))
 		open->depth++;
-	else if (token_is_one_of(token, " ) ] ") && open->depth > 0)
+	else if (token_in(token, IS(CLOSE_PAREN) | IS(CLOSE_SQUARE)) && open->depth > 0)
 		open->depth--;
 }
 
@@ -172,7 +199,7 @@ static void add_token(struct parser *parser, const struct token *token)
 	struct open_statement *const open = &frame->statement;
 
 	if (open->number == 0) {
-		open->number = add_statement(parser, token->line,
+		open->number = add_statement(parser, token,
 					     frame->kind == FRAME_SCOPE ? STATEMENT_DECLARATION
 									: STATEMENT_PASSIVE);
 		open->first = *token;
@@ -181,12 +208,13 @@ static void add_token(struct parser *parser, const struct token *token)
 	if (token->kind == TOKEN_PUNCTUATOR) {
 		note_punctuator(open, token);
 	} else if (token->kind == TOKEN_WORD) {
-		open->is_expression |= token_is_one_of(token, " return co_return throw ") &&
+		open->is_expression |= token_in(token, IS(RETURN) | IS(CO_RETURN) | IS(THROW)) &&
 				       frame->kind != FRAME_SCOPE;
-		open->has_effect |= token_is_one_of(token, " throw new delete co_await co_yield ");
+		open->has_effect |=
+			token_in(token, IS(THROW) | IS(ALLOCATION) | IS(CO_AWAIT) | IS(CO_YIELD));
 		open->has_name = open->has_name ||
 				 (open->depth <= (frame->kind != FRAME_SCOPE) &&
-				  !looks_like_macro(token->text) && !keyword_class_of(token->text));
+				  !token_is_keyword(token) && !looks_like_macro(token->text));
 	}
 	if (frame->kind == FRAME_SCOPE && parser->head.count < LONGEST_HEAD)
 		*vector_push(&parser->head) = *token;
@@ -195,25 +223,56 @@ static void add_token(struct parser *parser, const struct token *token)
 	open->size++;
 }
 
+/* Gives the lines that wait in the innermost frame their signs. */
+static void share_signs(struct parser *parser)
+{
+	struct frame *const frame = top(parser);
+
+	while (parser->sharing.count > frame->first_sharing)
+		parser->lines.items[parser->sharing.items[--parser->sharing.count]].signs |=
+			frame->signs;
+	frame->signs = 0;
+}
+
 static void push_frame(struct parser *parser, enum frame_kind kind, uint32_t traits)
 {
-	*vector_push(&parser->frames) = (struct frame){ .kind = kind, .traits = traits };
+	const struct outline_scope *const scope =
+		parser->frames.count > 0 ? top(parser)->scope : NULL;
+
+	*vector_push(&parser->frames) = (struct frame){ .kind = kind,
+							.traits = traits,
+							.scope = scope,
+							.first_sharing = parser->sharing.count };
+}
+
+static const struct outline_scope *add_scope(struct parser *parser, struct span name,
+					     const struct outline_scope *parent)
+{
+	struct outline_scope *const scope = arena_array(parser->arena, struct outline_scope, 1);
+
+	*scope = (struct outline_scope){ name, parent };
+	return scope;
+}
+
+/* The scope that the words before `name` in the head lead to, as in a::b::name. */
+static const struct outline_scope *qualifier_of(struct parser *parser, const struct token *name)
+{
+	const struct outline_scope *scope = top(parser)->scope;
+	const struct token *first = name;
+
+	while (first - parser->head.items >= 2 && token_in(first - 1, IS(SCOPE)) &&
+	       token_in(first - 2, IS(NAME)))
+		first -= 2;
+	for (; first < name; first += 2)
+		scope = add_scope(parser, first->text, scope);
+	return scope;
 }
 
 static void declare(struct parser *parser, const struct token *name, uint32_t traits)
 {
-	if (!name || traits == 0)
-		return;
-
-	void **const place = table_enter(&parser->declared, parser->arena, hash_bytes(name->text),
-					 table_match_span, &name->text);
-
-	if (!*place)
-		*place = arena_zeroed(parser->arena, struct declared_name, 1);
-
-	struct declared_name *const declared = *place;
-
-	*declared = (struct declared_name){ name->text, declared->traits | traits };
+	if (name && traits != 0)
+		table_intern(&parser->declared, parser->arena, name->text, struct declared_name)
+			->traits |= traits;
 }
 
 /* What earlier declarations say of the function's name, its class or its parameters' types. */
@@ -221,10 +280,13 @@ static uint32_t declared_traits(const struct parser *parser, size_t head_size)
 {
 	uint32_t traits = 0;
 
-	for (size_t i = 0; i < head_size; i++) {
+	for (size_t i = 0; parser->declared.count > 0 && i < head_size; i++) {
+		if (parser->head.items[i].kind != TOKEN_WORD)
+			continue;
+
 		const struct span word = parser->head.items[i].text;
 		const struct declared_name *const declared =
-			table_find(&parser->declared, hash_bytes(word), table_match_span, &word);
+			table_find_span(&parser->declared, word);
 
 		traits |= declared ? declared->traits : 0;
 	}
@@ -241,31 +303,48 @@ static void split_head(struct parser *parser, size_t head_size)
 	if (head_size == parser->head.count)
 		return;
 
-	const uint32_t first = parser->head.items[head_size].line;
-	const uint32_t rest = add_statement(parser, first, STATEMENT_PASSIVE);
+	const struct token *const colon = &parser->head.items[head_size];
+	const uint32_t first = colon->line;
+	const uint32_t rest = add_statement(parser, colon, STATEMENT_PASSIVE);
 
 	parser->statements.items[number].last_line = first;
+	parser->statements.items[number].end = offset_after(parser, colon - 1);
 	parser->statements.items[rest].last_line = whole.last_line;
+	parser->statements.items[rest].end = whole.end;
 	for (uint32_t line = first; line <= whole.last_line; line++)
 		if (parser->lines.items[line].statement == number)
 			parser->lines.items[line].statement = rest;
 }
 
-static void begin_function(struct parser *parser, const struct head *head, uint32_t line)
+static void begin_function(struct parser *parser, const struct head *head,
+			   const struct token *brace)
 {
 	const struct frame *const scope = top(parser);
 	const struct open_statement *const open = &scope->statement;
-	const uint32_t first_line = open->number ? open->first.line : line;
-	const struct outline_function function = {
-		.name = head->name ? head->name->text : SPAN(""),
-		.first_line = first_line,
-		.name_line = head->name ? head->name->line : first_line,
-		.body_line = line,
+	const struct token *const first = open->number ? &open->first : brace;
+	const bool has_initializers = open->number && head->size < parser->head.count;
+	struct outline_function function = {
+		.name = SPAN(""),
+		.first_line = first->line,
+		.name_line = first->line,
+		.body_line = brace->line,
+		.start = offset_of(parser, first),
+		.body = offset_of(parser,
+				  has_initializers ? &parser->head.items[head->size] : brace),
 		.traits = head->traits | scope->traits | parser->pragma_traits |
 			  declared_traits(parser, head->size) |
 			  (open->is_conditional || parser->section ? FUNCTION_CONDITIONAL : 0),
 	};
 
+	if (head->name) {
+		const struct token *const lead = head->name - (head->name > parser->head.items &&
+							       token_in(head->name - 1, IS(TILDE)));
+
+		function.name = (struct span){ lead->text.data, offset_after(parser, head->name) -
+									offset_of(parser, lead) };
+		function.name_line = head->name->line;
+		function.scope = qualifier_of(parser, lead);
+	}
 	if (open->number)
 		split_head(parser, head->size);
 	end_statement(parser);
@@ -282,9 +361,9 @@ static bool open_in_scope(struct parser *parser, const struct token *brace)
 	const struct frame *const scope = top(parser);
 	const struct open_statement *const open = &scope->statement;
 	const bool is_template =
-		token_is(&open->first, "template"); /* it may have default arguments */
+		token_in(&open->first, IS(TEMPLATE)); /* it may have default arguments */
 	const bool follows_name =
-		open->previous.kind == TOKEN_WORD || token_is(&open->previous, ">");
+		open->previous.kind == TOKEN_WORD || token_in(&open->previous, IS(GREATER));
 
 	if (open->is_expression && !is_template)
 		return false;
@@ -298,13 +377,21 @@ static bool open_in_scope(struct parser *parser, const struct token *brace)
 	    (head.kind == HEAD_FUNCTION && open->has_initializers && follows_name))
 		return false;
 	if (head.kind == HEAD_FUNCTION) {
-		begin_function(parser, &head, brace->line);
+		begin_function(parser, &head, brace);
 		return true;
 	}
 	if (head.kind == HEAD_CLASS)
 		declare(parser, head.name, traits & FUNCTION_INTERNAL);
+
+	const struct outline_scope *const inner =
+		head.name ? add_scope(parser,
+				      token_in(head.name, IS(NAME)) ? head.name->text : SPAN(""),
+				      qualifier_of(parser, head.name))
+			  : scope->scope;
+
 	end_statement(parser);
 	push_frame(parser, FRAME_SCOPE, traits | (head.kind == HEAD_CLASS ? FUNCTION_INLINE : 0));
+	top(parser)->scope = inner;
 	return true;
 }
 
@@ -312,8 +399,8 @@ static bool open_in_scope(struct parser *parser, const struct token *brace)
 static bool open_in_block(struct parser *parser)
 {
 	const struct open_statement *const open = &top(parser)->statement;
-	const bool is_class = token_is_one_of(&open->first, " struct class union ");
-	const bool follows_macro = token_is(&open->previous, ")") ||
+	const bool is_class = token_in(&open->first, IS(STRUCT) | IS(CLASS));
+	const bool follows_macro = token_in(&open->previous, IS(CLOSE_PAREN)) ||
 				   (open->size == 1 && looks_like_macro(open->first.text));
 
 	if (open->is_expression || !(open->number == 0 || is_class || follows_macro))
@@ -330,8 +417,8 @@ static void open_brace(struct parser *parser, const struct token *brace)
 
 	if ((open->awaits_lambda && open->depth == open->lambda_depth &&
 	     (frame->kind != FRAME_SCOPE || open->is_expression || open->depth > 0)) ||
-	    (frame->kind == FRAME_BLOCK && token_is(&open->previous, "(") && open->depth == 1 &&
-	     (open->is_expression || open->size == 1))) {
+	    (frame->kind == FRAME_BLOCK && token_in(&open->previous, IS(OPEN_PAREN)) &&
+	     open->depth == 1 && (open->is_expression || open->size == 1))) {
 		open->awaits_lambda = false;
 		push_frame(parser, FRAME_BLOCK, 0);
 		return;
@@ -360,16 +447,23 @@ static void end_function(struct parser *parser, uint32_t last_line)
 static void close_brace(struct parser *parser, const struct token *brace)
 {
 	const enum frame_kind kind = top(parser)->kind;
+	const bool was_list = top(parser)->was_list;
 
+	share_signs(parser);
 	if (parser->frames.count == 1)
 		return;
 	if (kind != FRAME_LIST)
 		end_statement(parser);
-	if (top(parser)->function)
+	if (top(parser)->function) {
+		parser->functions.items[parser->function].end = offset_after(parser, brace);
 		end_function(parser, brace->line);
+	}
 	parser->frames.count--;
 	if (kind == FRAME_LIST)
 		add_token(parser, brace);
+	else if (was_list && top(parser)->statement.depth == 0 &&
+		 !top(parser)->statement.is_expression)
+		end_statement(parser); /* a macro such as __try led the block */
 	else if (top(parser)->statement.number)
 		top(parser)->statement.previous = *brace;
 }
@@ -386,9 +480,9 @@ static void read_semicolon(struct parser *parser)
 		if (head.kind == HEAD_FUNCTION)
 			declare(parser, head.name,
 				(head.traits & ~ignored) | (frame->traits & FUNCTION_INTERNAL));
-	} else if (frame->kind ==
-		   FRAME_LIST) { /* it is a block after all, in a macro's arguments */
+	} else if (frame->kind == FRAME_LIST) {
 		frame->kind = FRAME_BLOCK;
+		frame->was_list = true;
 		frame->statement.number = 0;
 	}
 	end_statement(parser);
@@ -399,13 +493,72 @@ static bool ends_lead(const struct frame *frame)
 {
 	const struct open_statement *const open = &frame->statement;
 
-	if (token_is(&open->previous, ":"))
+	if (token_in(&open->previous, IS(COLON)))
 		return frame->kind == FRAME_SCOPE
-			       ? token_is_one_of(&open->first, " public protected private ") ||
-					 open->size == 2
-			       : open->size == 2 || token_is(&open->first, "case");
-	return frame->kind == FRAME_BLOCK && token_is(&open->previous, ")") &&
-	       token_is_one_of(&open->first, " if for while switch catch ");
+			       ? token_in(&open->first, IS(ACCESS)) || open->size == 2
+			       : open->size == 2 || token_in(&open->first, IS(CASE));
+	return frame->kind == FRAME_BLOCK && token_in(&open->previous, IS(CLOSE_PAREN)) &&
+	       token_in(&open->first, IS(IF) | IS(LOOP) | IS(SWITCH) | IS(CATCH));
+}
+
+/* For the name before a `(`. After a type it is declared, and after `.` or `::` it is no macro. */
+static uint8_t signs_of_call(const struct token *name, const struct token *before)
+{
+	if (name->kind != TOKEN_WORD || token_in(before, IS(DOT) | IS(ARROW) | IS(SCOPE)))
+		return 0;
+	if (looks_like_macro(name->text) || span_find(name->text, SPAN("assert")))
+		return SIGN_CONDITION;
+	if (token_in(before, IS(GREATER) | IS(TWO_GREATER)) ||
+	    (before->kind == TOKEN_WORD &&
+	     !token_in(before, IS(RETURN) | IS(THROW) | IS(ELSE) | IS(DO))))
+		return 0;
+	return SIGN_CALL;
+}
+
+static uint8_t signs_of(const struct parser *parser, const struct token *token)
+{
+	const struct token *const latest = parser->latest;
+
+	if (token_in(token, IS(IF) | IS(SWITCH) | IS(LOOP) | IS(GOTO) | IS(LOGICAL)) ||
+	    (token->kind == TOKEN_WORD && parser->macros.count > 0 &&
+	     table_find_span(&parser->macros, token->text)))
+		return SIGN_CONDITION;
+	if (token_in(token, IS(STATIC) | IS(THREAD_LOCAL) | IS(ALLOCATION) | IS(RTTI) |
+				    IS(CO_AWAIT) | IS(CO_YIELD) | IS(CO_RETURN) | IS(CATCH) |
+				    IS(COLON)))
+		return SIGN_HIDDEN;
+	if (token_in(token, IS(OPEN_PAREN)))
+		return signs_of_call(&latest[0], &latest[1]);
+	/* A macro that is a statement by itself, or the head of a block */
+	if (token_in(token, IS(SEMICOLON) | IS(OPEN_BRACE)) &&
+	    (token_in(&latest[1], BEFORE_STATEMENT) || !latest[1].text.data) &&
+	    looks_like_macro(latest[0].text))
+		return SIGN_CONDITION;
+	return 0;
+}
+
+static void add_signs(struct parser *parser, const struct token *token)
+{
+	struct frame *const frame = top(parser);
+
+	frame->signs |= signs_of(parser, token);
+	if (token_in(token, IS(CATCH)))
+		parser->lines.items[token->line].signs |= SIGN_CATCH;
+	if (!token_in(token, IS(OPEN_BRACE) | IS(CLOSE_BRACE)) &&
+	    (parser->sharing.count == frame->first_sharing ||
+	     parser->sharing.items[parser->sharing.count - 1] != token->line))
+		*vector_push(&parser->sharing) = token->line;
+
+	/* A statement goes on after the braces of a lambda or an initializer. */
+	const bool begins_block = token_in(token, IS(OPEN_BRACE)) &&
+				  token_in(parser->latest, BEFORE_STATEMENT | IS(DO) | IS(TRY));
+
+	if (frame->statement.depth == 0 && (begins_block || token_in(token, IS(SEMICOLON))))
+		share_signs(parser);
+	else if (token_in(token, IS(OPEN_BRACE)))
+		frame->signs |= SIGN_HIDDEN;
+	parser->latest[1] = parser->latest[0];
+	parser->latest[0] = *token;
 }
 
 static void read_code(struct parser *parser, const struct token *token)
@@ -413,31 +566,31 @@ static void read_code(struct parser *parser, const struct token *token)
 	struct frame *const frame = top(parser);
 	struct open_statement *const open = &frame->statement;
 
-	if (token_is(token, "{")) {
+	add_signs(parser, token);
+	if (token_in(token, IS(OPEN_BRACE))) {
 		open_brace(parser, token);
 		return;
 	}
-	if (token_is(token, "}")) {
+	if (token_in(token, IS(CLOSE_BRACE))) {
 		close_brace(parser, token);
 		return;
 	}
 	if (open->depth == 0 && token->kind == TOKEN_WORD && frame->kind != FRAME_LIST) {
 		/* The statement before may be a macro that needs no semicolon. */
 		if (frame->kind == FRAME_SCOPE
-			    ? token_is_one_of(token, " public protected private ") &&
-				      !open->has_initializers
-			    : token_is_one_of(token,
-					      " if else for while do switch try case return "))
+			    ? token_in(token, IS(ACCESS)) && !open->has_initializers
+			    : token_in(token, IS(IF) | IS(ELSE) | IS(LOOP) | IS(DO) | IS(SWITCH) |
+						      IS(TRY) | IS(CASE) | IS(RETURN)))
 			end_statement(parser);
-		if (frame->kind == FRAME_BLOCK && token_is_one_of(token, " else do try "))
+		if (frame->kind == FRAME_BLOCK && token_in(token, IS(ELSE) | IS(DO) | IS(TRY)))
 			return;
 	}
-	if (open->number == 0 && token_is(token, ";"))
+	if (open->number == 0 && token_in(token, IS(SEMICOLON)))
 		return;
 	add_token(parser, token);
-	if (open->size == 2 && token_is(&open->first, "if") && token_is(token, "constexpr"))
+	if (open->size == 2 && token_in(&open->first, IS(IF)) && token_in(token, IS(CONSTEXPR)))
 		open->is_constant = true;
-	if (open->depth == 0 && token_is(token, ";"))
+	if (open->depth == 0 && token_in(token, IS(SEMICOLON)))
 		read_semicolon(parser);
 	else if (open->depth == 0 && frame->kind != FRAME_LIST && ends_lead(frame))
 		end_statement(parser);
@@ -459,7 +612,7 @@ static bool is_followed_by_zero(struct lexer lexer)
 {
 	struct token token;
 
-	if (!lexer_next(&lexer, &token) || !token_is(&token, "0"))
+	if (!lexer_next(&lexer, &token) || !span_equal(token.text, SPAN("0")))
 		return false;
 	return !lexer_next(&lexer, &token) || token.kind != TOKEN_PUNCTUATOR || !token.in_directive;
 }
@@ -499,12 +652,27 @@ static void skip_code(struct parser *parser, const struct token *token)
 {
 	const bool is_comment = parser->conditions.items[parser->skipped_from - 1].is_zero;
 
+	parser->lines.items[token->line].signs |= SIGN_UNKNOWN;
 	if (!is_comment && token->kind == TOKEN_WORD && !parser->lines.items[token->line].statement)
 		claim_lines(
 			parser,
-			add_statement(parser, token->line,
+			add_statement(parser, token,
 				      parser->function ? STATEMENT_ACTIVE : STATEMENT_DECLARATION),
 			token);
+}
+
+static void read_directive_token(struct parser *parser, const struct token *token)
+{
+	/* Some compilers and options put a macro's branches on its definition. */
+	parser->lines.items[token->line].signs |= SIGN_UNKNOWN;
+	if (parser->follows_define)
+		table_intern(&parser->macros, parser->arena, token->text, struct span);
+	parser->follows_define =
+		token->kind == TOKEN_DIRECTIVE && span_equal(directive_name(token), SPAN("define"));
+	if (token->kind == TOKEN_DIRECTIVE)
+		read_directive(parser, token);
+	else if (token->kind == TOKEN_WORD && prevents_profiling(token->text))
+		parser->pragma_traits = FUNCTION_UNPROFILED;
 }
 
 static void read_token(struct parser *parser, const struct token *token)
@@ -512,18 +680,12 @@ static void read_token(struct parser *parser, const struct token *token)
 	reach_line(parser, token->last_line);
 	if (token->kind == TOKEN_COMMENT)
 		return;
-	for (uint32_t line = token->line; line <= token->last_line; line++) {
-		parser->lines.items[line].has_directive |= token->in_directive;
-		parser->lines.items[line].has_code |= !token->in_directive;
-	}
-	if (token->kind == TOKEN_DIRECTIVE)
-		read_directive(parser, token);
-	else if (token->in_directive && token->kind == TOKEN_WORD &&
-		 prevents_profiling(token->text))
-		parser->pragma_traits = FUNCTION_UNPROFILED;
-	else if (!token->in_directive && parser->skipped_from)
+	parser->lines.items[token->line].has_word |= token->kind != TOKEN_PUNCTUATOR;
+	if (token->in_directive)
+		read_directive_token(parser, token);
+	else if (parser->skipped_from)
 		skip_code(parser, token);
-	else if (!token->in_directive)
+	else
 		read_code(parser, token);
 }
 
@@ -535,6 +697,7 @@ static void end_text(struct parser *parser)
 	for (; parser->frames.count > 0; parser->frames.count--) {
 		const struct frame *const frame = top(parser);
 
+		share_signs(parser);
 		if (frame->statement.has_name || frame->statement.depth > 0)
 			parser->statements.items[frame->statement.number].kind = STATEMENT_UNKNOWN;
 		if (frame->function)
@@ -557,7 +720,7 @@ static const void *move_items(struct arena *arena, void *items, size_t size)
 
 struct outline outline_read(struct span text, struct arena *arena)
 {
-	struct parser parser = { .lexer = lexer_start(text), .arena = arena };
+	struct parser parser = { lexer_start(text), text.data, .arena = arena };
 	const bool ends_line = text.size == 0 || text.data[text.size - 1] == '\n' ||
 			       text.data[text.size - 1] == '\r';
 
@@ -572,6 +735,7 @@ struct outline outline_read(struct span text, struct arena *arena)
 	vector_free(&parser.frames);
 	vector_free(&parser.head);
 	vector_free(&parser.conditions);
+	vector_free(&parser.sharing);
 	return (struct outline){
 		.lines = move_to_arena(arena, &parser.lines),
 		.functions = move_to_arena(arena, &parser.functions),

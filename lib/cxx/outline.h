@@ -1,12 +1,13 @@
 /* The outline of a C or C++ source: its functions, its statements and its #if sections.
  *
- * No macro is expanded and no header is read, so this is a careful guess. It follows every branch
- * of an #if, except for `#if 0`, and for the later branches when the first leaves a brace open.
- * It takes linear time on any text. */
+ * No macro is expanded and no header is read, so this is a careful guess, and says where it has
+ * none: STATEMENT_UNKNOWN, SIGN_UNKNOWN, FUNCTION_UNCLEAR, and a function with no end. It follows
+ * every branch of an #if, except for `#if 0`, and for the later branches when the first leaves a
+ * brace open. It takes linear time on any text.
+ *
+ * Lines count from 1, and offsets are in bytes from the start of the text. */
 #ifndef COVFOLD_CXX_OUTLINE_H
 #define COVFOLD_CXX_OUTLINE_H
-
-#include <stdint.h>
 
 #include "base/arena.h"
 
@@ -20,13 +21,24 @@ enum function_trait {
 	FUNCTION_UNCLEAR = 32,    /* a macro in its head could stand for any of those */
 };
 
+/* A namespace or a class. */
+struct outline_scope {
+	struct span name;                   /* empty if it has none */
+	const struct outline_scope *parent; /* NULL at the top */
+};
+
 /* Lambdas, and the methods of a local class, are part of the function around them. */
 struct outline_function {
-	struct span name;    /* unqualified; that of the macro for TEST(a, b); may be empty */
-	uint32_t first_line; /* of its head */
+	struct span name; /* unqualified, with a destructor's `~`; that of the macro for TEST(a, b);
+			     may be empty */
+	const struct outline_scope *scope; /* the innermost that qualifies the name; may be NULL */
+	uint32_t first_line;               /* of its head */
 	uint32_t name_line;
 	uint32_t body_line; /* of the opening brace */
 	uint32_t last_line;
+	uint32_t start;  /* of its head */
+	uint32_t body;   /* of its member initializers, or else of the opening brace */
+	uint32_t end;    /* after the closing brace; 0 if the text has none */
 	uint32_t traits; /* enum function_trait */
 };
 
@@ -43,6 +55,8 @@ enum statement_kind {
 struct outline_statement {
 	uint32_t first_line;
 	uint32_t last_line;
+	uint32_t start;
+	uint32_t end;
 	enum statement_kind kind;
 };
 
@@ -53,13 +67,23 @@ struct outline_section {
 	uint32_t parent;
 };
 
+/* What the code on a line shows of having branches. A compiler may put a condition's branches on
+ * any line of its statement, or of a body without braces, so all those lines share their signs. */
+enum line_sign {
+	SIGN_CONDITION = 1, /* a keyword or operator that branches, or what is surely a macro */
+	SIGN_CALL = 2,      /* a call by a plain name, which could be a macro too */
+	SIGN_HIDDEN = 4,    /* something for which the compiler makes branches of its own */
+	SIGN_CATCH = 8,     /* only on the line of the keyword */
+	SIGN_UNKNOWN = 16,  /* a directive, or a branch of an #if that was not followed */
+};
+
 /* The numbers index the arrays of the outline, and 0 means none. */
 struct outline_line {
 	uint32_t function;
 	uint32_t statement; /* the first with a token here, or else the first that is active */
 	uint32_t section;   /* the innermost */
-	bool has_code;      /* a token that is neither in a comment nor in a directive */
-	bool has_directive;
+	uint8_t signs;      /* enum line_sign */
+	bool has_word;      /* or a literal, outside comments */
 };
 
 /* Every array is indexed from 1 to its count, in the order of the text; item 0 is zeroed. */

@@ -2,8 +2,8 @@
 
 #include "base/buffer.h"
 #include "base/lines.h"
-
-enum { LONGEST_RAW_DELIMITER = 16 };
+#include "cxx/lexer.h"
+#include "cxx/outline.h"
 
 uint32_t text_line_count(struct source_text *text)
 {
@@ -42,95 +42,41 @@ struct span text_line(struct source_text *text, uint32_t number)
 	return line_in(text, text->bytes.data, number);
 }
 
-/* How far it is to the end of the first `closer`, or else of `text`. */
-static size_t size_through(struct span text, struct span closer)
+/* Keeps the line breaks. */
+static void fill(char *code, struct span part, char filler)
 {
-	const char *const found = span_find(text, closer);
-
-	return found ? (size_t)(found - text.data) + closer.size : text.size;
-}
-
-/* How far it is to `closer` or to the end of the line, where a backslash escapes either. */
-static size_t size_until(struct span text, char closer)
-{
-	size_t size = 0;
-
-	for (; size < text.size && text.data[size] != closer && text.data[size] != '\n'; size++)
-		if (text.data[size] == '\\' && size + 1 < text.size)
-			size += span_starts_with(span_after(text, size + 1), SPAN("\r\n")) ? 2 : 1;
-	return size;
-}
-
-/* `text` follows the opening quote of R"tag(...)tag". Gives the size up to the closing one. */
-static size_t raw_string_size(struct span text)
-{
-	char closer[LONGEST_RAW_DELIMITER + 2] = ")";
-	struct span rest = span_first(text, LONGEST_RAW_DELIMITER);
-	const struct span tag = span_cut(&rest, '(');
-
-	if (tag.size > 0)
-		memcpy(closer + 1, tag.data, tag.size);
-	closer[tag.size + 1] = '"';
-
-	const size_t size = size_through(text, (struct span){ closer, tag.size + 2 });
-
-	return size > 0 ? size - 1 : 0;
-}
-
-static void fill(char *code, size_t size, char filler)
-{
-	for (size_t i = 0; i < size; i++)
-		if (code[i] != '\n')
+	for (size_t i = 0; i < part.size; i++)
+		if (part.data[i] != '\n' && part.data[i] != '\r')
 			code[i] = filler;
 }
 
-/* Masks what begins at `rest`, a comment, a literal or anything else, and gives its size. `word` is
- * the word just before. */
-static size_t mask_one(char *code, struct span rest, struct span word)
+/* What stands between the quotes of a literal. */
+static struct span contents_of(struct span literal)
 {
-	const char first = rest.data[0];
-	size_t size = 1;
-
-	if (span_starts_with(rest, SPAN("//"))) {
-		/* A final backslash would continue it, but few mean that. */
-		size = span_cut(&rest, '\n').size;
-		fill(code, size, ' ');
-	} else if (span_starts_with(rest, SPAN("/*"))) {
-		size = 2 + size_through(span_after(rest, 2), SPAN("*/"));
-		fill(code, size, ' ');
-	} else if (first == '\'' && word.size > 0 && is_digit(word.data[0])) {
-		*code = '0'; /* as in 1'000 */
-	} else if (first == '"' || first == '\'') {
-		const bool is_raw = first == '"' && token_among(word, "R u8R uR UR LR");
-
-		rest = span_after(rest, 1);
-		size = is_raw ? raw_string_size(rest) : size_until(rest, first);
-		fill(code + 1, size, '_');
-		size += size < rest.size ? 2 : 1;
-	}
-	return size;
+	while (is_word_character(literal.data[0]))
+		literal = span_after(literal, 1);
+	literal.size -= literal.size > 1 && literal.data[literal.size - 1] == literal.data[0];
+	return span_after(literal, 1);
 }
 
 static const char *mask(struct span bytes, struct arena *arena)
 {
 	char *const code = (char *)arena_copy(arena, bytes).data;
-	size_t word = 0;
+	struct lexer lexer = lexer_start(bytes);
 
-	lines_replace_lone_returns(code, bytes.size);
-	bytes.data = code; /* each part is read before it is masked */
 	if (span_starts_with(bytes, BYTE_ORDER_MARK))
-		fill(code, BYTE_ORDER_MARK.size, ' ');
-	for (size_t at = 0; at < bytes.size;) {
-		const size_t start = at;
+		fill(code, BYTE_ORDER_MARK, ' ');
+	for (struct token token; lexer_next_notable(&lexer, &token);) {
+		if (token.kind == TOKEN_COMMENT) {
+			fill(code + (token.text.data - bytes.data), token.text, ' ');
+		} else if (token.kind == TOKEN_STRING || token.kind == TOKEN_CHARACTER) {
+			const struct span contents = contents_of(token.text);
 
-		if (code[at] == '/' || code[at] == '"' || code[at] == '\'')
-			at += mask_one(code + at, span_after(bytes, at),
-				       (struct span){ code + word, at - word });
-		else if (code[at++] == '\f')
-			code[start] = ' ';
-		if (!is_word_character(code[start]))
-			word = at;
+			fill(code + (contents.data - bytes.data), contents, '_');
+		}
 	}
+	for (char *at = code; (at = memchr(at, '\f', (size_t)(code + bytes.size - at)));)
+		*at = ' ';
 	return code;
 }
 
@@ -141,49 +87,19 @@ struct span text_code(struct source_text *text, uint32_t number)
 	return span_trim(line_in(text, text->code, number));
 }
 
-struct span code_token(struct span *code)
+struct span text_lines(struct source_text *text, uint32_t first, uint32_t last)
 {
-	size_t size = 1;
-
-	while (code->size > 0 && is_blank(code->data[0]))
-		*code = span_after(*code, 1);
-	if (code->size == 0)
-		return *code;
-
-	const char *const at = code->data;
-
-	if (at[0] == '"' || at[0] == '\'') {
-		size = 1 + size_through(span_after(*code, 1), span_first(*code, 1));
-	} else if (is_word_character(at[0])) {
-		while (size < code->size &&
-		       (is_word_character(at[size]) || (is_digit(at[0]) && at[size] == '.')))
-			size++;
-	} else if (code->size > 1 && strchr("-:<&|=!", at[0]) &&
-		   token_among(span_first(*code, 2), "-> :: << && || == !=")) {
-		size = 2;
-	}
-	*code = span_after(*code, size);
-	return (struct span){ at, size };
+	text_line_count(text);
+	return span_after(span_first(text->bytes, text->starts[last]), text->starts[first - 1]);
 }
 
-bool token_among(struct span token, const char *words)
+const struct outline *text_outline(struct source_text *text)
 {
-	for (const char *word = words; token.size > 0 && *word; word += *word == ' ') {
-		const char *const start = word;
+	if (!text->outline) {
+		struct outline *const outline = arena_array(text->arena, struct outline, 1);
 
-		while (*word && *word != ' ')
-			word++;
-		if (*start == token.data[0] &&
-		    span_equal((struct span){ start, (size_t)(word - start) }, token))
-			return true;
+		*outline = outline_read(text->bytes, text->arena);
+		text->outline = outline;
 	}
-	return false;
-}
-
-bool is_in_capitals(struct span token)
-{
-	for (size_t i = 0; i < token.size; i++)
-		if (token.data[i] >= 'a' && token.data[i] <= 'z')
-			return false;
-	return token.size > 1 && is_identifier(token);
+	return text->outline;
 }

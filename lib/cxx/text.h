@@ -14,6 +14,7 @@ struct source_text {
 	uint32_t *starts; /* of each line, and then the end */
 	uint32_t line_count;
 	const char *code;
+	const struct outline *outline;
 };
 
 uint32_t text_line_count(struct source_text *text);
@@ -24,19 +25,10 @@ struct span text_line(struct source_text *text, uint32_t number);
 /* The same line as C or C++ code, trimmed. Comments are blanked, and literals hold only `_`. */
 struct span text_code(struct source_text *text, uint32_t number);
 
-static inline bool is_identifier(struct span token)
-{
-	return token.size > 0 && is_word_character(token.data[0]) && !is_digit(token.data[0]);
-}
+/* The lines from `first` to `last`, with their endings. Both exist. */
+struct span text_lines(struct source_text *text, uint32_t first, uint32_t last);
 
-/* Whether `token` is an identifier in capitals. */
-bool is_in_capitals(struct span token);
-
-/* Takes the next token off some code: a word, a number, an operator of one or two characters, or
- * a literal. It is empty at the end. */
-struct span code_token(struct span *code);
-
-/* Whether `token` is one of `words`, which have a space between them. */
-bool token_among(struct span token, const char *words);
+/* Its outline as C or C++; see outline.h. */
+const struct outline *text_outline(struct source_text *text);
 
 #endif

@@ -1,7 +1,13 @@
 #include "diff/changes.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "base/hash.h"
 #include "base/path.h"
+#include "diff/git.h"
+#include "diff/reader.h"
 
 /* An item of a table by path. */
 struct link {
@@ -18,7 +24,7 @@ static void add_link(struct changes *changes, struct table *table, struct link l
 
 static const struct link *find_link(const struct table *table, struct span path)
 {
-	return table_find(table, hash_bytes(path), table_match_span, &path);
+	return table_find_span(table, path);
 }
 
 static bool may_have_data(const struct changes *changes, const struct diff_file *file)
@@ -33,21 +39,37 @@ static bool existed_before(const struct changes *changes, const struct diff_file
 	return changes->has_baseline && file->old_path.size > 0 && file->gap != GAP_SUBMODULE;
 }
 
-void changes_open(struct changes *changes, const struct diff *diff, bool has_baseline,
-		  bool is_upcoming, struct places places)
+static bool read_diff_file(struct diff *diff, const char *path, problem_list *problems)
 {
-	*changes = (struct changes){ .places = places,
-				     .diff = diff,
-				     .count = diff ? diff->files.count : 0,
-				     .has_baseline = has_baseline,
-				     .is_upcoming = is_upcoming,
-				     .current.places = places,
-				     .old.places = places };
-	changes->files = arena_zeroed(&changes->arena, struct changed_file, changes->count);
-	for (size_t i = 0; diff && i < changes->count; i++) {
-		const struct diff_file *const file = changes->files[i].file = diff->files.items[i];
+	if (strcmp(path, "-") == 0)
+		return diff_read(diff, SPAN(""), STDIN_FILENO, "standard input", problems);
 
-		if (may_have_data(changes, file) && is_upcoming &&
+	const int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0) {
+		problems_add(problems, PROBLEM_DIFF, path, 0, "%s", strerror(errno));
+		return false;
+	}
+
+	const bool ok = diff_read(diff, SPAN(""), fd, path, problems);
+
+	close(fd);
+	return ok;
+}
+
+static void list_files(struct changes *changes)
+{
+	changes->count = changes->diff.files.count;
+	changes->files = arena_zeroed(&changes->arena, struct changed_file, changes->count);
+	for (size_t i = 0; i < changes->count; i++) {
+		struct diff_file *const file = changes->diff.files.items[i];
+		const struct language language = language_of(changes->languages, file->path);
+
+		changes->files[i] = (struct changed_file){ file, .language = language };
+		/* A text that becomes a source by its new name is new code. */
+		file->is_copy |= file->old_path.size > 0 && language_is_c(language) &&
+				 !language_is_c(language_of(changes->languages, file->old_path));
+		if (may_have_data(changes, file) && changes->is_upcoming &&
 		    !span_equal(file->path, file->old_path))
 			matcher_add_file(&changes->current, file->old_path, SPAN(""));
 		else if (may_have_data(changes, file))
@@ -57,6 +79,28 @@ void changes_open(struct changes *changes, const struct diff *diff, bool has_bas
 		if (file->gap == GAP_SUBMODULE && !file->is_deleted)
 			*vector_push(&changes->submodules) = &changes->files[i];
 	}
+}
+
+bool changes_open(struct changes *changes, const struct comparands *comparands,
+		  problem_list *problems, struct error *error)
+{
+	struct diff *const diff = &changes->diff;
+
+	changes->has_diff = comparands->diff || comparands->since;
+	changes->has_baseline = comparands->has_baseline;
+	changes->is_upcoming = comparands->is_upcoming;
+	changes->current.places = changes->old.places = changes->places;
+	diff->temporary_directory = comparands->temporary_directory;
+	if (comparands->diff && !read_diff_file(diff, comparands->diff, problems))
+		return false;
+	if (comparands->since &&
+	    !(git_read_diff(comparands->since, diff, problems, error) &&
+	      git_list_untracked(changes->languages, &changes->untracked, &changes->arena, error)))
+		return false;
+	if (!diff_close(diff, error))
+		return false;
+	list_files(changes);
+	return true;
 }
 
 static bool lies_in(struct span path, struct span directory)
@@ -172,6 +216,88 @@ static void link_baseline(struct changes *changes)
 	}
 }
 
+struct span changes_expected_path(const struct changes *changes, struct span name,
+				  struct arena *arena)
+{
+	if (changes->prefix.size == 0 && !changes->has_local_sources)
+		return SPAN("");
+	return path_resolve(
+		arena, changes->prefix.size ? changes->prefix : changes->places.checkout, name);
+}
+
+struct span changes_local_path(const struct changes *changes, const struct changed_file *changed,
+			       struct arena *arena)
+{
+	return path_resolve(arena, changes->places.checkout, changed->file->path);
+}
+
+/* If the file's path in the data is unknown, only --exclude applies. --include would drop every
+ * file, and so let the gate pass. */
+static bool is_excluded(const struct changes *changes, struct span name, struct arena *arena)
+{
+	const struct span expected = changes_expected_path(changes, name, arena);
+
+	return expected.size
+		       ? !path_rules_keep(changes->rules, expected)
+		       : path_rules_exclude(changes->rules, path_resolve(arena, SPAN("/"), name));
+}
+
+static void report_gap(const struct changed_file *changed, problem_list *problems)
+{
+	const struct diff_file *const file = changed->file;
+	const bool is_source =
+		changed->has_data || (language_is_c(changed->language) && !changed->is_excluded);
+
+	if (file->gap == GAP_BINARY && is_source)
+		problems_add(
+			problems, PROBLEM_DIFF, file->path.data, 0,
+			"the diff takes this source for a binary file; make it with --text, or use --since");
+	else if (file->gap == GAP_SERIES && is_source)
+		problems_add(
+			problems, PROBLEM_DIFF, file->path.data, 0,
+			"the diff has several patches of this source, which are not in the order of their "
+			"commits; give one diff of them all, or use --since");
+	else if (file->gap == GAP_SUBMODULE)
+		problems_add(
+			problems, changed->holds_sources ? PROBLEM_DIFF : PROBLEM_NOT_IN_DIFF,
+			file->path.data, 0,
+			"the changes within this submodule are unknown; --since finds them if it is "
+			"checked out, with its history back to the old commit");
+}
+
+static void report_gaps(struct changes *changes, problem_list *problems)
+{
+	struct arena scratch = { 0 };
+	const char *first = NULL;
+	size_t count = 0;
+
+	for (struct changed_file *changed = changes->files;
+	     changed != changes->files + changes->count; changed++) {
+		if (changed->file->is_deleted)
+			continue;
+		arena_reset(&scratch);
+		changed->is_excluded = !changed->has_data && language_is_c(changed->language) &&
+				       is_excluded(changes, changed->file->path, &scratch);
+		report_gap(changed, problems);
+	}
+	for (size_t i = 0; i < changes->untracked.count; i++) {
+		arena_reset(&scratch);
+		if (!is_excluded(changes, span_of(changes->untracked.items[i]), &scratch) &&
+		    count++ == 0)
+			first = changes->untracked.items[i];
+	}
+	if (count == 1)
+		problems_add(
+			problems, PROBLEM_NOT_IN_DIFF, first, 0,
+			"--since leaves out this source, which is untracked; 'git add -N' brings it in");
+	else if (count > 1)
+		problems_add(
+			problems, PROBLEM_NOT_IN_DIFF, first, 0,
+			"--since leaves out this and %zu more untracked source%s; 'git add -N' brings them in",
+			count - 1, plural(count - 1));
+	arena_free(&scratch);
+}
+
 void changes_resolve(struct changes *changes, problem_list *problems)
 {
 	matcher_resolve(&changes->current, problems);
@@ -182,6 +308,7 @@ void changes_resolve(struct changes *changes, problem_list *problems)
 		link_baseline(changes);
 	changes->moves_paths |=
 		changes->moves[SIDE_MAIN].count > 0 || changes->moved.moves.count > 0;
+	report_gaps(changes, problems);
 }
 
 bool changes_move(struct changes *changes, struct source_key *key, struct arena *arena)
@@ -214,22 +341,15 @@ struct changed_file *changes_find(const struct changes *changes, struct span pat
 struct span changes_name(const struct changes *changes, struct span path, struct arena *arena)
 {
 	const struct changed_file *const changed = changes_find(changes, path);
-	struct span full =
-		changes->places.root.size ? path_resolve(arena, changes->places.root, path) : path;
 
-	if (changed)
-		return changed->file->path;
-	if (changes->prefix.size > 0 && span_skip(&full, changes->prefix))
-		return full;
-	path_below(full, changes->places.checkout, &path);
-	return path;
+	return changed ? changed->file->path
+		       : name_in_repository(&changes->places, changes->prefix, path, arena);
 }
 
 void changes_free(struct changes *changes)
 {
-	for (size_t i = 0; i < changes->count; i++)
-		for (size_t list = 0; list < DELTA_LOST; list++)
-			vector_free(&changes->files[i].lists[list]);
+	diff_free(&changes->diff);
+	vector_free(&changes->untracked);
 	vector_free(&changes->submodules);
 	matcher_free(&changes->current);
 	matcher_free(&changes->old);

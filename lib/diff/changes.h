@@ -8,7 +8,9 @@
 #include "diff/diff.h"
 #include "diff/matcher.h"
 #include "diff/moved_baseline.h"
-#include "gate/delta.h"
+#include "model/source.h"
+#include "path/language.h"
+#include "path/path_rules.h"
 
 struct changed_file {
 	const struct diff_file *file;
@@ -17,18 +19,32 @@ struct changed_file {
 	bool has_aliases;   /* more sources are the same file */
 	bool holds_sources; /* it is a submodule, and some source lies in it */
 
-	/* After the reduce */
-	bool is_excluded; /* it has no data, because the user's path rules leave it out */
-	bool lacks_data;  /* it has none, and is a header, or a unit that should have some */
-	uint64_t unmeasured_lines;
-	line_set lists[DELTA_LOST];
+	bool is_excluded; /* it is C or C++, and has no data because the user's path rules leave it
+			     out */
+	struct language language;
 };
 
+/* What a run compares its data with. */
+struct comparands {
+	const char *diff;  /* the path of one, or "-"; may be NULL */
+	const char *since; /* or a revision for git */
+	bool has_baseline;
+	bool is_upcoming; /* the data is from before the diff, and so has the old paths */
+	const char *temporary_directory;
+};
+
+/* Zeroed, there are none. It must not move. */
 struct changes {
 	struct places places;
-	const struct diff *diff; /* NULL without one */
-	struct changed_file *files;
+	const struct path_rules *rules;
+	const struct languages *languages;
+	bool has_diff;
+	bool has_baseline;
+	bool is_upcoming;
+	struct diff diff;
+	struct changed_file *files; /* by path */
 	size_t count;
+	string_list untracked; /* the sources that git does not know, with --since */
 
 	/* After changes_resolve(). The prefix is what the sources' paths have before the diff's; it
 	 * ends in a slash, or is empty if nothing shows it. */
@@ -36,8 +52,6 @@ struct changes {
 	bool has_local_sources;
 	bool moves_paths; /* changes_move() does something */
 
-	bool has_baseline;
-	bool is_upcoming; /* the data is from before the diff, and so has the old paths */
 	VECTOR(struct changed_file *) submodules;
 	struct matcher current;
 	struct matcher old;
@@ -47,14 +61,16 @@ struct changes {
 	struct arena arena;
 };
 
-/* `diff` may be NULL, and must outlive the changes. */
-void changes_open(struct changes *changes, const struct diff *diff, bool has_baseline,
-		  bool is_upcoming, struct places places);
+/* Set the first three members before this. It reads the diff, if there is one. On failure, either
+ * the error is set or a problem is added. Call changes_free() even then. */
+bool changes_open(struct changes *changes, const struct comparands *comparands,
+		  problem_list *problems, struct error *error);
 
 /* Call it once for each path in the data. */
 void changes_offer(struct changes *changes, struct span path, bool is_current, bool is_in_baseline);
 
-/* Each file that fits two sources equally well becomes a problem. */
+/* Each file that fits two sources equally well becomes a problem, and so does each source whose
+ * changes the diff does not show. */
 void changes_resolve(struct changes *changes, problem_list *problems);
 
 /* Edits the key of some data. The baseline's is moved to its current path. Data of a changed file
@@ -67,6 +83,14 @@ struct changed_file *changes_find(const struct changes *changes, struct span pat
 
 /* The path that a source has in the repository; or the same path, if that is not known. */
 struct span changes_name(const struct changes *changes, struct span path, struct arena *arena);
+
+/* Where the data would have a file of the repository; empty if nothing shows that. */
+struct span changes_expected_path(const struct changes *changes, struct span name,
+				  struct arena *arena);
+
+/* Where a changed file is in the working tree. */
+struct span changes_local_path(const struct changes *changes, const struct changed_file *changed,
+			       struct arena *arena);
 
 void changes_free(struct changes *changes);
 

@@ -5,7 +5,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "diff/reader.h"
-#include "path/role.h"
 #include "system/subprocess.h"
 
 enum { MOST_WORDS = 40 };
@@ -145,18 +144,19 @@ bool git_read_diff(const char *revision, struct diff *diff, problem_list *proble
 	return true;
 }
 
-bool git_list_untracked(string_list *paths, struct arena *arena, struct error *error)
+bool git_list_untracked(const struct languages *languages, string_list *paths, struct arena *arena,
+			struct error *error)
 {
 	struct span names;
 
 	if (!ask(GIT(NULL, "ls-files", "-z", "--others", "--exclude-standard", "--full-name", "--",
-		     ":/*.[cChHiItT]*"),
+		     ":/"),
 		 arena, &names, error))
 		return false;
 	while (names.size > 0) {
 		const struct span name = span_cut(&names, '\0');
 
-		if (source_role_of(name))
+		if (language_is_c(language_of(languages, name)))
 			*vector_push(paths) = name.data;
 	}
 	return true;

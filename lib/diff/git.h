@@ -4,6 +4,7 @@
 
 #include "diff/diff.h"
 #include "model/problem.h"
+#include "path/language.h"
 
 /* Reads the diff from the merge base of `revision` and HEAD to the working tree, with that of every
  * submodule whose old commit is at hand. The others remain gaps. On failure, either the error is
@@ -13,6 +14,7 @@ bool git_read_diff(const char *revision, struct diff *diff, problem_list *proble
 
 /* Appends the paths, from the top of the repository, of the C and C++ files that git neither
  * tracks nor ignores. They live in `arena`. */
-bool git_list_untracked(string_list *paths, struct arena *arena, struct error *error);
+bool git_list_untracked(const struct languages *languages, string_list *paths, struct arena *arena,
+			struct error *error);
 
 #endif

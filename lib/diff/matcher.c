@@ -35,16 +35,6 @@ struct vote {
 	uint64_t count;
 };
 
-struct span places_fold_case(const struct places *places, struct span path, struct arena *arena)
-{
-	if (!places->ignore_case)
-		return path;
-	path = arena_copy(arena, path);
-	for (size_t i = 0; i < path.size; i++)
-		((char *)path.data)[i] = to_lower(path.data[i]);
-	return path;
-}
-
 static void chain_file(struct matcher *matcher, struct table *table, struct span key,
 		       struct match *match)
 {
@@ -58,7 +48,7 @@ static void chain_file(struct matcher *matcher, struct table *table, struct span
 
 static const struct file_chain *find_files(const struct table *table, struct span key)
 {
-	return table_find(table, hash_bytes(key), table_match_span, &key);
+	return table_find_span(table, key);
 }
 
 static struct span local_path(struct matcher *matcher, struct span path)

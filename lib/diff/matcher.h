@@ -9,12 +9,7 @@
 
 #include "base/table.h"
 #include "model/problem.h"
-
-struct places {
-	struct span checkout; /* the top of the repository, or else the working directory */
-	struct span root;     /* of the sources' relative paths; may be empty */
-	bool ignore_case;     /* the sources are then offered in lower case */
-};
+#include "path/names.h"
 
 struct match {
 	struct span path;    /* from the top of the repository */
@@ -49,9 +44,6 @@ void matcher_offer(struct matcher *matcher, struct span source);
 
 /* A file that fits two sources equally well is a problem, and so are two files that fit one. */
 void matcher_resolve(struct matcher *matcher, problem_list *problems);
-
-/* `path` in the form in which sources are offered. */
-struct span places_fold_case(const struct places *places, struct span path, struct arena *arena);
 
 void matcher_free(struct matcher *matcher);
 

@@ -12,36 +12,6 @@ struct move {
 
 typedef VECTOR(struct move) move_list;
 
-static bool is_separator(char c)
-{
-	return c == '/' || c == '\\';
-}
-
-static size_t common_end_size(struct span a, struct span b)
-{
-	size_t size = 0;
-
-	while (size < a.size && size < b.size &&
-	       a.data[a.size - size - 1] == b.data[b.size - size - 1])
-		size++;
-	return size;
-}
-
-static bool begins_name(struct span path, size_t end_size)
-{
-	return end_size == path.size || is_separator(path.data[path.size - end_size - 1]);
-}
-
-/* The size of the whole names that both paths end in. */
-static size_t common_names_size(struct span a, struct span b)
-{
-	size_t size = common_end_size(a, b);
-
-	while (size > 0 && !(begins_name(a, size) && begins_name(b, size)))
-		size--;
-	return size;
-}
-
 static int compare_paths(const void *left, const void *right)
 {
 	return span_compare(*(const struct span *)left, *(const struct span *)right);
@@ -51,7 +21,7 @@ static int compare_backwards(const void *left, const void *right)
 {
 	const struct span *const a = left;
 	const struct span *const b = right;
-	const size_t size = common_end_size(*a, *b);
+	const size_t size = span_common_end(*a, *b);
 
 	if (size == a->size || size == b->size)
 		return compare_numbers(a->size, b->size);
@@ -90,9 +60,8 @@ static move_list collect_votes(struct moved_baseline *moved)
 		while (next < now->count && compare_backwards(&now->items[next], &old) < 0)
 			next++;
 
-		const size_t earlier = next > 0 ? common_names_size(old, now->items[next - 1]) : 0;
-		const size_t later =
-			next < now->count ? common_names_size(old, now->items[next]) : 0;
+		const size_t earlier = next > 0 ? path_common_end(old, now->items[next - 1]) : 0;
+		const size_t later = next < now->count ? path_common_end(old, now->items[next]) : 0;
 		const size_t size = larger_of(earlier, later);
 
 		if (size == 0)
@@ -147,8 +116,8 @@ static size_t count_unmoved(const span_list *shared, const struct move *move, st
 
 	if (move->to.size > 0 && span_starts_with(checkout, move->to))
 		return count_below(shared, checkout);
-	while (parent.size > 0 &&
-	       !(is_separator(parent.data[parent.size - 1]) && span_starts_with(move->to, parent)))
+	while (parent.size > 0 && !(is_path_separator(parent.data[parent.size - 1]) &&
+				    span_starts_with(move->to, parent)))
 		parent.size--;
 	if (parent.size > 1 || (!path_is_absolute(move->from) && !path_is_absolute(move->to)))
 		return count_below(shared, parent);
@@ -159,12 +128,11 @@ static size_t count_unmoved(const span_list *shared, const struct move *move, st
 static const struct move *find_move(const struct moved_baseline *moved, struct span path)
 {
 	for (struct span prefix = path;; prefix.size--) {
-		const bool is_directory = prefix.size ? is_separator(prefix.data[prefix.size - 1])
-						      : !path_is_absolute(path);
+		const bool is_directory = prefix.size
+						  ? is_path_separator(prefix.data[prefix.size - 1])
+						  : !path_is_absolute(path);
 		const struct move *const move =
-			is_directory ? table_find(&moved->moves, hash_bytes(prefix),
-						  table_match_span, &prefix)
-				     : NULL;
+			is_directory ? table_find_span(&moved->moves, prefix) : NULL;
 
 		if (move || prefix.size == 0)
 			return move;

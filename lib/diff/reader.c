@@ -2,11 +2,79 @@
 
 #include <errno.h>
 
+#include "base/arena.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/number.h"
 #include "base/path.h"
-#include "diff/diff_names.h"
-#include "path/role.h"
+
+/* The names of files in the headers of a unified diff. */
+
+/* Takes what follows a backslash off *text. */
+static char unescape(struct span *text)
+{
+	static const char letters[] = "abtnvfr"; /* the codes from 7 on */
+	const char first = text->data[0];
+	const char *const letter = first ? strchr(letters, first) : NULL;
+	unsigned code = 0;
+	size_t digits = 0;
+
+	for (; digits < 3 && digits < text->size && is_digit(text->data[digits]); digits++)
+		code = code * 8 + (unsigned)(text->data[digits] - '0');
+	*text = span_after(*text, digits ? digits : 1);
+	if (digits)
+		return (char)code;
+	return (char)(letter ? '\a' + (letter - letters) : first);
+}
+
+/* A copy of the name that begins `text`. It is in C's quotes, or else ends at a tab. */
+static struct span diff_name_read(struct span text, struct arena *arena)
+{
+	if (!span_skip(&text, SPAN("\"")))
+		return arena_copy(arena, span_cut(&text, '\t'));
+
+	char *const name = arena_alloc(arena, text.size + 1);
+	size_t size = 0;
+
+	while (text.size > 0 && text.data[0] != '"') {
+		const bool escaped = text.size > 1 && text.data[0] == '\\';
+
+		name[size] = text.data[0];
+		text = span_after(text, 1);
+		if (escaped)
+			name[size] = unescape(&text);
+		size++;
+	}
+	return (struct span){ name, size };
+}
+
+/* Copies the two names of one file, which `text` has with `separator` between them.
+ *
+ * A name can hold the separator too. The prefixes have about the same length, so the separator
+ * that is nearest to the middle is the real one. */
+static void diff_name_read_pair(struct span text, struct span separator, struct span names[2],
+				struct arena *arena)
+{
+	const size_t middle = (size_t)subtract_saturating(text.size, separator.size) / 2;
+	size_t split = 0;
+
+	for (size_t step = 0; step <= middle && split == 0; step++)
+		if (span_starts_with(span_after(text, middle - step), separator))
+			split = middle - step;
+		else if (span_starts_with(span_after(text, middle + step), separator))
+			split = middle + step;
+	names[0] = diff_name_read(span_first(text, split), arena);
+	names[1] = diff_name_read(span_after(text, split ? split + separator.size : 0), arena);
+}
+
+/* What is left of the new name without b/, or whatever stands for that: the directories and name
+ * that both end in. If there are none, it is all of the new name. */
+static struct span diff_name_without_prefix(struct span old, struct span fresh)
+{
+	const size_t size = path_common_end(old, fresh);
+
+	return size > 0 ? span_after(fresh, fresh.size - size) : fresh;
+}
 
 #define NO_FILE SPAN("/dev/null")
 #define LONGEST_HEADER (64 * KIB)
@@ -99,8 +167,6 @@ static void list_file(struct diff_reader *reader)
 	file.path = full_path(reader, path);
 	file.spelled = full_path(reader, span_equal(names[1], NO_FILE) ? names[0] : names[1]);
 	file.old_path = header->renamed[0].size ? full_path(reader, header->renamed[0]) : file.path;
-	/* A text that becomes a source by its new name is new code. */
-	file.is_copy |= source_role_of(file.path) && !source_role_of(file.old_path);
 	if (header->is_new || header->file.is_copy)
 		file.old_path = SPAN("");
 	reader->has_patch = true;

@@ -221,14 +221,13 @@ static void receive_from_fold(void *receiver, struct span message)
 }
 
 bool pipeline_fold(struct pipeline *pipeline, const struct fold_stage *stage, void *context,
-		   const struct task_list *units, struct span shared, struct error *error)
+		   const struct task_list *units, struct error *error)
 {
 	const struct pass pass = {
 		.job = { .run = fold_unit,
 			 .flush = spill,
 			 .prefetch = stage->prefetch,
 			 .step = STEP_UNIT },
-		.shared = shared,
 		.activity = "reading",
 		.noun = stage->noun,
 		.tasks_are_files = true,

@@ -18,7 +18,7 @@
 /* The arguments common to every call of a stage. */
 struct stage {
 	void *context;
-	struct span shared; /* as given to pipeline_fold() or pipeline_reduce() */
+	struct span shared; /* as given to pipeline_reduce() */
 	problem_list *problems;
 };
 
@@ -71,7 +71,7 @@ struct pool *pipeline_pool(const struct pipeline *pipeline);
 /* Reads the units into spills. Each description begins with a path and a NUL. Call it once for
  * each input format. */
 bool pipeline_fold(struct pipeline *pipeline, const struct fold_stage *stage, void *context,
-		   const struct task_list *units, struct span shared, struct error *error);
+		   const struct task_list *units, struct error *error);
 
 /* After the fold, in the coordinator: calls `visit` once for each path, in no particular order.
  * `sides` has the bit 1 << side for each side with data. If case is ignored, the paths are in lower

@@ -1,4 +1,3 @@
-#include "base/path.h"
 #include "filter/steps.h"
 
 enum { DEEPEST_TEMPLATE = 32 };
@@ -44,7 +43,7 @@ void filter_exceptions_on(const struct filtering *filtering, const line_set *lin
 		}
 		drop_spent_blocks(blocks, 0, lines);
 	}
-	if (lacks_letters && !span_equal(path_extension(path), SPAN("c")))
+	if (lacks_letters && !filtering->language.is_plain_c)
 		problems_add(filtering->problems, PROBLEM_NO_LETTERS, path.data, 0,
 			     "the input does not say which branches are exceptions");
 }
@@ -60,13 +59,20 @@ void filter_orphans(const struct filtering *filtering)
 		drop_spent_blocks(&filtering->group->sources[i].blocks[BLOCK_BRANCHES], 1, NULL);
 }
 
+/* lcov's rule knows only some operators of two characters, and reads any other as its first one. */
 static struct span next_unqualified(struct span *code)
 {
 	struct span token;
 
 	do
-		token = code_token(code);
-	while (token_among(token, "const volatile typename"));
+		token = take_token(code);
+	while (span_is_among(token, "const volatile typename"));
+	if (token.size > 1 && strchr("<>&|-*", token.data[0])) {
+		const size_t size = span_is_among(span_first(token, 2), "-> << && ||") ? 2 : 1;
+
+		*code = (struct span){ token.data + size, code->size + token.size - size };
+		token.size = size;
+	}
 	return token;
 }
 
@@ -86,10 +92,11 @@ static bool skip_arguments(struct span *code, bool is_cast)
 			if (after_name && spare_words-- == 0)
 				return false;
 			after_name = true;
-		} else if (token_among(token, "::") || (after_name && token_among(token, ", <"))) {
+		} else if (span_is_among(token, "::") ||
+			   (after_name && span_is_among(token, ", <"))) {
 			depth += token.data[0] == '<';
 			after_name = false;
-		} else if (after_name && token_among(token, "* & >")) {
+		} else if (after_name && span_is_among(token, "* & >")) {
 			depth -= token.data[0] == '>';
 			if (token.data[0] != '>' && !span_starts_with(span_trim(rest), SPAN(">")))
 				return false;
@@ -110,21 +117,21 @@ static bool shows_condition(struct span code, bool bitwise, int64_t *open)
 
 	for (struct span token; (token = next_unqualified(&code)).size > 0; previous = token) {
 		const bool is_cast =
-			token_among(previous, "reinterpret_cast dynamic_cast const_cast");
+			span_is_among(previous, "reinterpret_cast dynamic_cast const_cast");
 
-		if ((token_among(token, "<") && skip_arguments(&code, is_cast)) ||
-		    (token_among(token, ">") && span_skip(&code, SPAN(">"))))
+		if ((span_is_among(token, "<") && skip_arguments(&code, is_cast)) ||
+		    (span_is_among(token, ">") && span_skip(&code, SPAN(">"))))
 			continue;
-		if (token_among(token, "? ! != < > && || == if switch case while for") ||
-		    (bitwise && token_among(token, "| ~")))
+		if (span_is_among(token, "? ! != < > && || == if switch case while for") ||
+		    (bitwise && span_is_among(token, "| ~")))
 			return true;
-		/* It makes a reference after the first name of a line, and at the end of a cast. */
-		if (bitwise && token_among(token, "&") && !(in_first_name && previous.size > 0) &&
+		/* `&` is not bitwise AND in `T &x` or `(T &)`. */
+		if (bitwise && span_is_among(token, "&") && !(in_first_name && previous.size > 0) &&
 		    !span_starts_with(span_trim(code), SPAN(")")))
 			return true;
-		in_first_name &= token_among(token, "::") || previous.size == 0 ||
-				 token_among(previous, "::");
-		*open += token_among(token, "(") - token_among(token, ")");
+		in_first_name &= span_is_among(token, "::") || previous.size == 0 ||
+				 span_is_among(previous, "::");
+		*open += span_is_among(token, "(") - span_is_among(token, ")");
 	}
 	return false;
 }

@@ -12,15 +12,15 @@ static bool always_enters(struct source_text *text, uint32_t first, uint32_t end
 {
 	struct span start = text_code(text, first);
 
-	if (token_among(code_token(&start), ":")) /* a constructor's initialisers */
+	if (span_is_among(take_token(&start), ":")) /* a constructor's initialisers */
 		return true;
 	for (uint32_t line = first; line < end; line++) {
 		struct span code = text_code(text, line);
 
 		if (span_starts_with(code, SPAN("#")))
 			continue;
-		for (struct span token; (token = code_token(&code)).size > 0;)
-			if (token_among(token, "if switch case while for"))
+		for (struct span token; (token = take_token(&code)).size > 0;)
+			if (span_is_among(token, "if switch case while for"))
 				return false;
 	}
 	return true;
@@ -49,12 +49,12 @@ static enum data_line classify_data(struct span code, int64_t *open)
 {
 	enum data_line kind = PUNCTUATION;
 
-	for (struct span token; (token = code_token(&code)).size > 0;) {
+	for (struct span token; (token = take_token(&code)).size > 0;) {
 		const char first = token.data[0];
 
 		if (first == '"' || is_digit(first))
 			kind = LITERALS;
-		else if (!token_among(token, ", { } + -"))
+		else if (!span_is_among(token, ", { } + -"))
 			return NOT_DATA;
 		*open += (first == '{') - (first == '}');
 		if (*open < 0)
@@ -88,8 +88,9 @@ static struct data_run find_data_run(struct source_text *text, uint32_t first)
 static bool is_idle_blank(const struct filtering *filtering, const struct line *line)
 {
 	struct source_text *const text = filtering->text;
-	const struct span code = filtering->is_c ? text_code(text, line->number)
-						 : span_trim(text_line(text, line->number));
+	const struct span code = filtering->language.filtering == FILTERED_AS_C
+					 ? text_code(text, line->number)
+					 : span_trim(text_line(text, line->number));
 
 	return (line->count == 0 || filtering->filters->options->blank_if_hit) &&
 	       (code.size == 0 || span_starts_with(code, SPAN("//")) ||

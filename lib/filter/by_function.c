@@ -50,7 +50,7 @@ static bool is_trivial(const struct filtering *filtering, const struct function 
 	for (uint32_t i = 0; i < lines; i++) {
 		struct span code = text_code(filtering->text, function->start_line + i);
 
-		for (struct span token; (token = code_token(&code)).size > 0;) {
+		for (struct span token; (token = take_token(&code)).size > 0;) {
 			has_colon |= span_equal(token, SPAN(":"));
 			buffer_add(&tokens, token);
 		}

@@ -87,8 +87,8 @@ static bool is_directive(const void *context, uint32_t line)
 	struct span code = text_code(((const struct filtering *)context)->text, line);
 
 	return span_skip(&code, SPAN("#")) &&
-	       token_among(code_token(&code),
-			   "if ifdef ifndef elif else endif include define undef");
+	       span_is_among(take_token(&code),
+			     "if ifdef ifndef elif else endif include define undef");
 }
 
 void filter_directives(const struct filtering *filtering)

@@ -1,5 +1,9 @@
 #include "filter/exclusions.h"
 
+#include "cxx/demangle.h"
+#include "cxx/lexer.h"
+#include "cxx/outline.h"
+
 static void mark(uint8_t *marked, uint32_t line_count, const line_set *lines, enum exclusion what)
 {
 	for (size_t i = 0; i < lines->count; i++)
@@ -44,4 +48,37 @@ enum exclusion exclusion_of(struct exclusions *exclusions, uint32_t line)
 	if (!exclusions->marked)
 		exclusions->marked = find_marked(exclusions, text);
 	return (enum exclusion)exclusions->marked[line];
+}
+
+/* Whether the pattern spells out `name`, as a word or in its mangled form. */
+static bool spells(struct span pattern, struct span name)
+{
+	struct buffer mangled = { 0 };
+	bool found = false;
+
+	buffer_printf(&mangled, "%zu%.*s", name.size, SPAN_ARGS(name));
+	for (struct span rest = pattern, word; !found && (word = take_token(&rest)).size > 0;)
+		found = span_equal(word, name) || span_find(word, buffer_span(&mangled));
+	buffer_free(&mangled);
+	return found;
+}
+
+/* A pattern may go on to the parameters, which the guesses lack. But `.*` goes on after any name,
+ * so a partial match counts only for a pattern that names this very function. */
+bool exclusion_erases(const struct exclusions *exclusions, const struct outline_function *function)
+{
+	const struct regex_list *const erased = &exclusions->filters->erased;
+	struct span names[MOST_GUESSES];
+	const size_t count = erased->regexes.count > 0 && function->name.size > 0
+				     ? guess_names(function, names, exclusions->file->arena)
+				     : 0;
+
+	for (size_t i = 0; i < erased->regexes.count; i++)
+		for (size_t k = 0; k < count; k++)
+			if (regex_search(&erased->regexes.items[i], names[k]) == REGEX_MATCH ||
+			    (regex_matches_partly(&erased->regexes.items[i], names[k]) &&
+			     !span_equal(names[k], function->name) &&
+			     spells(span_of(erased->uses.values->items[i]), function->name)))
+				return true;
+	return false;
 }

@@ -19,6 +19,11 @@ struct exclusions {
 	uint8_t *marked; /* by line, an enum exclusion; made on first use */
 };
 
+/* Whether --erase-functions takes out a function of the outline, as far as its text shows its name.
+ */
+struct outline_function;
+bool exclusion_erases(const struct exclusions *exclusions, const struct outline_function *function);
+
 /* Nothing is excluded from a file that cannot be read. */
 enum exclusion exclusion_of(struct exclusions *exclusions, uint32_t line);
 

@@ -1,7 +1,5 @@
 #include "filter/filters.h"
 
-#include "base/path.h"
-
 const char *const filter_names[FILTER_OMIT_LINES + 1] = {
 	[FILTER_BLANK] = "blank",         [FILTER_BRACE] = "brace",
 	[FILTER_BRANCH] = "branch",       [FILTER_BRANCH_REGION] = "branch_region",
@@ -53,33 +51,12 @@ bool filters_need_whole(const struct filters *filters, struct buffer *option)
 	return option->size > 0;
 }
 
-static bool lists(const char *extensions, struct span extension)
+void filters_report_unused(const struct filters *filters, problem_list *problems)
 {
-	for (struct span rest = span_of(extensions); extension.size > 0 && rest.size > 0;) {
-		struct span listed = span_trim(span_cut(&rest, ','));
-
-		span_skip(&listed, SPAN("."));
-		if (span_equal(listed, extension))
-			return true;
-	}
-	return false;
-}
-
-enum language filters_language(const struct filters *filters, struct span path)
-{
-	const struct span extension = path_extension(path);
-
-	if (lists(filters->options->c_extensions, extension))
-		return LANGUAGE_C;
-	return lists(filters->options->other_extensions, extension) ? LANGUAGE_OTHER
-								    : LANGUAGE_UNKNOWN;
-}
-
-void filters_report_unused(const struct filters *filters, const string_list *excused,
-			   problem_list *problems)
-{
-	uses_report(&filters->omitted.uses, "line of code", excused, problems);
-	uses_report(&filters->erased.uses, "function", excused, problems);
+	if (!filters->options->omitted_may_be_idle)
+		uses_report(&filters->omitted.uses, "line of code", problems);
+	if (!filters->options->erased_may_be_idle)
+		uses_report(&filters->erased.uses, "function", problems);
 }
 
 void filters_free(struct filters *filters)

@@ -53,27 +53,19 @@ struct filter_options {
 	bool source_level;
 	uint64_t count_limit; /* 0 for none */
 
-	/* With commas between */
-	const char *c_extensions;
-	const char *other_extensions;
-
 	int32_t end_lines; /* an enum end_lines */
 	uint32_t lookahead;
 	uint32_t trivial_lines;
 	bool bitwise_conditions;
 	bool blank_if_hit;
 	bool drop_reached;
+
+	/* These patterns need not match anything. */
+	bool omitted_may_be_idle;
+	bool erased_may_be_idle;
 };
 
-#define C_EXTENSIONS                                                  \
-	"c,h,i,C,H,I,cc,cp,cpp,CPP,cxx,c++,ii,hh,hp,hpp,HPP,hxx,h++," \
-	"icc,inl,inc,ipp,tcc,tpp,txx,cppm,ccm,cxxm,c++m,ixx,mpp,cu,cuh,hip,ino,m,mm"
-
-#define FILTER_DEFAULTS                                                \
-	((struct filter_options){ .c_extensions = C_EXTENSIONS,        \
-				  .other_extensions = "java,pl,pm,py", \
-				  .lookahead = 10,                     \
-				  .trivial_lines = 5 })
+#define FILTER_DEFAULTS ((struct filter_options){ .lookahead = 10, .trivial_lines = 5 })
 
 /* A zeroed one may be freed. */
 struct filters {
@@ -97,12 +89,7 @@ static inline bool filters_have(const struct filters *filters, enum filter_kind 
  * False if there is none. */
 bool filters_need_whole(const struct filters *filters, struct buffer *option);
 
-enum language { LANGUAGE_UNKNOWN, LANGUAGE_OTHER, LANGUAGE_C };
-
-enum language filters_language(const struct filters *filters, struct span path);
-
-void filters_report_unused(const struct filters *filters, const string_list *excused,
-			   problem_list *problems);
+void filters_report_unused(const struct filters *filters, problem_list *problems);
 void filters_free(struct filters *filters);
 
 #endif

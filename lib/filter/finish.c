@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "filter/edits.h"
 #include "filter/functions.h"
 #include "filter/letters.h"
 #include "filter/regions.h"
@@ -73,25 +72,33 @@ static bool is_made_up(struct span path)
 	return span_starts_with(path_name(path), SPAN("<")) && span_ends_with(path, SPAN(">"));
 }
 
-/* Reads the text if anything needs it, and leaves only the filters that suit the source. Returns
+/* The filters that suit the language. */
+static uint32_t kinds_for(const struct finisher *finisher, struct language language)
+{
+	const uint32_t unsuited[] = { [FILTERED_AS_NOTHING] = READ_C | READ_ANY | KNOWN_ONLY,
+				      [FILTERED_AS_TEXT] = READ_C,
+				      [FILTERED_AS_C] = 0 };
+
+	return finisher->filters->kinds & ~unsuited[language.filtering];
+}
+
+bool finisher_reads_text(const struct finisher *finisher, const struct source_group *group,
+			 struct language language)
+{
+	return kinds_for(finisher, language) & (MARKERS | READ_ANY | READ_C) ||
+	       finisher->checksums == CHECKSUMS_MADE ||
+	       (filters_have(finisher->filters, FILTER_SOURCE_LEVEL) && has_branches(group));
+}
+
+/* Reads the text if anything needs it, and drops the filters that cannot run without it. Returns
  * false if the source is to be dropped for being missing. */
 static bool fetch_text(const struct finisher *finisher, struct filtering *filtering,
 		       struct source_file *file)
 {
 	struct source_group *const group = filtering->group;
 	const struct span path = group->sources->key.path;
-	const enum language language = filters_language(finisher->filters, path);
+	const bool needs_text = finisher_reads_text(finisher, group, file->language);
 	const bool drops_missing = filters_have(finisher->filters, FILTER_MISSING);
-
-	if (language != LANGUAGE_C)
-		filtering->kinds &=
-			language == LANGUAGE_OTHER ? ~READ_C : ~(READ_C | READ_ANY | KNOWN_ONLY);
-	filtering->is_c = language == LANGUAGE_C;
-
-	const bool needs_text =
-		filtering->kinds & (MARKERS | READ_ANY | READ_C) ||
-		finisher->checksums == CHECKSUMS_MADE ||
-		(filters_have(finisher->filters, FILTER_SOURCE_LEVEL) && has_branches(group));
 
 	if (!needs_text && !drops_missing)
 		return true;
@@ -138,13 +145,12 @@ static bool prepare(const struct finisher *finisher, struct source_group *group,
 static void settle_functions(const struct finisher *finisher, const struct filtering *filtering)
 {
 	const enum end_lines mode = (enum end_lines)finisher->filters->options->end_lines;
-	const struct span extension = path_extension(filtering->group->sources->key.path);
 
 	functions_settle(filtering->group, !finisher->fragment, filtering->problems);
-	/* In Python, one function is too often defined inside another. */
+
 	if (!finisher->fragment &&
 	    (mode == END_LINES_ALWAYS ||
-	     (mode == END_LINES_AUTO && (filtering->is_c || token_among(extension, "java pl pm")))))
+	     (mode == END_LINES_AUTO && !filtering->language.may_nest_functions)))
 		functions_derive_ends(filtering->group);
 }
 
@@ -174,7 +180,8 @@ static bool finish(const struct finisher *finisher, struct source_group *group,
 		   struct source_file *file, problem_list *problems)
 {
 	struct filtering filtering = { .filters = finisher->filters,
-				       .kinds = finisher->filters->kinds,
+				       .kinds = kinds_for(finisher, file->language),
+				       .language = file->language,
 				       .group = group,
 				       .problems = problems };
 
@@ -182,8 +189,7 @@ static bool finish(const struct finisher *finisher, struct source_group *group,
 		return false;
 	if (filters_have(finisher->filters, FILTER_SOURCE_LEVEL))
 		filter_thrown_lines(&filtering);
-	if (finisher->is_capture && filtering.is_c && filtering.text)
-		edits_check(group->sources, filtering.text, filtering.file, problems);
+
 	if (!prepare(finisher, group, problems) && !finisher->keep_clashes)
 		return false;
 	if (!finisher->is_capture)
@@ -206,6 +212,7 @@ static bool finish(const struct finisher *finisher, struct source_group *group,
 void finish_group(const struct finisher *finisher, struct source_group *group,
 		  struct source_file *file, problem_list *problems)
 {
+	group->counts_leaders = filters_have(finisher->filters, FILTER_FUNCTION);
 	if (!finish(finisher, group, file, problems))
 		group->count = 0;
 	group_drop_empty(group);

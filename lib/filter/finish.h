@@ -11,6 +11,7 @@ enum checksums { CHECKSUMS_KEPT, CHECKSUMS_DROPPED, CHECKSUMS_MADE };
 struct finisher {
 	const struct filters *filters;
 	enum checksums checksums;
+	bool heeds_markers; /* where the text is judged: even if the filters for them do not run */
 	bool is_capture;
 	bool reads_fragments; /* so it completes a capture */
 	bool fragment; /* more data will be added later, so leave out what would not commute */
@@ -26,6 +27,10 @@ struct finisher {
 /* Sources that are left with no record are dropped from the group. */
 void finish_group(const struct finisher *finisher, struct source_group *group,
 		  struct source_file *file, problem_list *problems);
+
+/* Whether finish_group() would read the text. */
+bool finisher_reads_text(const struct finisher *finisher, const struct source_group *group,
+			 struct language language);
 
 /* Whether the source at `path` will be read for its markers. */
 bool finisher_seeks_markers(const struct finisher *finisher, struct span path);

@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "base/table.h"
 #include "cxx/demangle.h"
+#include "cxx/families.h"
 
 #define SHORT_NAME(function) SPAN_ARGS(span_first((function)->name, 100))
 
@@ -177,39 +178,14 @@ void functions_derive_ends(struct source_group *group)
 	adopt(group, &sum, derived);
 }
 
-struct instances {
-	struct span stem;
-	const struct function *shortest;
-};
-
-/* For the functions from `first` up to `end`, which start on one line. */
-static void choose_names(const struct function *first, const struct function *end,
-			 struct function *chosen, struct arena *arena)
+static const struct function *shortest_of(const struct family *family)
 {
-	struct instances **const families =
-		arena_array(arena, struct instances *, (size_t)(end - first));
-	struct table by_stem = { 0 };
-	struct buffer stem = { 0 };
+	const struct function *shortest = family->first->function;
 
-	for (const struct function *function = first; function < end; function++) {
-		demangle_stem(function->name, arena, &stem);
-
-		const struct span key = buffer_span(&stem);
-		void **const place =
-			table_enter(&by_stem, arena, hash_bytes(key), table_match_span, &key);
-		struct instances *family = *place;
-
-		if (!family) {
-			family = *place = arena_array(arena, struct instances, 1);
-			*family = (struct instances){ arena_copy(arena, key), function };
-		}
-		if (function->name.size < family->shortest->name.size)
-			family->shortest = function;
-		families[function - first] = family;
-	}
-	for (ptrdiff_t i = 0; i < end - first; i++)
-		chosen[i] = *families[i]->shortest;
-	buffer_free(&stem);
+	for (const struct family_member *member = family->first; member; member = member->next)
+		if (member->function->name.size < shortest->name.size)
+			shortest = member->function;
+	return shortest;
 }
 
 void functions_unite_instances(struct source_group *group, problem_list *problems)
@@ -219,9 +195,20 @@ void functions_unite_instances(struct source_group *group, problem_list *problem
 
 	for (size_t first = 0, end; first < sum.function_count; first = end) {
 		end = source_end_of_aliases(&sum, first);
-		if (end - first > 1)
-			choose_names(sum.functions + first, sum.functions + end, chosen + first,
-				     group->arena);
+		if (end - first == 1)
+			continue;
+
+		const struct family_list families = families_find(
+			sum.functions + first, sum.functions + end, false, group->arena);
+
+		for (const struct family *family = families.items;
+		     family < families.items + families.count; family++) {
+			const struct function *const shortest = shortest_of(family);
+
+			for (const struct family_member *member = family->first; member;
+			     member = member->next)
+				chosen[member->function - sum.functions] = *shortest;
+		}
 	}
 	adopt(group, &sum, chosen);
 	for (size_t i = 0; i < group->count; i++) {

@@ -2,7 +2,6 @@
 
 #include "base/buffer.h"
 #include "base/lines.h"
-#include "cxx/text.h"
 
 /* Every usual word holds this, and its last letter is rare in source code. */
 #define COMMON_PART SPAN("COV")
@@ -88,7 +87,7 @@ static bool has_word(struct span line, const char *prefixes, struct span ending)
 			continue;
 		while (start > line.data && is_word_character(start[-1]))
 			start--;
-		if (token_among((struct span){ start, (size_t)(at - start) }, prefixes))
+		if (span_is_among((struct span){ start, (size_t)(at - start) }, prefixes))
 			return true;
 	}
 	return false;

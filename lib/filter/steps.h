@@ -3,13 +3,15 @@
 #ifndef COVFOLD_FILTER_STEPS_H
 #define COVFOLD_FILTER_STEPS_H
 
+#include "cxx/lexer.h"
 #include "cxx/text.h"
 #include "filter/filters.h"
+#include "path/language.h"
 
 struct filtering {
 	const struct filters *filters;
 	uint32_t kinds; /* those of the filters that suit this source */
-	bool is_c;
+	struct language language;
 	struct source_group *group; /* not empty */
 	struct source_text *text;   /* NULL unless a filter needs it and it can be read */
 	const char *file;           /* where the text was sought */
@@ -37,10 +39,8 @@ void filter_trivial_functions(const struct filtering *filtering);
 void filter_idle_lines(const struct filtering *filtering);
 void check_counts(const struct filtering *filtering);
 
-/* thrown_lines.c: turns the blocks with RANK_OF_THROWN_LINE into lines, or drops them */
+/* source_level.c. The first turns the thrown lines into lines, or drops them. */
 void filter_thrown_lines(const struct filtering *filtering);
-
-/* source_level.c: the part of --source-level that needs the text, or does without it */
 void filter_to_source_level(const struct filtering *filtering);
 
 #endif

@@ -76,10 +76,48 @@ void rule_patterns_free(struct rule_patterns *set)
 	pattern_index_free(set->index);
 }
 
+static void list_limit(struct gate_rules *rules, enum kind kind, struct percent limit)
+{
+	for (size_t i = 0; limit.is_set && i < rules->all_limits[kind].count; i++)
+		limit.is_set = rules->all_limits[kind].items[i].billionths != limit.billionths;
+	if (limit.is_set)
+		*vector_push(&rules->all_limits[kind]) = limit;
+}
+
+static void list_limits(struct gate_rules *rules, const struct percent limits[KINDS],
+			const struct changed_limits *changed)
+{
+	for (enum kind kind = 0; kind < KINDS; kind++)
+		list_limit(rules, kind, limits[kind]);
+	list_limit(rules, KIND_LINES, changed->lines);
+	list_limit(rules, KIND_BRANCHES, changed->branches);
+}
+
+void rules_list_limits(struct gate_rules *rules)
+{
+	list_limits(rules, rules->total, &rules->changed);
+	list_limits(rules, rules->per_file, &rules->changed);
+	for (size_t i = 0; i < rules->components.count; i++)
+		list_limits(rules, rules->components.items[i].limits,
+			    &rules->components.items[i].changed);
+}
+
+struct percent rules_missed_limit(const struct gate_rules *rules, enum kind kind,
+				  struct ratio ratio)
+{
+	struct percent missed = { 0 };
+
+	for (size_t i = 0; i < rules->all_limits[kind].count; i++)
+		missed = lower_missed_limit(ratio, missed, rules->all_limits[kind].items[i]);
+	return missed;
+}
+
 void rules_free(struct gate_rules *rules)
 {
 	for (size_t i = 0; i < rules->components.count; i++)
 		vector_free(&rules->components.items[i].paths);
 	vector_free(&rules->components);
 	vector_free(&rules->may_lack_data);
+	for (enum kind kind = 0; kind < KINDS; kind++)
+		vector_free(&rules->all_limits[kind]);
 }

@@ -40,7 +40,17 @@ struct gate_rules {
 	struct percent max_drop;
 	struct count_limit max_lost;
 	uint32_t drop_kinds; /* a bit for each kind; none means lines */
+
+	VECTOR(struct percent) all_limits[KINDS]; /* after rules_list_limits(): each once */
 };
+
+/* Call it once the rules are complete. */
+void rules_list_limits(struct gate_rules *rules);
+
+/* The lowest limit of any rule that the rate misses; it is not set if there is none. Every report
+ * prints a rate with this, so that the same rate looks the same wherever it stands. */
+struct percent rules_missed_limit(const struct gate_rules *rules, enum kind kind,
+				  struct ratio ratio);
 
 /* Lists of patterns, ready to be held against many paths. Zero it to begin.
  *

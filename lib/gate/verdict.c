@@ -1,139 +1,218 @@
 #include "gate/verdict.h"
 
-#include <inttypes.h>
+/* A new result passes, until it is decided otherwise. It is valid until the next is added. */
+static struct rule_result *add_result(struct verdict *verdict, enum rule rule,
+				      const struct component *component)
+{
+	struct rule_result *const result = vector_push(&verdict->results);
 
-#include "gate/ruling.h"
+	*result = (struct rule_result){ rule, component, .list = CHANGE_LISTS };
+	return result;
+}
 
-#define NO_BASELINE "no --baseline was given"
+static void decide(struct rule_result *result, enum outcome outcome, enum reason reason)
+{
+	result->outcome = outcome;
+	result->reason = reason;
+}
 
-static void judge_limits(struct verdict *verdict, const char *scope, const struct totals *totals,
-			 const struct percent limits[KINDS])
+static void fall_short(struct rule_result *result, uint64_t shortfall)
+{
+	result->shortfall = shortfall;
+	if (shortfall > 0)
+		decide(result, OUTCOME_FAILED, REASON_FIGURE);
+}
+
+/* It fails if the ratio is empty. */
+static struct rule_result *add_rate(struct verdict *verdict, enum rule rule,
+				    const struct component *component, enum kind kind,
+				    struct ratio ratio, struct percent percent)
+{
+	struct rule_result *const result = add_result(verdict, rule, component);
+
+	result->kind = kind;
+	result->ratio = ratio;
+	result->percent = percent;
+	if (ratio.found == 0)
+		decide(result, OUTCOME_FAILED, REASON_NO_DATA);
+	return result;
+}
+
+static struct rule_result *add_count(struct verdict *verdict, enum rule rule,
+				     const struct component *component, uint64_t count,
+				     uint64_t most, enum change_list list)
+{
+	struct rule_result *const result = add_result(verdict, rule, component);
+
+	result->count = count;
+	result->most = most;
+	result->list = list;
+	fall_short(result, subtract_saturating(count, most));
+	return result;
+}
+
+static void judge_rates(struct verdict *verdict, const struct component *component,
+			const struct totals *totals, const struct percent limits[KINDS])
 {
 	for (enum kind kind = 0; kind < KINDS; kind++) {
 		const struct ratio ratio = totals_of(totals, kind);
 
 		if (limits[kind].is_set)
-			fall_short(verdict,
-				   add_rate(verdict, scope, kind, ratio,
-					    percent_text(verdict, "at least ", limits[kind], "%")),
-				   percent_shortfall(ratio, limits[kind]), kind);
+			fall_short(
+				add_rate(verdict, RULE_RATE, component, kind, ratio, limits[kind]),
+				percent_shortfall(ratio, limits[kind]));
 	}
 }
 
-static void judge_files(struct verdict *verdict, const struct tally *tally, enum kind kind)
+static void judge_files(struct verdict *verdict, const struct sums *sums, enum kind kind)
 {
-	const struct percent limit = tally->rules->per_file[kind];
-	const struct ranking *const low = &tally->too_low[kind];
-	struct ruling *const ruling = add_ruling(verdict, "per file", kind_name(kind),
-						 percent_text(verdict, "at least ", limit, "%"));
+	struct rule_result *const result = add_result(verdict, RULE_FILE_RATE, NULL);
 
-	if (totals_of(&tally->all.now, kind).found == 0) {
-		decide(ruling, OUTCOME_FAILED,
-		       verdict_text(verdict, "no data on %s", kind_name(kind)));
-		return;
-	}
-	ruling->figure = verdict_text(verdict, "%" PRIu64 " of %" PRIu64 " below", low->offered,
-				      tally->all.now.sources);
-	fall_short(verdict, ruling, tally->shortfalls[kind], kind);
-	for (size_t i = 0; i < low->worst.count; i++) {
-		const struct ranked *const file = &low->worst.items[i];
-
-		*vector_push(&ruling->details) = verdict_text(
-			verdict, "%s: %s, %s", file->path, figure_text(verdict, file->ratio),
-			more_text(verdict, percent_shortfall(file->ratio, limit), kind));
-	}
-	ruling->more_details = low->offered - low->worst.count;
+	result->kind = kind;
+	result->percent = sums->rules->per_file[kind];
+	result->count = sums->too_low[kind].offered;
+	if (totals_of(&sums->all.now, kind).found == 0)
+		decide(result, OUTCOME_FAILED, REASON_NO_DATA);
+	fall_short(result, sums->shortfalls[kind]);
 }
 
 /* A component that the baseline lacks may be new, unless the diff shows that it is not, or the
  * baseline has none of the sources at all. */
-static bool may_be_new(const struct evidence *evidence, const struct figures *figures)
+static bool may_be_new(const struct sums *sums, const struct subtotal *component)
 {
-	return figures != &evidence->tally->all && evidence->tally->all.compared_sources > 0 &&
-	       !(evidence->changes && figures->old_sources > 0 &&
-		 figures->delta.before.sources == 0);
+	return sums->all.compared_sources > 0 && !(sums->has_diff && component->old_sources > 0 &&
+						   component->changes.before.sources == 0);
 }
 
-static const char *drop_text(struct verdict *verdict, struct ratio before, struct percent drop)
+static void judge_drop(struct verdict *verdict, const struct sums *sums,
+		       const struct component *component, const struct subtotal *subtotal,
+		       struct percent drop)
 {
-	const char *const rate = before.found ? verdict_text(verdict, "%s (the baseline)",
-							     rate_text(verdict, before))
-					      : "the baseline";
-
-	if (drop.billionths == 0)
-		return verdict_text(verdict, "at least %s", rate);
-	return verdict_text(verdict, "%s below %s", percent_text(verdict, "at most ", drop, ""),
-			    rate);
-}
-
-static void judge_drop(struct verdict *verdict, const struct evidence *evidence, const char *scope,
-		       const struct figures *figures, struct percent drop)
-{
-	const uint32_t kinds = evidence->tally->rules->drop_kinds;
+	const uint32_t kinds = sums->rules->drop_kinds;
 
 	for (enum kind kind = 0; drop.is_set && kind < KINDS; kind++) {
 		if (kinds ? !(kinds & 1U << kind) : kind != KIND_LINES)
 			continue;
 
-		const struct ratio now = totals_of(&figures->now, kind);
-		const struct ratio before = totals_of(&figures->delta.before, kind);
-		struct ruling *const ruling =
-			add_rate(verdict, verdict_text(verdict, "%s against baseline", scope), kind,
-				 now, drop_text(verdict, before, drop));
+		struct rule_result *const result = add_rate(verdict, RULE_DROP, component, kind,
+							    totals_of(&subtotal->now, kind), drop);
 
+		result->before = totals_of(&subtotal->changes.before, kind);
 		if (kind != KIND_CONDITIONS)
-			ruling->listing = &verdict->listings[DELTA_LOST + kind];
-		if (!evidence->digest)
-			decide(ruling, OUTCOME_SKIPPED, NO_BASELINE);
-		else if (before.found == 0)
-			decide(ruling,
-			       may_be_new(evidence, figures) ? OUTCOME_SKIPPED : OUTCOME_FAILED,
-			       verdict_text(verdict, "the baseline has no data on %s",
-					    kind_name(kind)));
+			result->list = LOST_COVERAGE + kind;
+		if (!sums->has_baseline)
+			decide(result, OUTCOME_SKIPPED, REASON_NO_BASELINE);
+		else if (result->before.found == 0)
+			decide(result,
+			       component && may_be_new(sums, subtotal) ? OUTCOME_SKIPPED
+								       : OUTCOME_FAILED,
+			       REASON_BASELINE_LACKS_KIND);
 		else
-			fall_short(verdict, ruling, percent_shortfall_from(now, before, drop),
-				   kind);
+			fall_short(result,
+				   percent_shortfall_from(result->ratio, result->before, drop));
 	}
 }
 
-static void judge_lost(struct verdict *verdict, const struct evidence *evidence)
+static void judge_lost(struct verdict *verdict, const struct sums *sums)
 {
-	const struct figures *const all = &evidence->tally->all;
-	struct ruling *const ruling = add_count(verdict, "total against baseline", "lost lines",
-						all->delta.categories[KIND_LINES][CATEGORY_LBC],
-						evidence->tally->rules->max_lost.count);
+	struct rule_result *const result =
+		add_count(verdict, RULE_LOST_LINES, NULL,
+			  sums->all.changes.categories[KIND_LINES][CATEGORY_LBC],
+			  sums->rules->max_lost.count, LOST_COVERAGE);
 
-	ruling->listing = &verdict->listings[DELTA_LOST];
-	if (all->compared_sources > 0)
-		return;
-	ruling->figure = "-";
-	if (evidence->digest)
-		decide(ruling, OUTCOME_FAILED, "the baseline has none of these sources");
+	if (!sums->has_baseline)
+		decide(result, OUTCOME_SKIPPED, REASON_NO_BASELINE);
+	else if (sums->all.compared_sources == 0)
+		decide(result, OUTCOME_FAILED, REASON_BASELINE_LACKS_SOURCES);
+}
+
+static void judge_changed_rate(struct rule_result *result, const struct changed_limits *limits,
+			       const struct change_counts *counts)
+{
+	result->most = limits->min_lines;
+	if (result->ratio.found == 0)
+		decide(result, OUTCOME_PASSED, REASON_NOTHING_CHANGED);
+	else if (added_lines_ratio(counts).found < limits->min_lines)
+		decide(result, OUTCOME_PASSED, REASON_FEW_LINES);
 	else
-		decide(ruling, OUTCOME_SKIPPED, NO_BASELINE);
+		fall_short(result, percent_shortfall(result->ratio, result->percent));
 }
 
-static void judge_components(struct verdict *verdict, const struct evidence *evidence)
+static void judge_changed_lines(struct verdict *verdict, const struct component *component,
+				const struct changed_limits *limits,
+				const struct change_counts *counts)
 {
-	const struct gate_rules *const rules = evidence->tally->rules;
+	struct rule_result *const result =
+		add_rate(verdict, RULE_CHANGED_RATE, component, KIND_LINES,
+			 added_lines_ratio(counts), limits->lines);
 
-	for (size_t i = 0; i < rules->components.count; i++) {
-		const struct component *const component = &rules->components.items[i];
-		const struct figures *const figures = &evidence->tally->components[i];
-		const char *const scope = verdict_text(verdict, "component %s", component->name);
+	result->count = counts->stale_lines;
+	result->unmeasured = counts->accounts[ACCOUNT_UNMEASURED];
+	result->list = counts->stale_lines > 0 ? ADDED_STALE : ADDED_MISSED;
+	if (counts->stale_lines > 0)
+		decide(result, OUTCOME_FAILED, REASON_STALE_LINES);
+	else
+		judge_changed_rate(result, limits, counts);
+}
 
-		if (figures->now.sources == 0) {
-			decide(add_ruling(verdict, scope, "files", "at least 1"), OUTCOME_FAILED,
-			       "its paths match no file");
-			continue;
-		}
-		judge_limits(verdict, scope, &figures->now, component->limits);
-		if (evidence->digest || component->max_drop.is_set)
-			judge_drop(verdict, evidence, scope, figures,
-				   component->max_drop.is_set ? component->max_drop
-							      : rules->max_drop);
-		judge_component_changes(verdict, evidence, i);
+static void judge_changes(struct verdict *verdict, const struct sums *sums,
+			  const struct component *component, const struct changed_limits *limits,
+			  const struct change_counts *counts)
+{
+	const size_t first = verdict->results.count;
+
+	if (limits->lines.is_set)
+		judge_changed_lines(verdict, component, limits, counts);
+	if (limits->branches.is_set) {
+		struct rule_result *const result =
+			add_rate(verdict, RULE_CHANGED_RATE, component, KIND_BRANCHES,
+				 counts->added_branches, limits->branches);
+
+		result->list = ADDED_MISSED_BRANCHES;
+		if (sums->all.now.branches.found > 0)
+			judge_changed_rate(result, limits, counts);
 	}
+	if (limits->max_missed.is_set)
+		add_count(verdict, RULE_MISSED_LINES, component, counts->accounts[ACCOUNT_MISSED],
+			  limits->max_missed.count, ADDED_MISSED)
+			->ratio = added_lines_ratio(counts);
+	if (limits->max_unmeasured.is_set)
+		add_count(verdict, RULE_UNMEASURED_LINES, component,
+			  counts->accounts[ACCOUNT_UNMEASURED], limits->max_unmeasured.count,
+			  ADDED_UNMEASURED);
+	for (size_t i = first; !sums->has_diff && i < verdict->results.count; i++)
+		decide(&verdict->results.items[i], OUTCOME_SKIPPED, REASON_NO_DIFF);
+}
+
+/* These need no rule: changed code that has no data always fails. */
+static void judge_missing_data(struct verdict *verdict, const struct sums *sums)
+{
+	const uint64_t stale_lines = sums->all.changes.stale_lines;
+	uint64_t units = 0;
+
+	for (size_t i = 0; i < sums->changed_count; i++)
+		units += sums->changed[i].lack == UNIT_LACKS_DATA;
+	if (stale_lines > 0 && !sums->rules->changed.lines.is_set)
+		add_count(verdict, RULE_STALE_LINES, NULL, stale_lines, 0, ADDED_STALE)->reason =
+			REASON_STALE_LINES;
+	if (units > 0)
+		add_count(verdict, RULE_FILES_WITHOUT_DATA, NULL, units, 0, CHANGE_LISTS)
+			->shortfall = 0;
+}
+
+static void judge_component(struct verdict *verdict, const struct sums *sums,
+			    const struct component *component, const struct subtotal *subtotal)
+{
+	if (subtotal->now.sources == 0) {
+		add_result(verdict, RULE_HAS_FILES, component)->outcome = OUTCOME_FAILED;
+		return;
+	}
+	judge_rates(verdict, component, &subtotal->now, component->limits);
+	if (sums->has_baseline || component->max_drop.is_set)
+		judge_drop(verdict, sums, component, subtotal,
+			   component->max_drop.is_set ? component->max_drop
+						      : sums->rules->max_drop);
+	judge_changes(verdict, sums, component, &component->changed, &subtotal->changes);
 }
 
 static bool has_drop_rule(const struct gate_rules *rules)
@@ -148,55 +227,48 @@ size_t verdict_count(const struct verdict *verdict, enum outcome outcome)
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < verdict->rulings.count; i++)
-		count += verdict->rulings.items[i].outcome == outcome;
+	for (size_t i = 0; i < verdict->results.count; i++)
+		count += verdict->results.items[i].outcome == outcome;
 	return count;
 }
 
 /* A figure from part of the data can prove nothing. */
 static void doubt_passes(struct verdict *verdict)
 {
-	for (size_t i = 0; i < verdict->rulings.count; i++)
-		if (verdict->rulings.items[i].outcome == OUTCOME_PASSED)
-			decide(&verdict->rulings.items[i], OUTCOME_SKIPPED, "data was lost");
-	decide(add_ruling(verdict, "input", "errors", "at most 0"), OUTCOME_FAILED,
-	       "data was lost, so the figures are incomplete");
+	for (size_t i = 0; i < verdict->results.count; i++)
+		if (verdict->results.items[i].outcome == OUTCOME_PASSED)
+			decide(&verdict->results.items[i], OUTCOME_SKIPPED, REASON_LOST_DATA);
+	add_result(verdict, RULE_HAS_ALL_DATA, NULL)->outcome = OUTCOME_FAILED;
 }
 
-void verdict_reach(struct verdict *verdict, const struct evidence *evidence)
+void verdict_reach(struct verdict *verdict, const struct sums *sums, bool needs_rules,
+		   bool lost_data)
 {
-	const struct tally *const tally = evidence->tally;
-	const struct gate_rules *const rules = tally->rules;
+	const struct gate_rules *const rules = sums->rules;
 
-	judge_limits(verdict, "total", &tally->all.now, rules->total);
-	judge_drop(verdict, evidence, "total", &tally->all, rules->max_drop);
+	judge_rates(verdict, NULL, &sums->all.now, rules->total);
+	judge_drop(verdict, sums, NULL, &sums->all, rules->max_drop);
 	if (rules->max_lost.is_set)
-		judge_lost(verdict, evidence);
+		judge_lost(verdict, sums);
 	for (enum kind kind = 0; kind < KINDS; kind++)
 		if (rules->per_file[kind].is_set)
-			judge_files(verdict, tally, kind);
-	judge_components(verdict, evidence);
-	judge_changes(verdict, evidence);
-	if (evidence->digest)
-		list_differences(verdict, evidence);
-	if (evidence->needs_rules && evidence->digest && !has_drop_rule(rules))
-		decide(add_ruling(verdict, "baseline", "rules", "at least 1"), OUTCOME_FAILED,
-		       "no rule uses it; set max-drop or max-lost");
-	if (evidence->needs_rules &&
-	    verdict_count(verdict, OUTCOME_SKIPPED) == verdict->rulings.count)
-		decide(add_ruling(verdict, "gate", "rules", "at least 1"), OUTCOME_FAILED,
-		       "no rule applies; set one in .covfold.yaml, or give --fail-under-lines");
-	if (evidence->lost_data && verdict->rulings.count > 0)
+			judge_files(verdict, sums, kind);
+	for (size_t i = 0; i < rules->components.count; i++)
+		judge_component(verdict, sums, &rules->components.items[i], &sums->components[i]);
+	judge_changes(verdict, sums, NULL, &rules->changed, &sums->all.changes);
+	judge_missing_data(verdict, sums);
+	if (needs_rules && sums->has_baseline && !has_drop_rule(rules))
+		add_result(verdict, RULE_USES_BASELINE, NULL)->outcome = OUTCOME_FAILED;
+	if (needs_rules && verdict_count(verdict, OUTCOME_SKIPPED) == verdict->results.count)
+		add_result(verdict, RULE_HAS_RULES, NULL)->outcome = OUTCOME_FAILED;
+	if (lost_data && verdict->results.count > 0)
 		doubt_passes(verdict);
 	verdict->passed = verdict_count(verdict, OUTCOME_FAILED) == 0;
 }
 
-void verdict_free(struct verdict *verdict)
+void verdict_of_totals(struct verdict *verdict, const struct totals *totals,
+		       const struct percent limits[KINDS])
 {
-	for (size_t i = 0; i < verdict->rulings.count; i++)
-		vector_free(&verdict->rulings.items[i].details);
-	vector_free(&verdict->rulings);
-	for (size_t i = 0; i < LISTINGS; i++)
-		vector_free(&verdict->listings[i].items);
-	arena_free(&verdict->arena);
+	judge_rates(verdict, NULL, totals, limits);
+	verdict->passed = verdict_count(verdict, OUTCOME_FAILED) == 0;
 }

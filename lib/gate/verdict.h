@@ -1,65 +1,81 @@
-/* The verdict: every rule of a gate with its figure, and whether it holds.
+/* The verdict: how each rule of a gate came out, in numbers. report/words.h has the words.
  *
  * A rule that has nothing to go by fails, and so does a gate with no rule. */
 #ifndef COVFOLD_GATE_VERDICT_H
 #define COVFOLD_GATE_VERDICT_H
 
-#include "diff/changes.h"
-#include "gate/digest.h"
-#include "gate/tally.h"
+#include "gate/sums.h"
 
 enum outcome { OUTCOME_PASSED, OUTCOME_FAILED, OUTCOME_SKIPPED };
 
-/* The lists that go with a verdict: one for each enum delta_list, with items like "a.c:4-6", and
- * then these. */
-enum { LISTING_FILES = DELTA_LISTS, LISTING_HEADERS, LISTINGS };
+enum rule {
+	/* These hold `ratio` against `percent`. */
+	RULE_RATE,
+	RULE_CHANGED_RATE,
+	RULE_DROP,      /* which is how far it may be below `before` */
+	RULE_FILE_RATE, /* of each file; `count` is how many miss it */
 
-struct verdict_list {
-	string_list items;
-	uint64_t more; /* that are left out */
+	/* These hold `count` against `most`. */
+	RULE_LOST_LINES,
+	RULE_MISSED_LINES,
+	RULE_UNMEASURED_LINES,
+	RULE_STALE_LINES,
+	RULE_FILES_WITHOUT_DATA,
+
+	/* These are in a verdict only if they fail. */
+	RULE_HAS_FILES,
+	RULE_USES_BASELINE,
+	RULE_HAS_RULES,
+	RULE_HAS_ALL_DATA,
+	RULES
 };
 
-struct listing_name {
-	const char *key; /* for JSON */
-	const char *title;
+/* Why a rule came out as it did, if its own figure and limit do not say. */
+enum reason {
+	REASON_FIGURE,
+	REASON_NO_DATA, /* of its kind */
+	REASON_NO_DIFF,
+	REASON_NO_BASELINE,
+	REASON_BASELINE_LACKS_KIND,
+	REASON_BASELINE_LACKS_SOURCES,
+	REASON_STALE_LINES, /* `count` of them */
+	REASON_NOTHING_CHANGED,
+	REASON_FEW_LINES, /* fewer than `most` changed */
+	REASON_LOST_DATA,
 };
 
-extern const struct listing_name listing_names[LISTINGS];
+struct rule_result {
+	enum rule rule;
+	const struct component *component; /* NULL for all the sources */
+	enum kind kind;
 
-/* No text is NULL. */
-struct ruling {
-	const char *scope;   /* "total", "component core" */
-	const char *measure; /* "lines" */
-	const char *figure;  /* "76.2% (16/21)" */
-	const char *limit;   /* "at least 80%" */
-	enum outcome outcome;
-	const char *remark; /* what would meet it, or why there is no figure */
 	struct ratio ratio;
-	uint64_t shortfall;
-	string_list details;   /* such as the files at fault, the worst first */
-	uint64_t more_details; /* that are not listed */
-	const struct verdict_list
-		*listing; /* the verdict's lines that explain a failure; may be NULL */
+	struct ratio before;
+	struct percent percent;
+	uint64_t count;
+	uint64_t most;
+
+	enum outcome outcome;
+	enum reason reason;
+	uint64_t shortfall;  /* how many more hits would meet it, or how many too many there are */
+	uint64_t unmeasured; /* the changed lines that a rate of lines leaves out */
+	enum change_list list; /* the lines that explain a failure, or CHANGE_LISTS */
 };
 
-struct evidence {
-	const struct tally *tally;
-	const struct changes *changes; /* NULL without a diff */
-	const struct digest *digest;   /* NULL without a baseline */
-	bool needs_rules;              /* having none that applies is a failure */
-	bool lost_data;
-};
-
-/* Zero it to begin. It must not move. */
+/* Zero it to begin, and free the results. */
 struct verdict {
-	VECTOR(struct ruling) rulings;
+	VECTOR(struct rule_result) results;
 	bool passed;
-	struct verdict_list listings[LISTINGS];
-	struct arena arena;
 };
 
-void verdict_reach(struct verdict *verdict, const struct evidence *evidence);
+/* `needs_rules` makes it a failure if none applies. With `lost_data`, no rule passes. */
+void verdict_reach(struct verdict *verdict, const struct sums *sums, bool needs_rules,
+		   bool lost_data);
+
+/* A verdict on the totals alone. */
+void verdict_of_totals(struct verdict *verdict, const struct totals *totals,
+		       const struct percent limits[KINDS]);
+
 size_t verdict_count(const struct verdict *verdict, enum outcome outcome);
-void verdict_free(struct verdict *verdict);
 
 #endif

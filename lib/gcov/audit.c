@@ -46,7 +46,7 @@ static bool is_culprit(const struct table *culprits, const char *path)
 	return culprits->count && table_find(culprits, hash_bytes(span_of(path)), same_text, path);
 }
 
-void audit_take(struct audit *audit, const struct plan *plan, const problem_list *problems)
+void audit_take(struct audit *audit, const struct pairs *pairs, const problem_list *problems)
 {
 	struct arena arena = { 0 };
 	struct table culprits = { 0 };
@@ -60,8 +60,8 @@ void audit_take(struct audit *audit, const struct plan *plan, const problem_list
 		*table_enter(&culprits, &arena, hash_bytes(span_of(path)), same_text, path) = path;
 		*vector_push(&audit->files[fate]) = path;
 	}
-	for (size_t i = 0; i < plan->units.count; i++) {
-		const struct unit *const unit = &plan->units.items[i];
+	for (size_t i = 0; i < pairs->units.count; i++) {
+		const struct unit *const unit = &pairs->units.items[i];
 
 		if (is_culprit(&culprits, unit->notes->path))
 			continue;
@@ -69,9 +69,9 @@ void audit_take(struct audit *audit, const struct plan *plan, const problem_list
 			if (!is_culprit(&culprits, unit->counts[k]->path))
 				*vector_push(&audit->files[FATE_PAIRED]) = unit->counts[k]->path;
 	}
-	for (size_t i = 0; i < plan->never_run.count; i++)
-		if (!is_culprit(&culprits, plan->never_run.items[i]))
-			*vector_push(&audit->files[FATE_NEVER_RUN]) = plan->never_run.items[i];
+	for (size_t i = 0; i < pairs->never_run.count; i++)
+		if (!is_culprit(&culprits, pairs->never_run.items[i]))
+			*vector_push(&audit->files[FATE_NEVER_RUN]) = pairs->never_run.items[i];
 
 	for (enum fate fate = 0; fate < FATES; fate++)
 		vector_sort(&audit->files[fate], compare_strings);

@@ -22,7 +22,7 @@ struct audit {
 	string_list files[FATES];
 };
 
-void audit_take(struct audit *audit, const struct plan *plan, const problem_list *problems);
+void audit_take(struct audit *audit, const struct pairs *pairs, const problem_list *problems);
 void audit_free(struct audit *audit);
 
 const char *fate_name(enum fate fate);

@@ -158,8 +158,7 @@ static struct notes_file *probe_notes(struct pairing *pairing, const char *path)
 static struct notes_file *notes_beside(struct pairing *pairing, const struct file_entry *counts,
 				       struct span stem)
 {
-	struct notes_file *const notes =
-		table_find(&pairing->notes_by_stem, hash_bytes(stem), table_match_span, &stem);
+	struct notes_file *const notes = table_find_span(&pairing->notes_by_stem, stem);
 
 	if (notes || !counts->named)
 		return notes;
@@ -316,13 +315,14 @@ static void report_orphan(const struct orphan *orphan, problem_list *problems)
 			     "no notes file (.gcno) was found");
 }
 
-static void add_unit(struct plan *plan, const struct notes_file *notes)
+static void add_unit(struct pairs *pairs, const struct notes_file *notes)
 {
 	struct unit unit = {
 		.notes = notes->file,
-		.counts = arena_array(&plan->arena, const struct file_entry *, notes->counts_count),
+		.counts =
+			arena_array(&pairs->arena, const struct file_entry *, notes->counts_count),
 		.counts_count = notes->counts_count,
-		.tests = arena_array(&plan->arena, const char *, notes->counts_count),
+		.tests = arena_array(&pairs->arena, const char *, notes->counts_count),
 		.key = notes->file->below ? notes->file->path + notes->file->below
 					  : path_name(span_of(notes->file->path)).data,
 	};
@@ -333,7 +333,7 @@ static void add_unit(struct plan *plan, const struct notes_file *notes)
 		unit.counts[--place] = counts->file;
 		unit.tests[place] = counts->test;
 	}
-	*vector_push(&plan->units) = unit;
+	*vector_push(&pairs->units) = unit;
 }
 
 static int compare_units(const void *left, const void *right)
@@ -342,14 +342,14 @@ static int compare_units(const void *left, const void *right)
 		      ((const struct unit *)right)->notes->path);
 }
 
-static void make_units(struct pairing *pairing, struct plan *plan)
+static void make_units(struct pairing *pairing, struct pairs *pairs)
 {
 	for (size_t i = 0; i < pairing->notes.count; i++) {
 		const struct notes_file *const notes = pairing->notes.items[i];
 
 		if (notes->counts_count > 0) {
 			first_sight(pairing, notes->file);
-			add_unit(plan, notes);
+			add_unit(pairs, notes);
 		}
 	}
 	for (size_t i = 0; i < pairing->notes.count; i++) {
@@ -357,11 +357,11 @@ static void make_units(struct pairing *pairing, struct plan *plan)
 
 		if (notes->counts_count > 0 || !first_sight(pairing, notes->file))
 			continue;
-		*vector_push(&plan->never_run) = notes->file->path;
+		*vector_push(&pairs->never_run) = notes->file->path;
 		if (notes->named || pairing->request->scope != PAIR_COUNTED)
-			add_unit(plan, notes);
+			add_unit(pairs, notes);
 	}
-	vector_sort(&plan->units, compare_units);
+	vector_sort(&pairs->units, compare_units);
 }
 
 static void collect_notes(struct pairing *pairing)
@@ -378,9 +378,9 @@ static void collect_notes(struct pairing *pairing)
 	suffix_index_close(&pairing->build_notes, pairing->arena);
 }
 
-void pairing_plan(const struct pairing_request *request, struct plan *plan, problem_list *problems)
+void pairs_find(const struct pairing_request *request, struct pairs *pairs, problem_list *problems)
 {
-	struct pairing pairing = { .request = request, .arena = &plan->arena };
+	struct pairing pairing = { .request = request, .arena = &pairs->arena };
 
 	collect_notes(&pairing);
 	for (size_t i = 0; i < request->inputs->count; i++) {
@@ -400,7 +400,7 @@ void pairing_plan(const struct pairing_request *request, struct plan *plan, prob
 		if (first_sight_in_test(&pairing, orphan->file, test_of(&pairing, orphan->file)))
 			report_orphan(orphan, problems);
 	}
-	make_units(&pairing, plan);
+	make_units(&pairing, pairs);
 
 	vector_free(&pairing.notes);
 	vector_free(&pairing.build_notes.entries);
@@ -408,19 +408,19 @@ void pairing_plan(const struct pairing_request *request, struct plan *plan, prob
 	vector_free(&pairing.orphans);
 }
 
-void plan_keep_shard(struct plan *plan, uint32_t index, uint32_t count)
+void pairs_keep_shard(struct pairs *pairs, uint32_t index, uint32_t count)
 {
 	size_t kept = 0;
 
-	for (size_t i = 0; i < plan->units.count; i++)
-		if (hash_bytes(span_of(plan->units.items[i].key)) % count == index - 1)
-			plan->units.items[kept++] = plan->units.items[i];
-	plan->units.count = kept;
+	for (size_t i = 0; i < pairs->units.count; i++)
+		if (hash_bytes(span_of(pairs->units.items[i].key)) % count == index - 1)
+			pairs->units.items[kept++] = pairs->units.items[i];
+	pairs->units.count = kept;
 }
 
-void plan_free(struct plan *plan)
+void pairs_free(struct pairs *pairs)
 {
-	vector_free(&plan->units);
-	vector_free(&plan->never_run);
-	arena_free(&plan->arena);
+	vector_free(&pairs->units);
+	vector_free(&pairs->never_run);
+	arena_free(&pairs->arena);
 }

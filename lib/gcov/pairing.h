@@ -51,18 +51,18 @@ struct pairing_request {
 typedef VECTOR(struct unit) unit_list;
 
 /* Zero it to begin. It borrows the request's files. */
-struct plan {
+struct pairs {
 	struct arena arena;
 	unit_list units;       /* by path, as neighbours share headers */
 	string_list never_run; /* notes without counts, whether or not they are units */
 };
 
 /* Counts files that find no notes are added to `problems`. */
-void pairing_plan(const struct pairing_request *request, struct plan *plan, problem_list *problems);
+void pairs_find(const struct pairing_request *request, struct pairs *pairs, problem_list *problems);
 
 /* Keeps the units of shard `index`, from 1 to `count`. A unit's shard depends only on its key. */
-void plan_keep_shard(struct plan *plan, uint32_t index, uint32_t count);
+void pairs_keep_shard(struct pairs *pairs, uint32_t index, uint32_t count);
 
-void plan_free(struct plan *plan);
+void pairs_free(struct pairs *pairs);
 
 #endif

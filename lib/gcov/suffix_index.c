@@ -72,8 +72,7 @@ static void enter_tail(struct table *table, const struct suffix_entry *entry, ui
 
 static const struct suffix_entry *find_tail(const struct table *table, struct span text)
 {
-	const struct tail *const tail =
-		table_find(table, hash_bytes(text), table_match_span, &text);
+	const struct tail *const tail = table_find_span(table, text);
 
 	return tail ? tail->entry : NULL;
 }

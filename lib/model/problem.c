@@ -90,3 +90,25 @@ void problems_free(problem_list *problems)
 		release(&problems->items[i]);
 	vector_free(problems);
 }
+
+enum problem_kind problems_first_error(const problem_list *problems,
+				       const struct severities *severities)
+{
+	enum problem_kind first = PROBLEM_KINDS;
+
+	for (size_t i = 0; i < problems->count; i++) {
+		const enum problem_kind kind = problems->items[i].kind;
+
+		if (severities->of[kind] == SEVERITY_ERROR && kind < first)
+			first = kind;
+	}
+	return first;
+}
+
+bool problems_lost_data(const problem_list *problems, size_t first)
+{
+	for (size_t i = first; i < problems->count; i++)
+		if (problem_loses_data(problems->items[i].kind))
+			return true;
+	return false;
+}

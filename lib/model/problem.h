@@ -2,7 +2,7 @@
  * reported together at the end.
  *
  * lib/ only describes them. Whether a kind is an error or a warning, how it is printed and which
- * exit status follows is decided in src/driver/problem_table.c. */
+ * exit status follows is decided in src/ui/problem_table.c. */
 #ifndef COVFOLD_MODEL_PROBLEM_H
 #define COVFOLD_MODEL_PROBLEM_H
 
@@ -132,5 +132,18 @@ void problems_sort(problem_list *problems);
 
 /* Leaves the list empty and fit for reuse. */
 void problems_free(problem_list *problems);
+
+enum severity { SEVERITY_SILENT, SEVERITY_WARNING, SEVERITY_ERROR };
+
+struct severities {
+	enum severity of[PROBLEM_KINDS];
+};
+
+/* The first kind among the problems that is an error, or PROBLEM_KINDS. */
+enum problem_kind problems_first_error(const problem_list *problems,
+				       const struct severities *severities);
+
+/* Whether any of them, from the index `first` on, has lost data. */
+bool problems_lost_data(const problem_list *problems, size_t first);
 
 #endif

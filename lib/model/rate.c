@@ -1,8 +1,10 @@
 #include "model/rate.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
-#define ONE_PERCENT UINT64_C(1000000000)
+#include "base/buffer.h"
+
 #define WHOLE (100 * ONE_PERCENT)
 
 enum { LIMBS = 7 }; /* enough for the sum of two products of three 64-bit numbers */
@@ -34,15 +36,6 @@ bool percent_parse(struct span text, struct percent *percent)
 	}
 	*percent = (struct percent){ true, value };
 	return any && text.size == 0 && value <= WHOLE;
-}
-
-void percent_write(struct percent percent, struct buffer *out)
-{
-	buffer_printf(out, "%" PRIu64 ".%09" PRIu64, percent.billionths / ONE_PERCENT,
-		      percent.billionths % ONE_PERCENT);
-	while (out->data[out->size - 1] == '0')
-		out->size--;
-	out->size -= out->data[out->size - 1] == '.';
 }
 
 /* Adds `term` times `factor` to *sum. */
@@ -108,21 +101,67 @@ uint64_t percent_shortfall(struct ratio ratio, struct percent limit)
 				      (struct percent){ 0 });
 }
 
-double ratio_rate_to(struct ratio ratio, uint32_t decimals)
+struct percent lower_missed_limit(struct ratio ratio, struct percent missed, struct percent other)
 {
-	const double exact = (double)ratio.hit * 100 / (double)ratio.found;
-	double step = 1;
+	return (!missed.is_set || other.billionths < missed.billionths) && rate_misses(ratio, other)
+		       ? other
+		       : missed;
+}
+
+/* The value of the last decimal. */
+static uint64_t step_of(uint32_t decimals)
+{
+	uint64_t step = ONE_PERCENT;
 
 	while (decimals-- > 0)
 		step /= 10;
-	if (ratio.hit > 0 && exact < step)
-		return step;
-	if (ratio.hit < ratio.found && exact > 100 - step)
-		return 100 - step;
-	return exact;
+	return step;
 }
 
-double ratio_rate(struct ratio ratio)
+static struct printed_rate print(uint64_t billionths, uint32_t decimals)
 {
-	return ratio_rate_to(ratio, 1);
+	struct printed_rate rate = { .billionths = billionths - billionths % step_of(decimals) };
+	char digits[2 * LONGEST_DECIMAL];
+	const int size = snprintf(digits, sizeof(digits), "%" PRIu64 ".%09" PRIu64,
+				  billionths / ONE_PERCENT, billionths % ONE_PERCENT);
+
+	memcpy(rate.text, digits, (size_t)size - (MOST_DECIMALS - decimals) - (decimals == 0));
+	return rate;
+}
+
+struct printed_rate rate_print_down(struct ratio ratio, uint32_t decimals)
+{
+	uint64_t billionths = (uint64_t)((long double)ratio.hit * WHOLE / (long double)ratio.found);
+
+	while (rate_misses(ratio, (struct percent){ true, billionths })) /* by a rounding error */
+		billionths--;
+	return print(billionths, decimals);
+}
+
+/* Ties fall as printf() has them fall, so that the figures are lcov's. */
+struct printed_rate rate_print(struct ratio ratio, uint32_t decimals, struct percent missed)
+{
+	const uint64_t step = step_of(decimals);
+	char text[2 * LONGEST_DECIMAL];
+	struct percent nearest;
+
+	snprintf(text, sizeof(text), "%.*f", (int)decimals,
+		 (double)ratio.hit * 100 / (double)ratio.found);
+	percent_parse(span_of(text), &nearest);
+	if (ratio.hit > 0)
+		nearest.billionths = larger_of(nearest.billionths, step);
+	if (ratio.hit < ratio.found)
+		nearest.billionths = smaller_of(nearest.billionths, WHOLE - step);
+	if (missed.is_set && nearest.billionths >= missed.billionths)
+		return rate_print_down(ratio, decimals);
+	return print(nearest.billionths, decimals);
+}
+
+struct printed_rate percent_print(struct percent percent)
+{
+	uint32_t decimals = 0;
+
+	while (percent.billionths % step_of(decimals) != 0)
+		decimals++;
+	return print(percent.billionths, decimals);
 }

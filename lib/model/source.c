@@ -101,6 +101,21 @@ size_t source_find_line(const struct source *source, uint64_t line)
 	return low;
 }
 
+size_t source_find_function(const struct source *source, uint64_t line)
+{
+	size_t low = 0;
+
+	for (size_t high = source->function_count; low < high;) {
+		const size_t middle = low + (high - low) / 2;
+
+		if (source->functions[middle].start_line < line)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
 size_t block_list_find(const struct block_list *blocks, uint64_t line)
 {
 	size_t low = 0;
@@ -130,14 +145,14 @@ struct ratio source_count_leaders(const struct source *source)
 	return leaders;
 }
 
-struct block_list block_list_on(const struct block_list *blocks, uint32_t line)
+struct ratio block_list_ratio_on(const struct block_list *blocks, uint32_t line, size_t *next)
 {
-	const size_t first = block_list_find(blocks, line);
-	size_t end = first;
+	struct ratio ratio = { 0 };
 
-	while (end < blocks->count && blocks->items[end].line == line)
-		end++;
-	return (struct block_list){ end > first ? &blocks->items[first] : NULL, end - first };
+	for (; *next < blocks->count && blocks->items[*next].line <= line; ++*next)
+		if (blocks->items[*next].line == line)
+			ratio_add(&ratio, branch_block_ratio(&blocks->items[*next]));
+	return ratio;
 }
 
 struct ratio block_list_ratio(const struct block_list *blocks)

@@ -290,12 +290,14 @@ size_t source_end_of_aliases(const struct source *source, size_t first);
  * body runs to the next function unless its end is known. */
 uint64_t source_end_of_body(const struct source *source, size_t first, size_t end);
 
-/* The index of the first line, or block, that is not before `line`. */
+/* The index of the first line, function or block that is not before `line`. */
+size_t source_find_function(const struct source *source, uint64_t line);
 size_t source_find_line(const struct source *source, uint64_t line);
 size_t block_list_find(const struct block_list *blocks, uint64_t line);
 
-/* The blocks on one line, as a part of the same array. */
-struct block_list block_list_on(const struct block_list *blocks, uint32_t line);
+/* The branches of `line`, as branch_block_ratio() counts them. *next is the first block that may be
+ * on it, and moves on. */
+struct ratio block_list_ratio_on(const struct block_list *blocks, uint32_t line, size_t *next);
 
 /* The sum of branch_block_ratio(). */
 struct ratio block_list_ratio(const struct block_list *blocks);

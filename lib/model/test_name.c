@@ -126,7 +126,7 @@ void test_list_sort(struct test_list *list)
 
 const struct listed_test *test_list_find(const struct test_list *list, struct span key)
 {
-	return table_find(&list->by_key, hash_bytes(key), table_match_span, &key);
+	return table_find_span(&list->by_key, key);
 }
 
 void test_list_free(struct test_list *list)

@@ -8,9 +8,9 @@
 #include "base/path.h"
 #include "path/compile_directory.h"
 #include "path/directories.h"
+#include "path/language.h"
 #include "path/main_source.h"
 #include "path/relocate.h"
-#include "path/two_trees.h"
 
 /* What became of one name. */
 struct known_name {
@@ -426,7 +426,7 @@ static struct span find_lost(struct lookup *lookup, size_t index, struct span re
 	const struct relocation found = look_for(lookup, index, recorded);
 	const bool is_found = found.path.size > 0 && found.rival.size == 0;
 
-	/* A root that names the old place asks for the names that the sources had there. */
+	/* If --root is the old build location, keep the recorded path. */
 	if (is_found && is_below_root(locator, recorded) && !is_below_root(locator, found.path))
 		return known->path = choose_of_build(locator, recorded, problems);
 
@@ -439,7 +439,7 @@ static struct span find_lost(struct lookup *lookup, size_t index, struct span re
 		problems_add(problems, PROBLEM_TWO_PLACES, recorded.data, 0, "it could be %s or %s",
 			     found.path.data, found.rival.data);
 	else if (locator->options->only_project && known->path.size == 0 &&
-		 is_compiled_source(recorded) && !is_below_root(locator, recorded) &&
+		 usual_role_of(recorded) == ROLE_UNIT && !is_below_root(locator, recorded) &&
 		 !disk_exists(&locator->disk, recorded))
 		problems_add(problems, PROBLEM_NOT_FOUND, recorded.data, 0,
 			     "it is not there, and nothing below the root fits its name");

@@ -1,22 +1,7 @@
 #include "path/main_source.h"
 
 #include "base/path.h"
-#include "cxx/text.h"
-
-bool is_compiled_source(struct span name)
-{
-	return token_among(path_extension(name), "c cc cpp cxx c++ C cp CPP m mm cu cppm ixx");
-}
-
-bool is_generator_input(struct span name)
-{
-	const struct span extension = path_extension(name);
-
-	/* The test of the first letter only saves time. */
-	return extension.size > 0 && strchr("gilmprtxy", extension.data[0]) &&
-	       token_among(extension, "y yy ypp yxx y++ l ll lpp lxx lex lem re rl gperf gob in m4 "
-				      "peg pyx pxd pxi proto td xs");
-}
+#include "path/language.h"
 
 static bool is_separator(char c)
 {
@@ -27,7 +12,7 @@ bool is_named_after(struct span object, struct span name)
 {
 	struct span stem = path_name(name);
 
-	if (!is_compiled_source(name) || stem.size <= path_extension(name).size + 1)
+	if (usual_role_of(name) != ROLE_UNIT || stem.size <= path_extension(name).size + 1)
 		return false;
 	stem.size -= path_extension(name).size + 1;
 	object = path_name(object);
@@ -46,7 +31,7 @@ size_t main_source_of(struct span object, const struct span *names, size_t count
 	for (size_t i = 0; i < count; i++) {
 		if (is_named_after(object, names[i]))
 			return i;
-		if (first == count && is_compiled_source(names[i]))
+		if (first == count && usual_role_of(names[i]) == ROLE_UNIT)
 			first = i;
 	}
 	return first;

@@ -5,12 +5,6 @@
 
 #include "base/span.h"
 
-/* Whether the extension is that of a file that is compiled, and not included. */
-bool is_compiled_source(struct span name);
-
-/* Whether it is that of a file that a tool such as Bison turns into C, with #line directives. */
-bool is_generator_input(struct span name);
-
 /* Whether `object` is named after the source `name`, as a.gcno, a.c.gcno and app-a.gcno are after
  * a.c. */
 bool is_named_after(struct span object, struct span name);

@@ -7,13 +7,10 @@
 #include "path/substitution.h"
 #include "path/uses.h"
 
-enum rule_type { RULE_SUBSTITUTE, RULE_INCLUDE, RULE_EXCLUDE, RULE_TYPES };
-
 struct path_rules {
 	struct uses lists[RULE_TYPES]; /* the spare flag of the excludes says if any was dropped */
 	struct pattern_index *indexes[RULE_TYPES]; /* of the includes and the excludes */
-	bool matches_only_names;
-	bool ignore_case;
+	const struct path_options *options;
 	VECTOR(struct substitution *) substitutions;
 	directory_set roots;
 	struct arena arena;
@@ -29,8 +26,7 @@ struct path_rules *path_rules_new(const struct path_options *options, struct spa
 	rules->lists[RULE_EXCLUDE] = uses_new("--exclude", &options->excludes);
 	rules->indexes[RULE_INCLUDE] = pattern_index_new(&options->includes, PATTERN_LCOV);
 	rules->indexes[RULE_EXCLUDE] = pattern_index_new(&options->excludes, PATTERN_LCOV);
-	rules->matches_only_names = options->matches_only_names;
-	rules->ignore_case = options->ignore_case;
+	rules->options = options;
 	for (size_t i = 0; i < options->roots.count; i++) {
 		const struct span root = span_of(options->roots.items[i]);
 
@@ -103,7 +99,8 @@ static bool any_matches(const struct path_rules *rules, enum rule_type type, str
 	for (size_t i = 0; i < candidates.count; i++) {
 		const uint32_t number = candidates.items[i];
 
-		if (pattern_matches(list->values->items[number], path, rules->ignore_case)) {
+		if (pattern_matches(list->values->items[number], path,
+				    rules->options->ignore_case)) {
 			uses_mark(list, number);
 			any = true;
 		}
@@ -120,7 +117,7 @@ static bool is_chosen(const struct path_rules *rules, enum rule_type type, struc
 	bool any = any_matches(rules, type, path);
 	struct buffer full = { 0 };
 
-	if (rules->matches_only_names || list->values->count == 0 || path_is_full(path))
+	if (rules->options->matches_only_names || list->values->count == 0 || path_is_full(path))
 		return any;
 	for (size_t i = 0; i < larger_of(rules->roots.count, 1); i++) {
 		full.size = 0;
@@ -153,7 +150,7 @@ bool path_rules_exclude(const struct path_rules *rules, struct span path)
 
 bool path_rules_ignore_case(const struct path_rules *rules)
 {
-	return rules->ignore_case;
+	return rules->options->ignore_case;
 }
 
 bool path_rules_dropped_any(const struct path_rules *rules)
@@ -206,9 +203,9 @@ const char *path_rules_file_of(const struct path_rules *rules, struct span path,
 				     : path_resolve(arena, path_rules_main_root(rules), path).data;
 }
 
-void path_rules_report_unused(const struct path_rules *rules, const string_list *excused,
-			      problem_list *problems)
+void path_rules_report_unused(const struct path_rules *rules, problem_list *problems)
 {
 	for (enum rule_type type = 0; type < RULE_TYPES; type++)
-		uses_report(&rules->lists[type], "source", excused, problems);
+		if (!rules->options->may_be_idle[type])
+			uses_report(&rules->lists[type], "source", problems);
 }

@@ -9,11 +9,14 @@
 #include "model/problem.h"
 #include "path/directories.h"
 
+enum rule_type { RULE_SUBSTITUTE, RULE_INCLUDE, RULE_EXCLUDE, RULE_TYPES };
+
 struct path_options {
 	string_list substitutions;
 	string_list includes;
 	string_list excludes;
 	string_list roots;
+	bool may_be_idle[RULE_TYPES]; /* such rules need not match anything */
 	bool ignore_case;
 	bool matches_only_names; /* patterns do not also see a relative name below the roots */
 };
@@ -50,7 +53,6 @@ bool path_rules_ignore_case(const struct path_rules *rules);
 /* Whether path_rules_keep() has ever said no. */
 bool path_rules_dropped_any(const struct path_rules *rules);
 
-void path_rules_report_unused(const struct path_rules *rules, const string_list *excused,
-			      problem_list *problems);
+void path_rules_report_unused(const struct path_rules *rules, problem_list *problems);
 
 #endif

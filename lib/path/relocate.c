@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
-#include "path/main_source.h"
+#include "path/language.h"
 
 struct search {
 	struct relocator *relocator;
@@ -114,7 +114,8 @@ static bool list_directory(struct span directory, span_list *pending, span_list 
 		span_list *const list = entry->d_type == DT_DIR ? pending : inputs;
 
 		has_mark |= is_mark_of_build(entry->d_name);
-		if (name.data[0] != '.' && (list == pending || is_generator_input(name)))
+		if (name.data[0] != '.' &&
+		    (list == pending || usual_role_of(name) == ROLE_GENERATOR_INPUT))
 			*vector_push(list) = path_resolve(scratch, directory, name);
 	}
 	if (listing)
@@ -159,8 +160,7 @@ static void try_generator_input(struct search *search, struct span name)
 
 	if (!relocator->has_generator_inputs)
 		list_generator_inputs(relocator, search->scratch);
-	for (const struct named_file *file = table_find(&relocator->generator_inputs,
-							hash_bytes(last), table_match_span, &last);
+	for (const struct named_file *file = table_find_span(&relocator->generator_inputs, last);
 	     file; file = file->namesake) {
 		struct span unmatched = name;
 		struct span start = file->path;
@@ -180,7 +180,8 @@ struct relocation relocate(struct relocator *relocator, const struct build_site 
 		try_below_anchors(&search, name);
 	if (search.shared == 0)
 		try_ends(&search);
-	if (search.shared == 0 && !path_is_full(name) && is_generator_input(name))
+	if (search.shared == 0 && !path_is_full(name) &&
+	    usual_role_of(name) == ROLE_GENERATOR_INPUT)
 		try_generator_input(&search, name);
 
 	/* The order in which directories list their files must not show. */
@@ -196,7 +197,7 @@ static bool holds_compiled_source(struct span directory, struct arena *scratch)
 	bool any = false;
 
 	for (const struct dirent *entry; !any && (entry = file_next_entry(listing, path));)
-		any = is_compiled_source(span_of(entry->d_name));
+		any = usual_role_of(span_of(entry->d_name)) == ROLE_UNIT;
 	if (listing)
 		closedir(listing);
 	return any;

@@ -5,11 +5,13 @@
 
 #include "base/buffer.h"
 #include "cxx/text.h"
+#include "path/language.h"
 #include "path/path_rules.h"
 
-/* Set the first four, and zero the rest. */
+/* Set the first five, and zero the rest. */
 struct source_file {
 	struct span path; /* as a tracefile has it */
+	struct language language;
 	const struct path_rules *rules;
 	struct arena *arena;
 	struct buffer *bytes; /* memory that is kept from one source to the next */

@@ -2,17 +2,10 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "path/language.h"
 
 /* One path that shares this many last components with another is evidence enough. */
 enum { TELLING_DEPTH = 3 };
-
-bool is_system_path(struct span path)
-{
-	return span_starts_with(path, SPAN("/usr/include/")) ||
-	       span_starts_with(path, SPAN("/usr/lib")) ||
-	       span_starts_with(path, SPAN("/usr/local/include/")) ||
-	       span_find(path, SPAN("/include/c++/"));
-}
 
 static char *copy_path(struct span path)
 {

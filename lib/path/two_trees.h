@@ -43,7 +43,4 @@ void tree_check_add(struct tree_check *check, const struct path_sample *sample,
 
 void tree_check_free(struct tree_check *check);
 
-/* Whether the path is that of a header of the system or of a toolchain. */
-bool is_system_path(struct span path);
-
 #endif

@@ -16,11 +16,9 @@ void uses_free(struct uses *uses)
 		memory_unmap(uses->used, flags_size(uses->values));
 }
 
-void uses_report(const struct uses *uses, const char *what, const string_list *excused,
-		 problem_list *problems)
+void uses_report(const struct uses *uses, const char *what, problem_list *problems)
 {
-	if (string_list_has(excused, uses->option + 2))
-		return;
+
 	for (size_t i = 0; i < uses->values->count; i++)
 		if (!atomic_load(&uses->used[i]))
 			problems_add(problems, PROBLEM_UNUSED, "", 0,

@@ -18,14 +18,12 @@ void uses_free(struct uses *uses);
 
 static inline void uses_mark(const struct uses *uses, size_t index)
 {
-	/* A store would take the line from every other cache. */
+	/* Read first, to avoid bouncing the cache line between workers. */
 	if (!atomic_load(&uses->used[index]))
 		atomic_store(&uses->used[index], true);
 }
 
-/* `what` is what the values are matched against: "source". Nothing is said of the options,
- * without their dashes, in `excused`. */
-void uses_report(const struct uses *uses, const char *what, const string_list *excused,
-		 problem_list *problems);
+/* `what` is what the values are matched against: "source".  */
+void uses_report(const struct uses *uses, const char *what, problem_list *problems);
 
 #endif

@@ -1,6 +1,6 @@
-#include "profile/diagnosis.h"
-
+/* Why a run took as long as it did, in a few sentences. */
 #include "base/escape.h"
+#include "profile/views.h"
 
 enum { SLOWEST = 5, FEWEST_FOR_A_TREND = 50 };
 

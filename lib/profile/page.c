@@ -1,8 +1,7 @@
-#include "profile/page.h"
-
+/* Profiles as one HTML page that needs no other file. Its parts lie in page/. */
 #include "base/escape.h"
-#include "profile/diagnosis.h"
 #include "profile/page_parts.h" /* made by the build: page_html, page_css and page_js */
+#include "profile/views.h"
 
 enum { RATE_POINTS = 240 };
 

@@ -1,6 +1,6 @@
-#include "profile/tables.h"
-
+/* Profiles as a table of their files, and as stacks. */
 #include "base/escape.h"
+#include "profile/views.h"
 
 const struct file_column file_columns[FILE_COLUMNS] = {
 	{ "worker", "Worker", 0, false, false },

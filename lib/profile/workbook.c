@@ -1,5 +1,4 @@
-#include "profile/workbook.h"
-
+/* Profiles as an Excel workbook. */
 #ifdef HAVE_XLSXWRITER
 
 #include <math.h>
@@ -8,8 +7,7 @@
 
 #include "base/file.h"
 #include "profile/book.h"
-#include "profile/diagnosis.h"
-#include "profile/tables.h"
+#include "profile/views.h"
 
 enum {
 	NAME_COLUMNS = 2, /* the run and the path */

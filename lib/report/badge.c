@@ -1,29 +1,32 @@
 /* A badge for a README: the rate of lines, as an SVG picture. */
 #include <inttypes.h>
 
-#include "model/rate.h"
-#include "report/formats.h"
-#include "report/writer.h"
+#include "report/options.h"
+#include "report/report.h"
 
 /* In pixels. The texts are given their widths, so that any font fits. */
 enum { LABEL_WIDTH = 61, CHARACTER_WIDTH = 7, MARGIN = 6 };
 
 static const char *colour_of(struct ratio lines)
 {
-	const double rate = ratio_rate(lines);
-
 	if (lines.found == 0)
 		return "#6e7781";
-	return rate >= 90 ? "#2e7d32" : rate >= 75 ? "#8d6e00" : "#c62828";
+	if (!rate_misses(lines, whole_percent(HIGH_RATE)))
+		return "#2e7d32";
+	return rate_misses(lines, whole_percent(MEDIUM_RATE)) ? "#c62828" : "#8d6e00";
 }
 
 static bool write_badge(struct report_writer *writer)
 {
 	const struct ratio lines = writer->results->totals.lines;
 	struct buffer text = { 0 };
+	struct percent missed =
+		rules_missed_limit(writer->report->context->rules, KIND_LINES, lines);
 
+	missed = lower_missed_limit(lines, missed, whole_percent(HIGH_RATE));
+	missed = lower_missed_limit(lines, missed, whole_percent(MEDIUM_RATE));
 	if (lines.found > 0)
-		buffer_printf(&text, "%.1f%%", ratio_rate(lines));
+		buffer_printf(&text, "%s%%", rate_print(lines, 1, missed).text);
 	else
 		buffer_add(&text, SPAN("no data"));
 

@@ -5,9 +5,7 @@
 #include "base/escape.h"
 #include "base/hash.h"
 #include "base/path.h"
-#include "report/formats.h"
-#include "report/writer.h"
-#include "report/xml.h"
+#include "report/report.h"
 
 /* The sources of one directory, which need not follow each other in the order of the paths. */
 struct package {
@@ -32,10 +30,10 @@ static void add_head(const struct totals *totals, struct span base, struct buffe
 {
 	buffer_printf(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<coverage");
 	add_rates(totals, out);
-	xml_add_number(out, SPAN(" lines-covered=\""), totals->lines.hit);
-	xml_add_number(out, SPAN(" lines-valid=\""), totals->lines.found);
-	xml_add_number(out, SPAN(" branches-covered=\""), totals->branches.hit);
-	xml_add_number(out, SPAN(" branches-valid=\""), totals->branches.found);
+	buffer_add_attribute(out, SPAN(" lines-covered=\""), totals->lines.hit);
+	buffer_add_attribute(out, SPAN(" lines-valid=\""), totals->lines.found);
+	buffer_add_attribute(out, SPAN(" branches-covered=\""), totals->branches.hit);
+	buffer_add_attribute(out, SPAN(" branches-valid=\""), totals->branches.found);
 	buffer_printf(out, " version=\"" PACKAGE_NAME " " PACKAGE_VERSION "\" timestamp=\"0\">\n"
 			   "<sources>\n<source>");
 	escape_for_xml(base, out);
@@ -45,8 +43,8 @@ static void add_head(const struct totals *totals, struct span base, struct buffe
 /* Readers in Java take the count for an int, and a larger one for an error or a miss. */
 static void begin_line(uint32_t number, uint64_t count, struct buffer *out)
 {
-	xml_add_number(out, SPAN("<line number=\""), number);
-	xml_add_number(out, SPAN(" hits=\""), smaller_of(count, INT32_MAX));
+	buffer_add_attribute(out, SPAN("<line number=\""), number);
+	buffer_add_attribute(out, SPAN(" hits=\""), smaller_of(count, INT32_MAX));
 }
 
 /* Appends the lines of `source` from the index `from` up to `to`. */
@@ -59,8 +57,8 @@ static void add_lines(const struct source *source, size_t from, size_t to, bool 
 
 	buffer_add(out, SPAN("<lines>\n"));
 	for (size_t i = from; i < to; i++) {
-		const struct ratio branches =
-			branches_on(source, source->lines[i].number, &next_block);
+		const struct ratio branches = block_list_ratio_on(
+			&source->blocks[BLOCK_BRANCHES], source->lines[i].number, &next_block);
 		const uint64_t taken = has_run ? branches.hit : 0;
 
 		begin_line(source->lines[i].number, has_run ? source->lines[i].count : 0, out);
@@ -83,8 +81,8 @@ static struct totals totals_of_lines(const struct source *source, size_t from, s
 				      : 0;
 
 	for (size_t i = from; i < to; i++) {
-		const struct ratio branches =
-			branches_on(source, source->lines[i].number, &next_block);
+		const struct ratio branches = block_list_ratio_on(
+			&source->blocks[BLOCK_BRANCHES], source->lines[i].number, &next_block);
 
 		totals.lines.hit += source->lines[i].count > 0;
 		totals.branches.hit += branches.hit;
@@ -129,19 +127,18 @@ static struct span class_name_of(struct span path, struct arena *arena)
 }
 
 /* The note is the name of the package. */
-static void add_class(const struct source_view *view, struct span name,
-		      const struct report_part *part)
+static void add_class(struct analysis *analysis, struct span name, const struct report_part *part)
 {
-	const struct source *const source = view->sum;
+	const struct source *const source = &analysis->sum;
 	struct buffer *const out = part->text;
 
 	buffer_add(part->note, path_directory(name));
 	buffer_add(out, SPAN("<class name=\""));
-	escape_for_xml(class_name_of(name, view->arena), out);
+	escape_for_xml(class_name_of(name, analysis->arena), out);
 	buffer_add(out, SPAN("\" filename=\""));
 	escape_for_xml(name, out);
 	buffer_add_char(out, '"');
-	add_rates(&view->totals, out);
+	add_rates(&analysis->totals, out);
 	buffer_add(out, SPAN(">\n<methods>\n"));
 	for (size_t first = 0, end; first < source->function_count; first = end) {
 		end = source_end_of_aliases(source, first);
@@ -152,21 +149,21 @@ static void add_class(const struct source_view *view, struct span name,
 	buffer_add(out, SPAN("\n</class>\n"));
 }
 
-static bool add_source(const struct report *report, const struct source_view *view,
+static bool add_source(const struct report *report, struct analysis *analysis,
 		       const struct report_part *part, struct error *error)
 {
 	(void)error;
-	add_class(view, report_short_name(report, view->path), part);
+	add_class(analysis, name_in_project(report->context->places, analysis->path), part);
 	return true;
 }
 
-static bool add_changed_source(const struct report *report, const struct source_view *view,
+static bool add_changed_source(const struct report *report, struct analysis *analysis,
 			       const struct report_part *part, struct error *error)
 {
 	(void)report;
 	(void)error;
-	if (view->changes->file)
-		add_class(view, view->changes->file->path, part);
+	if (analysis->changed_file)
+		add_class(analysis, analysis->name, part);
 	return true;
 }
 
@@ -189,22 +186,18 @@ static void write_packages(struct report_writer *writer, struct span base)
 	struct arena arena = { 0 };
 	struct totals totals = { 0 };
 
-	for (const struct written_source *source = NULL; writer_next(writer, &source);) {
-		const struct span name = source->part.note;
+	for (const struct source_record *source = NULL; writer_next(writer, &source);) {
+		const struct span name = source->note;
 
-		if (source->part.text.size == 0)
+		if (source->text.size == 0)
 			continue;
 
-		void **const place =
-			table_enter(&by_name, &arena, hash_bytes(name), table_match_span, &name);
-		struct package *package = *place;
+		struct package *const package =
+			table_intern(&by_name, &arena, name, struct package);
 
-		if (!package) {
-			*place = *vector_push(&packages) = package =
-				arena_zeroed(&arena, struct package, 1);
-			package->name = arena_copy(&arena, name);
-		}
-		*vector_push(&package->classes) = source->part.text;
+		if (package->classes.count == 0)
+			*vector_push(&packages) = package;
+		*vector_push(&package->classes) = source->text;
 		totals_add(&package->totals, &source->totals);
 		totals_add(&totals, &source->totals);
 	}
@@ -220,13 +213,13 @@ static void write_packages(struct report_writer *writer, struct span base)
 
 static bool write_all(struct report_writer *writer)
 {
-	write_packages(writer, writer->report->context->base);
+	write_packages(writer, places_project(writer->report->context->places));
 	return true;
 }
 
 static bool write_changed(struct report_writer *writer)
 {
-	write_packages(writer, writer->results->changes->places.checkout);
+	write_packages(writer, writer->report->context->places->checkout);
 	return true;
 }
 

@@ -2,8 +2,7 @@
 #include <inttypes.h>
 
 #include "base/escape.h"
-#include "report/formats.h"
-#include "report/writer.h"
+#include "report/report.h"
 
 static void csv_head(struct buffer *out)
 {
@@ -25,7 +24,7 @@ static void csv_row(struct span path, const struct totals *totals, struct buffer
 static bool write_csv(struct report_writer *writer)
 {
 	csv_head(writer->out);
-	for (const struct written_source *source = NULL; writer_next(writer, &source);)
+	for (const struct source_record *source = NULL; writer_next(writer, &source);)
 		csv_row(source->path, &source->totals, writer->out);
 	return true;
 }

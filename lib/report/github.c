@@ -3,9 +3,8 @@
 #include <inttypes.h>
 
 #include "base/escape.h"
-#include "gate/present.h"
-#include "report/formats.h"
-#include "report/writer.h"
+#include "report/report.h"
+#include "report/words.h"
 
 /* `special` are the characters that this part of a command must spell in hexadecimal. */
 static void add_for_github(struct span text, const char *special, struct buffer *out)
@@ -23,79 +22,37 @@ static void add_for_github(struct span text, const char *special, struct buffer 
 #define IN_PROPERTY "%\r\n:,"
 #define IN_MESSAGE "%\r\n"
 
-struct annotation {
-	const char *level;
-	const char *title;
-	const char *texts[2]; /* for one line, and for several */
-};
-
-/* In the order of the lists; GitHub shows only the first ten of each level. */
-static const struct annotation annotations[DELTA_LISTS] = {
-	[DELTA_MISSED] = { "warning",
-			   "Not covered",
-			   { "No test ran this line", "No test ran these lines" } },
-	[DELTA_MISSED_BRANCHES] = { "notice",
-				    "Branch not covered",
-				    { "No test took a branch of this line" } },
-	[DELTA_UNMEASURED] = { "warning",
-			       "Unmeasured",
-			       { "The coverage data has no record of this line",
-				 "The coverage data has no record of these lines" } },
-	[DELTA_LOST + KIND_LINES] = { "warning",
-				      "Lost coverage",
-				      { "This line ran in the baseline, and no longer does",
-					"These lines ran in the baseline, and no longer do" } },
-	[DELTA_LOST + KIND_BRANCHES] = { "notice",
-					 "Lost coverage",
-					 { "A branch of this line is no longer taken" } },
-	[DELTA_GAINED +
-		KIND_LINES] = { "notice",
-				"Gained coverage",
-				{ "A test now runs this line", "A test now runs these lines" } },
-};
-
-static void annotate(const struct annotation *annotation, struct span path, struct line_range lines,
-		     struct buffer *out)
+static void annotate(const struct list_words *words, struct named_lines place, struct buffer *out)
 {
-	if (!annotation->level)
-		return;
-	buffer_printf(out, "::%s file=", annotation->level);
-	add_for_github(path, IN_PROPERTY, out);
-	buffer_printf(out, ",line=%" PRIu32 ",endLine=%" PRIu32 ",title=%s::%s\n", lines.first,
-		      lines.last, annotation->title, annotation->texts[lines.last > lines.first]);
+	buffer_printf(out, "::%s file=", words->level);
+	add_for_github(span_of(place.name), IN_PROPERTY, out);
+	buffer_printf(out, ",line=%" PRIu32 ",endLine=%" PRIu32 ",title=%s::%s\n",
+		      place.lines.first, place.lines.last, words->heading,
+		      words->annotation[place.lines.last > place.lines.first]);
 }
 
+/* GitHub shows only the first ten of each level, so the order of the lists matters. */
 static bool write_commands(struct report_writer *writer)
 {
-	const struct verdict *const verdict = writer->results->verdict;
-	const struct changes *const changes = writer->results->changes;
-	const struct digest *const digest = writer->results->digest;
+	const struct sums *const sums = &writer->results->sums;
+	struct verdict_words words = verdict_words_of(writer);
 	struct buffer *const out = writer->out;
-	struct buffer text = { 0 };
 
-	for (size_t i = 0; i < verdict->rulings.count; i++) {
-		const struct ruling *const ruling = &verdict->rulings.items[i];
-
-		if (ruling->outcome != OUTCOME_FAILED)
+	for (const struct rule_words *rule = words.rules; rule < words.rules + words.count;
+	     rule++) {
+		if (rule->result->outcome != OUTCOME_FAILED)
 			continue;
 		buffer_add(out, SPAN("::error title=Coverage%3A "));
-		add_for_github(span_of(ruling_title(ruling, &text)), IN_PROPERTY, out);
+		add_for_github(span_of(rule->details.title), IN_PROPERTY, out);
 		buffer_add(out, SPAN("::"));
-		text.size = 0;
-		ruling_sentence(ruling, &text);
-		add_for_github(buffer_span(&text), IN_MESSAGE, out);
+		add_for_github(span_of(rule->sentence), IN_MESSAGE, out);
 		buffer_add_char(out, '\n');
 	}
-	for (size_t list = 0; changes && list < DELTA_LOST; list++)
-		for (size_t i = 0; i < changes->count; i++)
-			for (size_t k = 0; k < changes->files[i].lists[list].count; k++)
-				annotate(&annotations[list], changes->files[i].file->path,
-					 changes->files[i].lists[list].items[k], out);
-	for (size_t list = DELTA_LOST; digest && list < DELTA_LISTS; list++)
-		for (size_t i = 0; i < digest->lists[list].count; i++)
-			annotate(&annotations[list], span_of(digest->lists[list].items[i].path),
-				 digest->lists[list].items[i].lines, out);
-	buffer_free(&text);
+	for (size_t list = 0; list < CHANGE_LISTS; list++)
+		for (size_t i = 0; change_list_words[list].level && i < sums->lists[list].count;
+		     i++)
+			annotate(&change_list_words[list], sums->lists[list].items[i], out);
+	verdict_words_free(&words);
 	return true;
 }
 

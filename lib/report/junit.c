@@ -1,8 +1,7 @@
 /* The verdict as JUnit XML, with a test case for each rule. */
 #include "base/escape.h"
-#include "gate/present.h"
-#include "report/formats.h"
-#include "report/writer.h"
+#include "report/report.h"
+#include "report/words.h"
 
 static void add_xml_lines(const string_list *lines, struct buffer *out)
 {
@@ -14,44 +13,38 @@ static void add_xml_lines(const string_list *lines, struct buffer *out)
 
 static bool write_junit(struct report_writer *writer)
 {
-	const struct verdict *const verdict = writer->results->verdict;
+	const struct verdict *const verdict = writer->verdict;
 	struct buffer *const out = writer->out;
-	struct buffer title = { 0 };
+	struct verdict_words words = verdict_words_of(writer);
 
 	buffer_printf(
 		out,
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
 		"<testsuite name=\"covfold gate\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" "
 		"skipped=\"%zu\" time=\"0\">\n",
-		verdict->rulings.count, verdict_count(verdict, OUTCOME_FAILED),
+		words.count, verdict_count(verdict, OUTCOME_FAILED),
 		verdict_count(verdict, OUTCOME_SKIPPED));
-	for (size_t i = 0; i < verdict->rulings.count; i++) {
-		const struct ruling *const ruling = &verdict->rulings.items[i];
-
+	for (const struct rule_words *rule = words.rules; rule < words.rules + words.count;
+	     rule++) {
 		buffer_add(out, SPAN("<testcase classname=\"covfold.gate\" time=\"0\" name=\""));
-		escape_for_xml(span_of(ruling_title(ruling, &title)), out);
-		if (ruling->outcome == OUTCOME_SKIPPED) {
-			buffer_printf(out, "\"><skipped message=\"%s\"/>", ruling->remark);
-		} else if (ruling->outcome == OUTCOME_PASSED) {
-			buffer_add(out, SPAN("\"><system-out>"));
-			ruling_sentence(ruling, out);
-			buffer_add(out, SPAN("</system-out>"));
+		escape_for_xml(span_of(rule->details.title), out);
+		if (rule->result->outcome == OUTCOME_SKIPPED) {
+			buffer_printf(out, "\"><skipped message=\"%s\"/>", rule->remark);
+		} else if (rule->result->outcome == OUTCOME_PASSED) {
+			buffer_printf(out, "\"><system-out>%s</system-out>", rule->sentence);
 		} else {
-			buffer_add(out, SPAN("\"><failure type=\"coverage\" message=\""));
-			ruling_sentence(ruling, out);
-			buffer_add(out, SPAN("\">"));
-			ruling_sentence(ruling,
-					out); /* GitLab shows the text, and not the message */
-			buffer_add_char(out, '\n');
-			add_xml_lines(&ruling->details, out);
-			if (ruling->listing)
-				add_xml_lines(&ruling->listing->items, out);
+			/* GitLab shows the text, and not the message. */
+			buffer_printf(out, "\"><failure type=\"coverage\" message=\"%s\">%s\n",
+				      rule->sentence, rule->sentence);
+			add_xml_lines(&rule->details.items, out);
+			if (rule->result->list != CHANGE_LISTS)
+				add_xml_lines(&words.lists[rule->result->list].items, out);
 			buffer_add(out, SPAN("</failure>"));
 		}
 		buffer_add(out, SPAN("</testcase>\n"));
 	}
 	buffer_add(out, SPAN("</testsuite>\n</testsuites>\n"));
-	buffer_free(&title);
+	verdict_words_free(&words);
 	return true;
 }
 

@@ -1,14 +1,20 @@
-#include "report/list.h"
+/* The totals of each source, in the layout of lcov's --list --list-full-path. */
+#include "report/report.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "base/escape.h"
+#include "base/hash.h"
 #include "base/path.h"
-#include "model/rate.h"
-#include "report/prefix.h"
+#include "base/table.h"
+#include "model/group.h"
+#include "report/options.h"
 
 enum { RATE_WIDTH = 5, MISSED_WIDTH = 6, SHORTEST_NAME = 4 };
+
+/* The last two go by lines, worst first. */
+enum list_order { LIST_BY_PATH, LIST_BY_RATE, LIST_BY_MISSED };
 
 struct column {
 	const char *title;
@@ -18,11 +24,65 @@ struct column {
 };
 
 struct layout {
+	const struct report *report;
 	struct column columns[KINDS];
 	size_t column_count;
 	int name_width;
 	int missed_width; /* 0 if there is no such column */
 };
+
+/* The directory that lcov's --list takes for its main heading. */
+
+struct candidate {
+	struct span directory;
+	uint64_t sources;
+	uint64_t too_long;
+};
+
+static void count_path(struct table *candidates, struct arena *arena, struct span path,
+		       uint64_t room)
+{
+	for (size_t size = 1; size < path.size; size++) {
+		if (path.data[size - 1] != '/')
+			continue;
+
+		const struct span directory = span_first(path, size);
+		struct candidate *const candidate =
+			table_intern(candidates, arena, directory, struct candidate);
+
+		candidate->directory = directory;
+		candidate->sources++;
+		candidate->too_long += path.size - (size > 1 ? size : 2) > room;
+	}
+}
+
+static bool is_better(const struct candidate *a, const struct candidate *b)
+{
+	if (a->sources != b->sources)
+		return a->sources > b->sources;
+	if (a->directory.size != b->directory.size)
+		return a->directory.size > b->directory.size;
+	return span_compare(a->directory, b->directory) < 0;
+}
+
+/* The one that holds the most sources, or of those the longest, among those below which at most
+ * `long_percent` of the names are longer than `room`. It ends in a slash, or is empty. */
+static struct span prefix_choose(const source_totals_list *sources, uint64_t room,
+				 uint32_t long_percent)
+{
+	struct candidate best = { 0 };
+	struct table candidates = { 0 };
+	struct arena arena = { 0 };
+	uint32_t position = 0;
+
+	for (size_t i = 0; i < sources->count; i++)
+		count_path(&candidates, &arena, sources->items[i].path, room);
+	for (const struct candidate *each; (each = table_next(&candidates, &position));)
+		if (each->too_long * 100 <= each->sources * long_percent && is_better(each, &best))
+			best = *each;
+	arena_free(&arena);
+	return best.directory;
+}
 
 static uint64_t missed_lines(const struct totals *totals)
 {
@@ -60,11 +120,6 @@ static int by_rate(const void *left, const void *right)
 	return order ? order : by_missed(left, right);
 }
 
-static bool is_separator(char c)
-{
-	return c == '/' || c == '\\'; /* the paths may be from Windows */
-}
-
 /* How much of the first path, up to a separator, all of the sorted paths share. */
 static size_t common_directory(const source_totals_list *sources)
 {
@@ -73,7 +128,7 @@ static size_t common_directory(const source_totals_list *sources)
 	size_t size = 0;
 
 	for (size_t i = 0; i < first.size && i < last.size && first.data[i] == last.data[i]; i++)
-		if (is_separator(first.data[i]))
+		if (is_path_separator(first.data[i]))
 			size = i + 1;
 	return size;
 }
@@ -85,7 +140,7 @@ static struct span directory_of(struct span path, size_t common, uint32_t depth)
 	uint32_t levels = 0;
 
 	for (size_t i = common; i < path.size && (depth == 0 || levels < depth); i++) {
-		if (is_separator(path.data[i])) {
+		if (is_path_separator(path.data[i])) {
 			size = i + 1;
 			levels += i > 0;
 		}
@@ -155,8 +210,9 @@ static struct span shown_name(struct span path, struct span prefix,
 	return span_after(path, heading_of(path, prefix).size);
 }
 
-static struct layout make_layout(const source_totals_list *rows, const struct totals *sum,
-				 struct span prefix, const struct list_options *options)
+static struct layout make_layout(const struct report_writer *writer, const source_totals_list *rows,
+				 const struct totals *sum, struct span prefix,
+				 const struct list_options *options)
 {
 	static const struct column all[KINDS] = {
 		{ "Lines", KIND_LINES, 6, 5 },
@@ -164,7 +220,8 @@ static struct layout make_layout(const source_totals_list *rows, const struct to
 		{ "Branches", KIND_BRANCHES, 6, 4 },
 		{ "MC/DC", KIND_CONDITIONS, 6, 4 },
 	};
-	struct layout layout = { .name_width = (int)strlen(options->abbreviates ? "Filename"
+	struct layout layout = { writer->report,
+				 .name_width = (int)strlen(options->abbreviates ? "Filename"
 										: "Directory") };
 
 	for (size_t i = 0; i < rows->count; i++) {
@@ -183,7 +240,7 @@ static struct layout make_layout(const source_totals_list *rows, const struct to
 			column.width = column.narrow_width;
 		else if (!options->abbreviates)
 			column.width = width_for(totals_of(sum, kind).found, column.width);
-		if (kinds_have(options->columns, kind))
+		if (kinds_have(writer->results->shown, kind))
 			layout.columns[layout.column_count++] = column;
 	}
 	if (options->order == LIST_BY_MISSED)
@@ -216,7 +273,9 @@ static void write_cells(const struct layout *layout, const struct totals *totals
 		else if (ratio.hit == ratio.found)
 			buffer_printf(out, "|%*s", RATE_WIDTH, "100%");
 		else
-			buffer_printf(out, "|%*.1f%%", RATE_WIDTH - 1, ratio_rate(ratio));
+			buffer_printf(
+				out, "|%*s%%", RATE_WIDTH - 1,
+				report_rate(layout->report, layout->columns[i].kind, ratio).text);
 		write_number(ratio.found, layout->columns[i].width, out);
 	}
 	if (layout->missed_width)
@@ -293,12 +352,13 @@ static void write_rows(const source_totals_list *rows, const struct layout *layo
 	}
 }
 
-void list_write(source_totals_list *sources, const struct list_options *options, struct buffer *out)
+/* `sources` is sorted by path to begin with, and is used up. */
+static void write_table(struct report_writer *writer, source_totals_list *sources)
 {
-	struct totals sum = { 0 };
+	const struct list_options *const options = writer->report->options;
+	const struct totals sum = writer->results->totals;
+	struct buffer *const out = writer->out;
 
-	for (size_t i = 0; i < sources->count; i++)
-		totals_add(&sum, &sources->items[i].totals);
 	if (options->by_directory)
 		roll_up(sources, options->depth);
 	if (options->order != LIST_BY_PATH)
@@ -310,7 +370,7 @@ void list_write(source_totals_list *sources, const struct list_options *options,
 			: prefix_choose(sources,
 					subtract_saturating(options->width, NARROW_COLUMNS),
 					options->long_percent);
-	const struct layout layout = make_layout(sources, &sum, prefix, options);
+	const struct layout layout = make_layout(writer, sources, &sum, prefix, options);
 	const size_t width =
 		write_heading(&layout, options->by_directory ? "Directory" : "Filename", out);
 
@@ -320,3 +380,56 @@ void list_write(source_totals_list *sources, const struct list_options *options,
 	buffer_printf(out, "%*s", layout.name_width, "Total:");
 	write_cells(&layout, &sum, out);
 }
+
+static bool write_list(struct report_writer *writer)
+{
+	source_totals_list sources = { 0 };
+	struct arena paths = { 0 };
+
+	for (const struct source_record *source = NULL; writer_next(writer, &source);)
+		*vector_push(&sources) =
+			(struct source_totals){ arena_copy(&paths, source->path), source->totals };
+	write_table(writer, &sources);
+	vector_free(&sources);
+	arena_free(&paths);
+	return true;
+}
+
+static const struct report_format *check_options(void *given, const struct report_terms *terms,
+						 struct error *error)
+{
+	struct list_options *const options = given;
+
+	(void)terms;
+	(void)error;
+	options->by_directory |= options->depth > 0;
+	return &list_format;
+}
+
+static const char *const orders[] = {
+	[LIST_BY_PATH] = "path", [LIST_BY_RATE] = "rate", [LIST_BY_MISSED] = "missed", NULL
+};
+
+#define FIELD(member) offsetof(struct list_options, member)
+
+// clang-format off
+static const struct option_spec option_specs[] = {
+	{ 0, 0, "sort", OPTION_CHOICE, FIELD(order), "KEY",
+	  .help = "path (the default), rate (lowest first) or missed (most lines first)",
+	  .choices = orders },
+	{ 0, 0, "by-directory", OPTION_SET, FIELD(by_directory),
+	  .help = "give one row to each directory" },
+	{ 0, 0, "depth", OPTION_NUMBER, FIELD(depth), "N",
+	  .help = "one row for each directory, down to N levels below the directory that holds all sources" },
+	{ 0 },
+};
+// clang-format on
+
+const struct report_format list_format = {
+	.name = "list",
+	.help = "the totals of each source, as 'covfold list' prints them",
+	.options = option_specs,
+	.options_size = sizeof(struct list_options),
+	.check = check_options,
+	.write = write_list,
+};

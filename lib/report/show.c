@@ -3,11 +3,8 @@
 #include <inttypes.h>
 
 #include "base/escape.h"
-#include "filter/exclusions.h"
 #include "model/test_sets.h"
-#include "report/findings.h"
-#include "report/formats.h"
-#include "report/writer.h"
+#include "report/words.h"
 
 enum { TAB_STOP = 8, MOST_NAMED_TESTS = 3 };
 
@@ -17,22 +14,33 @@ enum { TAB_STOP = 8, MOST_NAMED_TESTS = 3 };
 #define FAINT "\033[2m"
 #define PLAIN "\033[0m"
 
+struct show_options {
+	uint32_t context; /* lines of source around each finding */
+	bool full;        /* all of each source */
+	int32_t colour;   /* an enum when */
+	bool has_context; /* check_options() sets this */
+};
+
 struct printer {
-	const struct show_options *options;
-	const struct source_view *view;
-	struct buffer path; /* escaped */
+	const struct report *report;
+	struct analysis *analysis;
 	struct buffer *out;
-	const struct test_list *tests;
+	struct buffer *words;
+	struct buffer path;    /* escaped */
 	struct test_sets sets; /* empty unless the data has test names */
+	struct line_walk walk;
 };
 
 static void set_colour(const struct printer *printer, const char *colour)
 {
-	if (printer->options->in_colour)
+	const struct show_options *const options = printer->report->options;
+
+	if (options->colour == WHEN_ALWAYS ||
+	    (options->colour == WHEN_AUTO && printer->report->is_on_terminal))
 		buffer_add(printer->out, span_of(colour));
 }
 
-static void print_finding(const struct printer *printer, uint32_t line, const char *text)
+static void print_at(const struct printer *printer, uint32_t line, struct span text)
 {
 	set_colour(printer, BOLD);
 	buffer_add(printer->out, buffer_span(&printer->path));
@@ -41,23 +49,16 @@ static void print_finding(const struct printer *printer, uint32_t line, const ch
 	buffer_add_char(printer->out, ':');
 	set_colour(printer, PLAIN);
 	buffer_add_char(printer->out, ' ');
-	escape_for_terminal(span_of(text), printer->out);
+	escape_for_terminal(text, printer->out);
 	buffer_add_char(printer->out, '\n');
 }
 
-static bool has_missed_branch(const struct source *source, uint32_t line)
+static void print_finding(const struct printer *printer, const struct finding *finding)
 {
-	for (enum block_type type = 0; type < BLOCK_TYPES; type++) {
-		const struct block_list *const blocks = &source->blocks[type];
-
-		for (size_t i = block_list_find(blocks, line);
-		     i < blocks->count && blocks->items[i].line == line; i++)
-			for (uint32_t k = 0; k < blocks->items[i].count; k++)
-				if (!blocks->items[i].branches[k].taken &&
-				    !blocks->items[i].branches[k].excluded)
-					return true;
-	}
-	return false;
+	printer->words->size = 0;
+	describe_finding(finding, printer->analysis ? printer->analysis->arena : NULL,
+			 printer->words);
+	print_at(printer, finding->lines.first, buffer_span(printer->words));
 }
 
 /* Tabs become spaces, as the margin would put them out of step. */
@@ -81,51 +82,48 @@ static void print_tests(const struct printer *printer, const struct test_set *se
 	set_colour(printer, PLAIN FAINT);
 	for (uint32_t i = 0; i < smaller_of(set->count, MOST_NAMED_TESTS); i++) {
 		buffer_add(printer->out, i > 0 ? SPAN(", ") : SPAN("  <- "));
-		escape_for_terminal(test_list_name(printer->tests, set->tests[i]), printer->out);
+		escape_for_terminal(test_list_name(&printer->report->context->tests, set->tests[i]),
+				    printer->out);
 	}
 	if (set->count > MOST_NAMED_TESTS)
 		buffer_printf(printer->out, " and %" PRIu32 " more", set->count - MOST_NAMED_TESTS);
 }
 
 /* The margin is gcov's: ##### for a missed line, and a star where a branch was missed. */
-static void print_source_line(const struct printer *printer, struct source_text *text,
-			      uint32_t number)
+static void print_source_line(struct printer *printer, struct source_text *text, uint32_t number)
 {
-	const struct source *const source = printer->view->sum;
-	const size_t index = source_find_line(source, number);
-	const bool has_count = index < source->line_count && source->lines[index].number == number;
+	const struct line_state line = line_walk_to(&printer->walk, number);
 	const struct span code = text_line(text, number);
 	struct buffer *const out = printer->out;
 
-	if (has_count && source->lines[index].count == 0) {
+	if (line.record && line.class == LINE_MISSED) {
 		set_colour(printer, RED);
 		buffer_printf(out, "%9s ", "#####");
-	} else if (has_count) {
-		const bool is_partial = has_missed_branch(source, number);
-
-		set_colour(printer, is_partial ? YELLOW : "");
-		buffer_printf(out, "%9" PRIu64 "%c", source->lines[index].count,
-			      is_partial ? '*' : ' ');
+	} else if (line.record) {
+		set_colour(printer, line.class == LINE_PARTLY_HIT ? YELLOW : "");
+		buffer_printf(out, "%9" PRIu64 "%c", line.record->count,
+			      line.class == LINE_PARTLY_HIT ? '*' : ' ');
 	} else {
-		const bool is_excluded =
-			exclusion_of(printer->view->exclusions, number) == EXCLUDES_LINE;
-
-		set_colour(printer, is_excluded ? FAINT : "");
-		buffer_printf(out, "%9s ", is_excluded ? "excluded" : "");
+		set_colour(printer, line.class == LINE_EXCLUDED ? FAINT : "");
+		buffer_printf(out, "%9s ", line.class == LINE_EXCLUDED ? "excluded" : "");
 	}
 	buffer_printf(out, " %5" PRIu32 " |%s", number, code.size > 0 ? " " : "");
 	print_code(code, out);
-	if (has_count && printer->sets.count > 0)
-		print_tests(printer, &printer->sets.items[printer->sets.of_line[index]]);
+	if (line.record && printer->sets.count > 0)
+		print_tests(
+			printer,
+			&printer->sets.items[printer->sets.of_line[line.record -
+								   printer->analysis->sum.lines]]);
 	set_colour(printer, PLAIN);
 	buffer_add_char(out, '\n');
 }
 
 /* Findings whose lines and context touch are printed together, above one piece of the source. */
-static void print_with_source(const struct printer *printer, const finding_list *findings,
+static void print_with_source(struct printer *printer, const finding_list *findings,
 			      struct source_text *text)
 {
-	const uint64_t context = printer->options->full ? UINT32_MAX : printer->options->context;
+	const struct show_options *const options = printer->report->options;
+	const uint64_t context = options->full ? UINT32_MAX : options->context;
 	size_t next = 0;
 
 	do {
@@ -138,11 +136,11 @@ static void print_with_source(const struct printer *printer, const finding_list 
 
 		for (; next < findings->count && items[next].lines.first <= last + context + 1;
 		     next++) {
-			print_finding(printer, items[next].lines.first, items[next].text);
+			print_finding(printer, &items[next]);
 			last = larger_of(last, items[next].lines.last + context);
 		}
 		if (findings->count == 0)
-			print_finding(printer, 1, "nothing was missed");
+			print_at(printer, 1, SPAN("nothing was missed"));
 		last = smaller_of(last, text_line_count(text));
 		for (uint64_t line = larger_of(first, 1); line <= last; line++)
 			print_source_line(printer, text, (uint32_t)line);
@@ -150,69 +148,132 @@ static void print_with_source(const struct printer *printer, const finding_list 
 	} while (next < findings->count);
 }
 
-static bool add_findings(const struct report *report, const struct source_view *view,
+static bool add_findings(const struct report *report, struct analysis *analysis,
 			 const struct report_part *part, struct error *error)
 {
-	const struct show_options *const options = &report->context->show;
-	struct printer printer = { options, view, .out = part->text,
-				   .tests = &report->context->tests };
+	const struct show_options *const options = report->options;
+	const struct test_list *const tests = &report->context->tests;
+	struct printer printer = { report, analysis, part->text, part->scratch,
+				   .walk.analysis = analysis };
 	finding_list findings = { 0 };
 	struct source_text *text = NULL;
 
 	(void)error;
-	findings_collect(view, &findings);
-	escape_for_terminal(view->path, &printer.path);
-	if (findings.count > 0 ? options->full || options->context != NO_CONTEXT
-			       : options->full && (!view->changes || view->changes->file)) {
-		text = source_file_text(view->file);
-		if (!text)
-			problems_add(view->problems, PROBLEM_NO_SOURCE,
-				     source_file_location(view->file), 0, "%s",
-				     view->file->failure);
-	}
-	if (text && printer.tests->tests.count > 0)
-		printer.sets = test_sets_find(view->tests, view->sum, printer.tests, false);
+	findings_collect(analysis, &findings);
+	escape_for_terminal(analysis->path, &printer.path);
+	if (findings.count > 0 ? options->full || options->has_context
+			       : options->full && (!analysis->changes || analysis->changed_file))
+		text = analysis_text(analysis);
+	if (text && tests->tests.count > 0)
+		printer.sets = test_sets_find(analysis->tests, &analysis->sum, tests, false);
 	if (text)
 		print_with_source(&printer, &findings, text);
 	for (size_t i = 0; !text && i < findings.count; i++)
-		print_finding(&printer, findings.items[i].lines.first, findings.items[i].text);
+		print_finding(&printer, &findings.items[i]);
 	buffer_free(&printer.path);
 	vector_free(&findings);
 	return true;
 }
 
 /* No worker sees a changed file that has no data. */
-static void print_file_without_data(const struct changed_file *changed,
+static void print_file_without_data(const struct changed_source *changed,
 				    struct report_writer *writer)
 {
-	const line_set *const unmeasured = &changed->lists[DELTA_UNMEASURED];
-	struct printer printer = { &writer->report->context->show, .out = writer->out };
-	struct buffer text = { 0 };
+	const line_set *const unmeasured = &changed->lists[ADDED_UNMEASURED];
+	struct buffer words = { 0 };
+	struct printer printer = { writer->report, .out = writer->out, .words = &words };
 
-	escape_for_terminal(changed->file->path, &printer.path);
-	for (size_t i = 0; i < unmeasured->count; i++, text.size = 0) {
-		findings_describe(DELTA_UNMEASURED, unmeasured->items[i], &text);
-		print_finding(&printer, unmeasured->items[i].first, buffer_string(&text));
-	}
-	buffer_free(&text);
+	escape_for_terminal(changed->name, &printer.path);
+	for (size_t i = 0; i < unmeasured->count; i++)
+		print_finding(&printer, &(struct finding){ FINDING_CHANGE, unmeasured->items[i],
+							   .list = ADDED_UNMEASURED });
+	buffer_free(&words);
 	buffer_free(&printer.path);
 }
 
 static bool write_findings(struct report_writer *writer)
 {
-	const struct changes *const changes = writer->results->changes;
+	const struct sums *const sums = &writer->results->sums;
 
 	writer_copy_texts(writer);
-	for (size_t i = 0; changes && i < changes->count; i++)
-		if (!changes->files[i].has_data)
-			print_file_without_data(&changes->files[i], writer);
+	for (size_t i = 0; i < sums->changed_count; i++)
+		if (!sums->changed[i].has_data)
+			print_file_without_data(&sums->changed[i], writer);
 	return true;
 }
+
+/* These are messages, so that standard output has only the findings. */
+static void add_totals(const struct report *report, const struct results *results,
+		       struct buffer *lines)
+{
+	const struct sums *const sums = &results->sums;
+	const struct ratio added = added_lines_ratio(&sums->all.changes);
+	const uint64_t *const categories = sums->all.changes.categories[KIND_LINES];
+	const size_t start = lines->size;
+
+	for (enum kind kind = 0; kind < KINDS; kind++) {
+		const struct ratio ratio = totals_of(&results->totals, kind);
+
+		if (ratio.found > 0)
+			buffer_printf(lines, "%s%" PRIu64 " of %" PRIu64 " %s (%s%%)",
+				      lines->size > start ? ", " : "covered: ", ratio.hit,
+				      ratio.found, kind_noun(kind, ratio.found),
+				      report_rate(report, kind, ratio).text);
+	}
+	if (lines->size > start)
+		buffer_add_char(lines, '\0');
+	if (sums->has_diff)
+		buffer_printf(lines,
+			      "changed lines: %" PRIu64 " run, %" PRIu64 " missed, %" PRIu64
+			      " unmeasured%c",
+			      added.hit, ratio_missed(added),
+			      sums->all.changes.accounts[ACCOUNT_UNMEASURED], '\0');
+	if (sums->has_baseline && sums->all.compared_sources == 0)
+		buffer_add_string(lines, "the baseline has none of these sources");
+	else if (sums->has_baseline)
+		buffer_printf(lines,
+			      "against the baseline: %" PRIu64 " %s lost coverage, and %" PRIu64
+			      " gained it%c",
+			      categories[CATEGORY_LBC],
+			      kind_noun(KIND_LINES, categories[CATEGORY_LBC]),
+			      categories[CATEGORY_GBC], '\0');
+}
+
+static const struct report_format *check_options(void *given, const struct report_terms *terms,
+						 struct error *error)
+{
+	struct show_options *const options = given;
+
+	(void)error;
+	options->has_context = option_origin(terms->given, &options->context) != FROM_DEFAULT;
+	return &show_format;
+}
+
+static const char *const when_names[] = WHEN_NAMES;
+
+#define FIELD(member) offsetof(struct show_options, member)
+
+// clang-format off
+static const struct option_spec option_specs[] = {
+	{ 0, 'C', "context", OPTION_LINES, FIELD(context), "N",
+	  .help = "print the source of each finding, with counts, and N lines around it" },
+	{ 0, 0, "full", OPTION_SET, FIELD(full),
+	  .help = "print each source whole, with counts" },
+	{ 0, 0, "color", OPTION_WHEN, FIELD(colour), "WHEN",
+	  .help = "use colour always, never, or auto (the default: on a terminal)",
+	  .choices = when_names, .alias = "colour" },
+	{ 0 },
+};
+// clang-format on
 
 const struct report_format show_format = {
 	.name = "show",
 	.help = "what was not covered, as 'covfold show' prints it",
 	.needs = NEEDS_ALL_SHARDS | NEEDS_TARGETS | NEEDS_TEST_LIST,
+	.options = option_specs,
+	.options_size = sizeof(struct show_options),
+	.check = check_options,
 	.source = add_findings,
 	.write = write_findings,
+	.remark = add_totals,
 };

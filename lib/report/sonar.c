@@ -1,14 +1,12 @@
 /* Sonar's generic coverage. It has no place for MC/DC, or for branches on a line that has no count.
  */
 #include "base/escape.h"
-#include "report/formats.h"
-#include "report/writer.h"
-#include "report/xml.h"
+#include "report/report.h"
 
-static bool add_source(const struct report *report, const struct source_view *view,
+static bool add_source(const struct report *report, struct analysis *analysis,
 		       const struct report_part *part, struct error *error)
 {
-	const struct source *const source = view->sum;
+	const struct source *const source = &analysis->sum;
 	struct buffer *const out = part->text;
 	size_t next_block = 0;
 
@@ -20,14 +18,15 @@ static bool add_source(const struct report *report, const struct source_view *vi
 	/* Sonar refuses the whole report for a line 0. */
 	for (size_t i = source_find_line(source, 1); i < source->line_count; i++) {
 		const struct line *const line = &source->lines[i];
-		const struct ratio branches = branches_on(source, line->number, &next_block);
+		const struct ratio branches = block_list_ratio_on(&source->blocks[BLOCK_BRANCHES],
+								  line->number, &next_block);
 
-		xml_add_number(out, SPAN("<lineToCover lineNumber=\""), line->number);
+		buffer_add_attribute(out, SPAN("<lineToCover lineNumber=\""), line->number);
 		buffer_add(out,
 			   line->count ? SPAN(" covered=\"true\"") : SPAN(" covered=\"false\""));
 		if (branches.found > 0) {
-			xml_add_number(out, SPAN(" branchesToCover=\""), branches.found);
-			xml_add_number(out, SPAN(" coveredBranches=\""), branches.hit);
+			buffer_add_attribute(out, SPAN(" branchesToCover=\""), branches.found);
+			buffer_add_attribute(out, SPAN(" coveredBranches=\""), branches.hit);
 		}
 		buffer_add(out, SPAN("/>\n"));
 	}

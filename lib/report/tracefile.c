@@ -1,17 +1,16 @@
 /* The lcov tracefile, as a report. */
 #include "model/sparse.h"
-#include "report/formats.h"
-#include "report/writer.h"
+#include "report/report.h"
 
-static bool add_sections(const struct report *report, const struct source_view *view,
+static bool add_sections(const struct report *report, struct analysis *analysis,
 			 const struct report_part *part, struct error *error)
 {
 	const struct report_context *const context = report->context;
-	struct source_group group = group_with_test_names(view->tests, test_name_clean);
+	struct source_group group = group_with_test_names(analysis->tests, test_name_clean);
 
 	(void)error;
-	if ((context->style.sparse || group.is_sparse) && !context->is_fragment)
-		group = sparse_arrange(&group, view->sum);
+	if ((context->style.sparse || group.is_sparse) && !context->style.is_fragment)
+		group = sparse_arrange(&group, &analysis->sum);
 	for (size_t i = 0; i < group.count; i++)
 		tracefile_write(&group.sources[i], &context->style, part->text);
 	return true;
@@ -19,7 +18,7 @@ static bool add_sections(const struct report *report, const struct source_view *
 
 static bool write_tracefile(struct report_writer *writer)
 {
-	const string_list *const comments = writer->report->context->comments;
+	const string_list *const comments = writer->report->options;
 
 	buffer_add(writer->out, writer->results->fragment_comments);
 	for (size_t i = 0; i < comments->count; i++)
@@ -28,10 +27,18 @@ static bool write_tracefile(struct report_writer *writer)
 	return true;
 }
 
+static const struct option_spec option_specs[] = {
+	{ 0, 0, "comment", OPTION_LIST, 0, "TEXT",
+	  .help = "begin the tracefile with this comment" },
+	{ 0 },
+};
+
 const struct report_format tracefile_format = {
 	.name = "lcov",
 	.help = "an lcov tracefile",
 	.needs = NEEDS_TESTS,
+	.options = option_specs,
+	.options_size = sizeof(string_list),
 	.source = add_sections,
 	.write = write_tracefile,
 };

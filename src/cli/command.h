@@ -1,25 +1,13 @@
-/* What a command is, and the statuses that it exits with. */
+/* What a command is. */
 #ifndef COVFOLD_CLI_COMMAND_H
 #define COVFOLD_CLI_COMMAND_H
 
 #include "cli/options.h"
-
-/* Scripts depend on these numbers. */
-enum status {
-	STATUS_OK = 0,
-	STATUS_GATE = 1, /* and nothing else went wrong */
-	STATUS_USAGE = 2,
-	STATUS_BAD_INPUT = 3,
-	STATUS_SYSTEM = 4,
-};
-
-/* What the operands of a command can be. */
-enum takes { TAKES_BUILDS = 1, TAKES_TRACEFILES = 2 };
+#include "ui/messages.h"
 
 struct invocation;
-struct report_format;
 
-/* The driver goes by these traits, and never asks which command is running. */
+/* The plan goes by these traits, and nothing asks which command is running. */
 struct command {
 	const char *name;
 	enum command_bit bit;
@@ -28,9 +16,12 @@ struct command {
 	const char *description; /* a paragraph, with its line breaks */
 	const char *usual;       /* the long options that its help leads with, between spaces */
 
-	uint32_t takes;                     /* enum takes */
-	const struct report_format *output; /* what -o writes; NULL if that is not a report */
-	bool judges;                        /* it holds the coverage against the rules of a gate */
+	uint32_t takes;                      /* enum takes */
+	const struct report_format *output;  /* goes to -o, or to standard output; may be NULL */
+	const struct report_format *closing; /* is printed after the messages; may be NULL */
+	bool judges;                         /* it holds the coverage against the rules of a gate */
+	bool asks_about_tests; /* so they stay apart, and its diff is one that the data is from
+				  before */
 
 	enum status (*run)(struct invocation *invocation);
 };

@@ -3,9 +3,6 @@
 #include <assert.h>
 #include <stdio.h>
 
-#include "cxx/text.h"
-#include "report/formats.h"
-
 enum { HELP_COLUMN = 32, PAGE_WIDTH = 80 };
 
 static const struct command lcov_commands[] = {
@@ -14,7 +11,7 @@ static const struct command lcov_commands[] = {
 	{ .name = "genhtml", .summary = "take genhtml's own command line" },
 };
 
-void help_program(const struct command *const *commands, size_t count, FILE *stream)
+void help_program(const struct command *const *commands, FILE *stream)
 {
 	fputs("Usage: covfold COMMAND [OPTION...] [OPERAND...]\n"
 	      "Show, report and gate the test coverage of C and C++ builds.\n"
@@ -22,7 +19,7 @@ void help_program(const struct command *const *commands, size_t count, FILE *str
 	      "\n"
 	      "Commands:\n",
 	      stream);
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; commands[i]; i++)
 		fprintf(stream, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
 	for (size_t i = 0; i < COUNT_OF(lcov_commands); i++)
 		fprintf(stream, "  %-10s %s\n", lcov_commands[i].name, lcov_commands[i].summary);
@@ -88,7 +85,7 @@ static void print_usual_options(const struct command *command)
 
 static bool is_usual(const struct command *command, const struct option_spec *spec)
 {
-	return command->usual && token_among(span_of(spec->name), command->usual);
+	return command->usual && span_is_among(span_of(spec->name), command->usual);
 }
 
 void help_command(const struct command *command)
@@ -99,7 +96,7 @@ void help_command(const struct command *command)
 	       command->description);
 	if (command->usual)
 		print_usual_options(command);
-	for (const struct option_spec *spec = option_table; spec->commands; spec++) {
+	for (const struct option_spec *spec = option_table(); spec->commands; spec++) {
 		if (!(spec->commands & command->bit))
 			continue;
 		if (spec->type == OPTION_HEADING) {
@@ -127,9 +124,9 @@ static void print_completion(const char *name, const struct option_spec *spec, c
 	printf("%s\t%s\n", spec && spec->choices ? "" : "-", help);
 }
 
-void help_complete_program(const struct command *const *commands, size_t count)
+void help_complete_program(const struct command *const *commands)
 {
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; commands[i]; i++)
 		print_completion(commands[i]->name, NULL, commands[i]->summary);
 	for (size_t i = 0; i < COUNT_OF(lcov_commands); i++)
 		print_completion(lcov_commands[i].name, NULL, lcov_commands[i].summary);
@@ -137,7 +134,7 @@ void help_complete_program(const struct command *const *commands, size_t count)
 
 void help_complete_command(const struct command *command)
 {
-	for (const struct option_spec *spec = option_table; spec->commands; spec++) {
+	for (const struct option_spec *spec = option_table(); spec->commands; spec++) {
 		char name[64];
 
 		if (!(spec->commands & command->bit) || spec->type == OPTION_HEADING)

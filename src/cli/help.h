@@ -6,12 +6,13 @@
 
 #include "cli/command.h"
 
-void help_program(const struct command *const *commands, size_t count, FILE *stream);
+/* The commands end in NULL. */
+void help_program(const struct command *const *commands, FILE *stream);
 void help_command(const struct command *command);
 
 /* For contrib/completion: a line for each command or option, with its name, what its value is
  * called, its choices and its help. Tabs part them, and `-` stands for none. */
-void help_complete_program(const struct command *const *commands, size_t count);
+void help_complete_program(const struct command *const *commands);
 void help_complete_command(const struct command *command);
 
 #endif

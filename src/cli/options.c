@@ -1,11 +1,15 @@
 #include "cli/options.h"
 
-#include "report/list.h"
-
 #define FIELD(member) offsetof(struct settings, member)
 #define HEADING(which, text)                                                \
 	{                                                                   \
 		.commands = (which), .type = OPTION_HEADING, .help = (text) \
+	}
+
+/* A row that stands for the options of a report. */
+#define OPTIONS_OF(which, format)                        \
+	{                                                \
+		.commands = (which), .report = &(format) \
 	}
 
 #define WRITERS (FOR_CAPTURE | FOR_MERGE)
@@ -19,37 +23,10 @@
 #define POOLED (PIPELINE | FOR_ZERO)
 #define ALL_COMMANDS (POOLED | FOR_PROFILE)
 
-static const char *const when_names[] = {
-	[WHEN_AUTO] = "auto",
-	[WHEN_ALWAYS] = "always",
-	[WHEN_NEVER] = "never",
-	NULL,
-};
+static const char *const when_names[] = WHEN_NAMES;
 
 static const char *const data_choices[] = {
 	[DATA_AUTO] = "auto", [DATA_GCOV] = "gcov", [DATA_LLVM] = "llvm", [DATA_ALL] = "all", NULL,
-};
-
-static const char *const list_orders[] = {
-	[LIST_BY_PATH] = "path",
-	[LIST_BY_RATE] = "rate",
-	[LIST_BY_MISSED] = "missed",
-	NULL,
-};
-
-static const char *const page_choices[] = {
-	[PAGES_ALL] = "all",
-	[PAGES_MISSED] = "missed",
-	[PAGES_CHANGED] = "changed",
-	[PAGES_NONE] = "none",
-	NULL,
-};
-
-static const char *const table_formats[] = {
-	[TABLE_TEXT] = "text",
-	[TABLE_CSV] = "csv",
-	[TABLE_JSON] = "json",
-	NULL,
 };
 
 static const char *const end_line_modes[] = {
@@ -60,27 +37,16 @@ static const char *const end_line_modes[] = {
 };
 
 // clang-format off
-const struct option_spec option_table[] = {
+static const struct option_spec rows[] = {
 	HEADING(FOR_SHOW, "What to show"),
-	{ FOR_SHOW, 'C', "context", OPTION_LINES, FIELD(show.context), "N",
-	  .help = "print the source of each finding, with counts, and N lines around it" },
-	{ FOR_SHOW, 0, "full", OPTION_SET, FIELD(show.full),
-	  .help = "print each source whole, with counts" },
-	{ FOR_SHOW, 0, "color", OPTION_WHEN, FIELD(colour), "WHEN",
-	  .help = "use colour always, never, or auto (the default: on a terminal)",
-	  .choices = when_names, .alias = "colour" },
+	OPTIONS_OF(FOR_SHOW, show_format),
 
 	HEADING(FOR_TESTS, "Questions about tests"),
-	{ FOR_TESTS, 0, "line", OPTION_TEXT, FIELD(tests.place), "FILE:N[-M]",
-	  .help = "name the tests that ran that line, or any of those lines" },
-	{ FOR_TESTS, 0, "affected-since", OPTION_TEXT, FIELD(affected_since), "REV",
+	{ FOR_TESTS, 0, "affected-since", OPTION_TEXT, FIELD(since), "REV",
 	  .help = "name the tests that the changes since REV need, from data captured before them" },
 	{ FOR_TESTS, 0, "diff", OPTION_TEXT, FIELD(diff), "FILE", .path = PATH_WHOLE,
 	  .help = "name the tests that this unified diff needs; it must be applied to the working tree; - is standard input" },
-	{ FOR_TESTS, 0, "minimal", OPTION_SET, FIELD(tests.minimal),
-	  .help = "name a few tests that reach every line and branch that the whole suite does" },
-	{ FOR_TESTS, 0, "format", OPTION_CHOICE, FIELD(tests.format), "NAME",
-	  .help = "print the table as text (the default), csv or json", .choices = table_formats },
+	OPTIONS_OF(FOR_TESTS, tests_format),
 
 	HEADING(WRITERS | FOR_PROFILE, "Output"),
 	{ FOR_PROFILE, 'o', "output-file", OPTION_TEXT, FIELD(output), "FILE", .path = PATH_WHOLE,
@@ -97,10 +63,7 @@ const struct option_spec option_table[] = {
 	  .choices = dialect_names },
 	{ FOR_CAPTURE, 't', "test-name", OPTION_NAME, FIELD(test_name), "NAME",
 	  .help = "file the data under this test name" },
-	{ WRITERS, 0, "demangle-cpp", OPTION_SET, FIELD(demangle),
-	  .help = "write C++ function names as in the source" },
-	{ WRITERS, 0, "comment", OPTION_LIST, FIELD(comments), "TEXT",
-	  .help = "begin the tracefile with this comment" },
+	OPTIONS_OF(WRITERS, tracefile_format),
 	{ FOR_CAPTURE, 0, "shard", OPTION_SHARD, FIELD(shard), "K/N",
 	  .help = "take share K of N of the objects, and write a fragment for merge" },
 
@@ -126,17 +89,7 @@ const struct option_spec option_table[] = {
 	{ FOR_HTML, 'o', "output-directory", OPTION_TEXT, FIELD(output), "DIR", .path = PATH_WHOLE,
 	  .help = "write the pages to DIR; or as one file, if the name ends in .html",
 	  .alias = "output" },
-	{ HTML_WRITERS, 0, "pages", OPTION_CHOICE, FIELD(html.pages), "WHICH",
-	  .help = "the sources that get a page: all (the default), missed, changed or none",
-	  .choices = page_choices },
-	{ HTML_WRITERS, 0, "title", OPTION_NAME, FIELD(html.title), "TEXT",
-	  .help = "the name of the report, on every page" },
-	{ HTML_WRITERS, 0, "prefix", OPTION_LIST, FIELD(html.prefixes), "DIR", .has_commas = true,
-	  .help = "leave DIR out of the names of pages (default: the one that shortens them most)" },
-	{ HTML_WRITERS, 0, "no-prefix", OPTION_SET, FIELD(html.no_prefix),
-	  .help = "name each page by its source's whole path" },
-	{ HTML_WRITERS, 0, "tab-size", OPTION_NUMBER, FIELD(html.tab_size), "N",
-	  .help = "show a tab as N columns (default: 8)" },
+	OPTIONS_OF(HTML_WRITERS, html_format),
 
 	HEADING(PIPELINE, "Checksums"),
 	{ FOR_CAPTURE, 0, "checksum", OPTION_SET, FIELD(checksums),
@@ -161,16 +114,10 @@ const struct option_spec option_table[] = {
 	  .help = "fail if the rate of lines is further below the baseline's" },
 
 	HEADING(FOR_LIST, "The table"),
-	{ FOR_LIST, 0, "sort", OPTION_CHOICE, FIELD(order), "KEY",
-	  .help = "path (the default), rate (lowest first) or missed (most lines first)",
-	  .choices = list_orders },
-	{ FOR_LIST, 0, "by-directory", OPTION_SET, FIELD(by_directory),
-	  .help = "give one row to each directory" },
-	{ FOR_LIST, 0, "depth", OPTION_NUMBER, FIELD(depth), "N",
-	  .help = "one row for each directory, down to N levels below the directory that holds all sources" },
+	OPTIONS_OF(FOR_LIST, list_format),
 
 	HEADING(READERS, "Combining"),
-	{ READERS, 0, "forget-test-names", OPTION_SET, FIELD(forget_tests),
+	{ READERS, 0, "forget-test-names", OPTION_SET, FIELD(forget_tests), .use = USE_TESTS_SUM,
 	  .help = "add up the data of all tests" },
 	{ COMBINERS, 0, "intersect", OPTION_LIST, FIELD(intersect), "TRACEFILE", .path = PATH_OR_LIST,
 	  .help = "keep only the points that TRACEFILE has too, and add its counts" },
@@ -196,74 +143,76 @@ const struct option_spec option_table[] = {
 	  .help = "leave out branches" },
 	{ PIPELINE, 0, "no-mcdc-coverage", OPTION_SET, FIELD(no_conditions),
 	  .help = "leave out MC/DC" },
-	
+
 	HEADING(PIPELINE, "Filters"),
-	{ BUILD_READERS, 0, "source-level", OPTION_SET, FIELD(filters.source_level),
+	{ BUILD_READERS, 0, "source-level", OPTION_SET, FIELD(filters.source_level), .use = USE_BUILD,
 	  .help = "record the branches and functions that the source has, not those that the compiler made" },
-	{ BUILD_READERS, 0, "no-source-level", OPTION_SET, FIELD(no_source_level),
+	{ BUILD_READERS, 0, "no-source-level", OPTION_SET, FIELD(no_source_level), .use = USE_BUILD,
 	  .help = "count as gcov does, even with --project" },
-	{ PIPELINE, 0, "filter", OPTION_BITS, FIELD(filters.kinds), "KIND,...", .has_commas = true,
+	{ PIPELINE, 0, "filter", OPTION_BITS, FIELD(filters.kinds), "KIND,...", .has_commas = true, .use = USE_FILTERS,
 	  .help = "lcov's filters: blank, brace, branch, branch_region, directive, exception, function, "
 		  "initializer, line, mcdc, missing, orphan, range, region, trivial",
 	  .choices = filter_names },
-	{ PIPELINE, 0, "omit-lines", OPTION_LIST, FIELD(filters.omit_lines), "REGEX",
+	{ PIPELINE, 0, "demangle-cpp", OPTION_SET, FIELD(demangle),
+	  .help = "name C++ functions as the source does, in a tracefile and for --erase-functions" },
+	{ PIPELINE, 0, "omit-lines", OPTION_LIST, FIELD(filters.omit_lines), "REGEX", .use = USE_FILTERS,
 	  .help = "drop all that is on the source lines that match" },
-	{ PIPELINE, 0, "erase-functions", OPTION_LIST, FIELD(filters.erase_functions), "REGEX",
+	{ PIPELINE, 0, "erase-functions", OPTION_LIST, FIELD(filters.erase_functions), "REGEX", .use = USE_FILTERS,
 	  .help = "drop the functions whose names match, with their bodies" },
-	{ BUILD_READERS, 0, "no-markers", OPTION_SET, FIELD(no_markers),
+	{ BUILD_READERS, 0, "no-markers", OPTION_SET, FIELD(no_markers), .use = USE_MARKERS,
 	  .help = "ignore LCOV_EXCL_* and LCOV_UNREACHABLE_* markers" },
-	{ PIPELINE, 0, "marker", OPTION_LIST, FIELD(filters.markers), "MARKER=REGEX",
+	{ PIPELINE, 0, "marker", OPTION_LIST, FIELD(filters.markers), "MARKER=REGEX", .use = USE_MARKERS,
 	  .help = "look for REGEX in place of a marker such as LCOV_EXCL_LINE" },
-	{ BUILD_READERS, 0, "unexecuted-blocks", OPTION_SET, FIELD(unexecuted_blocks),
+	{ BUILD_READERS, 0, "unexecuted-blocks", OPTION_SET, FIELD(unexecuted_blocks), .use = USE_BUILD,
 	  .help = "count a line with no branch as 0 if a part of it did not run" },
 
 	HEADING(PIPELINE, "Details of filters"),
-	{ PIPELINE, 0, "derive-end-lines", OPTION_CHOICE, FIELD(filters.end_lines), "WHEN",
+	{ PIPELINE, 0, "derive-end-lines", OPTION_CHOICE, FIELD(filters.end_lines), "WHEN", .use = USE_FILTERS,
 	  .help = "work out the end lines that functions lack: auto (the default), always or never",
 	  .choices = end_line_modes },
-	{ PIPELINE, 0, "drop-reached", OPTION_SET, FIELD(filters.drop_reached),
+	{ PIPELINE, 0, "drop-reached", OPTION_SET, FIELD(filters.drop_reached), .use = USE_REGION_FILTER,
 	  .help = "drop what is marked as unreachable even if it ran" },
-	{ READERS, 0, "count-excluded", OPTION_SET, FIELD(count_excluded),
+	{ READERS, 0, "count-excluded", OPTION_SET, FIELD(count_excluded), .use = USE_TRACEFILE,
 	  .help = "count the branches that the inputs mark as excluded" },
-	{ PIPELINE, 0, "count-limit", OPTION_LARGE, FIELD(filters.count_limit), "N",
+	{ PIPELINE, 0, "count-limit", OPTION_LARGE, FIELD(filters.count_limit), "N", .use = USE_FILTERS,
 	  .help = "make a count above N an error" },
-	{ PIPELINE, 0, "lookahead", OPTION_NUMBER, FIELD(filters.lookahead), "N",
+	{ PIPELINE, 0, "lookahead", OPTION_NUMBER, FIELD(filters.lookahead), "N", .use = USE_BRANCH_FILTER,
 	  .help = "branch: read fewer than N lines of a statement (default: 10)" },
-	{ PIPELINE, 0, "bitwise-conditions", OPTION_SET, FIELD(filters.bitwise_conditions),
+	{ PIPELINE, 0, "bitwise-conditions", OPTION_SET, FIELD(filters.bitwise_conditions), .use = USE_BRANCH_FILTER,
 	  .help = "branch: take &, | and ~ for conditions" },
-	{ PIPELINE, 0, "blank-if-hit", OPTION_SET, FIELD(filters.blank_if_hit),
+	{ PIPELINE, 0, "blank-if-hit", OPTION_SET, FIELD(filters.blank_if_hit), .use = USE_BLANK_FILTER,
 	  .help = "blank: drop blank lines whatever their count" },
-	{ PIPELINE, 0, "trivial-lines", OPTION_NUMBER, FIELD(filters.trivial_lines), "N",
+	{ PIPELINE, 0, "trivial-lines", OPTION_NUMBER, FIELD(filters.trivial_lines), "N", .use = USE_TRIVIAL_FILTER,
 	  .help = "trivial: a function must have fewer than N lines (default: 5)" },
-	{ PIPELINE, 0, "c-extensions", OPTION_NAME, FIELD(filters.c_extensions), "EXT,...", .has_commas = true,
+	{ PIPELINE, 0, "c-extensions", OPTION_NAME, FIELD(languages.c_extensions), "EXT,...", .has_commas = true,
 	  .help = "the sources that are read as C or C++" },
-	{ PIPELINE, 0, "other-extensions", OPTION_NAME, FIELD(filters.other_extensions), "EXT,...", .has_commas = true,
+	{ PIPELINE, 0, "other-extensions", OPTION_NAME, FIELD(languages.other_extensions), "EXT,...", .has_commas = true,
 	  .help = "the other sources that filters apply to" },
 
 	HEADING(BUILD_READERS | FOR_ZERO, "Finding data"),
-	{ BUILD_READERS, 0, "data", OPTION_CHOICE, FIELD(data), "KIND",
+	{ BUILD_READERS, 0, "data", OPTION_CHOICE, FIELD(data), "KIND", .use = USE_BUILD,
 	  .help = "read gcov's data, llvm's source-based data, or all (default: auto, llvm if there is no gcov)",
 	  .choices = data_choices },
 	{ FOR_ZERO, 0, "data", OPTION_CHOICE, FIELD(data), "KIND",
 	  .help = "delete gcov's counts (the default), llvm's raw profiles, or all",
 	  .choices = data_choices },
-	{ BUILD_READERS, 0, "all", OPTION_SET, FIELD(all),
+	{ BUILD_READERS, 0, "all", OPTION_SET, FIELD(all), .use = USE_BUILD,
 	  .help = "add the objects that never ran, at zero" },
-	{ BUILD_READERS, 0, "no-all", OPTION_SET, FIELD(no_all),
+	{ BUILD_READERS, 0, "no-all", OPTION_SET, FIELD(no_all), .use = USE_BUILD,
 	  .help = "leave them out, even with --project" },
-	{ BUILD_READERS, 'i', "initial", OPTION_SET, FIELD(initial),
+	{ BUILD_READERS, 'i', "initial", OPTION_SET, FIELD(initial), .use = USE_BUILD,
 	  .help = "read no counts: every object at zero" },
-	{ BUILD_READERS, 0, "build-directory", OPTION_LIST, FIELD(places.build_directories), "DIR", .path = PATH_WHOLE,
+	{ BUILD_READERS, 0, "build-directory", OPTION_LIST, FIELD(places.build_directories), "DIR", .path = PATH_WHOLE, .use = USE_BUILD,
 	  .help = "look below DIR for the .gcno files, or the programs, that the counts belong to" },
-	{ BUILD_READERS, 0, "test-per-directory", OPTION_SET, FIELD(test_per_directory),
+	{ BUILD_READERS, 0, "test-per-directory", OPTION_SET, FIELD(test_per_directory), .use = USE_BUILD,
 	  .help = "file the counts below each subdirectory of a PATH as a test of that name" },
-	{ BUILD_READERS | FOR_ZERO, 'f', "follow", OPTION_SET, FIELD(follow),
+	{ BUILD_READERS | FOR_ZERO, 'f', "follow", OPTION_SET, FIELD(follow), .use = USE_BUILD,
 	  .help = "follow links to directories" },
-	{ BUILD_READERS | FOR_ZERO, 0, "no-recursion", OPTION_SET, FIELD(no_recursion),
+	{ BUILD_READERS | FOR_ZERO, 0, "no-recursion", OPTION_SET, FIELD(no_recursion), .use = USE_BUILD,
 	  .help = "leave out the subdirectories of each PATH" },
 
 	HEADING(PIPELINE, "Source paths"),
-	{ BUILD_READERS, 'b', "base-directory", OPTION_TEXT, FIELD(places.base_directory), "DIR", .path = PATH_WHOLE,
+	{ BUILD_READERS, 'b', "base-directory", OPTION_TEXT, FIELD(places.base_directory), "DIR", .path = PATH_WHOLE, .use = USE_BUILD,
 	  .help = "resolve relative names against DIR, not the compile directory" },
 	{ PIPELINE, 0, "substitute", OPTION_LIST, FIELD(paths.substitutions), "s#A#B#",
 	  .help = "rewrite paths with a Perl substitution" },
@@ -273,11 +222,11 @@ const struct option_spec option_table[] = {
 	  .help = "keep only the sources that match; * and ? are wildcards" },
 	{ PIPELINE, 0, "exclude", OPTION_LIST, FIELD(paths.excludes), "PATTERN",
 	  .help = "drop the sources that match" },
-	{ BUILD_READERS, 0, "no-external", OPTION_SET, FIELD(places.no_external),
+	{ BUILD_READERS, 0, "no-external", OPTION_SET, FIELD(places.no_external), .use = USE_BUILD,
 	  .help = "drop the sources outside every directory on the command line" },
 	{ BUILD_READERS, 0, "external", OPTION_CLEAR, FIELD(places.no_external),
 	  .help = "keep them: the default, except with --project" },
-	{ BUILD_READERS, 0, "resolve-links", OPTION_SET, FIELD(places.resolve_links),
+	{ BUILD_READERS, 0, "resolve-links", OPTION_SET, FIELD(places.resolve_links), .use = USE_BUILD,
 	  .help = "write the real path of a source that is reached through links" },
 	{ PIPELINE, 0, "ignore-case", OPTION_SET, FIELD(paths.ignore_case),
 	  .help = "take paths that differ only in case for one, and match patterns so" },
@@ -318,13 +267,35 @@ const struct option_spec option_table[] = {
 	  .help = "list every input, and every case of each warning" },
 	{ ALL_COMMANDS, 'h', "help", OPTION_SET, FIELD(help),
 	  .help = "print this help" },
-	{ 0 },
 };
 // clang-format on
 
+const struct option_spec *option_table(void)
+{
+	static VECTOR(struct option_spec) table;
+
+	if (table.count > 0)
+		return table.items;
+	for (const struct option_spec *row = rows; row != rows + COUNT_OF(rows); row++) {
+		if (!row->report) {
+			*vector_push(&table) = *row;
+			continue;
+		}
+		for (const struct option_spec *own = row->report->options; own->name; own++) {
+			struct option_spec *const spec = vector_push(&table);
+
+			*spec = *own;
+			spec->commands = row->commands;
+			spec->report = row->report;
+		}
+	}
+	*vector_push(&table) = (struct option_spec){ 0 };
+	return table.items;
+}
+
 const struct option_spec *option_find(uint32_t commands, struct span name)
 {
-	for (const struct option_spec *spec = option_table; spec->commands; spec++)
+	for (const struct option_spec *spec = option_table(); spec->commands; spec++)
 		if (spec->commands & commands && spec->type != OPTION_HEADING &&
 		    (span_equal(name, span_of(spec->name)) ||
 		     (spec->alias && span_equal(name, span_of(spec->alias)))))
@@ -332,27 +303,53 @@ const struct option_spec *option_find(uint32_t commands, struct span name)
 	return NULL;
 }
 
+void *option_field(const struct option_spec *spec, struct settings *settings)
+{
+	return (char *)(spec->report ? settings_of_report(settings, spec->report) : settings) +
+	       spec->field;
+}
+
 struct settings settings_default(void)
 {
-	return (struct settings){ .test_name = "",
-				  .show.context = NO_CONTEXT,
-				  .dialect = UNCHOSEN,
-				  .progress = WHEN_AUTO,
-				  .filters = FILTER_DEFAULTS };
+	struct settings settings = { .test_name = "",
+				     .dialect = UNCHOSEN,
+				     .filters = FILTER_DEFAULTS };
+	size_t count = 0;
+
+	while (report_formats[count])
+		count++;
+	settings.report_options = arena_zeroed(&settings.arena, void *, count);
+	for (size_t i = 0; i < count; i++)
+		if (report_formats[i]->options_size > 0)
+			settings.report_options[i] = arena_zeroed(
+				&settings.arena, max_align_t,
+				report_formats[i]->options_size / sizeof(max_align_t) + 1);
+	return settings;
+}
+
+enum option_origin settings_origin(const struct settings *settings, const char *name)
+{
+	for (size_t i = 0; i < settings->given.count; i++)
+		if (strcmp(settings->given.items[i].spec->name, name) == 0)
+			return settings->given.items[i].origin;
+	return FROM_DEFAULT;
+}
+
+void *settings_of_report(const struct settings *settings, const struct report_format *format)
+{
+	for (size_t i = 0; report_formats[i]; i++)
+		if (report_formats[i] == format)
+			return settings->report_options[i];
+	return NULL;
 }
 
 void settings_free(struct settings *settings)
 {
-	for (const struct option_spec *spec = option_table; spec->commands; spec++) {
-		if (spec->type == OPTION_LIST) {
-			string_list *const list = (void *)((char *)settings + spec->field);
-
-			vector_free(list);
-		}
-	}
+	for (const struct option_spec *spec = option_table(); spec->commands; spec++)
+		if (spec->type == OPTION_LIST)
+			vector_free((string_list *)option_field(spec, settings));
 	vector_free(&settings->operands);
-	vector_free(&settings->flags);
-	vector_free(&settings->from_config);
+	vector_free(&settings->given);
 	rules_free(&settings->gate);
 	arena_free(&settings->arena);
 }

@@ -2,54 +2,28 @@
 #ifndef COVFOLD_CLI_SETTINGS_H
 #define COVFOLD_CLI_SETTINGS_H
 
-#include <stdint.h>
-#include <stdio.h>
-
-#include "filter/filters.h"
-#include "gate/rules.h"
-#include "path/locator.h"
-#include "path/path_rules.h"
-#include "report/html/options.h"
-#include "report/show.h"
-#include "report/tests/options.h"
-#include "tracefile/fragment.h"
+#include "report/options.h"
+#include "run/plan.h"
 
 #define CONFIG_NAME ".covfold.yaml"
-
-enum when { WHEN_AUTO, WHEN_ALWAYS, WHEN_NEVER };
-
-/* Which data of a build is read. DATA_AUTO is gcov's if there is any, and otherwise LLVM's. */
-enum data_choice { DATA_AUTO, DATA_GCOV, DATA_LLVM, DATA_ALL };
-
-/* The value of a choice that was not made. */
-enum { UNCHOSEN = -1 };
 
 /* Where another program's command line asks for that program's ways. Zeroed, they are covfold's. */
 struct conventions {
 	bool output_per_input;      /* a capture writes a tracefile beside each input */
 	bool zero_deletes_da;       /* files with that suffix, GCC 3.3's, count as counts files */
-	bool hides_file_counts;     /* how many files were read or deleted is told only with -v */
-	bool quiet_hides_totals;    /* even those of `summary` */
+	bool is_terse;              /* what was read, deleted or written is told only with -v */
+	uint32_t quiet_for_totals;  /* how many -q hide them, even under `summary`; or 0 */
 	bool zero_threshold_is_off; /* so it passes even with no data */
 	bool plain_patterns;        /* they match a relative name only as it stands */
 	bool html_is_directory;     /* even if its name ends in .html */
+	bool html_is_optional;
 	bool only_lcov_markers;     /* gcovr's mean nothing */
-	bool as_lcov_1x;            /* its summary and columns, and no data is only a warning */
+	bool as_lcov_1x;            /* its rows and columns, and no data is only a warning */
 	bool restarts_begin_blocks; /* as in struct tracefile_options */
-
-	const char *summary_title; /* in place of the usual one; may be NULL */
-
-	/* As in struct list_options */
-	bool list_abbreviates;
-	uint32_t list_width;
-	uint32_t list_long_percent;
-
-	/* Prints the first threshold that was missed, after the totals. May be NULL. */
-	void (*print_missed)(enum kind kind, struct ratio ratio, struct percent limit,
-			     FILE *results);
 };
 
-/* Strings are borrowed from the command line, or live in the arena. */
+/* Strings are borrowed from the command line, or live in the arena. Once an option is set,
+ * the settings must not move. */
 struct settings {
 	string_list operands;
 	bool help;
@@ -58,8 +32,7 @@ struct settings {
 	const char *config;
 	const char *foreign_config; /* the nearest that was passed over for its owner */
 	bool no_config;
-	string_list flags;       /* the names of the options on the command line */
-	string_list from_config; /* and of those that the config file set */
+	given_list given;
 	struct arena arena;
 
 	/* Inputs */
@@ -90,6 +63,7 @@ struct settings {
 	bool unexecuted_blocks;
 	bool count_excluded;
 	struct filter_options filters;
+	struct languages languages;
 
 	/* Paths */
 	struct path_options paths;
@@ -102,22 +76,9 @@ struct settings {
 	bool demangle;
 	bool checksums;
 	bool no_checksums;
-	string_list comments;
 	string_list reports;
+	void **report_options; /* parallel to report_formats */
 	bool forget_tests;
-
-	/* The findings of `show` */
-	struct show_options show;
-	int32_t colour; /* an enum when */
-
-	struct html_options html;
-	struct tests_options tests;
-	const char *affected_since;
-
-	/* The list */
-	int32_t order; /* an enum list_order */
-	bool by_directory;
-	uint32_t depth;
 
 	/* Gates */
 	struct percent fail_under[KINDS];

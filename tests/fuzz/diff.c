@@ -1,5 +1,5 @@
+#include "analysis/impact.h"
 #include "diff/reader.h"
-#include "gate/impact.h"
 #include "targets.h"
 
 /* Lines outside the edits must map both ways. */
@@ -61,7 +61,9 @@ void fuzz_diff(struct span bytes)
 	read_in_steps(bytes, 1 + bytes.size % 13, &in_steps);
 	if (!span_equal(buffer_span(&whole), buffer_span(&in_steps)))
 		abort();
-	impact_find(bytes, span_after(bytes, bytes.size / 8), false, &arena, &impact);
+	impact_of_texts(&(struct source_text){ bytes, .arena = &arena },
+			&(struct source_text){ span_after(bytes, bytes.size / 8), .arena = &arena },
+			false, &impact);
 	vector_free(&impact.functions);
 	arena_free(&arena);
 	buffer_free(&whole);

@@ -18,36 +18,43 @@ LAYERS = [
     ["engine"],
     ["filter"],
     ["gcov", "tracefile", "llvm", "diff"],
+    ["analysis"],
     ["gate"],
     ["report"],
+    ["run"],
+    ["ui"],
     ["cli"],
-    ["cli/config", "input"],
-    ["driver"],
-    ["cmd"],
+    ["cli/config"],
+    ["invocation"],
+    ["commands"],
     ["cli/lcov"],
-    ["."],
+    ["main"],
 ]
 ROW = {folder: number for number, row in enumerate(LAYERS) for folder in row}
 
 # The readers and the filters are pure: they know nothing of workers, and the gate nothing of files
-# of coverage data.
+# of coverage data. A report only puts the analysis into words.
 FORBIDDEN = {
     "filter": {"engine", "engine/pool"},
     "gcov": {"engine", "engine/pool", "filter"},
     "tracefile": {"engine", "engine/pool", "filter"},
     "llvm": {"engine", "engine/pool", "filter"},
+    "analysis": {"engine", "engine/pool", "gcov", "tracefile", "llvm"},
     "gate": {"engine", "engine/pool", "gcov", "tracefile", "llvm"},
-    "report": {"gcov", "llvm"},
+    "report": {"gcov", "llvm", "diff", "filter", "cxx/outline.h", "cxx/head.h"},
 }
 
 
 def folder_of(name):
-    return next(str(parent) for parent in Path(name).parents if str(parent) in ROW)
+    """A module at the top of src/ is a layer by itself."""
+    folders = [str(parent) for parent in Path(name).parents[:-1]] or [Path(name).stem]
+    return next((folder for folder in folders if folder in ROW), None)
 
 
 def may_include(name, included):
     own, other = folder_of(name), folder_of(included)
-    return own == other or (ROW[other] < ROW[own] and other not in FORBIDDEN.get(own, ()))
+    is_forbidden = {other, included} & FORBIDDEN.get(own, set())
+    return own == other or (ROW[other] < ROW[own] and not is_forbidden)
 
 
 class Layers(unittest.TestCase):
@@ -60,10 +67,12 @@ class Layers(unittest.TestCase):
         self.assertGreater(len(self.includes), 200)
 
     def test_every_folder_has_a_layer(self):
-        self.assertEqual([name for name in self.includes if folder_of(name) == "."], ["main.c"])
+        self.assertEqual([name for name in self.includes if not folder_of(name)], [])
 
     def test_includes_point_down(self):
         self.assertFalse(may_include("base/file.c", "profile/trace.h"))
+        self.assertFalse(may_include("run/run.c", "cli/settings.h"))
+        self.assertFalse(may_include("report/show.c", "cxx/outline.h"))
         self.assertEqual([f"{name} includes {included}" for name in self.includes
                           for included in self.includes[name]
                           if not may_include(name, included)], [])

@@ -123,8 +123,8 @@ static void markers_apply(struct source *source, struct span bytes, problem_list
 	struct error error;
 
 	ck_assert(filters_open(&filters, &options, true, &error));
-	filter_markers(&(struct filtering){ &filters, filters.kinds, true, &group, &text, "a.c",
-					    problems });
+	filter_markers(&(struct filtering){ &filters, filters.kinds, .group = &group, .text = &text,
+					    .file = "a.c", .problems = problems });
 	filters_free(&filters);
 }
 

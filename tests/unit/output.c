@@ -1,32 +1,29 @@
-/* What is printed: the totals, progress, and names in a tracefile. */
+/* What is printed: rates, progress, and names in a tracefile. */
 #include "engine/pool/progress.h"
-#include "report/summary.h"
+#include "model/rate.h"
 #include "suites.h"
 #include "tracefile/writer.h"
 
+/* Without a limit, as lcov rounds them. */
 static const struct {
 	struct ratio ratio;
+	const char *missed_limit;
 	const char *text;
 } rates[] = {
-	{ { 0, 0 }, "no data found\n" },
-	{ { 1, 1 }, "100.0% (1 of 1 line)\n" },
-	{ { 0, 2 }, "0.0% (0 of 2 lines)\n" },
-	{ { 1, 16 }, "6.2% (1 of 16 lines)\n" },
-	{ { 3, 16 }, "18.8% (3 of 16 lines)\n" },
-	{ { 1, 100000 }, "0.1% (1 of 100000 lines)\n" },
-	{ { 99999, 100000 }, "99.9% (99999 of 100000 lines)\n" },
+	{ { 1, 1 }, "", "100.0" },       { { 0, 2 }, "", "0.0" },
+	{ { 1, 16 }, "", "6.2" },        { { 3, 16 }, "", "18.8" },
+	{ { 1, 100000 }, "", "0.1" },    { { 99999, 100000 }, "", "99.9" },
+	{ { 7999, 10000 }, "", "80.0" }, { { 7999, 10000 }, "80", "79.9" },
+	{ { 2, 3 }, "66.7", "66.6" },    { { 2, 3 }, "66.67", "66.6" },
+	{ { 2, 3 }, "66.8", "66.7" },
 };
 
-START_TEST(rates_are_rounded_as_by_lcov)
+START_TEST(a_rate_never_seems_to_meet_a_limit_that_it_missed)
 {
-	const struct span head = SPAN("  source files: 3\n  lines.......: ");
-	struct buffer text = { 0 };
+	struct percent limit = { 0 };
 
-	summary_write(&(struct totals){ .sources = 3, .lines = rates[_i].ratio },
-		      &(struct kinds){ 0 }, false, &text);
-	ck_assert(span_starts_with(buffer_span(&text), head));
-	assert_text(span_after(buffer_span(&text), head.size), rates[_i].text);
-	buffer_free(&text);
+	percent_parse(span_of(rates[_i].missed_limit), &limit);
+	ck_assert_str_eq(rate_print(rates[_i].ratio, 1, limit).text, rates[_i].text);
 }
 END_TEST
 
@@ -70,7 +67,8 @@ END_TEST
 
 void add_output_tests(TCase *tests)
 {
-	tcase_add_loop_test(tests, rates_are_rounded_as_by_lcov, 0, COUNT_OF(rates));
+	tcase_add_loop_test(tests, a_rate_never_seems_to_meet_a_limit_that_it_missed, 0,
+			    COUNT_OF(rates));
 	tcase_add_test(tests, a_name_cannot_start_a_record);
 	tcase_add_test(tests, progress_shows_a_falling_rate);
 }

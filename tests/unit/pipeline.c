@@ -24,7 +24,7 @@ static void read_unit(const struct stage *stage, struct span unit, struct fold *
 	struct hazards *const hazards = stage->context;
 	const uint64_t number = strtoul(unit.data, NULL, 10);
 
-	coverage_add_line(fold_enter(fold, &(struct source_key){ .path = stage->shared }), 1,
+	coverage_add_line(fold_enter(fold, &(struct source_key){ .path = SPAN("common") }), 1,
 			  number);
 	coverage_add_line(fold_enter(fold, &(struct source_key){ .path = span_of(unit.data) }), 1,
 			  1);
@@ -108,8 +108,7 @@ static void run_pipeline(const struct pool_options *options, size_t table_budget
 	struct pipeline *const pipeline = pipeline_start(options, false, &error);
 
 	ck_assert_msg(
-		pipeline &&
-			pipeline_fold(pipeline, &fold, hazards, &units, SPAN("common"), &error) &&
+		pipeline && pipeline_fold(pipeline, &fold, hazards, &units, &error) &&
 			pipeline_reduce(pipeline, &reduce, hazards, SPAN(""), totals, &error) &&
 			write_texts(pipeline, &output, &error),
 		"%s", error.text);

@@ -33,7 +33,8 @@ struct pool_options {
 	/* Once this is set, pool_run() fails with ERROR_INTERRUPTED. May be NULL. */
 	const volatile sig_atomic_t *stop;
 
-	/* Called a few times a second while a pass runs. May be NULL. */
+	/* Called a few times a second while a pass runs; and by the pool's user with no sample,
+	 * to take what it shows off the screen. May be NULL. */
 	void (*watch)(void *watcher, const struct progress_sample *sample);
 	void *watcher;
 };

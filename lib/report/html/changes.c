@@ -13,20 +13,14 @@ enum {
 
 #define CHANGES_PAGE "changes"
 
-struct changed_source {
+struct listed_change {
 	struct ratio now; /* of lines */
-	struct delta_figures figures;
+	struct change_counts counts;
 	struct extent excerpt;
 	bool has_page;
 	char *shown;
 	char *stem;
 };
-
-bool changes_concern(const struct source_view *view)
-{
-	return view->changes &&
-	       (view->changes->file || delta_differs(&view->changes->delta.figures));
-}
 
 static int compare_ranges(const void *left, const void *right)
 {
@@ -36,17 +30,17 @@ static int compare_ranges(const void *left, const void *right)
 
 /* Gained coverage is shown only if there is nothing worse. Returns true if some lines were left
  * out. */
-static bool choose_lines(const struct delta *delta, line_set *lines)
+static bool choose_lines(const struct change_summary *summary, line_set *lines)
 {
 	line_set all = { 0 };
 	uint64_t room = MOST_EXCERPT_LINES;
 	uint64_t end = 0; /* of what has been chosen */
 	bool is_cut = false;
 
-	for (size_t list = 0; list < DELTA_LISTS && !(list == DELTA_GAINED && all.count > 0);
+	for (size_t list = 0; list < CHANGE_LISTS && !(list == GAINED_COVERAGE && all.count > 0);
 	     list++)
-		for (size_t i = 0; i < delta->lists[list].count; i++)
-			*vector_push(&all) = delta->lists[list].items[i];
+		for (size_t i = 0; i < summary->lists[list].count; i++)
+			*vector_push(&all) = summary->lists[list].items[i];
 	vector_sort(&all, compare_ranges);
 	for (size_t i = 0; i < all.count && !is_cut; i++) {
 		const uint64_t first =
@@ -67,16 +61,16 @@ static bool choose_lines(const struct delta *delta, line_set *lines)
 }
 
 /* The pages that show it lie at the top of the report, and its links begin there. */
-void changes_add_excerpt(const struct report *report, const struct source_view *view,
+void changes_add_excerpt(const struct report *report, struct analysis *analysis,
 			 struct page_name name, struct source_text *text, bool has_page,
 			 struct buffer *out)
 {
 	struct page excerpt = { .report = report };
 	line_set lines = { 0 };
-	const bool is_cut = choose_lines(&view->changes->delta, &lines);
+	const bool is_cut = choose_lines(&analysis->changes->summary, &lines);
 
 	if (lines.count > 0 && text->bytes.size > 0)
-		listing_add_excerpt(&excerpt, view, text, &lines);
+		listing_add_excerpt(&excerpt, analysis, text, &lines);
 	if (excerpt.text.size > 0 && has_page) {
 		page_add(&excerpt, "<p>");
 		page_link(&excerpt, name.stem, SOURCE_PAGE,
@@ -90,9 +84,9 @@ void changes_add_excerpt(const struct report *report, const struct source_view *
 	vector_free(&lines);
 }
 
-static uint64_t count_lines(const struct delta_figures *figures, enum category category)
+static uint64_t count_lines(const struct change_counts *counts, enum category category)
 {
-	return figures->categories[KIND_LINES][category];
+	return counts->categories[KIND_LINES][category];
 }
 
 static void add_fact(struct page *page, const char *class, uint64_t count, const char *lead,
@@ -105,43 +99,43 @@ static void add_fact(struct page *page, const char *class, uint64_t count, const
 	buffer_printf(&page->text, " %s%s %s</span>", lead, kind_noun(kind, count), words);
 }
 
-static void add_facts(struct page *page, const struct delta_figures *figures)
+static void add_facts(struct page *page, const struct change_counts *counts)
 {
-	const uint64_t *const branches = figures->categories[KIND_BRANCHES];
+	const uint64_t *const branches = counts->categories[KIND_BRANCHES];
 
-	add_fact(page, "failed", figures->accounts[ACCOUNT_MISSED], "changed ", KIND_LINES,
+	add_fact(page, "failed", counts->accounts[ACCOUNT_MISSED], "changed ", KIND_LINES,
 		 "missed");
-	add_fact(page, "failed", count_lines(figures, CATEGORY_LBC), "", KIND_LINES,
+	add_fact(page, "failed", count_lines(counts, CATEGORY_LBC), "", KIND_LINES,
 		 "lost coverage");
-	add_fact(page, "partly", figures->accounts[ACCOUNT_UNMEASURED], "changed ", KIND_LINES,
+	add_fact(page, "partly", counts->accounts[ACCOUNT_UNMEASURED], "changed ", KIND_LINES,
 		 "unmeasured");
-	add_fact(page, "partly", figures->added_branches.found - figures->added_branches.hit,
+	add_fact(page, "partly", counts->added_branches.found - counts->added_branches.hit,
 		 "changed ", KIND_BRANCHES, "missed");
 	add_fact(page, "partly", branches[CATEGORY_LBC], "", KIND_BRANCHES, "lost coverage");
-	add_fact(page, "passed", figures->accounts[ACCOUNT_HIT], "changed ", KIND_LINES, "run");
-	add_fact(page, "passed", count_lines(figures, CATEGORY_GBC), "", KIND_LINES,
+	add_fact(page, "passed", counts->accounts[ACCOUNT_HIT], "changed ", KIND_LINES, "run");
+	add_fact(page, "passed", count_lines(counts, CATEGORY_GBC), "", KIND_LINES,
 		 "gained coverage");
 }
 
-void changes_add_summary(struct page *page, const struct delta_figures *figures)
+void changes_add_summary(struct page *page, const struct change_counts *counts)
 {
 	page_add(page, "<p class=facts>");
-	add_facts(page, figures);
+	add_facts(page, counts);
 	page_add(page, "</p>");
 }
 
-static uint64_t harm_of(const struct changed_source *source)
+static uint64_t harm_of(const struct listed_change *source)
 {
-	const struct delta_figures *const figures = &source->figures;
+	const struct change_counts *const counts = &source->counts;
 
-	return figures->accounts[ACCOUNT_MISSED] + figures->accounts[ACCOUNT_UNMEASURED] +
-	       count_lines(figures, CATEGORY_LBC);
+	return counts->accounts[ACCOUNT_MISSED] + counts->accounts[ACCOUNT_UNMEASURED] +
+	       count_lines(counts, CATEGORY_LBC);
 }
 
 static int worst_first(const void *left, const void *right)
 {
-	const struct changed_source *const a = *(const struct changed_source *const *)left;
-	const struct changed_source *const b = *(const struct changed_source *const *)right;
+	const struct listed_change *const a = *(const struct listed_change *const *)left;
+	const struct listed_change *const b = *(const struct listed_change *const *)right;
 	int order = compare_numbers(harm_of(b), harm_of(a));
 
 	order = order ? order : compare_numbers(b->excerpt.size > 0, a->excerpt.size > 0);
@@ -153,7 +147,7 @@ static void keep_worst(struct changes_view *view, size_t count)
 {
 	vector_sort(&view->sources, worst_first);
 	while (view->sources.count > count) {
-		struct changed_source *const source = view->sources.items[--view->sources.count];
+		struct listed_change *const source = view->sources.items[--view->sources.count];
 
 		memory_free(source->shown);
 		memory_free(source->stem);
@@ -161,7 +155,7 @@ static void keep_worst(struct changes_view *view, size_t count)
 	}
 }
 
-static void add_source(struct changes_view *view, struct changed_source source,
+static void add_source(struct changes_view *view, struct listed_change source,
 		       struct page_name name)
 {
 	source.shown = memory_strdup(name.shown.data);
@@ -174,30 +168,28 @@ static void add_source(struct changes_view *view, struct changed_source source,
 }
 
 void changes_view_add(struct changes_view *view, const struct noted_source *source,
-		      struct span delta, struct extent excerpt)
+		      struct span summary, struct extent excerpt)
 {
-	struct delta decoded = { 0 };
+	struct change_summary decoded = { 0 };
 
-	delta_decode(delta, &decoded);
+	change_summary_decode(summary, &decoded);
 	add_source(view,
-		   (struct changed_source){ source->totals.lines, decoded.figures, excerpt,
-					    .has_page = source->note.has_page },
+		   (struct listed_change){ source->totals.lines, decoded.counts, excerpt,
+					   .has_page = source->note.has_page },
 		   source->name);
-	delta_free(&decoded);
+	change_summary_free(&decoded);
 }
 
 /* No worker has seen these. */
-static void add_files_without_data(struct changes_view *view, const struct changes *changes)
+static void add_files_without_data(struct changes_view *view, const struct sums *sums)
 {
-	for (size_t i = 0; changes && i < changes->count; i++) {
-		const struct changed_file *const changed = &changes->files[i];
-
+	for (const struct changed_source *changed = sums->changed;
+	     changed < sums->changed + sums->changed_count; changed++)
 		if (!changed->has_data && changed->unmeasured_lines > 0)
 			add_source(view,
-				   (struct changed_source){ .figures.accounts[ACCOUNT_UNMEASURED] =
-								    changed->unmeasured_lines },
-				   (struct page_name){ changed->file->path, SPAN(""), 0 });
-	}
+				   (struct listed_change){ .counts.accounts[ACCOUNT_UNMEASURED] =
+								   changed->unmeasured_lines },
+				   (struct page_name){ changed->name, SPAN(""), 0 });
 }
 
 static void add_change_of_rate(struct page *page, struct ratio before, struct ratio now)
@@ -207,17 +199,17 @@ static void add_change_of_rate(struct page *page, struct ratio before, struct ra
 		return;
 	}
 	if (before.found > 0) {
-		page_add_rate(page, before);
+		page_add_rate(page, KIND_LINES, before);
 		page_add(page, " → ");
 	}
-	page_add_rate(page, now);
+	page_add_rate(page, KIND_LINES, now);
 }
 
 static void add_sources(const struct changes_view *view, size_t count, struct page *page,
 			struct report_writer *writer)
 {
 	for (size_t i = 0; i < count; i++) {
-		const struct changed_source *const source = view->sources.items[i];
+		const struct listed_change *const source = view->sources.items[i];
 
 		page_add(page, "<article><h3>");
 		if (source->has_page)
@@ -226,9 +218,9 @@ static void add_sources(const struct changes_view *view, size_t count, struct pa
 		if (source->has_page)
 			page_add(page, "</a>");
 		page_add(page, " <small>");
-		add_change_of_rate(page, source->figures.before.lines, source->now);
+		add_change_of_rate(page, source->counts.before.lines, source->now);
 		page_add(page, "</small></h3>");
-		changes_add_summary(page, &source->figures);
+		changes_add_summary(page, &source->counts);
 		if (i < MOST_EXCERPTS)
 			writer_read_text(writer, source->excerpt, &page->text);
 		page_add(page, "</article>\n");
@@ -249,8 +241,8 @@ static void add_count_card(struct page *page, const char *title, uint64_t lines,
 
 static void add_cards(struct page *page, const struct results *results)
 {
-	const struct html_options *const options = page->report->context->html;
-	const struct figures *const all = &results->tally->all;
+	const struct html_options *const options = options_of(page->report);
+	const struct subtotal *const all = &results->sums.all;
 
 	if (options->baseline_title || options->baseline_date) {
 		page_add(page, "<p class=about>Against ");
@@ -261,18 +253,19 @@ static void add_cards(struct page *page, const struct results *results)
 		page_add(page, "</p>");
 	}
 	page_add(page, "<dl class=\"totals delta\">");
-	if (results->changes) {
-		page_add_card(page, "Changed lines", KIND_LINES, delta_added_lines(&all->delta));
-		page_add_card(page, "Changed branches", KIND_BRANCHES, all->delta.added_branches);
-		add_count_card(page, "Unmeasured", all->delta.accounts[ACCOUNT_UNMEASURED], true);
+	if (results->sums.has_diff) {
+		page_add_card(page, "Changed lines", KIND_LINES, added_lines_ratio(&all->changes));
+		page_add_card(page, "Changed branches", KIND_BRANCHES, all->changes.added_branches);
+		add_count_card(page, "Unmeasured", all->changes.accounts[ACCOUNT_UNMEASURED], true);
 	}
-	if (results->digest) {
-		add_count_card(page, "Lost coverage", count_lines(&all->delta, CATEGORY_LBC), true);
-		add_count_card(page, "Gained coverage", count_lines(&all->delta, CATEGORY_GBC),
+	if (results->sums.has_baseline) {
+		add_count_card(page, "Lost coverage", count_lines(&all->changes, CATEGORY_LBC),
+			       true);
+		add_count_card(page, "Gained coverage", count_lines(&all->changes, CATEGORY_GBC),
 			       false);
 	}
 	page_add(page, "</dl>\n");
-	if (results->digest && all->compared_sources == 0)
+	if (results->sums.has_baseline && all->compared_sources == 0)
 		page_add(page, "<p class=banner>The baseline has none of these sources.</p>");
 }
 
@@ -294,7 +287,7 @@ static bool write_whole_view(const struct changes_view *view, struct report_writ
 
 bool changes_view_write(struct changes_view *view, struct page *front, struct report_writer *writer)
 {
-	add_files_without_data(view, writer->results->changes);
+	add_files_without_data(view, &writer->results->sums);
 	keep_worst(view, MOST_SOURCES);
 	page_add(front, "<section class=changes><h2>Changes</h2>");
 	add_cards(front, writer->results);

@@ -2,28 +2,25 @@
 #ifndef COVFOLD_REPORT_HTML_CHANGES_H
 #define COVFOLD_REPORT_HTML_CHANGES_H
 
-#include "report/html/scope.h"
-#include "report/writer.h"
-
-/* In a worker: whether the source is in the diff, or differs from the baseline. */
-bool changes_concern(const struct source_view *view);
+#include "report/html/functions.h"
+#include "report/report.h"
 
 /* In a worker: appends the code around what the view has to say of the source, if anything. */
-void changes_add_excerpt(const struct report *report, const struct source_view *view,
+void changes_add_excerpt(const struct report *report, struct analysis *analysis,
 			 struct page_name name, struct source_text *text, bool has_page,
 			 struct buffer *out);
 
 /* Appends one line on the source's changes to its own page. */
-void changes_add_summary(struct page *page, const struct delta_figures *figures);
+void changes_add_summary(struct page *page, const struct change_counts *counts);
 
 /* In the coordinator: the sources that the view lists. Zero it to begin. */
 struct changes_view {
-	VECTOR(struct changed_source *) sources;
+	VECTOR(struct listed_change *) sources;
 	uint64_t count; /* with those that were left out */
 };
 
 void changes_view_add(struct changes_view *view, const struct noted_source *source,
-		      struct span delta, struct extent excerpt);
+		      struct span summary, struct extent excerpt);
 
 /* Appends the view to the front page. If it is long, the rest gets a page of its own. */
 bool changes_view_write(struct changes_view *view, struct page *front,

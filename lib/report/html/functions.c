@@ -1,11 +1,15 @@
 #include "report/html/functions.h"
 
+#include "base/cursor.h"
+#include "base/path.h"
 #include "cxx/demangle.h"
 
 enum { LONGEST_NAME = 600, LONGEST_SHORT_NAME = 120 };
 
-struct function_list functions_fold(const struct source *source, struct arena *arena)
+struct function_list functions_fold(const struct analysis *analysis)
 {
+	const struct source *const source = &analysis->sum;
+	struct arena *const arena = analysis->arena;
 	struct function_list list = {
 		arena_array(arena, struct folded_function, source->function_count), 0
 	};
@@ -25,16 +29,20 @@ struct function_list functions_fold(const struct source *source, struct arena *a
 
 		const size_t from = source_find_line(source, source->functions[first].start_line);
 		const size_t to = source_find_line(source, source_end_of_body(source, first, end));
+		const struct family_list families = analysis_families(analysis, first, end);
 		struct folded_function folded = {
-			.instances = &source->functions[first],
-			.instance_count = end - first,
+			.line = source->functions[first].start_line,
 			.lines = { hits_before[to] - hits_before[from], to - from },
 			.first_miss = next_miss[from],
 		};
 
-		for (size_t i = first; i < end; i++)
-			folded.calls = add_saturating(folded.calls, source->functions[i].count);
-		list.items[list.count++] = folded;
+		for (size_t i = 0; i < families.count; i++)
+			folded.body_calls =
+				add_saturating(folded.body_calls, families.items[i].calls);
+		for (size_t i = 0; i < families.count; i++) {
+			folded.family = families.items[i];
+			list.items[list.count++] = folded;
+		}
 	}
 	return list;
 }
@@ -42,7 +50,7 @@ struct function_list functions_fold(const struct source *source, struct arena *a
 /* Without parameters or template arguments. */
 static struct span short_name_of(const struct folded_function *function, struct arena *arena)
 {
-	struct span name = function->instances->name;
+	struct span name = function->family.first->name;
 	struct buffer stem = { 0 };
 
 	demangle_stem(name, arena, &stem);
@@ -57,22 +65,24 @@ static void add_instances(struct page *page, const struct folded_function *funct
 {
 	uint64_t called = 0;
 
-	for (size_t i = 0; i < function->instance_count; i++)
-		called += function->instances[i].count > 0;
+	for (const struct family_member *member = function->family.first; member;
+	     member = member->next)
+		called += member->function->count > 0;
 	page_add(page, "<details><summary>");
 	page_add_short_text(page, short_name_of(function, arena), LONGEST_NAME);
 	page_add(page, " <small>");
 	page_add_grouped(page, called);
 	page_add(page, " of ");
-	page_add_counted(page, function->instance_count, "instance");
+	page_add_counted(page, function->family.size, "instance");
 	page_add(page, " called</small></summary>");
-	for (size_t i = 0; i < function->instance_count; i++) {
-		const struct function *const instance = &function->instances[i];
+	for (const struct family_member *member = function->family.first; member;
+	     member = member->next) {
+		const struct function *const instance = member->function;
 
 		buffer_add(&page->text, instance->count ? SPAN("<p><b>") : SPAN("<p class=m><b>"));
 		page_add_grouped(page, instance->count);
 		page_add(page, "</b> ");
-		page_add_short_text(page, demangle_for_people(instance->name, arena), LONGEST_NAME);
+		page_add_short_text(page, demangle_for_people(member->name, arena), LONGEST_NAME);
 	}
 	page_add(page, "</details>");
 }
@@ -84,7 +94,7 @@ void functions_add_table(struct page *page, struct function_list functions, stru
 	if (functions.count == 0)
 		return;
 	for (size_t i = 0; i < functions.count; i++)
-		uncalled += functions.items[i].calls == 0;
+		uncalled += functions.items[i].family.calls == 0;
 	page_add(page, "<details class=functions><summary>");
 	page_add_counted(page, functions.count, "function");
 	if (uncalled > 0) {
@@ -98,19 +108,19 @@ void functions_add_table(struct page *page, struct function_list functions, stru
 		const struct folded_function *const function = &functions.items[i];
 
 		buffer_add(&page->text,
-			   function->calls ? SPAN("<tr><td>") : SPAN("<tr class=m><td>"));
-		if (function->instance_count > 1)
+			   function->family.calls ? SPAN("<tr><td>") : SPAN("<tr class=m><td>"));
+		if (function->family.size > 1)
 			add_instances(page, function, arena);
 		else
-			page_add_short_text(page,
-					    demangle_for_people(function->instances->name, arena),
-					    LONGEST_NAME);
+			page_add_short_text(
+				page, demangle_for_people(function->family.first->name, arena),
+				LONGEST_NAME);
 		page_add(page, "<td><a href=#L");
-		page_add_number(page, function->instances->start_line);
+		page_add_number(page, function->line);
 		page_add(page, ">");
-		page_add_number(page, function->instances->start_line);
+		page_add_number(page, function->line);
 		page_add(page, "</a><td>");
-		page_add_grouped(page, function->calls);
+		page_add_grouped(page, function->family.calls);
 		page_add(page, "<td>");
 		page_add_grouped(page, function->lines.found - function->lines.hit);
 		page_add(page, "\n");
@@ -125,7 +135,7 @@ static int most_missed_first(const void *left, const void *right)
 	const int order =
 		compare_numbers(b->lines.found - b->lines.hit, a->lines.found - a->lines.hit);
 
-	return order ? order : compare_numbers(a->instances->start_line, b->instances->start_line);
+	return order ? order : compare_numbers(a->line, b->line);
 }
 
 void functions_note_most_missed(struct function_list functions, struct arena *arena,
@@ -136,17 +146,123 @@ void functions_note_most_missed(struct function_list functions, struct arena *ar
 	size_t count = 0;
 
 	for (size_t i = 0; i < functions.count; i++)
-		if (functions.items[i].lines.hit < functions.items[i].lines.found)
+		if (ratio_missed(functions.items[i].lines) > 0 &&
+		    (i == 0 || functions.items[i].line != functions.items[i - 1].line))
 			sorted[count++] = functions.items[i];
 	sort_array(sorted, count, sizeof(*sorted), most_missed_first);
 	for (size_t i = 0; i < smaller_of(count, MOST_MISSED); i++) {
 		const struct ratio lines = sorted[i].lines;
 		const struct missed_function missed = { lines.found - lines.hit, lines.found,
-							sorted[i].first_miss, sorted[i].calls > 0 };
+							sorted[i].first_miss,
+							sorted[i].body_calls > 0 };
 		struct span name = span_first(short_name_of(&sorted[i], arena), LONGEST_SHORT_NAME);
 
 		buffer_add_object(note, missed);
 		buffer_add(note, span_cut(&name, '\0'));
 		buffer_add_char(note, '\0');
 	}
+}
+
+/* A file or a function. */
+struct ranked_miss {
+	struct missed_function figures;
+	bool has_page;
+	char names[]; /* the source as shown, its stem, and the function; each has a NUL */
+};
+
+/* Inserts a miss into a list that is sorted, and returns false if it is too small for the list. */
+static bool offer(miss_list *list, const struct noted_source *source,
+		  struct missed_function figures, const char *function)
+{
+	size_t place = list->count;
+	struct buffer bytes = { 0 };
+
+	while (place > 0 && list->items[place - 1]->figures.missed < figures.missed)
+		place--;
+	if (place >= MOST_MISSED || figures.missed == 0)
+		return false;
+	if (list->count == MOST_MISSED)
+		memory_free(list->items[--list->count]);
+
+	const struct ranked_miss head = { figures, source->note.has_page };
+
+	buffer_add(&bytes, span_first(SPAN_OF_OBJECT(head), offsetof(struct ranked_miss, names)));
+	buffer_add_string(&bytes, source->name.shown.data);
+	buffer_add_string(&bytes, source->name.stem.data);
+	buffer_add_string(&bytes, function);
+	vector_reserve(list, 1);
+	for (size_t i = list->count++; i > place; i--)
+		list->items[i] = list->items[i - 1];
+	list->items[place] = (void *)bytes.data;
+	return true;
+}
+
+void scope_add(struct scope *scope, const struct noted_source *source)
+{
+	const struct ratio lines = source->totals.lines;
+	struct missed_function figures = { lines.found - lines.hit, lines.found,
+					   source->note.first_miss, true };
+
+	offer(&scope->files, source, figures, "");
+	for (struct cursor rest = cursor_over(source->functions); rest.left > 0;) {
+		cursor_copy_object(&rest, figures);
+		if (!offer(&scope->functions, source, figures, cursor_string(&rest)))
+			break;
+	}
+}
+
+static void add_miss(struct page *page, const struct ranked_miss *miss, size_t skipped)
+{
+	const struct span shown = span_of(miss->names);
+	const struct span stem = span_of(shown.data + shown.size + 1);
+	const struct span function = span_of(stem.data + stem.size + 1);
+	const struct span path = span_after(shown, skipped);
+	const struct span name = path_name(path);
+
+	page_add(page, "<li><span>");
+	if (miss->has_page)
+		page_link(page, stem, SOURCE_PAGE, miss->figures.first_miss);
+	page_add_text(page, function.size > 0 ? function : name);
+	if (miss->has_page)
+		page_add(page, "</a>");
+	page_add(page, " <small>");
+	page_add_text(page, function.size > 0 ? name : span_first(path, path.size - name.size));
+	if (!miss->figures.was_called)
+		page_add(page, " · never called");
+	page_add(page, "</small></span><span><b>");
+	page_add_grouped(page, miss->figures.missed);
+	page_add(page, "</b> of ");
+	page_add_grouped(page, miss->figures.found);
+	page_add(page, "</span>\n");
+}
+
+static void add_list(struct page *page, const char *what, const miss_list *list, size_t skipped)
+{
+	if (list->count == 0)
+		return;
+	buffer_printf(&page->text, "<section><h2>%s that miss most lines</h2><ol>\n", what);
+	for (size_t i = 0; i < list->count; i++)
+		add_miss(page, list->items[i], skipped);
+	page_add(page, "</ol></section>");
+}
+
+void scope_add_lists(const struct scope *scope, struct page *page, size_t skipped)
+{
+	page_add(page, "<div class=most>");
+	add_list(page, "Files", &scope->files, skipped);
+	add_list(page, "Functions", &scope->functions, skipped);
+	page_add(page, "</div>\n");
+}
+
+static void free_list(miss_list *list)
+{
+	for (size_t i = 0; i < list->count; i++)
+		memory_free(list->items[i]);
+	vector_free(list);
+}
+
+void scope_free(struct scope *scope)
+{
+	free_list(&scope->files);
+	free_list(&scope->functions);
 }

@@ -2,10 +2,97 @@
 
 #include <inttypes.h>
 
-#include "report/branch_words.h"
-#include "report/html/banners.h"
-#include "report/html/code.h"
+#include "base/buffer.h"
+#include "base/escape.h"
+#include "base/lines.h"
+#include "cxx/lexer.h"
 #include "report/html/tests.h"
+#include "report/words.h"
+
+/* The text of a source as HTML, one line after another, highlighted if it is C or C++. */
+
+struct code {
+	struct lines lines;
+	struct lexer lexer;
+	struct span marked; /* the next token that is highlighted; it may have begun already */
+	char tag;           /* its element, or 0 if there are no more */
+};
+
+/* The stylesheet colours these. They are short, because a report has millions of them. */
+enum { TAG_KEYWORD = 'b', TAG_COMMENT = 'i', TAG_LITERAL = 'a', TAG_DIRECTIVE = 'u' };
+
+static char tag_of(const struct token *token)
+{
+	switch ((enum token_kind)token->kind) {
+	case TOKEN_WORD:
+		return token_is_keyword(token) ? TAG_KEYWORD : 0;
+	case TOKEN_NUMBER:
+	case TOKEN_STRING:
+	case TOKEN_CHARACTER:
+		return TAG_LITERAL;
+	case TOKEN_COMMENT:
+		return TAG_COMMENT;
+	case TOKEN_DIRECTIVE:
+		return TAG_DIRECTIVE;
+	case TOKEN_PUNCTUATOR:
+		break;
+	}
+	return 0;
+}
+
+static void find_marked(struct code *code)
+{
+	struct token token = { 0 };
+
+	code->tag = 0;
+	while (!code->tag && lexer_next_notable(&code->lexer, &token))
+		code->tag = tag_of(&token);
+	code->marked = token.text;
+}
+
+static struct code code_start(struct span text, bool is_c)
+{
+	struct code code = { .lexer = lexer_start(text) };
+
+	span_skip(&text, BYTE_ORDER_MARK);
+	code.lines = lines_of(text);
+	if (is_c)
+		find_marked(&code);
+	return code;
+}
+
+/* Takes the first `size` bytes off *line, and appends them as text. */
+static void add_text(const struct code *code, struct span *line, size_t size, struct buffer *out)
+{
+	const struct span text = span_first(*line, size);
+
+	*line = span_after(*line, text.size);
+	escape_for_listing(text, code->lexer.end, out);
+}
+
+/* Appends the next line, without its ending. Every element is closed at the end of a line. */
+static void code_add_line(struct code *code, struct buffer *out)
+{
+	struct span line = SPAN("");
+
+	lines_next(&code->lines, &line);
+	while (code->tag && line.size > 0 && code->marked.data < line.data + line.size) {
+		const char *const end = code->marked.data + code->marked.size;
+		const char open[] = { '<', code->tag, '>' };
+		const char close[] = { '<', '/', code->tag, '>' };
+
+		if (code->marked.data > line.data)
+			add_text(code, &line, (size_t)(code->marked.data - line.data), out);
+		if (end > line.data) {
+			buffer_add_object(out, open);
+			add_text(code, &line, (size_t)(end - line.data), out);
+			buffer_add_object(out, close);
+		}
+		if (end <= line.data)
+			find_marked(code);
+	}
+	add_text(code, &line, line.size, out);
+}
 
 enum {
 	LINES_IN_LIST = 200, /* the stylesheet has their height */
@@ -18,154 +105,44 @@ enum {
 
 struct listing {
 	struct page *page;
-	const struct source_view *view;
+	struct analysis *analysis;
 	struct code code;
 	uint64_t text_lines;
 	uint64_t last_line;
 	const struct test_sets *sets; /* may be NULL */
+	struct buffer words;
 	bool is_excerpt;
 
-	/* The first records that are still to be listed */
-	size_t line;
-	size_t function;
-	size_t blocks[BLOCK_TYPES];
-	size_t added; /* among the ranges of added lines */
-
+	struct line_walk walk;
 	char map[MAP_ROWS]; /* the worst class in each part of the listing */
 };
 
-/* What one line has. */
-struct row {
-	uint32_t number;
-	const struct line *line; /* may be NULL */
-	struct block_list blocks[BLOCK_TYPES];
-	struct ratio branches; /* and conditions */
-	enum account account;  /* ACCOUNTS unless the line was added */
-};
-
-static struct ratio ratio_of_block(const struct branch_block *block)
+/* The first line after `number` that has a record, or NO_LINE. */
+static uint64_t next_record(const struct source *source, uint64_t number)
 {
-	struct ratio ratio = { 0 };
+	const size_t line = source_find_line(source, number + 1);
+	const size_t function = source_find_function(source, number + 1);
+	uint64_t next = line < source->line_count ? source->lines[line].number : NO_LINE;
 
-	for (uint32_t i = 0; i < block->count; i++) {
-		ratio.found += !block->branches[i].excluded;
-		ratio.hit += !block->branches[i].excluded && block->branches[i].taken > 0;
-	}
-	return ratio;
-}
+	if (function < source->function_count)
+		next = smaller_of(next, source->functions[function].start_line);
+	for (const struct block_list *blocks = source->blocks;
+	     blocks < source->blocks + BLOCK_TYPES; blocks++) {
+		const size_t block = block_list_find(blocks, number + 1);
 
-uint32_t listing_first_miss(const struct source *source)
-{
-	for (size_t i = 0; i < source->line_count; i++)
-		if (source->lines[i].count == 0)
-			return source->lines[i].number;
-	for (enum block_type type = 0; type < BLOCK_TYPES; type++) {
-		for (size_t i = 0; i < source->blocks[type].count; i++) {
-			const struct ratio ratio = ratio_of_block(&source->blocks[type].items[i]);
-
-			if (ratio.hit < ratio.found)
-				return source->blocks[type].items[i].line;
-		}
-	}
-	return 0;
-}
-
-/* The first line after `number` that has a record, or NO_LINE. It steps over earlier records. */
-static uint64_t next_record(struct listing *listing, uint64_t number)
-{
-	const struct source *const source = listing->view->sum;
-	uint64_t next = NO_LINE;
-
-	while (listing->line < source->line_count && source->lines[listing->line].number <= number)
-		listing->line++;
-	if (listing->line < source->line_count)
-		next = source->lines[listing->line].number;
-	while (listing->function < source->function_count &&
-	       source->functions[listing->function].start_line <= number)
-		listing->function++;
-	if (listing->function < source->function_count)
-		next = smaller_of(next, source->functions[listing->function].start_line);
-	for (enum block_type type = 0; type < BLOCK_TYPES; type++) {
-		const struct block_list *const blocks = &source->blocks[type];
-		size_t *const at = &listing->blocks[type];
-
-		while (*at < blocks->count && blocks->items[*at].line <= number)
-			++*at;
-		if (*at < blocks->count)
-			next = smaller_of(next, blocks->items[*at].line);
+		if (block < blocks->count)
+			next = smaller_of(next, blocks->items[block].line);
 	}
 	return next;
 }
 
-/* `number` is what next_record() returned last. */
-static void find_records(const struct listing *listing, struct row *row)
-{
-	const struct source *const source = listing->view->sum;
-
-	if (listing->line < source->line_count &&
-	    source->lines[listing->line].number == row->number)
-		row->line = &source->lines[listing->line];
-	for (enum block_type type = 0; type < BLOCK_TYPES; type++) {
-		const struct block_list *const all = &source->blocks[type];
-
-		for (size_t i = listing->blocks[type];
-		     i < all->count && all->items[i].line == row->number; i++) {
-			const struct ratio ratio = ratio_of_block(&all->items[i]);
-
-			row->blocks[type].items = &all->items[listing->blocks[type]];
-			row->blocks[type].count++;
-			row->branches.hit += ratio.hit;
-			row->branches.found += ratio.found;
-		}
-	}
-}
-
-static enum account account_of(struct listing *listing, uint32_t line)
-{
-	const struct source_changes *const changes = listing->view->changes;
-
-	for (; changes && listing->added < changes->added.count; listing->added++)
-		if (changes->added.items[listing->added].last >= line)
-			return changes->added.items[listing->added].first <= line
-				       ? changes->added.items[listing->added].account
-				       : ACCOUNTS;
-	return ACCOUNTS;
-}
-
 /* Beside the code: how the line differs from the baseline. */
-static void add_difference(const struct listing *listing, const struct row *row)
+static void add_difference(struct page *page, enum change_list difference)
 {
-	const struct source_changes *const changes = listing->view->changes;
-
-	if (!changes || !changes->categories[KIND_LINES] || !row->line)
-		return;
-
-	const enum category category =
-		changes->categories[KIND_LINES][row->line - listing->view->sum->lines];
-
-	if (category == CATEGORY_LBC)
-		page_add(listing->page, "<mark>▼ lost coverage</mark>");
-	else if (line_set_has(&changes->delta.lists[DELTA_LOST + KIND_BRANCHES], row->number))
-		page_add(listing->page, "<mark>▼ a branch lost coverage</mark>");
-	else if (category == CATEGORY_GBC)
-		page_add(listing->page, "<mark class=g>▲ gained coverage</mark>");
-	else if (line_set_has(&changes->delta.lists[DELTA_GAINED + KIND_BRANCHES], row->number))
-		page_add(listing->page, "<mark class=g>▲ a branch gained coverage</mark>");
-}
-
-static char class_of(const struct listing *listing, const struct row *row)
-{
-	if (row->line && row->line->count == 0)
-		return 'm';
-	if (row->branches.hit < row->branches.found)
-		return 'p';
-	if (row->line || row->branches.found > 0)
-		return 'h';
-	if (row->account == ACCOUNT_MISSED) /* with the rest of its statement */
-		return 'm';
-	if (row->account == ACCOUNT_UNMEASURED)
-		return 'u';
-	return exclusion_of(listing->view->exclusions, row->number) == EXCLUDES_LINE ? 'x' : 0;
+	buffer_add(&page->text,
+		   difference < GAINED_COVERAGE ? SPAN("<mark>▼ ") : SPAN("<mark class=g>▲ "));
+	buffer_add(&page->text, span_of(change_list_words[difference].mark));
+	page_add(page, "</mark>");
 }
 
 /* A count that would not fit the margin is shortened, and is in full in a tooltip. */
@@ -184,13 +161,24 @@ static void add_count(struct page *page, uint64_t count)
 	buffer_printf(&page->text, "%" PRIu64 "%c title=%" PRIu64, shown, *unit, count);
 }
 
-static void add_clause(struct page *page, const struct branch *branch, struct span words)
+static void add_words(struct listing *listing, const struct branch_identity *identity,
+		      bool was_taken)
 {
+	listing->words.size = 0;
+	describe_branch(identity, was_taken, &listing->words);
+	page_add_short_text(listing->page, buffer_span(&listing->words), LONGEST_CLAUSE);
+}
+
+static void add_clause(struct listing *listing, const struct branch *branch,
+		       const struct branch_identity *identity)
+{
+	struct page *const page = listing->page;
+
 	if (branch->excluded)
 		page_add(page, "<p class=x>excluded: ");
 	else
 		buffer_add(&page->text, branch->taken ? SPAN("<p>") : SPAN("<p class=m>"));
-	page_add_short_text(page, words, LONGEST_CLAUSE);
+	add_words(listing, identity, branch->taken > 0);
 	if (branch->taken > 0) {
 		page_add(page, " ×");
 		page_add_grouped(page, branch->taken);
@@ -198,7 +186,7 @@ static void add_clause(struct page *page, const struct branch *branch, struct sp
 }
 
 /* A line with too many branches describes only those that were missed. */
-static void add_branches(struct listing *listing, const struct row *row)
+static void add_branches(struct listing *listing, const struct line_state *row)
 {
 	struct page *const page = listing->page;
 	const bool is_crowded = row->branches.found > MOST_BRANCHES;
@@ -212,15 +200,18 @@ static void add_branches(struct listing *listing, const struct row *row)
 	for (enum block_type type = 0; type < BLOCK_TYPES; type++) {
 		for (size_t i = 0; i < row->blocks[type].count && described < MOST_BRANCHES; i++) {
 			const struct branch_block *const block = &row->blocks[type].items[i];
-			const struct span *const words = branch_words(block, listing->view->arena);
+			const struct branch_identity *const identities =
+				branches_identify(block, listing->analysis->arena);
 
 			if (described > 0 && !is_crowded)
 				page_add(page, "<hr>");
 			for (uint32_t k = 0; k < block->count && described < MOST_BRANCHES; k++) {
 				if (is_crowded && block->branches[k].taken > 0)
 					continue;
-				if (k == 0 || !span_equal(words[k], words[k - 1]))
-					add_clause(page, &block->branches[k], words[k]);
+				if (k == 0 ||
+				    !branch_identity_equal(&identities[k], &identities[k - 1]) ||
+				    !block->branches[k].taken != !block->branches[k - 1].taken)
+					add_clause(listing, &block->branches[k], &identities[k]);
 				described++;
 			}
 		}
@@ -234,7 +225,7 @@ static void add_branches(struct listing *listing, const struct row *row)
 }
 
 /* Beside the code: the first missed branch, if the data says more about it than its number. */
-static void add_hint(struct listing *listing, const struct row *row)
+static void add_hint(struct listing *listing, const struct line_state *row)
 {
 	for (enum block_type type = 0; type < BLOCK_TYPES; type++) {
 		for (size_t i = 0; i < row->blocks[type].count; i++) {
@@ -248,9 +239,9 @@ static void add_hint(struct listing *listing, const struct row *row)
 								branch->target == TARGET_SEVERAL)))
 					continue;
 				page_add(listing->page, "<small>");
-				page_add_short_text(listing->page,
-						    branch_words(block, listing->view->arena)[k],
-						    LONGEST_CLAUSE);
+				add_words(listing,
+					  &branches_identify(block, listing->analysis->arena)[k],
+					  false);
 				page_add(listing->page, "</small>");
 				return;
 			}
@@ -258,10 +249,16 @@ static void add_hint(struct listing *listing, const struct row *row)
 	}
 }
 
-static void add_row(struct listing *listing, const struct row *row)
+static const char classes[] = { [LINE_HIT] = 'h',
+				[LINE_PARTLY_HIT] = 'p',
+				[LINE_MISSED] = 'm',
+				[LINE_EXCLUDED] = 'x',
+				[LINE_UNMEASURED] = 'u' };
+
+static void add_row(struct listing *listing, const struct line_state *row)
 {
 	struct page *const page = listing->page;
-	const char class = class_of(listing, row);
+	const char class = classes[row->class];
 
 	buffer_add(&page->text, listing->is_excerpt ? SPAN("<li value=") : SPAN("<li id=L"));
 	page_add_number(page, row->number);
@@ -269,8 +266,8 @@ static void add_row(struct listing *listing, const struct row *row)
 		page_add(page, " class=");
 		buffer_add_char(&page->text, class);
 	}
-	if (row->line && row->line->count > 0)
-		add_count(page, row->line->count);
+	if (row->record && row->record->count > 0)
+		add_count(page, row->record->count);
 	if (class == 'm' && row->branches.found > 0 && row->branches.hit == 0) {
 		page_add(page, " data-b=0/");
 		page_add_number(page, row->branches.found);
@@ -278,16 +275,18 @@ static void add_row(struct listing *listing, const struct row *row)
 	page_add(page, ">");
 	if (row->account != ACCOUNTS)
 		page_add(page, "<ins>+</ins>");
-	if (listing->sets && row->line)
-		tests_add_button(page, listing->sets,
-				 listing->sets->of_line[row->line - listing->view->sum->lines]);
+	if (listing->sets && row->record)
+		tests_add_button(
+			page, listing->sets,
+			listing->sets->of_line[row->record - listing->analysis->sum.lines]);
 	if (class == 'm') /* real text, for readers without the stylesheet or its colours */
 		page_add(page, "<em>✗</em>");
 	if (row->number <= listing->text_lines)
 		code_add_line(&listing->code, &page->text);
 	if (class == 'p')
 		add_hint(listing, row);
-	add_difference(listing, row);
+	if (row->difference != CHANGE_LISTS)
+		add_difference(page, row->difference);
 	page_add(page, "\n");
 	if (row->branches.found > 0 && (class != 'm' || row->branches.hit > 0))
 		add_branches(listing, row);
@@ -304,11 +303,15 @@ static void add_row(struct listing *listing, const struct row *row)
 static void add_rows(struct listing *listing)
 {
 	struct page *const page = listing->page;
-	uint64_t record = next_record(listing, 0);
+
 	uint64_t in_list = 0;
 
-	for (uint64_t number = 1; number <= listing->text_lines || record != NO_LINE; number++) {
-		if (number > listing->text_lines && number < record) {
+	for (uint64_t number = 1; number <= listing->last_line; number++) {
+		const uint64_t record = number > listing->text_lines
+						? next_record(&listing->analysis->sum, number - 1)
+						: number;
+
+		if (number < record) {
 			number = record;
 			in_list = in_list ? LINES_IN_LIST : 0;
 		}
@@ -322,13 +325,8 @@ static void add_rows(struct listing *listing)
 		}
 		in_list++;
 
-		struct row row = { .number = (uint32_t)number,
-				   .account = account_of(listing, (uint32_t)number) };
+		const struct line_state row = line_walk_to(&listing->walk, (uint32_t)number);
 
-		if (number == record) {
-			find_records(listing, &row);
-			record = next_record(listing, number);
-		}
 		add_row(listing, &row);
 	}
 	if (in_list > 0)
@@ -363,22 +361,23 @@ static void add_map(const struct listing *listing)
 	buffer_add(out, SPAN("</svg>"));
 }
 
-static struct listing begin_listing(struct page *page, const struct source_view *view,
+static struct listing begin_listing(struct page *page, struct analysis *analysis,
 				    struct source_text *text)
 {
 	return (struct listing){
 		.page = page,
-		.view = view,
-		.code = code_start(text->bytes, banners_take_for_c(view)),
+		.analysis = analysis,
+		.walk.analysis = analysis,
+		.code = code_start(text->bytes, analysis->file.language.may_be_c),
 		.text_lines = text_line_count(text),
-		.last_line = larger_of(text_line_count(text), source_last_line(view->sum)),
+		.last_line = larger_of(text_line_count(text), source_last_line(&analysis->sum)),
 	};
 }
 
-void listing_add(struct page *page, const struct source_view *view, struct source_text *text,
+void listing_add(struct page *page, struct analysis *analysis, struct source_text *text,
 		 const struct test_sets *sets)
 {
-	struct listing listing = begin_listing(page, view, text);
+	struct listing listing = begin_listing(page, analysis, text);
 
 	listing.sets = sets->count > 1 ? sets : NULL;
 	buffer_reserve(&page->text, text->bytes.size * 2);
@@ -389,12 +388,13 @@ void listing_add(struct page *page, const struct source_view *view, struct sourc
 	tests_add_sets(page, sets);
 	if (listing.text_lines > 60)
 		add_map(&listing);
+	buffer_free(&listing.words);
 }
 
-void listing_add_excerpt(struct page *page, const struct source_view *view,
-			 struct source_text *text, const line_set *lines)
+void listing_add_excerpt(struct page *page, struct analysis *analysis, struct source_text *text,
+			 const line_set *lines)
 {
-	struct listing listing = begin_listing(page, view, text);
+	struct listing listing = begin_listing(page, analysis, text);
 	struct buffer skipped = { 0 };
 	uint64_t number = 1;
 
@@ -405,15 +405,13 @@ void listing_add_excerpt(struct page *page, const struct source_view *view,
 			code_add_line(&listing.code, &skipped);
 		page_add(page, "<ol class=short>");
 		for (; number <= smaller_of(lines->items[i].last, listing.text_lines); number++) {
-			struct row row = { .number = (uint32_t)number,
-					   .account = account_of(&listing, (uint32_t)number) };
+			const struct line_state row = line_walk_to(&listing.walk, (uint32_t)number);
 
-			if (next_record(&listing, number - 1) == number)
-				find_records(&listing, &row);
 			add_row(&listing, &row);
 		}
 		page_add(page, "</ol>");
 	}
 	page_add(page, "</div>");
 	buffer_free(&skipped);
+	buffer_free(&listing.words);
 }

@@ -10,14 +10,11 @@
 #include "report/html/page.h"
 
 /* Past the end of `text`, only the lines with records are listed. */
-void listing_add(struct page *page, const struct source_view *view, struct source_text *text,
+void listing_add(struct page *page, struct analysis *analysis, struct source_text *text,
 		 const struct test_sets *sets);
 
 /* Only those lines, and without anchors. */
-void listing_add_excerpt(struct page *page, const struct source_view *view,
-			 struct source_text *text, const line_set *lines);
-
-/* The first line that was missed, or else the first with a missed branch or condition, or 0. */
-uint32_t listing_first_miss(const struct source *source);
+void listing_add_excerpt(struct page *page, struct analysis *analysis, struct source_text *text,
+			 const line_set *lines);
 
 #endif

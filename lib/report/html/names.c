@@ -18,16 +18,16 @@ enum {
 
 /* A plan is a uint32_t count and that many prefixes, each with a NUL. Then come the keys of the
  * names that clash, as sorted uint64_t. */
-struct plan {
+struct naming {
 	struct cursor prefixes;
 	uint32_t prefix_count;
 	struct span clashes;
 };
 
-static struct plan read_plan(struct span bytes)
+static struct naming read_plan(struct span bytes)
 {
 	struct cursor rest = cursor_over(bytes);
-	struct plan plan = { .prefix_count = cursor_u32(&rest) };
+	struct naming plan = { .prefix_count = cursor_u32(&rest) };
 
 	plan.prefixes = rest;
 	for (uint32_t i = 0; i < plan.prefix_count; i++)
@@ -57,7 +57,7 @@ static uint64_t key_of(struct span shown, bool is_directory, struct arena *arena
 	return hash_bytes((struct span){ lower, shown.size }) + is_directory;
 }
 
-static bool clashes(const struct plan *plan, struct span shown, bool is_directory,
+static bool clashes(const struct naming *plan, struct span shown, bool is_directory,
 		    struct arena *arena)
 {
 	return plan->clashes.size > 0 &&
@@ -65,7 +65,7 @@ static bool clashes(const struct plan *plan, struct span shown, bool is_director
 		       plan->clashes.size / sizeof(uint64_t), sizeof(uint64_t), compare_keys);
 }
 
-static struct span shown_of(const struct report *report, struct plan plan, struct span path,
+static struct span shown_of(const struct report *report, struct naming plan, struct span path,
 			    struct arena *arena)
 {
 	path = path_normalize(arena, path);
@@ -74,8 +74,9 @@ static struct span shown_of(const struct report *report, struct plan plan, struc
 		const struct span start = span_first(path, prefix.size);
 
 		if (path.size > prefix.size && path.data[prefix.size] == '/' &&
-		    (report->context->ignores_case ? span_compare_ignoring_case(start, prefix) == 0
-						   : span_equal(start, prefix)))
+		    (report->context->places->ignore_case
+			     ? span_compare_ignoring_case(start, prefix) == 0
+			     : span_equal(start, prefix)))
 			return span_after(path, prefix.size + 1);
 	}
 	return span_after(path, path_is_absolute(path));
@@ -122,7 +123,7 @@ void names_add_component(struct span text, bool always_hashed, struct buffer *ou
 /* Whether a directory of this name could be taken for one of the report's own files. */
 static bool is_reserved(const struct report *report, struct span name)
 {
-	const char *const extension = report->context->html->extension;
+	const char *const extension = options_of(report)->extension;
 
 	return span_compare_ignoring_case(path_extension(name),
 					  span_of(extension ? extension : "html")) == 0 ||
@@ -131,7 +132,7 @@ static bool is_reserved(const struct report *report, struct span name)
 
 struct page_name names_of_source(const struct report *report, struct span path, struct arena *arena)
 {
-	const struct plan plan = read_plan(buffer_span(&report->plan));
+	const struct naming plan = read_plan(buffer_span(&report->plan));
 	struct page_name name = { .shown = shown_of(report, plan, path, arena) };
 	struct span rest = name.shown;
 	struct buffer stem = { 0 };
@@ -172,16 +173,16 @@ struct directory {
 };
 
 /* What the coordinator learns of the paths. */
-struct survey {
+struct census {
 	const struct report *report;
-	struct plan plan;
+	struct naming plan;
 	struct table directories;
 	VECTOR(uint64_t) keys;
 	struct arena arena;
 	struct arena scratch;
 };
 
-static void count_directories(struct survey *survey, struct span path)
+static void count_directories(struct census *census, struct span path)
 {
 	struct directory *directory = NULL;
 
@@ -189,15 +190,8 @@ static void count_directories(struct survey *survey, struct span path)
 		if (path.data[size] != '/')
 			continue;
 
-		const struct span above = span_first(path, size);
-		void **const place = table_enter(&survey->directories, &survey->arena,
-						 hash_bytes(above), table_match_span, &above);
-
-		if (!*place) {
-			*place = directory = arena_zeroed(&survey->arena, struct directory, 1);
-			directory->path = arena_copy(&survey->arena, above);
-		}
-		directory = *place;
+		directory = table_intern(&census->directories, &census->arena,
+					 span_first(path, size), struct directory);
 		directory->sources++;
 		depth++;
 	}
@@ -205,35 +199,35 @@ static void count_directories(struct survey *survey, struct span path)
 		directory->holds_source = true;
 }
 
-static void survey_for_prefix(void *context, struct span path)
+static void count_for_prefix(void *context, struct span path)
 {
-	struct survey *const survey = context;
+	struct census *const census = context;
 
-	arena_reset(&survey->scratch);
-	count_directories(survey, path_normalize(&survey->scratch, path));
+	arena_reset(&census->scratch);
+	count_directories(census, path_normalize(&census->scratch, path));
 }
 
-static void survey_for_clashes(void *context, struct span path)
+static void count_for_clashes(void *context, struct span path)
 {
-	struct survey *const survey = context;
+	struct census *const census = context;
 
-	arena_reset(&survey->scratch);
+	arena_reset(&census->scratch);
 
-	const struct span shown = shown_of(survey->report, survey->plan, path, &survey->scratch);
+	const struct span shown = shown_of(census->report, census->plan, path, &census->scratch);
 
-	count_directories(survey, shown);
-	*vector_push(&survey->keys) = key_of(shown, false, &survey->scratch);
+	count_directories(census, shown);
+	*vector_push(&census->keys) = key_of(shown, false, &census->scratch);
 }
 
 /* As in genhtml: of the absolute directories that hold no source directly, the one whose removal
  * saves the most characters over all paths. */
-static struct span best_prefix(const struct survey *survey)
+static struct span best_prefix(const struct census *census)
 {
 	struct span best = SPAN("");
 	uint64_t most = 0;
 	uint32_t position = 0;
 
-	for (const struct directory *each; (each = table_next(&survey->directories, &position));) {
+	for (const struct directory *each; (each = table_next(&census->directories, &position));) {
 		const uint64_t saved = each->sources * each->path.size;
 
 		if (!each->holds_source && path_is_absolute(each->path) &&
@@ -246,25 +240,24 @@ static struct span best_prefix(const struct survey *survey)
 }
 
 /* As in genhtml 2, a prefix that holds a source directly gives way to its parent. */
-static struct span raised_prefix(struct survey *survey, struct span given)
+static struct span raised_prefix(struct census *census, struct span given)
 {
-	const struct span prefix = path_normalize(&survey->arena, given);
-	const struct directory *const directory =
-		table_find(&survey->directories, hash_bytes(prefix), table_match_span, &prefix);
+	const struct span prefix = path_normalize(&census->arena, given);
+	const struct directory *const directory = table_find_span(&census->directories, prefix);
 
 	return directory && directory->holds_source ? path_directory(prefix) : prefix;
 }
 
-static void add_prefixes(struct survey *survey, struct buffer *plan)
+static void add_prefixes(struct census *census, struct buffer *plan)
 {
-	const struct html_options *const options = survey->report->context->html;
+	const struct html_options *const options = options_of(census->report);
 	span_list prefixes = { 0 };
 
 	for (size_t i = 0; !options->no_prefix && i < options->prefixes.count; i++)
 		for (struct span rest = span_of(options->prefixes.items[i]); rest.size > 0;)
-			*vector_push(&prefixes) = raised_prefix(survey, span_cut(&rest, ','));
+			*vector_push(&prefixes) = raised_prefix(census, span_cut(&rest, ','));
 	if (!options->no_prefix && options->prefixes.count == 0)
-		*vector_push(&prefixes) = best_prefix(survey);
+		*vector_push(&prefixes) = best_prefix(census);
 
 	const uint32_t count = (uint32_t)prefixes.count;
 
@@ -279,25 +272,25 @@ static void add_prefixes(struct survey *survey, struct buffer *plan)
 bool names_plan(const struct report *report, struct pipeline *pipeline, struct buffer *plan,
 		struct error *error)
 {
-	struct survey survey = { .report = report };
+	struct census census = { .report = report };
 	uint32_t position = 0;
-	bool ok = pipeline_list_paths(pipeline, survey_for_prefix, &survey, error);
+	bool ok = pipeline_list_paths(pipeline, count_for_prefix, &census, error);
 
-	add_prefixes(&survey, plan);
-	survey.plan = read_plan(buffer_span(plan));
-	survey.directories = (struct table){ 0 };
-	arena_reset(&survey.arena);
-	ok = ok && pipeline_list_paths(pipeline, survey_for_clashes, &survey, error);
+	add_prefixes(&census, plan);
+	census.plan = read_plan(buffer_span(plan));
+	census.directories = (struct table){ 0 };
+	arena_reset(&census.arena);
+	ok = ok && pipeline_list_paths(pipeline, count_for_clashes, &census, error);
 
-	for (const struct directory *each; (each = table_next(&survey.directories, &position));)
-		*vector_push(&survey.keys) = key_of(each->path, true, &survey.scratch);
-	vector_sort(&survey.keys, compare_keys);
-	for (size_t i = 1; i < survey.keys.count; i++)
-		if (survey.keys.items[i] == survey.keys.items[i - 1])
-			buffer_add_object(plan, survey.keys.items[i]);
+	for (const struct directory *each; (each = table_next(&census.directories, &position));)
+		*vector_push(&census.keys) = key_of(each->path, true, &census.scratch);
+	vector_sort(&census.keys, compare_keys);
+	for (size_t i = 1; i < census.keys.count; i++)
+		if (census.keys.items[i] == census.keys.items[i - 1])
+			buffer_add_object(plan, census.keys.items[i]);
 
-	vector_free(&survey.keys);
-	arena_free(&survey.arena);
-	arena_free(&survey.scratch);
+	vector_free(&census.keys);
+	arena_free(&census.arena);
+	arena_free(&census.scratch);
 	return ok;
 }

@@ -8,7 +8,13 @@
 #ifndef COVFOLD_REPORT_HTML_NAMES_H
 #define COVFOLD_REPORT_HTML_NAMES_H
 
+#include "report/options.h"
 #include "report/report.h"
+
+static inline const struct html_options *options_of(const struct report *report)
+{
+	return report->options;
+}
 
 /* The two paths have the same number of components, and end in NUL. */
 struct page_name {

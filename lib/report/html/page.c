@@ -6,7 +6,6 @@
 #include "base/base64.h"
 #include "base/escape.h"
 #include "base/file.h"
-#include "cxx/text.h"
 #include "report/html/assets.h" /* made by the build: page_css, page_html and page_js */
 
 #define ASSET(array) ((struct span){ (const char *)(array), sizeof(array) })
@@ -14,7 +13,7 @@
 #define SCRIPT "covfold.js"
 #define PATHS_SCRIPT "covfold.paths.js" /* the script loads it by this name */
 
-enum { DEFAULT_HIGH_LIMIT = 90, DEFAULT_MEDIUM_LIMIT = 75, GZIP_WINDOW = MAX_WBITS + 16 };
+enum { GZIP_WINDOW = MAX_WBITS + 16 };
 
 static bool is_one_file(const struct report *report)
 {
@@ -102,7 +101,7 @@ void page_link(struct page *page, struct span stem, const char *kind, uint32_t l
 
 static struct span title_of(const struct report *report)
 {
-	const char *const title = report->context->html->title;
+	const char *const title = options_of(report)->title;
 
 	return title && *title ? span_of(title) : SPAN("Coverage");
 }
@@ -119,9 +118,9 @@ static void add_head(struct page *page, struct span subject, struct span style)
 	struct span template = ASSET(page_html);
 
 	add_template(page, &template);
-	if (page->report->context->html->dark)
+	if (options_of(page->report)->dark)
 		page_add(page, " data-theme=dark");
-	if (page->report->context->html->extension) {
+	if (options_of(page->report)->extension) {
 		page_add(page, " data-extension=\"");
 		page_add_text(page, span_of(site_extension(page->report)));
 		page_add(page, "\"");
@@ -149,7 +148,7 @@ static void add_head(struct page *page, struct span subject, struct span style)
 struct page page_begin_in(struct buffer *lender, const struct report *report, struct page_name name,
 			  const char *kind)
 {
-	const char *const heading = report->context->html->heading;
+	const char *const heading = options_of(report)->heading;
 	struct page page = { .report = report, .lender = lender };
 	struct span shown = name.shown;
 	struct span stem = name.stem;
@@ -229,7 +228,7 @@ static void add_packed(const struct page *page, struct buffer *out)
 
 bool page_end(struct page *page, struct buffer *out, struct error *error)
 {
-	const char *const footer = page->report->context->html->footer;
+	const char *const footer = options_of(page->report)->footer;
 	bool ok = true;
 
 	page_add(page, "</main>\n");
@@ -266,31 +265,43 @@ const char *page_kind_title(enum kind kind)
 	return titles[kind];
 }
 
-static bool reaches(struct ratio ratio, struct percent own, struct percent general, uint64_t usual)
+/* The limits of the colours for one kind. */
+static struct html_limits limits_of(const struct page *page, enum kind kind)
 {
-	const struct percent fallback = { true, usual * 1000000000 };
+	const struct html_limits *const all = options_of(page->report)->limits;
+	struct html_limits limits = { whole_percent(HIGH_RATE), whole_percent(MEDIUM_RATE) };
 
-	return percent_shortfall(ratio, own.is_set       ? own
-					: general.is_set ? general
-							 : fallback) == 0;
+	limits.high = all[kind].high.is_set    ? all[kind].high
+		      : all[KINDS].high.is_set ? all[KINDS].high
+					       : limits.high;
+	limits.medium = all[kind].medium.is_set    ? all[kind].medium
+			: all[KINDS].medium.is_set ? all[KINDS].medium
+						   : limits.medium;
+	return limits;
 }
 
 static const char *level_of(const struct page *page, enum kind kind, struct ratio ratio)
 {
-	const struct html_limits *const limits = page->report->context->html->limits;
+	const struct html_limits limits = limits_of(page, kind);
 
-	if (reaches(ratio, limits[kind].high, limits[KINDS].high, DEFAULT_HIGH_LIMIT))
+	if (!rate_misses(ratio, limits.high))
 		return "hi";
-	if (reaches(ratio, limits[kind].medium, limits[KINDS].medium, DEFAULT_MEDIUM_LIMIT))
-		return "med";
-	return "lo";
+	return rate_misses(ratio, limits.medium) ? "lo" : "med";
 }
 
-void page_add_rate(struct page *page, struct ratio ratio)
+void page_add_rate(struct page *page, enum kind kind, struct ratio ratio)
 {
-	const uint32_t decimals = html_decimals(page->report->context->html);
+	const struct html_options *const options = options_of(page->report);
+	const struct html_limits limits = limits_of(page, kind);
+	struct percent missed = rules_missed_limit(page->report->context->rules, kind, ratio);
 
-	buffer_printf(&page->text, "%.*f%%", (int)decimals, ratio_rate_to(ratio, decimals));
+	missed = lower_missed_limit(ratio, lower_missed_limit(ratio, missed, limits.high),
+				    limits.medium);
+	buffer_add(
+		&page->text,
+		span_of(rate_print(ratio, options->has_precision ? options->precision : 1, missed)
+				.text));
+	page_add(page, "%");
 }
 
 static void add_bar(struct page *page, struct ratio ratio)
@@ -314,12 +325,12 @@ void page_add_ratio(struct page *page, enum kind kind, struct ratio ratio, bool 
 	if (has_bar)
 		add_bar(page, ratio);
 	page_add(page, "<b>");
-	page_add_rate(page, ratio);
+	page_add_rate(page, kind, ratio);
 	page_add(page, "</b><td class=of>");
-	if (page->report->context->html->shows_missed && ratio.hit < ratio.found)
+	if (options_of(page->report)->shows_missed && ratio.hit < ratio.found)
 		page_add(page, "−");
-	page_add_grouped(page, page->report->context->html->shows_missed ? ratio.found - ratio.hit
-									 : ratio.hit);
+	page_add_grouped(page, options_of(page->report)->shows_missed ? ratio.found - ratio.hit
+								      : ratio.hit);
 	page_add(page, "/");
 	page_add_grouped(page, ratio.found);
 }
@@ -330,7 +341,7 @@ void page_add_card(struct page *page, const char *title, enum kind kind, struct 
 		return;
 	buffer_printf(&page->text, "<div class=%s><dt>%s<dd><b>", level_of(page, kind, ratio),
 		      title);
-	page_add_rate(page, ratio);
+	page_add_rate(page, kind, ratio);
 	page_add(page, "</b> ");
 	add_bar(page, ratio);
 	page_add(page, "<span>");
@@ -351,15 +362,15 @@ void page_add_totals(struct page *page, const struct totals *totals)
 /* Appends our stylesheet, and then the user's. */
 static bool add_style(const struct report *report, struct buffer *style, struct error *error)
 {
-	const char *const path = report->context->html->stylesheet;
+	const char *const path = options_of(report)->stylesheet;
 	struct buffer more = { 0 };
 	struct error cause;
 	const bool ok = !path || file_read(path, &more, &cause) ||
 			fail_as(error, ERROR_USAGE, "cannot read %s: %.1000s", path, cause.text);
 
 	buffer_add(style, ASSET(page_css));
-	if (report->context->html->tab_size > 0)
-		buffer_printf(style, ".code { tab-size: %u; }\n", report->context->html->tab_size);
+	if (options_of(report)->tab_size > 0)
+		buffer_printf(style, ".code { tab-size: %u; }\n", options_of(report)->tab_size);
 	buffer_add(style, buffer_span(&more));
 	buffer_free(&more);
 	return ok;

@@ -55,7 +55,7 @@ void page_link(struct page *page, struct span stem, const char *kind, uint32_t l
 const char *page_kind_title(enum kind kind);
 
 /* Appends "76.2%", for a ratio that is not empty. */
-void page_add_rate(struct page *page, struct ratio ratio);
+void page_add_rate(struct page *page, enum kind kind, struct ratio ratio);
 
 /* Appends one item of a list of totals, unless the ratio is empty. */
 void page_add_card(struct page *page, const char *title, enum kind kind, struct ratio ratio);
@@ -74,7 +74,7 @@ bool site_end(const struct report *report, struct span paths, struct buffer *out
 
 static inline const char *site_extension(const struct report *report)
 {
-	return report->context->html->extension ? report->context->html->extension : "html";
+	return options_of(report)->extension ? options_of(report)->extension : "html";
 }
 
 #endif

@@ -151,12 +151,11 @@ static bool write_page(const struct test_figures *figures, struct descriptions *
 	for (uint32_t i = 0; i < context->tests.tests.count; i++) {
 		const struct span name = test_list_name(&context->tests, i);
 
-		add_row(&page, name,
-			table_find(&descriptions->by_test, hash_bytes(name), table_match_span,
-				   &name),
-			i + 1, figures[i]);
+		add_row(&page, name, table_find_span(&descriptions->by_test, name), i + 1,
+			figures[i]);
 	}
-	for (size_t i = 0; context->html->keeps_descriptions && i < descriptions->items.count; i++)
+	for (size_t i = 0;
+	     options_of(writer->report)->keeps_descriptions && i < descriptions->items.count; i++)
 		if (!descriptions->items.items[i]->is_used)
 			add_row(&page, descriptions->items.items[i]->test,
 				descriptions->items.items[i], 0, (struct test_figures){ 0 });
@@ -170,11 +169,12 @@ bool tests_write_page(const struct test_figures *figures, struct page *front,
 	const struct report_context *const context = writer->report->context;
 	const size_t count = context->tests.tests.count;
 	struct descriptions descriptions = { 0 };
-	bool ok = !context->html->descriptions ||
-		  read_descriptions(context->html->descriptions, &descriptions, writer->error);
+	bool ok = !options_of(writer->report)->descriptions ||
+		  read_descriptions(options_of(writer->report)->descriptions, &descriptions,
+				    writer->error);
 
-	if (ok &&
-	    (count > 0 || (context->html->keeps_descriptions && descriptions.items.count > 0))) {
+	if (ok && (count > 0 || (options_of(writer->report)->keeps_descriptions &&
+				 descriptions.items.count > 0))) {
 		page_add(front, " · ");
 		page_link(front, SPAN(""), TESTS_PAGE, 0);
 		page_add_counted(front, count, "test");

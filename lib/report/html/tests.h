@@ -3,7 +3,7 @@
 #define COVFOLD_REPORT_HTML_TESTS_H
 
 #include "report/html/page.h"
-#include "report/tests/figures.h"
+#include "report/tests/tests.h"
 
 /* Appends the button of a line, which opens the set with that index. */
 void tests_add_button(struct page *page, const struct test_sets *sets, uint32_t index);

@@ -19,20 +19,16 @@ struct tree_directory *tree_directory_of(struct tree *tree, const struct page_na
 			span_first(source->stem, source->stem.size - stem_rest.size);
 		const struct span shown =
 			span_first(source->shown, source->shown.size - shown_rest.size);
-		void **const place = table_enter(&tree->directories, tree->arena, hash_bytes(stem),
-						 table_match_span, &stem);
+		struct tree_directory *const child =
+			table_intern(&tree->directories, tree->arena, stem, struct tree_directory);
 
-		if (!*place) {
-			struct tree_directory *const child =
-				arena_array(tree->arena, struct tree_directory, 1);
-
-			*child = (struct tree_directory){ .stem = arena_copy(tree->arena, stem),
-							  .shown = arena_copy(tree->arena, shown),
-							  .depth = directory->depth + 1,
-							  .parent = directory };
-			*place = *vector_push(&directory->children) = child;
+		if (!child->parent) {
+			child->shown = arena_copy(tree->arena, shown);
+			child->depth = directory->depth + 1;
+			child->parent = directory;
+			*vector_push(&directory->children) = child;
 		}
-		directory = *place;
+		directory = child;
 	}
 	return directory;
 }

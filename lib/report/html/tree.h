@@ -3,7 +3,7 @@
 #define COVFOLD_REPORT_HTML_TREE_H
 
 #include "base/table.h"
-#include "report/html/scope.h"
+#include "report/html/functions.h"
 
 struct tree_directory {
 	struct span stem;  /* it ends in a slash, or is empty for the root */

@@ -2,7 +2,7 @@
  * operands. */
 #include "base/escape.h"
 #include "model/points.h"
-#include "report/tests/answers.h"
+#include "report/tests/tests.h"
 
 enum point_state { POINT_UNSEEN, POINT_MISSED, POINT_HIT };
 
@@ -29,18 +29,19 @@ static void add_name(const struct report *report, uint32_t input, struct buffer 
 }
 
 /* An input is useful if it is the first to have some point, or the first to hit it. */
-static bool add_useful_inputs(const struct report *report, const struct source_view *view,
+static bool add_useful_inputs(const struct report *report, struct analysis *analysis,
 			      const struct report_part *part, struct error *error)
 {
-	const struct points points = points_of(view->sum, view->arena);
-	struct novelty novelty = { arena_zeroed(view->arena, uint8_t, points.count), false };
+	const struct points points = points_of(&analysis->sum, analysis->arena);
+	struct novelty novelty = { arena_zeroed(analysis->arena, uint8_t, points.count), false };
 
 	(void)report;
 	(void)error;
-	for (size_t i = 0; i < view->tests->count; i++, novelty.is_useful = false) {
-		const uint32_t number = view->tests->sources[i].key.input;
+	for (size_t i = 0; i < analysis->tests->count; i++, novelty.is_useful = false) {
+		const uint32_t number = analysis->tests->sources[i].key.input;
 
-		points_visit(&points, &view->tests->sources[i], points.count, see_point, &novelty);
+		points_visit(&points, &analysis->tests->sources[i], points.count, see_point,
+			     &novelty);
 		if (novelty.is_useful)
 			buffer_add_object(part->text, number);
 	}
@@ -52,8 +53,8 @@ static bool write_useful_inputs(struct report_writer *writer)
 	const size_t count = writer->report->context->input_names->count;
 	bool *const is_useful = memory_new(count, sizeof(bool));
 
-	for (const struct written_source *source = NULL; writer_next(writer, &source);)
-		selection_read(writer, source->part.text, is_useful);
+	for (const struct source_record *source = NULL; writer_next(writer, &source);)
+		selection_read(writer, source->text, is_useful);
 	for (uint32_t input = 0; input < count; input++)
 		if (is_useful[input])
 			add_name(writer->report, input, writer->out);
@@ -62,11 +63,11 @@ static bool write_useful_inputs(struct report_writer *writer)
 }
 
 /* Functions that start on one line are one, as in lcov. */
-static bool add_function_map(const struct report *report, const struct source_view *view,
+static bool add_function_map(const struct report *report, struct analysis *analysis,
 			     const struct report_part *part, struct error *error)
 {
-	const struct source *const sum = view->sum;
-	size_t *const next = arena_zeroed(view->arena, size_t, view->tests->count);
+	const struct source *const sum = &analysis->sum;
+	size_t *const next = arena_zeroed(analysis->arena, size_t, analysis->tests->count);
 
 	(void)error;
 	for (size_t first = 0; first < sum->function_count;
@@ -75,10 +76,10 @@ static bool add_function_map(const struct report *report, const struct source_vi
 
 		escape_for_terminal(sum->functions[first].name, part->text);
 		buffer_add(part->text, SPAN(": "));
-		escape_for_terminal(view->path, part->text);
+		escape_for_terminal(analysis->path, part->text);
 		buffer_printf(part->text, ":%u\n", (unsigned)line);
-		for (size_t i = 0; i < view->tests->count; i++) {
-			const struct source *const input = &view->tests->sources[i];
+		for (size_t i = 0; i < analysis->tests->count; i++) {
+			const struct source *const input = &analysis->tests->sources[i];
 			bool has_called = false;
 
 			for (; next[i] < input->function_count &&
@@ -100,7 +101,9 @@ static bool write_function_map(struct report_writer *writer)
 	return true;
 }
 
-const struct report_format useful_inputs_answer = { .source = add_useful_inputs,
+const struct report_format useful_inputs_format = { .needs = NEEDS_INPUTS_APART | NEEDS_ALL_SHARDS,
+						    .source = add_useful_inputs,
 						    .write = write_useful_inputs };
-const struct report_format function_map_answer = { .source = add_function_map,
+const struct report_format function_map_format = { .needs = NEEDS_INPUTS_APART | NEEDS_ALL_SHARDS,
+						   .source = add_function_map,
 						   .write = write_function_map };

@@ -1,63 +1,62 @@
 /* The tests that ran some lines of one source. */
 #include "base/path.h"
-#include "report/tests/answers.h"
+#include "report/tests/tests.h"
 
-enum fit { FIT_NONE, FIT_END, FIT_WHOLE };
+enum match { MATCH_NONE, MATCH_END, MATCH_WHOLE };
 
 struct line_note {
-	uint8_t fit; /* an enum fit */
+	uint8_t match; /* an enum match */
 	bool has_code;
 };
 
-static enum fit fit_of(const struct report *report, const struct source_view *view)
+static enum match match_of(const struct report *report, struct analysis *analysis)
 {
-	const struct tests_options *const options = &report->context->questions;
-	const struct span path = path_normalize(view->arena, view->path);
+	const struct tests_options *const options = report->options;
+	const struct span path = path_normalize(analysis->arena, analysis->path);
 
-	if (span_equal(path_resolve(view->arena, report->context->base, path),
+	if (span_equal(path_resolve(analysis->arena, places_project(report->context->places), path),
 		       options->full_file) ||
 	    span_equal(path, options->file))
-		return FIT_WHOLE;
-	return path.size > options->file.size && span_ends_with(path, options->file) &&
-			       path.data[path.size - options->file.size - 1] == '/'
-		       ? FIT_END
-		       : FIT_NONE;
+		return MATCH_WHOLE;
+	return path_ends_with(path, options->file) ? MATCH_END : MATCH_NONE;
 }
 
-static bool add_source(const struct report *report, const struct source_view *view,
+static bool add_source(const struct report *report, struct analysis *analysis,
 		       const struct report_part *part, struct error *error)
 {
-	struct line_range lines = report->context->questions.lines;
-	const struct line_note note = { (uint8_t)fit_of(report, view),
-					source_find_line(view->sum, lines.first) <
-						source_find_line(view->sum,
+	struct line_range lines = ((const struct tests_options *)report->options)->lines;
+	const struct line_note note = { (uint8_t)match_of(report, analysis),
+					source_find_line(&analysis->sum, lines.first) <
+						source_find_line(&analysis->sum,
 								 (uint64_t)lines.last + 1) };
 
 	(void)error;
 	buffer_add_object(part->note, note);
-	if (note.fit != FIT_NONE)
-		selection_add(report, view, &(line_set){ &lines, 1, 1 }, part->text);
+	if (note.match != MATCH_NONE)
+		selection_add(report, analysis, &(line_set){ &lines, 1, 1 }, part->text);
 	return true;
 }
 
 static bool write_tests(struct report_writer *writer)
 {
-	const struct tests_options *const options = &writer->report->context->questions;
-	struct line_note best = { FIT_NONE, false };
+	const struct tests_options *const options = writer->report->options;
+	struct line_note best = { MATCH_NONE, false };
 	struct extent text = { 0 };
 	struct buffer paths = { 0 };
 	size_t count = 0;
 
-	for (const struct written_source *source = NULL; writer_next(writer, &source);) {
+	if (!tests_are_known(writer))
+		return true;
+	for (const struct source_record *source = NULL; writer_next(writer, &source);) {
 		struct line_note note;
 
-		memcpy(&note, source->part.note.data, sizeof(note));
-		if (note.fit > best.fit) {
+		memcpy(&note, source->note.data, sizeof(note));
+		if (note.match > best.match) {
 			best = note;
-			text = source->part.text;
+			text = source->text;
 			count = paths.size = 0;
 		}
-		if (note.fit != FIT_NONE && note.fit == best.fit && count++ < 2)
+		if (note.match != MATCH_NONE && note.match == best.match && count++ < 2)
 			buffer_printf(&paths, "%s%s", count > 1 ? " and " : "", source->path.data);
 	}
 	if (count == 0)
@@ -84,4 +83,6 @@ static bool write_tests(struct report_writer *writer)
 	return true;
 }
 
-const struct report_format line_answer = { .source = add_source, .write = write_tests };
+const struct report_format line_answer = { .needs = ANSWER_NEEDS,
+					   .source = add_source,
+					   .write = write_tests };

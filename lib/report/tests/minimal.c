@@ -6,7 +6,7 @@
 #include "base/cursor.h"
 #include "base/hash.h"
 #include "model/test_sets.h"
-#include "report/tests/answers.h"
+#include "report/tests/tests.h"
 
 struct open_set {
 	struct span bytes; /* the numbers of its tests */
@@ -24,11 +24,11 @@ struct cover {
 };
 
 /* The text is the sets, each as its size and then its tests. */
-static bool add_source(const struct report *report, const struct source_view *view,
+static bool add_source(const struct report *report, struct analysis *analysis,
 		       const struct report_part *part, struct error *error)
 {
 	const struct test_sets sets =
-		test_sets_find(view->tests, view->sum, &report->context->tests, true);
+		test_sets_find(analysis->tests, &analysis->sum, &report->context->tests, true);
 
 	(void)error;
 	for (const struct test_set *set = sets.items + 1; set < sets.items + sets.count; set++) {
@@ -44,8 +44,8 @@ static void visit_sets(struct report_writer *writer, struct cover *cover,
 {
 	struct buffer text = { 0 };
 
-	for (const struct written_source *source = NULL;
-	     writer_next(writer, &source) && writer_read_text(writer, source->part.text, &text);
+	for (const struct source_record *source = NULL;
+	     writer_next(writer, &source) && writer_read_text(writer, source->text, &text);
 	     text.size = 0)
 		for (struct cursor rest = cursor_over(buffer_span(&text)); rest.left > 0;)
 			visit(cover,
@@ -136,6 +136,10 @@ static void choose_greedily(struct cover *cover, size_t count)
 static bool write_tests(struct report_writer *writer)
 {
 	const size_t count = writer->report->context->tests.tests.count;
+
+	if (!tests_are_known(writer))
+		return true;
+
 	struct cover cover = { .is_chosen = selection_new(writer) };
 
 	cover.sets_of = arena_zeroed(&cover.arena, set_list, count);
@@ -151,4 +155,6 @@ static bool write_tests(struct report_writer *writer)
 	return true;
 }
 
-const struct report_format minimal_answer = { .source = add_source, .write = write_tests };
+const struct report_format minimal_answer = { .needs = ANSWER_NEEDS,
+					      .source = add_source,
+					      .write = write_tests };

@@ -4,12 +4,9 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "cli/config/gate.h"
-#include "cli/report_request.h"
-#include "cli/spelling.h"
-#include "cli/values.h"
-
-#define ANY_COMMAND UINT32_MAX
+#include "cli/arguments.h"
+#include "cli/config/entry.h"
+#include "ui/spelling.h"
 
 struct loader {
 	const struct command *command;
@@ -31,24 +28,28 @@ static const struct option_spec *opposite_of(const struct option_spec *spec)
 	return spec;
 }
 
-/* A substitution runs once, when a build is read. What a shard cannot do is left to the merge. */
+static bool is_flag(const struct loader *loader, const char *name)
+{
+	return settings_origin(loader->settings, name) == FROM_FLAG;
+}
+
+/* A substitution runs once, when a build is read. What a shard cannot do is left to the merge. The
+ * file's `diff` is the gate's, and no question about tests. */
 static bool is_for_this_run(const struct loader *loader, const struct option_spec *spec)
 {
-	const struct settings *const settings = loader->settings;
 	const struct option_spec *const opposite = opposite_of(spec);
-	const bool is_diff = strcmp(spec->name, "diff") == 0 || strcmp(spec->name, "since") == 0;
+	const struct span name = span_of(spec->name);
 
-	if (string_list_has(&settings->flags, spec->name) ||
-	    (opposite && string_list_has(&settings->flags, opposite->name)) ||
-	    (is_diff && (string_list_has(&settings->flags, "diff") ||
-			 string_list_has(&settings->flags, "since"))))
+	if (is_flag(loader, spec->name) || (opposite && is_flag(loader, opposite->name)))
 		return false;
-	if (strcmp(spec->name, "substitute") == 0)
+	if (span_is_among(name, "diff since"))
+		return !is_flag(loader, "diff") && !is_flag(loader, "since") &&
+		       !loader->command->asks_about_tests;
+	if (span_equal(name, SPAN("substitute")))
 		return loader->command->takes & TAKES_BUILDS;
-	return settings->shard.count == 0 ||
-	       !(spec->type == OPTION_PERCENT || strcmp(spec->name, "report") == 0 ||
-		 strcmp(spec->name, "erase-functions") == 0 ||
-		 strcmp(spec->name, "count-limit") == 0);
+	return loader->settings->shard.count == 0 ||
+	       !(spec->type == OPTION_PERCENT ||
+		 span_is_among(name, "report erase-functions count-limit"));
 }
 
 /* Makes the path in a value relative to the file's directory. */
@@ -79,25 +80,14 @@ static bool set(struct loader *loader, const struct entry *entry, const struct o
 {
 	const struct option_spec *const own =
 		option_find(loader->command->bit, span_of(spec->name));
-	bool applies = own && is_for_this_run(loader, spec);
-	struct report_request report;
+	const bool applies = own && is_for_this_run(loader, spec);
 	struct error cause;
-	bool ok = true;
 
 	if (value)
 		value = anchor_path(loader->settings, spec, value);
-	if (value && strcmp(spec->name, "report") == 0) {
-		ok = report_request_parse(value, &report, &cause);
-		applies = applies && ok &&
-			  report_check_needs(report.format, loader->command, loader->settings,
-					     &cause);
-	}
-	if (ok && value_apply(applies ? own : spec, value,
-			      applies ? loader->settings : &loader->unused, &cause)) {
-		if (applies)
-			*vector_push(&loader->settings->from_config) = spec->name;
+	if (value_apply(applies ? own : spec, value, FROM_CONFIG,
+			applies ? loader->settings : &loader->unused, &cause))
 		return true;
-	}
 	return yaml_fail(entry->path, entry->key->line, entry->error, "%s",
 			 cause.text + (strncmp(cause.text, "--", 2) == 0 ? 2 : 0));
 }
@@ -168,7 +158,7 @@ static bool fail_unknown(const struct entry *entry)
 					 "unknown key '%s'; it belongs, indented, below 'gate'",
 					 of_gate[i]);
 	spelling_offer(&spelling, "gate");
-	for (const struct option_spec *spec = option_table; spec->commands; spec++)
+	for (const struct option_spec *spec = option_table(); spec->commands; spec++)
 		if (is_key(spec))
 			spelling_offer(&spelling, spec->name);
 	spelling_fail(&spelling, "key", "", &cause);
@@ -191,18 +181,20 @@ static bool read_file(const struct command *command, struct settings *settings, 
 		      struct error *error)
 {
 	const struct entry root = { path, NULL, yaml_read(path, &settings->arena, error), error };
-	struct loader loader = { command, settings, settings_default() };
 	bool ok = root.value != NULL;
 
 	if (ok && root.value->type != NODE_MAP && root.value->type != NODE_NULL)
 		return yaml_fail(path, root.value->line, error,
 				 "expected keys with values, such as 'branch-coverage: true'");
+
+	struct loader loader = { command, settings, settings_default() };
+
 	for (size_t i = 0; ok && i < root.value->count; i += 2) {
 		const struct entry entry = entry_at(&root, i);
 
 		ok = read_entry(&loader, &entry);
 	}
-	if (settings->shard.count > 0 && string_list_has(&settings->from_config, "filter"))
+	if (settings->shard.count > 0 && settings_origin(settings, "filter") == FROM_CONFIG)
 		settings->filters.kinds &= ~FILTERS_OF_THE_WHOLE;
 	settings_free(&loader.unused);
 	return ok;

@@ -2,8 +2,9 @@
 
 #include <strings.h>
 
-#include "cli/spelling.h"
+#include "base/buffer.h"
 #include "tracefile/fields.h"
+#include "ui/spelling.h"
 
 struct entry entry_at(const struct entry *map, size_t index)
 {

@@ -3,7 +3,7 @@
 #define COVFOLD_CLI_CONFIG_ENTRY_H
 
 #include "cli/config/yaml.h"
-#include "model/rate.h"
+#include "gate/rules.h"
 
 /* Every failure is a usage error that names the file, the line and the key. */
 struct entry {
@@ -34,6 +34,9 @@ bool entry_texts(const struct entry *entry, string_list *list);
 
 /* Whether the value is a map, or nothing. */
 bool entry_map(const struct entry *entry, const char *example);
+
+/* The value of the key `gate`. */
+bool config_read_gate(const struct entry *gate, struct gate_rules *rules, struct arena *arena);
 
 /* 1 for "true" or "yes" and their like, 0 for their opposites, or else -1. */
 int text_as_switch(const char *text);

@@ -1,9 +1,9 @@
-#include "cli/config/gate.h"
-
+/* The config file's key `gate`. */
 #include <assert.h>
 
 #include "base/hash.h"
 #include "base/table.h"
+#include "cli/config/entry.h"
 
 #define KIND_KEYS "lines", "functions", "branches", "conditions"
 

@@ -93,8 +93,7 @@ static bool add_scalar(struct builder *builder, const yaml_event_t *event, uint3
 static bool add_alias(struct builder *builder, const char *text, uint32_t line)
 {
 	const struct span name = span_of(text);
-	const struct anchor *const anchor =
-		table_find(&builder->anchors, hash_bytes(name), table_match_span, &name);
+	const struct anchor *const anchor = table_find_span(&builder->anchors, name);
 
 	if (!anchor)
 		return yaml_fail(

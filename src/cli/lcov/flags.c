@@ -2,10 +2,9 @@
 
 #include <stdio.h>
 
+#include "cli/arguments.h"
 #include "cli/lcov/refusals.h"
-#include "cli/spelling.h"
-#include "cli/values.h"
-#include "cxx/text.h"
+#include "ui/spelling.h"
 
 enum program { LCOV = 1, GENINFO = 2, GENHTML = 4, BOTH = LCOV | GENINFO, ALL = BOTH | GENHTML };
 
@@ -201,7 +200,7 @@ static bool is_called(const struct flag *flag, struct span name)
 /* The flags that lcov 2.5 dropped must be spelled in full, or its prefixes would be ambiguous. */
 static bool begins_with(const struct flag *flag, struct span prefix)
 {
-	return !token_among(span_of(flag->name), "convert-filenames diff path strip") &&
+	return !span_is_among(span_of(flag->name), "convert-filenames diff path strip") &&
 	       span_compare_ignoring_case(span_first(span_of(flag->name), prefix.size), prefix) ==
 		       0;
 }
@@ -261,9 +260,9 @@ static bool apply(struct parser *parser, const struct flag *flag, const char *at
 		return fail_as(parser->error, ERROR_USAGE, "--%s needs a value", flag->name);
 	if (flag->effect == SETTING)
 		request_add(parser->request, flag->target ? flag->target : flag->name, value,
-			    false);
+			    FROM_FLAG);
 	if (flag->effect == WARNED)
-		request_add(parser->request, SETTING_IGNORED, flag->name, false);
+		request_add(parser->request, SETTING_IGNORED, flag->name, FROM_FLAG);
 	if (flag->effect != OPERATION)
 		return true;
 
@@ -273,9 +272,9 @@ static bool apply(struct parser *parser, const struct flag *flag, const char *at
 		return fail_as(parser->error, ERROR_USAGE,
 			       "--%s and --%s cannot be combined; run one after the other", earlier,
 			       flag->name);
-	request_add(parser->request, SETTING_OPERATION, flag->name, false);
+	request_add(parser->request, SETTING_OPERATION, flag->name, FROM_FLAG);
 	if (value)
-		request_add(parser->request, flag->target, value, false);
+		request_add(parser->request, flag->target, value, FROM_FLAG);
 	return true;
 }
 
@@ -308,7 +307,7 @@ bool flags_parse(char *const *arguments, const char *program, struct request *re
 		const char *const word = *parser.next++;
 
 		if (flags_ended || !is_flag(word))
-			request_add(request, SETTING_OPERAND, word, false);
+			request_add(request, SETTING_OPERAND, word, FROM_FLAG);
 		else if (strcmp(word, "--") == 0)
 			flags_ended = true;
 		else if (!parse_flag(&parser, word))

@@ -3,15 +3,14 @@
 #include <stdio.h>
 
 #include "base/escape.h"
-#include "cli/lcov/conventions.h"
 #include "cli/lcov/flags.h"
 #include "cli/lcov/lcovrc.h"
 #include "cli/lcov/translate.h"
 #include "cli/lcov/versions.h"
-#include "cmd/commands.h"
-#include "driver/invocation.h"
-#include "driver/messages.h"
-#include "driver/signals.h"
+#include "commands.h"
+#include "invocation.h"
+#include "ui/messages.h"
+#include "ui/signals.h"
 
 struct front {
 	struct request flags;
@@ -28,6 +27,59 @@ bool front_has_name(const char *name)
 	       strcmp(name, "genhtml") == 0;
 }
 
+/* The parts of lcov's behaviour and output that scripts rely on. */
+static void follow_conventions(struct settings *settings, bool is_1x)
+{
+	struct summary_options *const summary = settings_of_report(settings, &summary_format);
+
+	*summary = (struct summary_options){ .as_lcov_1x = is_1x, .states_criteria = !is_1x };
+	settings->conventions = (struct conventions){
+		.zero_deletes_da = true,
+		.is_terse = true,
+		.quiet_for_totals = 1,
+		.zero_threshold_is_off = true,
+		.plain_patterns = true,
+		.only_lcov_markers = true,
+		.restarts_begin_blocks = true,
+		.as_lcov_1x = is_1x,
+	};
+}
+
+static void use_message_style(const char *program)
+{
+	struct message_style *const style = messages_style();
+
+	*style = (struct message_style){ .program = program,
+					 .error = "ERROR",
+					 .warning = "WARNING",
+					 .class_comes_first = true,
+					 .classes[PROBLEM_USAGE] = "usage" };
+	snprintf(style->help, sizeof(style->help), "%s --help", program);
+}
+
+/* lcov's closing count of the messages. */
+static void print_message_summary(FILE *stream)
+{
+	static const char *const names[] = { "ignore", "warning", "error" };
+	size_t all = 0;
+
+	fputs("Message summary:\n", stream);
+	for (enum severity severity = SEVERITY_ERROR + 1; severity-- > 0;) {
+		const size_t total = messages_count(severity, NULL);
+
+		if (total > 0)
+			fprintf(stream, "  %zu %s message%s:\n", total, names[severity],
+				plural(total));
+		for (const char *const *name = known_classes; *name; name++)
+			if (messages_count(severity, *name) > 0)
+				fprintf(stream, "    %s: %zu\n", *name,
+					messages_count(severity, *name));
+		all += total;
+	}
+	if (all == 0)
+		fputs("  no messages were reported\n", stream);
+}
+
 /* A flag replaces the lcovrc's setting of the same name, even if that is a list. */
 static void add_flags(struct request *request, const struct request *flags)
 {
@@ -37,7 +89,7 @@ static void add_flags(struct request *request, const struct request *flags)
 		request_overrule(request, setting->name);
 		if (flags_opposite(setting->name))
 			request_overrule(request, flags_opposite(setting->name));
-		request_add(request, setting->name, setting->value, false);
+		request_add(request, setting->name, setting->value, FROM_FLAG);
 	}
 }
 
@@ -93,23 +145,24 @@ static enum status print_version(struct front *front, const char *program)
 static enum status run(struct front *front, const char *program)
 {
 	struct settings *const settings = &front->settings;
-	struct severities severities;
-	struct invocation invocation;
 
 	if (!lcovrc_read(&front->flags, &front->request, &front->problems, &front->error) ||
 	    !versions_find_1x(&front->request, &front->version_1x, &front->error))
 		return message_fatal(&front->error);
 	add_flags(&front->request, &front->flags);
-	settings->conventions = lcov_conventions(front->version_1x != NULL);
+	follow_conventions(settings, front->version_1x != NULL);
 
 	const struct command *const command =
 		translate(&front->request, program, settings, &front->problems, &front->error);
 
-	if (!command || !severities_init(&severities, settings, &front->error))
+	if (!command)
 		return message_fatal(&front->error);
-	if (!invocation_open(&invocation, command, settings, &front->error))
-		return invocation_close(&invocation, message_fatal(&front->error));
 
+	struct invocation invocation = { command, .settings = settings };
+	enum status status = invocation_open(&invocation);
+
+	if (status != STATUS_OK)
+		return invocation_close(&invocation, status);
 	if (command == &capture_command)
 		choose_dialect(settings);
 	if ((command == &summary_command || command == &list_command) && !settings->quiet)
@@ -118,15 +171,13 @@ static enum status run(struct front *front, const char *program)
 	/* lcov reports an unreadable input as `path` in a capture, and as `missing` elsewhere. */
 	if (command != &capture_command)
 		messages_style()->classes[PROBLEM_UNREADABLE] = "missing";
-	messages_report(&front->problems, &severities, settings->verbose > 0);
-
-	enum status status = messages_status(&front->problems, &severities);
-
+	messages_report(&front->problems, &invocation.plan.severities, settings->verbose > 0);
+	status = messages_status(&front->problems, &invocation.plan.severities);
 	if (status == STATUS_OK)
 		status = command->run(&invocation);
 	if (!front->version_1x && settings->quiet < 2 && !signal_received &&
 	    status != STATUS_USAGE && status != STATUS_SYSTEM)
-		lcov_print_message_summary(invocation_results_stream(&invocation));
+		print_message_summary(invocation_results_stream(&invocation));
 	return invocation_close(&invocation, status);
 }
 
@@ -135,7 +186,7 @@ enum status front_run(const char *program, char *const *arguments)
 	struct front front = { .settings = settings_default() };
 	enum status status = STATUS_OK;
 
-	lcov_use_message_style(program);
+	use_message_style(program);
 	if (!flags_parse(arguments, program, &front.flags, &front.error))
 		status = message_fatal(&front.error);
 	else if (request_find(&front.flags, "help"))

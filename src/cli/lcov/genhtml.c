@@ -1,34 +1,18 @@
 #include "cli/lcov/genhtml.h"
 
 #include "cli/lcov/flags.h"
-#include "driver/outcome.h"
-#include "report/formats.h"
+#include "invocation.h"
 #include "tracefile/fields.h"
 
-enum { MOST_DECIMALS = 4 };
-
-/* lcov 1.x hides the closing lines with one -q, and 2.x with two. */
-static enum status run_genhtml(struct invocation *invocation)
-{
-	const struct settings *const settings = invocation->settings;
-	struct driver driver;
-	const bool done = driver_run(&driver, invocation);
-	enum status status = driver_end(&driver);
-
-	if (done && status != STATUS_SYSTEM)
-		status = driver_conclude(
-			&driver, settings->quiet < (settings->conventions.as_lcov_1x ? 1 : 2),
-			status);
-	driver_close(&driver);
-	return status;
-}
+enum { HIGHEST_PRECISION = 4 };
 
 const struct command genhtml_command = {
 	.name = "genhtml",
 	.bit = FOR_HTML,
 	.takes = TAKES_TRACEFILES,
 	.output = &html_format,
-	.run = run_genhtml,
+	.closing = &summary_format,
+	.run = invocation_report,
 };
 
 /* genhtml's own key for a kind of coverage goes before lcov's, and a flag before both. */
@@ -41,7 +25,7 @@ static void choose_kind(struct request *request, const char *key, const char *on
 	request_overrule(request, on);
 	request_overrule(request, off);
 	if (!request_find(request, on) && !request_find(request, off))
-		request_add(request, strcmp(value, "0") != 0 ? on : off, NULL, false);
+		request_add(request, strcmp(value, "0") != 0 ? on : off, NULL, FROM_DEFAULT);
 }
 
 void genhtml_add_implied_settings(struct request *request)
@@ -50,9 +34,9 @@ void genhtml_add_implied_settings(struct request *request)
 	choose_kind(request, "html-functions", "function-coverage", "no-function-coverage");
 	choose_kind(request, "html-conditions", "mcdc-coverage", "no-mcdc-coverage");
 	if (request_find(request, "no-sourceview"))
-		request_add(request, "pages", "none", false);
+		request_add(request, "pages", "none", FROM_DEFAULT);
 	if (request_find(request, "merge-aliases"))
-		request_add(request, "filter", "function", false);
+		request_add(request, "filter", "function", FROM_DEFAULT);
 }
 
 /* `text` is like "genhtml_branch_hi_limit=80". */
@@ -93,16 +77,20 @@ static bool set_options(const struct request *request, struct html_options *html
 	if (html->extension && (!*html->extension || strpbrk(html->extension, "/\n\r")))
 		return fail_as(error, ERROR_USAGE, "--html-extension needs a word, such as htm");
 	return (field_number(span_of(precision), &html->precision) &&
-		html->precision <= MOST_DECIMALS) ||
+		html->precision <= HIGHEST_PRECISION) ||
 	       fail_as(error, ERROR_USAGE, "--precision needs a number from 0 to %d, not '%s'",
-		       MOST_DECIMALS, precision);
+		       HIGHEST_PRECISION, precision);
 }
 
 const struct command *genhtml_complete(const struct request *request, struct settings *settings,
 				       problem_list *problems, struct error *error)
 {
-	settings->conventions.html_is_directory = true;
-	settings->conventions.summary_title = "Overall coverage rate";
+	struct html_options *const html = settings_of_report(settings, &html_format);
+	struct summary_options *const summary = settings_of_report(settings, &summary_format);
+
+	summary->title = "Overall coverage rate";
+	settings->conventions.html_is_directory = settings->conventions.html_is_optional = true;
+	settings->conventions.quiet_for_totals = settings->conventions.as_lcov_1x ? 1 : 2;
 	if (request_find(request, "no-html"))
 		settings->output = NULL;
 	else if (!settings->output)
@@ -114,8 +102,8 @@ const struct command *genhtml_complete(const struct request *request, struct set
 			problems_add(problems, PROBLEM_IGNORED_SETTING, "", 0,
 				     "--%s has no effect on covfold's pages", setting->value);
 		if (strcmp(setting->name, "limit") == 0 &&
-		    !set_limit(span_of(setting->value), &settings->html, error))
+		    !set_limit(span_of(setting->value), html, error))
 			return NULL;
 	}
-	return set_options(request, &settings->html, error) ? &genhtml_command : NULL;
+	return set_options(request, html, error) ? &genhtml_command : NULL;
 }

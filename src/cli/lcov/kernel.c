@@ -7,9 +7,9 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "driver/invocation.h"
-#include "driver/messages.h"
+#include "invocation.h"
 #include "system/wildcard.h"
+#include "ui/messages.h"
 
 #define DEFAULT_TREE "/sys/kernel/debug/gcov"
 

@@ -2,7 +2,7 @@
 
 #include "base/buffer.h"
 #include "cli/lcov/refusals.h"
-#include "cli/spelling.h"
+#include "ui/spelling.h"
 
 enum effect {
 	SWITCH,  /* adds the setting `target` unless the value is 0 */
@@ -144,13 +144,22 @@ static const char *const ignored_keys[] = {
 	"warn_once_per_file",
 };
 
+/* These, after "genhtml_", tune parts of genhtml's pages that covfold's do not have. */
+#define IGNORED_GENHTML_KEYS                                                                   \
+	"age_field_width annotate_script annotate_tooltip branch_field_width criteria_script " \
+	"date_bins date_labels demangle_cpp demangle_cpp_params demangle_cpp_tool desc_html "  \
+	"frames hierarchical highlight html_epilog html_gzip html_prolog legend "              \
+	"line_field_width mcdc_field_width nav_offset nav_resolution overview_width "          \
+	"owner_field_width show_function_proportion show_havigation show_navigation "          \
+	"show_noncode_owners show_owner_table sort synthesize_missing"
+
 static void request_named(const struct key *key, struct span name, const char *value,
 			  struct request *request)
 {
 	struct buffer change = { 0 };
 
 	buffer_printf(&change, "%.*s=%s", SPAN_ARGS(name), value);
-	request_add(request, key->target, buffer_string(&change), true);
+	request_add(request, key->target, buffer_string(&change), FROM_CONFIG);
 	buffer_free(&change);
 }
 
@@ -167,9 +176,9 @@ static enum key_result apply(const struct key *key, struct span name, const char
 	if (key->effect == SWITCH || key->effect == INVERSE || key->effect == VALUE)
 		request_overrule(request, key->target);
 	if ((key->effect == SWITCH && is_on) || (key->effect == INVERSE && !is_on))
-		request_add(request, key->target, NULL, true);
+		request_add(request, key->target, NULL, FROM_CONFIG);
 	else if ((key->effect == VALUE || key->effect == LIST) && *value)
-		request_add(request, key->target, value, true);
+		request_add(request, key->target, value, FROM_CONFIG);
 	else if (key->effect == NAMED)
 		request_named(key, name, value, request);
 	return KEY_TAKEN;
@@ -179,6 +188,7 @@ enum key_result keys_apply(struct span key, const char *value, struct request *r
 			   struct error *error)
 {
 	struct spelling spelling = { .typed = key };
+	struct span rest = key;
 
 	for (size_t i = 0; i < COUNT_OF(keys); i++) {
 		for (struct span names = span_of(keys[i].names); names.size > 0;) {
@@ -191,7 +201,7 @@ enum key_result keys_apply(struct span key, const char *value, struct request *r
 	for (size_t i = 0; i < COUNT_OF(ignored_keys); i++)
 		if (span_equal(key, span_of(ignored_keys[i])))
 			return KEY_TAKEN;
-	if (span_starts_with(key, SPAN("genhtml_")))
+	if (span_skip(&rest, SPAN("genhtml_")) && span_is_among(rest, IGNORED_GENHTML_KEYS))
 		return KEY_TAKEN;
 	for (size_t i = 0; i < COUNT_OF(keys); i++)
 		for (struct span names = span_of(keys[i].names); names.size > 0;)

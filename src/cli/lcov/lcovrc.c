@@ -211,7 +211,7 @@ bool lcovrc_read(const struct request *flags, struct request *request, problem_l
 		if (strcmp(settings[i].name, "config-file") == 0)
 			ok = include(&reader, settings[i].value) && read_open_files(&reader);
 	if (version && *version)
-		request_add(request, "lcov-version", version, true);
+		request_add(request, "lcov-version", version, FROM_CONFIG);
 	for (size_t i = 0; ok && i < flags->settings.count; i++)
 		if (strcmp(settings[i].name, "rc") == 0)
 			ok = read_rc(&reader, settings[i].value);

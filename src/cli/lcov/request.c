@@ -1,9 +1,10 @@
 #include "cli/lcov/request.h"
 
-void request_add(struct request *request, const char *name, const char *value, bool from_lcovrc)
+void request_add(struct request *request, const char *name, const char *value,
+		 enum option_origin origin)
 {
 	*vector_push(&request->settings) = (struct setting){
-		name, value ? arena_copy(&request->arena, span_of(value)).data : NULL, from_lcovrc
+		name, value ? arena_copy(&request->arena, span_of(value)).data : NULL, origin
 	};
 }
 
@@ -14,7 +15,7 @@ void request_overrule(struct request *request, const char *name)
 	for (size_t i = 0; i < request->settings.count; i++) {
 		const struct setting setting = request->settings.items[i];
 
-		if (!setting.from_lcovrc || strcmp(setting.name, name) != 0)
+		if (setting.origin != FROM_CONFIG || strcmp(setting.name, name) != 0)
 			request->settings.items[kept++] = setting;
 	}
 	request->settings.count = kept;

@@ -5,12 +5,12 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "base/vector.h"
+#include "base/option.h"
 
 struct setting {
 	const char *name;
-	const char *value; /* NULL for a switch */
-	bool from_lcovrc;
+	const char *value;         /* NULL for a switch */
+	enum option_origin origin; /* FROM_DEFAULT if other settings imply it */
 };
 
 /* A zeroed request is empty. It borrows the names and copies the values. */
@@ -19,7 +19,8 @@ struct request {
 	struct arena arena;
 };
 
-void request_add(struct request *request, const char *name, const char *value, bool from_lcovrc);
+void request_add(struct request *request, const char *name, const char *value,
+		 enum option_origin origin);
 
 /* Removes the settings of that name that came from an lcovrc file or --rc. */
 void request_overrule(struct request *request, const char *name);

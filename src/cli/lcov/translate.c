@@ -3,12 +3,12 @@
 #include <sys/utsname.h>
 
 #include "base/path.h"
+#include "cli/arguments.h"
 #include "cli/lcov/flags.h"
 #include "cli/lcov/genhtml.h"
 #include "cli/lcov/kernel.h"
-#include "cli/values.h"
-#include "cmd/commands.h"
-#include "cxx/text.h"
+#include "commands.h"
+#include "invocation.h"
 #include "model/test_name.h"
 #include "system/wildcard.h"
 #include "tracefile/fields.h"
@@ -17,6 +17,15 @@ enum { NARROWEST_LIST = 41 };
 
 /* What --list keeps free for its MC/DC column, which lcov 1.x gives to the names. */
 enum { MCDC_COLUMN_WIDTH = 11 };
+
+static const struct command prune_command = { .bit = FOR_MERGE,
+					      .takes = TAKES_TRACEFILES,
+					      .output = &useful_inputs_format,
+					      .run = invocation_report };
+static const struct command map_command = { .bit = FOR_MERGE,
+					    .takes = TAKES_TRACEFILES,
+					    .output = &function_map_format,
+					    .run = invocation_report };
 
 struct operation {
 	const char *flag;
@@ -43,12 +52,12 @@ static const struct operation operations[] = {
 static void add_if(struct request *request, bool condition, const char *name, const char *value)
 {
 	if (condition)
-		request_add(request, name, value, false);
+		request_add(request, name, value, FROM_DEFAULT);
 }
 
 static void add_and_free(struct request *request, const char *name, struct buffer *text)
 {
-	request_add(request, name, buffer_string(text), false);
+	request_add(request, name, buffer_string(text), FROM_DEFAULT);
 	buffer_free(text);
 }
 
@@ -92,7 +101,7 @@ static void adjust_test_name(struct request *request)
 		      request_value(request, "test-name", ""), system.sysname, system.nodename,
 		      system.release, system.version, system.machine);
 	request_add(request, "test-name", test_name_clean(buffer_span(&name), &request->arena).data,
-		    false);
+		    FROM_DEFAULT);
 	buffer_free(&name);
 }
 
@@ -143,7 +152,7 @@ static void add_implied_settings(struct request *request, const char *program)
 
 static bool is_among(const char *name, const char *names)
 {
-	return token_among(span_of(name), names);
+	return span_is_among(span_of(name), names);
 }
 
 static const char *with_commas(struct request *request, const char *list)
@@ -156,17 +165,22 @@ static const char *with_commas(struct request *request, const char *list)
 	return copy;
 }
 
-/* Skips a setting that the command has no option for: it is handled elsewhere, or does not apply.
- */
+/* A setting that no command has an option for is handled elsewhere. Scripts give -z the flags of
+ * their capture. */
 static bool apply(struct request *request, struct setting setting, const struct command *command,
-		  struct settings *settings, struct error *error)
+		  struct settings *settings, problem_list *problems, struct error *error)
 {
 	const struct option_spec *const spec = option_find(command->bit, span_of(setting.name));
+	const enum option_origin origin = setting.origin == FROM_FLAG ? FROM_FLAG : FROM_DEFAULT;
 
+	if (!spec && origin == FROM_FLAG && command != &zero_command &&
+	    option_find(ANY_COMMAND, span_of(setting.name)))
+		problems_add(problems, PROBLEM_IGNORED_SETTING, "", 0,
+			     "--%s has no effect on this operation", setting.name);
 	if (!spec)
 		return true;
 	if (!spec->value)
-		return value_apply(spec, NULL, settings, error);
+		return value_apply(spec, NULL, origin, settings, error);
 	/* lcov takes these to mean "none", or "all the processors". */
 	if (!setting.value || (!*setting.value && spec->type != OPTION_NAME) ||
 	    (setting.value[0] == '-' &&
@@ -174,7 +188,7 @@ static bool apply(struct request *request, struct setting setting, const struct 
 		return true;
 	if (is_among(setting.name, "filter ignore-errors c-extensions other-extensions"))
 		setting.value = with_commas(request, setting.value);
-	return value_apply(spec, setting.value, settings, error);
+	return value_apply(spec, setting.value, origin, settings, error);
 }
 
 /* lcov expands wildcards itself. A pattern with no match is kept, so that the scan reports it. */
@@ -191,7 +205,7 @@ static bool add_directories(struct request *request, const char *name, string_li
 }
 
 static bool apply_all(struct request *request, const struct operation *operation,
-		      struct settings *settings, struct error *error)
+		      struct settings *settings, problem_list *problems, struct error *error)
 {
 	const bool takes_directories = strcmp(operation->own_operands, SETTING_DIRECTORY) == 0;
 
@@ -202,7 +216,7 @@ static bool apply_all(struct request *request, const struct operation *operation
 			setting.name =
 				operation->patterns ? operation->patterns : operation->own_operands;
 		if (!setting.value || strcmp(setting.name, operation->own_operands) != 0) {
-			if (!apply(request, setting, operation->command, settings, error))
+			if (!apply(request, setting, operation->command, settings, problems, error))
 				return false;
 		} else if (takes_directories) {
 			if (!add_directories(request, setting.value, &settings->operands, error))
@@ -267,29 +281,28 @@ static const struct command *ask_about_inputs(const struct request *request,
 			"give either --prune-tests or --map-functions, and the tracefiles with -a");
 		return NULL;
 	}
-	settings->tests.question = prunes ? ASK_USEFUL_INPUTS : ASK_FUNCTION_MAP;
-	settings->forget_tests = false;
 	if (request_find(request, "sort-input"))
 		vector_sort(&settings->operands, compare_strings);
-	return &inputs_command;
+	return prunes ? &prune_command : &map_command;
 }
 
 static bool lay_out_list(const struct request *request, struct settings *settings,
 			 struct error *error)
 {
-	if (!field_number(span_of(request_value(request, "list-width", "80")),
-			  &settings->conventions.list_width) ||
-	    settings->conventions.list_width < NARROWEST_LIST ||
-	    settings->conventions.list_width > INT16_MAX)
+	struct list_options *const list = settings_of_report(settings, &list_format);
+
+	list->abbreviates = true;
+	if (!field_number(span_of(request_value(request, "list-width", "80")), &list->width) ||
+	    list->width < NARROWEST_LIST || list->width > INT16_MAX)
 		return fail_as(error, ERROR_USAGE, "lcov_list_width needs a number from %d to %d",
 			       NARROWEST_LIST, INT16_MAX);
 	if (!field_number(span_of(request_value(request, "list-truncate-max", "20")),
-			  &settings->conventions.list_long_percent))
+			  &list->long_percent))
 		return fail_as(error, ERROR_USAGE, "lcov_list_truncate_max needs a percentage");
 	if (settings->conventions.as_lcov_1x)
-		settings->conventions.list_width += MCDC_COLUMN_WIDTH;
+		list->width += MCDC_COLUMN_WIDTH;
 	if (request_find(request, "list-full-path") && !request_find(request, "no-list-full-path"))
-		settings->conventions.list_width = 0;
+		list->width = 0;
 	return true;
 }
 
@@ -313,7 +326,7 @@ const struct command *translate(struct request *request, const char *program,
 	if (operation->command == &genhtml_command)
 		genhtml_add_implied_settings(request);
 	add_implied_settings(request, program);
-	if (!apply_all(request, operation, settings, error) ||
+	if (!apply_all(request, operation, settings, problems, error) ||
 	    !lay_out_list(request, settings, error))
 		return NULL;
 	if (operation->patterns)

@@ -1,0 +1,81 @@
+#include "path/language.h"
+
+#include "base/path.h"
+
+enum { LONGEST_EXTENSION = 5 };
+
+/* Each extension has a space on both sides, and stands for its capitals too. */
+static const struct row {
+	const char *extensions;
+	struct language language;
+} rows[] = {
+	{ " c i ", { ROLE_UNIT, FILTERED_AS_C, .is_plain_c = true } },
+	{ " cc cp cpp cxx c++ ii cppm ccm cxxm c++m ixx mpp cu hip ino m mm ",
+	  { ROLE_UNIT, .filtering = FILTERED_AS_C } },
+	{ " h hh hp hpp hxx h++ icc inc inl ipp tcc tpp txx cuh ",
+	  { ROLE_HEADER, .filtering = FILTERED_AS_C } },
+	{ " def tbl ", { .role = ROLE_FRAGMENT } },
+	{ " y yy ypp yxx y++ l ll lpp lxx lex lem re rl gperf gob in m4 peg pyx pxd pxi proto td xs ",
+	  { .role = ROLE_GENERATOR_INPUT } },
+	{ " java pl pm ", { .filtering = FILTERED_AS_TEXT } },
+	{ " py ", { .filtering = FILTERED_AS_TEXT, .may_nest_functions = true } },
+};
+
+static struct language usual_language(struct span extension)
+{
+	char word[LONGEST_EXTENSION + sizeof("  ")] = " ";
+
+	if (extension.size == 0 || extension.size > LONGEST_EXTENSION ||
+	    span_find(extension, SPAN(" ")))
+		return (struct language){ 0 };
+	for (size_t i = 0; i < extension.size; i++)
+		word[i + 1] = to_lower(extension.data[i]);
+	word[extension.size + 1] = ' ';
+	for (size_t i = 0; i < COUNT_OF(rows); i++)
+		if (strstr(rows[i].extensions, word))
+			return rows[i].language;
+	return (struct language){ 0 };
+}
+
+static bool lists(const char *extensions, struct span extension, bool usually)
+{
+	if (!extensions)
+		return usually;
+	for (struct span rest = span_of(extensions); extension.size > 0 && rest.size > 0;) {
+		struct span listed = span_trim(span_cut(&rest, ','));
+
+		span_skip(&listed, SPAN("."));
+		if (span_equal(listed, extension))
+			return true;
+	}
+	return false;
+}
+
+struct language language_of(const struct languages *languages, struct span path)
+{
+	const struct span extension = path_extension(path);
+	struct language language = usual_language(extension);
+	const enum filtering_as usual = language.filtering;
+
+	if (lists(languages->c_extensions, extension, usual == FILTERED_AS_C))
+		language.filtering = FILTERED_AS_C;
+	else if (lists(languages->other_extensions, extension, usual == FILTERED_AS_TEXT))
+		language.filtering = FILTERED_AS_TEXT;
+	else
+		language.filtering = FILTERED_AS_NOTHING;
+	if (language.filtering == FILTERED_AS_C && !language_is_c(language))
+		language.role = language.role == ROLE_FRAGMENT ? ROLE_HEADER : ROLE_UNIT;
+	language.is_plain_c &= extension.size > 0 && extension.data[0] != 'C'; /* .C is C++ */
+	language.may_be_c = language.filtering == FILTERED_AS_C || extension.size == 0;
+	language.may_nest_functions |=
+		usual != FILTERED_AS_TEXT && language.filtering != FILTERED_AS_C;
+	return language;
+}
+
+bool is_system_path(struct span path)
+{
+	return span_starts_with(path, SPAN("/usr/include/")) ||
+	       span_starts_with(path, SPAN("/usr/lib")) ||
+	       span_starts_with(path, SPAN("/usr/local/include/")) ||
+	       span_find(path, SPAN("/include/c++/"));
+}
