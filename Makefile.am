@@ -5,7 +5,7 @@ bin_PROGRAMS =
 check_PROGRAMS =
 noinst_LIBRARIES =
 dist_man_MANS =
-dist_doc_DATA = README
+dist_doc_DATA = NEWS README
 EXTRA_DIST = bootstrap
 TESTS =
 

@@ -3,8 +3,17 @@
 #define COVFOLD_FILTER_FINISH_H
 
 #include "filter/filters.h"
-#include "filter/sets.h"
+#include "model/group.h"
 #include "path/source_file.h"
+
+enum set_operation {
+	SET_UNION,     /* there is no other side */
+	SET_INTERSECT, /* the points of both sides, with the counts of both, each under its test */
+	SET_SUBTRACT,  /* the points that only the main side has */
+};
+
+/* The functions and blocks of the two sides must have been settled and paired. */
+void sets_apply(struct source_group *group, enum set_operation operation);
 
 enum checksums { CHECKSUMS_KEPT, CHECKSUMS_DROPPED, CHECKSUMS_MADE };
 

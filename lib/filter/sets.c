@@ -1,4 +1,7 @@
-#include "filter/sets.h"
+/* Set operations between the two sides of a group. They ask which points exist, not which were
+ * hit, and a side has a point if any of its tests does. MC/DC goes by whole lines, as in lcov.
+ * Afterwards only the main side is left. */
+#include "filter/finish.h"
 
 struct sieve {
 	bool keep_shared; /* or else those that are not */

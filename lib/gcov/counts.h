@@ -4,6 +4,7 @@
 #define COVFOLD_GCOV_COUNTS_H
 
 #include "base/cursor.h"
+#include "base/file.h"
 #include "gcov/notes.h"
 
 /* A cursor is empty if all of its counters are zero. Otherwise it holds as many as the notes
@@ -23,5 +24,13 @@ enum counts_result {
 /* Fills counts[i] for each function i of the notes. The array is of no use after a failure. */
 enum counts_result counts_read(const struct notes *notes, struct span bytes,
 			       struct function_counts *counts, struct error *error);
+
+/* How long one reader waits in all, however many files are locked. */
+enum { LOCK_PATIENCE_SECONDS = 10 };
+
+/* Like file_read_unchanged(), except that a file that was waited for may have changed. *waited is
+ * the seconds that this reader has spent waiting. Running out of patience is ERROR_CHANGED. */
+bool counts_file_read(const char *path, struct file_state found, struct buffer *bytes,
+		      double *waited, struct error *error);
 
 #endif

@@ -1,10 +1,13 @@
-#include "gcov/counts_file.h"
-
+/* Reads a counts file from the disk while no program is writing it.
+ *
+ * The coverage runtime rewrites the file in place, under a write lock. A reader that ignored the
+ * lock could take half of the old counts and half of the new for a sound file. */
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "gcov/counts.h"
 
 /* Where the file system has no locks, no writer can hold one either. */
 static bool try_to_lock(int fd)

@@ -4,14 +4,59 @@
 
 #include "gcov/branches.h"
 #include "gcov/conditions.h"
-#include "gcov/counts_file.h"
 #include "gcov/idle.h"
-#include "gcov/unexecuted.h"
 #include "profile/trace.h"
 
 /* Bytes of memory for a byte of notes. Templates, with their long names, take 3 or 4. Short C
  * functions with many lines and branches take the most. */
 enum { NOTES_EXPANSION = 16 };
+
+/* lcov's geninfo_unexecuted_blocks: a line record counts 0 if it has no branches and some ordinary
+ * block that lists it did not run. Only the gcov of GCC 8 and later reports such blocks, and lcov
+ * heeds them only from GCC 9 on. Everything lives in the object's arena. */
+struct unexecuted {
+	struct object *object;
+	bool *has_branches; /* by record; NULL if the format marks no such lines */
+};
+
+/* Fails as object_prepare() does. */
+static bool unexecuted_start(struct unexecuted *unexecuted, struct object *object,
+			     struct error *error)
+{
+	const struct layout *const layout = &object->layout;
+
+	*unexecuted = (struct unexecuted){ .object = object };
+	if (!object->notes->format.unreached_by_line)
+		return true;
+	object_keep_tallies(object);
+	for (uint32_t f = 0; f < object->notes->functions.count; f++)
+		if (layout->functions[f].reported && !object_prepare(object, f, error))
+			return false;
+	unexecuted->has_branches = arena_zeroed(object->arena, bool, layout->record_count);
+	for (uint32_t i = 0; i < layout->attachment_count; i++) {
+		const struct attachment *const attachment = &layout->attachments[i];
+		const struct graph *const graph =
+			&object->functions[attachment->function].flow.graph;
+
+		unexecuted->has_branches[attachment->record] |=
+			graph->branches[attachment->block] > 0;
+	}
+	return true;
+}
+
+/* Call this between object_count() and object_add_latest(). */
+static void unexecuted_apply(const struct unexecuted *unexecuted)
+{
+	struct object *const object = unexecuted->object;
+
+	for (uint32_t i = 0; unexecuted->has_branches && i < object->touched_count; i++) {
+		const uint32_t record = object->touched[i];
+
+		if (!unexecuted->has_branches[record] &&
+		    object->tallies[record].run < object->tallies[record].listed)
+			object->records[record].latest = 0;
+	}
+}
 
 /* One file of an encoded unit. */
 struct unit_file {

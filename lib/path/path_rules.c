@@ -2,7 +2,6 @@
 
 #include "base/buffer.h"
 #include "base/path.h"
-#include "path/pattern.h"
 #include "path/pattern_index.h"
 #include "path/substitution.h"
 #include "path/uses.h"

@@ -1,4 +1,6 @@
-#include "path/pattern.h"
+/* lcov's path patterns: `*` is any run of bytes, slashes too, `?` is any one character, and all
+ * else stands for itself. A pattern may match anywhere in a path. */
+#include "path/pattern_index.h"
 
 static size_t after_character(struct span text, size_t at)
 {

@@ -7,6 +7,7 @@
 #ifndef COVFOLD_PATH_PATTERN_INDEX_H
 #define COVFOLD_PATH_PATTERN_INDEX_H
 
+#include "base/span.h"
 #include "base/vector.h"
 
 /* Positions in the list of patterns. */
@@ -27,5 +28,8 @@ void pattern_index_find(const struct pattern_index *index, struct span path,
 
 /* `index` may be NULL. */
 void pattern_index_free(struct pattern_index *index);
+
+/* Takes at most the product of the two lengths. To test many patterns, see pattern_index.h. */
+bool pattern_matches(const char *pattern, struct span path, bool ignore_case);
 
 #endif

@@ -14,7 +14,7 @@ expect_records BRDA a.c '1,0,0,1 1,0,1,0 1,1,0,0 1,1,1,1'
 
 expect_status 0 lcov --summary in.info --fail-under-lines 66.6
 expect_status 1 lcov --summary in.info --fail-under-lines 66.7
-expect_output '^  top: "Failed .line. coverage criteria: 0.67 < 0.67"$'
+expect_output '^  top: "Failed .line. coverage criteria: 0.6667 < 0.6670"$'
 expect_status 1 lcov -a in.info -o out.info --fail-under-branches 1
 expect_output 'No branches found'
 expect_status 0 lcov --summary in.info --fail-under-branches 0

@@ -102,6 +102,15 @@ int work(int n)
         self.write(".covfold.yaml", "gate: {changed: {lines: 100, allow-no-data: work.cc}}")
         self.gate(status=0)
 
+    def test_an_erased_function_is_excluded_and_not_stale(self):
+        self.write("work.cc", WORK + "struct Log { int dump(int n); };\n"
+                   "int Log::dump(int n)\n{\n\treturn n + 1;\n}\n")
+        for patterns in "dump", "3Log4dump", "'^Log::dump'\ndemangle-cpp: true":
+            self.write(".covfold.yaml", f"{STRICT}erase-functions: {patterns}\n")
+            self.measure()
+            self.assertNotIn("dump", (self.here / "build/now.info").read_text())
+            self.assertGreater(self.gate(status=0)["changed"]["lines"]["excluded"], 0)
+
     def test_code_is_told_from_what_looks_like_it(self):
         """The texts come after the data was measured. Lines say if they are CODE or only TEXT."""
         self.measure()

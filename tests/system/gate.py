@@ -49,6 +49,28 @@ class Limits(Gate):
         self.assertTrue((self.here / "out.info").exists())
         self.gate("{total: {lines: 99}}", "--fail-under-lines=30", status=0)
 
+    def test_no_figure_seems_to_meet_a_limit_that_it_missed(self):
+        self.write("now.info", of_lines({"a.c": hits(7999, 10000)}))
+        formats = "summary", "list", "json", "markdown", "badge", "junit", "github", "html"
+        text = self.gate("{total: {lines: 80}}", *(f"--report={name}:{name}" for name in formats),
+                         status=1)
+        for name in *formats[:-1], "html/index.html":
+            text += (self.here / name).read_text()
+        for command in ["summary"], ["merge", "-o", "out.info"], ["html", "-o", "out.html"]:
+            result = self.run_covfold(*command, "--no-config", "--fail-under-lines=80", "now.info",
+                                      status=1)
+            text += result.stdout + result.stderr
+        self.assertIn("79.9% (7999 of 10000 lines) is below 80%", text)
+        self.assertNotRegex(text, r"80\.0+%")
+
+    def test_a_skipped_rule_is_not_counted_as_passed(self):
+        text = self.gate("{total: {lines: 1}, changed: {lines: 90}}", "--report=html:pages",
+                         "--report=junit:rules.xml", status=0)
+        self.assertIn("1 ok, 0 failed, 1 skipped", text)
+        self.assertIn('skipped="1"', (self.here / "rules.xml").read_text())
+        self.assertIn("Passed</b> 1 rule, and skipped 1",
+                      (self.here / "pages/index.html").read_text())
+
     def test_each_file(self):
         self.gate("{per-file: {lines: 20, branches: 33}}", "--exclude=hardcore", status=0)
         text = self.gate("{per-file: {lines: 20.1}}", status=1)
@@ -275,6 +297,14 @@ class Changes(Gate, RepositoryCase):
         self.assertIn("src/new.h", self.changed("lines: 0, allow-no-data: tools", status=0))
         self.changed("lines: 0, allow-no-data: true", status=0)
         self.changed("lines: 0, allow-no-data: [src]", status=1)
+
+    def test_every_extension_of_c_needs_data(self):
+        for name, *options in ["n.mm"], ["n.hip"], ["n.ino"], ["n.pc", "--c-extensions=c,pc"]:
+            self.write(name, "int next(int n) { return n + 1; }\n")
+            self.write("new.diff", f"--- /dev/null\n+++ b/{name}\n@@ -0,0 +1 @@\n"
+                       "+int next(int n) { return n + 1; }\n")
+            self.assertIn(f"  {name}\n", self.gate("{changed: {lines: 1}}", "--diff=new.diff",
+                                                   *options, status=1))
 
     def test_a_diff_whose_paths_match_nothing_fails(self):
         self.data({"other.c": hits(1, 1)}, "/elsewhere/")

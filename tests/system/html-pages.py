@@ -61,6 +61,15 @@ class Build(RepositoryCase):
         self.assertIn("twice 2 of 2 instances called",
                       self.report("app.info")["src/app.cc.gcov.html"].text)
 
+    def test_two_functions_on_one_line_are_not_instances_of_one(self):
+        self.write("field.c", "FIELD(size)\n")
+        self.write("field.info", "SF:field.c\nFN:1,get_size\nFN:1,set_size\nFNDA:1,get_size\n"
+                   "DA:1,1\nend_of_record\n")
+        self.run_covfold("html", "-o", "field", "field.info")
+        text = read_report(self.here / "field")["field.c.gcov.html"].text
+        self.assertIn("set_size", text)
+        self.assertNotIn("instance", text)
+
     def test_components_and_the_verdict(self):
         self.write(".covfold.yaml", "gate: {components: [{name: <core>, paths: src, lines: 90}]}")
         pages = self.report("build")

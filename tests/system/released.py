@@ -30,6 +30,28 @@ class Released(Case):
             self.assertEqual(self.run_covfold("merge", "--strict", "-o-", *inputs).stdout,
                              (RELEASED / "fragment-1-sum.info").read_text())
 
+    def test_fragments_of_version_2_and_of_mixed_compilers(self):
+        for name in "fragment-2", "fragment-mixed":
+            parts = sorted(RELEASED.glob(f"{name}-[0-9].info"))
+            self.assertGreater(len(parts), 1)
+            self.assertEqual(self.run_covfold("merge", "--strict", "-o-", *parts).stdout,
+                             (RELEASED / f"{name}-sum.info").read_text())
+
+    def test_a_per_test_tracefile_gives_the_table_of_version_1(self):
+        tracefile = RELEASED / "per-test.info"
+        table = self.run_covfold("tests", "--strict", "--format=json", tracefile).stdout
+        self.assert_holds(json.loads(table), json.loads((RELEASED / "tests-1.json").read_text()))
+        self.assertEqual(self.run_covfold("merge", "-o-", tracefile).stdout, tracefile.read_text())
+
+    def test_the_pages_in_an_old_list_are_removed(self):
+        listed = (RELEASED / "pages-1.list").read_text()
+        self.write("site/.covfold-files", listed)
+        for size, name in map(str.split, [*listed.splitlines(), "1 mine.html"]):
+            self.write(f"site/{name}", "x" * int(size))
+        self.run_covfold("html", "-o", "site", RELEASED / "fragment-1-sum.info")
+        self.assertFalse((self.here / "site/src/old.c.gcov.html").exists())
+        self.assertTrue((self.here / "site/mine.html").exists())
+
     def test_the_first_config_file_gives_the_report_of_version_1(self):
         shutil.copy(RELEASED / "config-1.yaml", self.here / ".covfold.yaml")
         tracefile = RELEASED / "fragment-1-sum.info"

@@ -1,7 +1,7 @@
 #include "base/buffer.h"
 #include "cxx/demangle.h"
 #include "filter/steps.h"
-#include "path/pattern.h"
+#include "path/pattern_index.h"
 #include "path/substitution.h"
 #include "suites.h"
 
@@ -170,7 +170,7 @@ static const char *const maskings[][2] = {
 	{ "a /* if */ b // while", "a          b" },
 	{ "/* one\n if */ x\r\n", "x" },
 	{ "f(\"a\\\"//\", '\"', '<') // c", "f(\"_____\", '_', '_')" },
-	{ "R\"x(a)\"\nif)x\" + 1'000 + b'", "____\" + 10000 + b'" },
+	{ "R\"x(a)\"\nif)x\" + 1'000 + b'", "____\" + 1'000 + b'" },
 	{ "a // b\rif (x)\r", "if (x)" },
 	{ "#error don't\nif (x)", "if (x)" },
 	{ "/* never closed\nif", "" },

@@ -56,10 +56,11 @@ int main(void)
 		const char *name;
 		void (*add)(TCase *tests);
 	} groups[] = {
-		{ "base", add_base_tests },           { "damage", add_damage_tests },
-		{ "filter", add_filter_tests },       { "gcov", add_gcov_tests },
-		{ "machine", add_machine_tests },     { "model", add_model_tests },
-		{ "output", add_output_tests },       { "pipeline", add_pipeline_tests },
+		{ "base", add_base_tests },           { "cxx", add_cxx_tests },
+		{ "damage", add_damage_tests },       { "filter", add_filter_tests },
+		{ "gcov", add_gcov_tests },           { "machine", add_machine_tests },
+		{ "model", add_model_tests },         { "output", add_output_tests },
+		{ "paths", add_path_tests },          { "pipeline", add_pipeline_tests },
 		{ "pool", add_pool_tests },           { "text", add_text_tests },
 		{ "tracefile", add_tracefile_tests },
 	};

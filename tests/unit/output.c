@@ -22,7 +22,8 @@ START_TEST(a_rate_never_seems_to_meet_a_limit_that_it_missed)
 {
 	struct percent limit = { 0 };
 
-	percent_parse(span_of(rates[_i].missed_limit), &limit);
+	ck_assert(!*rates[_i].missed_limit ||
+		  percent_parse(span_of(rates[_i].missed_limit), &limit));
 	ck_assert_str_eq(rate_print(rates[_i].ratio, 1, limit).text, rates[_i].text);
 }
 END_TEST

@@ -7,12 +7,14 @@
 #include "base/buffer.h"
 
 void add_base_tests(TCase *tests);
+void add_cxx_tests(TCase *tests);
 void add_damage_tests(TCase *tests);
 void add_filter_tests(TCase *tests);
 void add_gcov_tests(TCase *tests);
 void add_machine_tests(TCase *tests);
 void add_model_tests(TCase *tests);
 void add_output_tests(TCase *tests);
+void add_path_tests(TCase *tests);
 void add_pipeline_tests(TCase *tests);
 void add_pool_tests(TCase *tests);
 void add_text_tests(TCase *tests);

@@ -5,7 +5,6 @@
 #include "base/escape.h"
 #include "base/lines.h"
 #include "base/regex.h"
-#include "path/pattern.h"
 #include "path/pattern_index.h"
 #include "suites.h"
 

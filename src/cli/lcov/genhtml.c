@@ -1,6 +1,6 @@
-#include "cli/lcov/genhtml.h"
-
+/* What genhtml's command line has beyond that of `covfold html`. */
 #include "cli/lcov/flags.h"
+#include "cli/lcov/translate.h"
 #include "invocation.h"
 #include "tracefile/fields.h"
 

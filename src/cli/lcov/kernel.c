@@ -1,5 +1,8 @@
-#include "cli/lcov/kernel.h"
-
+/* Coverage of the running Linux kernel: what lcov's -c and -z do when no directory is named.
+ *
+ * The kernel's tree, normally in debugfs, has a file `reset` and repeats the absolute path of the
+ * build, with a .gcda and a link to the .gcno for each object. Nothing is mounted or loaded here.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -7,6 +10,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "cli/lcov/translate.h"
 #include "invocation.h"
 #include "system/wildcard.h"
 #include "ui/messages.h"

@@ -1,6 +1,6 @@
-#include "cli/lcov/keys.h"
-
+/* The keys of lcovrc, old and new, and the settings that they stand for. */
 #include "base/buffer.h"
+#include "cli/lcov/lcovrc.h"
 #include "cli/lcov/refusals.h"
 #include "ui/spelling.h"
 

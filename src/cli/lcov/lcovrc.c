@@ -8,7 +8,6 @@
 #include "base/file.h"
 #include "base/lines.h"
 #include "base/text_file.h"
-#include "cli/lcov/keys.h"
 #include "cli/lcov/versions.h"
 
 enum { MOST_FILES = 1000, LARGEST_FILE = 16 << 20 };

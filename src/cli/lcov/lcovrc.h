@@ -14,4 +14,10 @@
 bool lcovrc_read(const struct request *flags, struct request *request, problem_list *problems,
 		 struct error *error);
 
+enum key_result { KEY_TAKEN, KEY_UNKNOWN, KEY_REFUSED };
+
+/* Adds the key's settings to `request`. Unless it returns KEY_TAKEN, the error says why not. */
+enum key_result keys_apply(struct span key, const char *value, struct request *request,
+			   struct error *error);
+
 #endif

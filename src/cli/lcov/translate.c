@@ -5,8 +5,6 @@
 #include "base/path.h"
 #include "cli/arguments.h"
 #include "cli/lcov/flags.h"
-#include "cli/lcov/genhtml.h"
-#include "cli/lcov/kernel.h"
 #include "commands.h"
 #include "invocation.h"
 #include "model/test_name.h"
