@@ -226,6 +226,10 @@ static void encode_rare(const struct coverage *coverage, struct buffer *out)
 	for (const struct pruned_lines *item = NULL;
 	     (item = record_table_next(&coverage->pruned, item));)
 		buffer_add_object(out, *item);
+	add_u32(out, coverage->references.table.count);
+	for (const struct reference *item = NULL;
+	     (item = record_table_next(&coverage->references, item));)
+		buffer_add_object(out, *item);
 	add_claims(out, &coverage->version);
 	add_text(out, coverage->spelling);
 }
@@ -328,6 +332,12 @@ static void fold_rare(struct cursor *cursor, struct coverage *coverage)
 
 		cursor_copy_object(cursor, pruned);
 		coverage_add_pruned(coverage, pruned);
+	}
+	for (uint32_t left = cursor_u32(cursor); left > 0 && !cursor->failed; left--) {
+		struct reference reference;
+
+		cursor_copy_object(cursor, reference);
+		coverage_add_reference(coverage, &reference);
 	}
 
 	const struct claims version = take_claims(cursor);

@@ -154,7 +154,8 @@ static bool fold_next_key(struct partition_reader *reader, const struct spools *
 			return false;
 	} while (partition_has_more(reader) &&
 		 compare_listed(first, &reader->sources.items[reader->next]) == 0);
-	*source = coverage_to_source(coverage);
+	*source = coverage->references.first ? reader->complete(reader->context, coverage)
+					     : coverage_to_source(coverage);
 	return true;
 }
 

@@ -18,8 +18,12 @@ struct partition_slice {
  * left. */
 uint32_t partition_slices(uint64_t directory_bytes);
 
-/* Zero it to begin; it keeps its memory from one slice to the next. */
+/* Set the first two, and zero the rest. It keeps its memory from one slice to the next. */
 struct partition_reader {
+	/* Makes the source of a coverage that has references. */
+	struct source (*complete)(void *context, struct coverage *coverage);
+	void *context;
+
 	struct buffer directories;
 	VECTOR(struct listed_source) sources; /* by key */
 	size_t next;

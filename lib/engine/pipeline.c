@@ -17,9 +17,10 @@ struct fold_message {
 
 /* The current stage, which is sent to the workers at the start of the pass's `shared` bytes. */
 struct stages {
-	struct fold_stage fold;
+	struct fold_stage fold; /* in the reduce, the one that completes sources */
 	struct reduce_stage reduce;
-	void *context;
+	void *fold_context;
+	void *reduce_context;
 	uint64_t spills_size; /* in the reduce, the list of spills follows */
 };
 
@@ -47,6 +48,7 @@ struct pipeline {
 
 	/* Used in the coordinator */
 	struct pool *pool;
+	struct stages completing; /* of the fold that may have left references */
 	extent_list spills;
 	struct partition_load *loads; /* by partition */
 	extent_list segments;
@@ -94,9 +96,9 @@ static void release(void *context)
 	arena_free(&pipeline->source_arena);
 	buffer_free(&pipeline->note);
 	if (stages->fold.release)
-		stages->fold.release(stages->context);
+		stages->fold.release(stages->fold_context);
 	if (stages->reduce.release)
-		stages->reduce.release(stages->context);
+		stages->reduce.release(stages->reduce_context);
 }
 
 /* In a worker: reads the current stage and the list of spills from the pass's `shared` bytes. */
@@ -107,8 +109,9 @@ static struct stage enter_stage(struct pipeline *pipeline, struct worker *worker
 
 	cursor_copy_object(&shared, pipeline->stages);
 	*spills = cursor_take(&shared, pipeline->stages.spills_size);
-	return (struct stage){ pipeline->stages.context, cursor_take(&shared, shared.left),
-			       &worker->problems };
+	return (struct stage){ pipeline->stages.reduce.finish ? pipeline->stages.reduce_context
+							      : pipeline->stages.fold_context,
+			       cursor_take(&shared, shared.left), &worker->problems };
 }
 
 static bool run_pass(struct pipeline *pipeline, struct pass pass, struct span spills,
@@ -206,7 +209,7 @@ static void receive_from_fold(void *receiver, struct span message)
 
 	cursor_copy_object(&cursor, head);
 	if (head.spill.size == 0) {
-		pipeline->stages.fold.receive(pipeline->stages.context,
+		pipeline->stages.fold.receive(pipeline->stages.fold_context,
 					      span_after(message, sizeof(head)));
 		return;
 	}
@@ -235,7 +238,9 @@ bool pipeline_fold(struct pipeline *pipeline, const struct fold_stage *stage, vo
 		.receive = receive_from_fold,
 	};
 
-	pipeline->stages = (struct stages){ .fold = *stage, .context = context };
+	pipeline->stages = (struct stages){ .fold = *stage, .fold_context = context };
+	if (stage->complete)
+		pipeline->completing = pipeline->stages;
 	return run_pass(pipeline, pass, SPAN(""), units, error);
 }
 
@@ -333,7 +338,8 @@ static void prefetch_paths(struct worker *worker, struct pipeline *pipeline)
 
 	if (stages->reduce.prefetch && prefetch_pays(&worker->prefetch))
 		while (partition_prefetch(&pipeline->partition, PREFETCH_DEPTH, &path))
-			stages->reduce.prefetch(stages->context, path, &pipeline->source_arena);
+			stages->reduce.prefetch(stages->reduce_context, path,
+						&pipeline->source_arena);
 }
 
 /* Builds the slice's index segment in the worker's scratch buffer. */
@@ -376,15 +382,32 @@ static bool reduce_slice(struct worker *worker, struct pipeline *pipeline,
 	return true;
 }
 
+struct completion {
+	const struct fold_stage *format;
+	struct stage stage;
+};
+
+static struct source complete_source(void *context, struct coverage *coverage)
+{
+	const struct completion *const completion = context;
+
+	return completion->format->complete(&completion->stage, coverage);
+}
+
 static bool reduce_partition(struct worker *worker, void *context, struct span description,
 			     struct error *error)
 {
 	struct pipeline *const pipeline = context;
 	struct span spills;
 	const struct stage stage = enter_stage(pipeline, worker, &spills);
+	struct completion completion = { &pipeline->stages.fold,
+					 { pipeline->stages.fold_context,
+					   .problems = stage.problems } };
 	struct partition_task task;
 
 	memcpy(&task, description.data, sizeof(task));
+	pipeline->partition.complete = complete_source;
+	pipeline->partition.context = &completion;
 
 	struct partition_slice slice = { (uint32_t)task.partition, 0,
 					 partition_slices(task.directory_bytes) };
@@ -430,7 +453,11 @@ bool pipeline_reduce(struct pipeline *pipeline, const struct reduce_stage *stage
 		buffer_add_object(&partitions.descriptions, task);
 		tasks_end(&partitions, pipeline->loads[partition].sources + task.directory_bytes);
 	}
-	pipeline->stages = (struct stages){ .reduce = *stage, .context = context };
+	pipeline->stages = pipeline->completing;
+	pipeline->stages.reduce = *stage;
+	pipeline->stages.reduce_context = context;
+	pipeline->segments.count = 0;
+	pipeline->totals = (struct totals){ 0 };
 
 	const bool ok = run_pass(pipeline, pass, spills, &partitions, error);
 

@@ -34,6 +34,10 @@ struct fold_stage {
 	/* In the coordinator: gets each reply exactly once, in no particular order. */
 	void (*receive)(void *context, struct span reply);
 
+	/* For the one format whose `read` adds references: in the reduce, returns the source that a
+	 * coverage makes with them. It lives in the coverage's arena. */
+	struct source (*complete)(const struct stage *stage, struct coverage *coverage);
+
 	/* As in struct job and struct pass. */
 	void (*release)(void *context);
 	void (*prefetch)(struct span unit);
@@ -94,7 +98,8 @@ bool pipeline_list_tests(const struct pipeline *pipeline,
 bool pipeline_edit_keys(struct pipeline *pipeline, const struct key_editor *editor,
 			struct error *error);
 
-/* Adds up the spills, finishes each path, and builds the index. */
+/* Adds up the spills, finishes each path, and builds the index. It may be done again, in
+ * place of the first time. */
 bool pipeline_reduce(struct pipeline *pipeline, const struct reduce_stage *stage, void *context,
 		     struct span shared, struct totals *totals, struct error *error);
 

@@ -3,6 +3,9 @@
 #include "base/hash.h"
 #include "engine/encoding.h"
 
+/* From reading the text to writing it out again. */
+enum { NEED_PER_REFERRED_BYTE = 24 };
+
 struct placed_source {
 	const struct coverage *coverage;
 	uint32_t partition;
@@ -26,13 +29,19 @@ static int compare_partitions(const void *left, const void *right)
 }
 
 static bool write_source(struct spill_writer *writer, const struct coverage *coverage,
-			 struct error *error)
+			 struct partition_load *load, struct error *error)
 {
 	struct spool *const spool = writer->spool;
 	const uint64_t start = spool_position(spool);
 	const uint64_t need = encoding_write(coverage, &spool->pending);
-	const struct encoded_place place = { spool_since(spool, start), need };
+	struct encoded_place place = { spool_since(spool, start), need };
 
+	load->sources += place.extent.size;
+	for (const struct reference *item = NULL;
+	     (item = record_table_next(&coverage->references, item));) {
+		load->sources += item->size;
+		place.need = larger_of(place.need, need + item->size * NEED_PER_REFERRED_BYTE);
+	}
 	key_encode(&coverage->key, &writer->directory);
 	buffer_add_object(&writer->directory, place);
 	return spool_drain(spool, error);
@@ -41,17 +50,14 @@ static bool write_source(struct spill_writer *writer, const struct coverage *cov
 static bool write_partition(struct spill_writer *writer, const struct placed_source *sources,
 			    size_t count, struct partition_load *load, struct error *error)
 {
-	const uint64_t start = spool_position(writer->spool);
-
 	writer->directory.size = 0;
 	for (size_t i = 0; i < count; i++)
-		if (!write_source(writer, sources[i].coverage, error))
+		if (!write_source(writer, sources[i].coverage, load, error))
 			return false;
 
 	const struct extent directory = spool_add(writer->spool, buffer_span(&writer->directory));
 
 	buffer_add_object(&writer->contents, directory);
-	load->sources += directory.offset - start;
 	load->directories += directory.size;
 	return true;
 }

@@ -151,30 +151,41 @@ static bool lacks_an_end(const struct source_group *group)
 	return false;
 }
 
+/* `functions` are those of `sum`, or a copy. */
+static void derive_ends(const struct source *sum, struct function *functions)
+{
+	size_t before_next = sum->line_count; /* the lines before the next function */
+
+	for (size_t end = sum->function_count, first; end > 0; end = first) {
+		const uint32_t start = functions[end - 1].start_line;
+		const uint32_t last = before_next > 0 ? sum->lines[before_next - 1].number : 0;
+		bool all_lambdas = true;
+
+		for (first = end; first > 0 && functions[first - 1].start_line == start; first--)
+			all_lambdas = all_lambdas && is_lambda(&functions[first - 1]);
+		if (all_lambdas)
+			continue;
+		for (size_t i = first; i < end; i++)
+			if (functions[i].end_line == 0 && last >= start)
+				functions[i].end_line = last;
+		while (before_next > 0 && sum->lines[before_next - 1].number >= start)
+			before_next--;
+	}
+}
+
 void functions_derive_ends(struct source_group *group)
 {
 	if (!lacks_an_end(group))
 		return;
+	if (group->count == 1) {
+		derive_ends(group->sources, group->sources->functions);
+		return;
+	}
 
 	const struct source sum = group_sum(group);
 	struct function *const derived = copy_functions(&sum, group->arena);
-	uint64_t next_start = UINT64_MAX;
 
-	for (size_t end = sum.function_count, first; end > 0; end = first) {
-		const uint32_t start = derived[end - 1].start_line;
-		const size_t before_next = source_find_line(&sum, next_start);
-		const uint32_t last = before_next > 0 ? sum.lines[before_next - 1].number : 0;
-		bool all_lambdas = true;
-
-		for (first = end; first > 0 && derived[first - 1].start_line == start; first--)
-			all_lambdas &= is_lambda(&derived[first - 1]);
-		if (all_lambdas)
-			continue;
-		for (size_t i = first; i < end; i++)
-			if (derived[i].end_line == 0 && last >= start)
-				derived[i].end_line = last;
-		next_start = start;
-	}
+	derive_ends(&sum, derived);
 	adopt(group, &sum, derived);
 }
 

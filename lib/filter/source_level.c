@@ -135,6 +135,16 @@ static bool is_reached(const struct thrown_judge *judge, const struct outline_st
 	return false;
 }
 
+/* Such as SCOPE_EXIT before a block. A handler's macro would have an argument. */
+static bool is_bare_macro(const struct thrown_judge *judge, uint32_t line,
+			  const struct outline_statement *statement)
+{
+	struct span code = text_code(judge->text, line);
+	const struct span word = take_token(&code);
+
+	return statement->end - statement->start == word.size && looks_like_macro(word);
+}
+
 /* Whether the line holds only punctuation, or is a part of a statement that ordinary flow reaches
  * on another line. Not if another instance or object has ordinary code on this very line. */
 static bool is_clean_up(struct thrown_judge *judge, uint32_t line)
@@ -149,7 +159,7 @@ static bool is_clean_up(struct thrown_judge *judge, uint32_t line)
 	const struct outline_statement *const statement =
 		&judge->outline.statements[place->statement];
 
-	if (!place->has_word)
+	if (!place->has_word || is_bare_macro(judge, line, statement))
 		return true;
 	if (place->statement == 0 || place->signs & (SIGN_CATCH | SIGN_UNKNOWN))
 		return false;

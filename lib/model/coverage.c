@@ -177,6 +177,22 @@ void coverage_add_pruned(struct coverage *coverage, struct pruned_lines pruned)
 	*kept = pruned;
 }
 
+void coverage_add_reference(struct coverage *coverage, const struct reference *reference)
+{
+	memcpy(append_record(&coverage->references, coverage->arena, sizeof(*reference)), reference,
+	       sizeof(*reference));
+	coverage->references.table.count++;
+}
+
+bool coverage_has_records(const struct coverage *coverage)
+{
+	return coverage->pages.first || coverage->functions.first ||
+	       coverage->blocks[BLOCK_BRANCHES].first || coverage->blocks[BLOCK_CONDITIONS].first ||
+	       coverage->checksums.first || coverage->thrown_lines.first ||
+	       coverage->regions.first || coverage->pruned.first ||
+	       coverage->version.least.text.size > 0;
+}
+
 void coverage_add_spelling(struct coverage *coverage, struct span spelling)
 {
 	if (spelling.size > 0 &&

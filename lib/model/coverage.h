@@ -38,6 +38,16 @@ struct record_table {
 	struct record_link *last;
 };
 
+/* Records of the source that are left in their input, to be read in the reduce. */
+struct reference {
+	uint64_t offset;
+	uint64_t size;
+	uint64_t part; /* the offset from which `line` counts */
+	uint64_t line;
+	uint32_t input;
+	uint32_t letters; /* an enum letters: those that the input shows */
+};
+
 struct coverage {
 	struct source_key key;
 	struct arena *arena;
@@ -49,6 +59,7 @@ struct coverage {
 	struct record_table thrown_lines; /* struct line */
 	struct record_table regions;      /* see region.h */
 	struct record_table pruned;
+	struct record_table references; /* only as a list */
 	struct claims version;
 	struct span spelling;
 };
@@ -102,6 +113,11 @@ void coverage_add_version(struct coverage *coverage, const struct claims *versio
 
 void coverage_add_thrown_line(struct coverage *coverage, struct line line);
 void coverage_add_pruned(struct coverage *coverage, struct pruned_lines pruned);
+
+void coverage_add_reference(struct coverage *coverage, const struct reference *reference);
+
+/* Whether it has any records but references. */
+bool coverage_has_records(const struct coverage *coverage);
 
 /* The spelling that sorts first stays. An empty one is none. */
 void coverage_add_spelling(struct coverage *coverage, struct span spelling);

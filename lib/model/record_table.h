@@ -16,6 +16,17 @@ static inline void *guess_record(struct record_table *records, table_match *matc
 	return next + 1;
 }
 
+/* Adds a record of `size` bytes to the list, and not to the hash table. */
+static inline void *append_record(struct record_table *records, struct arena *arena, size_t size)
+{
+	struct record_link *const link = arena_alloc(arena, sizeof(*link) + size);
+
+	link->next = NULL;
+	*(records->last ? &records->last->next : &records->first) = link;
+	records->latest = records->last = link;
+	return link + 1;
+}
+
 /* Finds or inserts the record with `key`. For a new one it sets *is_new, and the caller fills in
  * its `size` bytes. */
 static inline void *enter_record(struct record_table *records, struct arena *arena, uint64_t hash,
@@ -28,13 +39,8 @@ static inline void *enter_record(struct record_table *records, struct arena *are
 		return *place;
 	}
 
-	struct record_link *const link = arena_alloc(arena, sizeof(*link) + size);
-
-	link->next = NULL;
-	*(records->last ? &records->last->next : &records->first) = link;
-	records->latest = records->last = link;
 	*is_new = true;
-	return *place = link + 1;
+	return *place = append_record(records, arena, size);
 }
 
 #endif

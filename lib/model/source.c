@@ -155,12 +155,21 @@ struct ratio block_list_ratio_on(const struct block_list *blocks, uint32_t line,
 	return ratio;
 }
 
+/* The branches of neighbouring blocks mostly lie side by side, and one long loop is much quicker
+ * than many short ones. */
 struct ratio block_list_ratio(const struct block_list *blocks)
 {
 	struct ratio ratio = { 0 };
 
-	for (size_t i = 0; i < blocks->count; i++)
-		ratio_add(&ratio, branch_block_ratio(&blocks->items[i]));
+	for (size_t i = 0; i < blocks->count;) {
+		struct branch_block run = blocks->items[i];
+
+		for (i++;
+		     i < blocks->count && blocks->items[i].branches == run.branches + run.count;
+		     i++)
+			run.count += blocks->items[i].count;
+		ratio_add(&ratio, branch_block_ratio(&run));
+	}
 	return ratio;
 }
 

@@ -1,11 +1,11 @@
 /* The input format of lcov tracefiles. A unit is a tracefile, or a part of a large one. */
-#include <inttypes.h>
+#include <stdatomic.h>
 
 #include "base/cursor.h"
 #include "engine/pool/worker.h"
 #include "path/two_trees.h"
 #include "run/inputs.h"
-#include "tracefile/reader.h"
+#include "tracefile/postponed.h"
 #include "tracefile/survey.h"
 
 /* Inputs mostly list the same sources, so a table that holds them all is never spilled again. */
@@ -17,6 +17,7 @@ struct reply {
 	struct tracefile_style fragment_style;
 	uint32_t input;
 	uint32_t shard_count;
+	bool has_postponed;
 };
 
 /* What the replies said of one input. */
@@ -27,12 +28,18 @@ struct input_facts {
 	struct path_sample paths;
 };
 
+/* The bits of a style that a worker has seen in a postponed section. */
+enum { SHOWS_FUNCTIONS = 1 << (DIALECT_FULL + 1) }; /* and 1 << its dialect */
+
 struct tracefile_reading {
 	struct inputs *inputs;
+	_Atomic uint8_t *shown; /* shared by all processes; parallel to the tracefiles */
+	bool postpones;
 	struct input_facts *facts; /* the coordinator's; parallel to the tracefiles */
 
 	/* Each worker's own */
 	struct tracefile_reader reader;
+	struct postponed_reader postponed;
 	struct path_sample paths; /* of the current unit */
 };
 
@@ -59,14 +66,13 @@ struct cutter {
 	struct arena arena;
 };
 
-static uint64_t part_size(const struct operands *operands, uint32_t workers)
+static uint64_t total_size(const struct operands *operands)
 {
 	uint64_t total = 0;
 
 	for (size_t i = 0; i < operands->tracefiles.count; i++)
 		total += operands->tracefiles.items[i].size;
-	return smaller_of(larger_of(total / workers / PARTS_PER_WORKER, SMALLEST_PART),
-			  LARGEST_PART);
+	return total;
 }
 
 static void cut(struct cutter *cutter, const struct found_tracefile *input, uint32_t number,
@@ -150,12 +156,18 @@ static bool cut_units(void *state, struct task_list *tasks, struct error *error)
 	struct tracefile_reading *const reading = state;
 	struct inputs *const inputs = reading->inputs;
 	const struct operands *const operands = &inputs->operands;
-	const uint64_t size = part_size(operands, pool_options(inputs->pool)->workers);
+	const uint64_t size =
+		smaller_of(larger_of(total_size(operands) / pool_options(inputs->pool)->workers /
+					     PARTS_PER_WORKER,
+				     SMALLEST_PART),
+			   LARGEST_PART);
 	struct cutter cutter = { 0 };
 	struct span test = { 0 };
 	bool knows_test = true;
 
 	reading->facts = memory_new(operands->tracefiles.count, sizeof(*reading->facts));
+	reading->shown = memory_map_shared(operands->tracefiles.count + 1);
+	reading->postpones = total_size(operands) < inputs->plan->cache_size;
 	inputs->found_any |= operands->has_tracefiles;
 	for (uint32_t i = 0; i < operands->tracefiles.count; i++)
 		cut(&cutter, &operands->tracefiles.items[i], i, size);
@@ -195,13 +207,9 @@ static struct span rename_source(void *state, struct span name, problem_list *pr
 	return path;
 }
 
-static void read_part(const struct stage *stage, struct span encoded, struct fold *fold,
-		      struct buffer *reply)
+static void set_options(struct tracefile_reading *reading)
 {
-	struct tracefile_reading *const reading = stage->context;
 	const struct plan *const plan = reading->inputs->plan;
-	const struct tracefile_unit unit = tracefile_unit_decode(encoded);
-	struct tracefile_facts facts = { 0 };
 
 	reading->reader.options = (struct tracefile_options){
 		.kinds = plan->reading.of_tracefiles,
@@ -211,13 +219,24 @@ static void read_part(const struct stage *stage, struct span encoded, struct fol
 		.restarts_begin_blocks = plan->reading.restarts_begin_blocks,
 		.verify_first = plan->keeps_going ||
 				plan->severities.of[PROBLEM_TRACEFILE_FORMAT] != SEVERITY_ERROR,
+		.postpones = reading->postpones,
 		.rename = rename_source,
 		.rename_context = reading,
 	};
+}
+
+static void read_part(const struct stage *stage, struct span encoded, struct fold *fold,
+		      struct buffer *reply)
+{
+	struct tracefile_reading *const reading = stage->context;
+	const struct tracefile_unit unit = tracefile_unit_decode(encoded);
+	struct tracefile_facts facts = { 0 };
+
+	set_options(reading);
 	tracefile_fold(&reading->reader, &unit, fold, &facts, stage->problems);
 
 	const struct reply head = { facts.style, facts.fragment_style, unit.input,
-				    (uint32_t)facts.shards.count };
+				    (uint32_t)facts.shards.count, facts.has_postponed };
 
 	buffer_add_object(reply, head);
 	for (size_t i = 0; i < facts.shards.count; i++)
@@ -234,8 +253,10 @@ static void receive_reply(void *state, struct span message)
 
 	cursor_copy_object(&cursor, reply);
 
-	struct input_facts *const facts = &((struct tracefile_reading *)state)->facts[reply.input];
+	struct tracefile_reading *const reading = state;
+	struct input_facts *const facts = &reading->facts[reply.input];
 
+	reading->inputs->has_postponed |= reply.has_postponed;
 	style_enrich(&facts->style, &reply.style);
 	style_enrich(&facts->fragment_style, &reply.fragment_style);
 	for (uint32_t i = 0; i < reply.shard_count; i++)
@@ -244,12 +265,70 @@ static void receive_reply(void *state, struct span message)
 		path_sample_add(&facts->paths, span_of(cursor_string(&cursor)));
 }
 
+static const struct input_place *place_of(void *state, uint32_t input)
+{
+	return &((const struct tracefile_reading *)state)
+			->inputs->operands.tracefiles.items[input]
+			.place;
+}
+
+static void note_style(void *state, uint32_t input, const struct tracefile_style *style)
+{
+	_Atomic uint8_t *const shown = &((struct tracefile_reading *)state)->shown[input];
+	const uint8_t bits =
+		(uint8_t)(1U << style->dialect | (style->functions ? SHOWS_FUNCTIONS : 0));
+
+	if (bits & ~atomic_load(shown))
+		atomic_fetch_or(shown, bits);
+}
+
+static struct source complete_source(const struct stage *stage, struct coverage *coverage)
+{
+	struct tracefile_reading *const reading = stage->context;
+	struct postponed_reader *const postponed = &reading->postponed;
+
+	set_options(reading);
+	postponed->reader = &reading->reader;
+	postponed->place_of = place_of;
+	postponed->note_style = note_style;
+	postponed->context = reading;
+	trace_begin(STEP_PARSE);
+
+	const struct source source = postponed_read(postponed, coverage, stage->problems);
+
+	trace_end();
+	return source;
+}
+
+void tracefile_add_styles(void *state)
+{
+	const struct tracefile_reading *const reading = state;
+	struct inputs *const inputs = reading->inputs;
+
+	for (size_t i = 0; i < inputs->operands.tracefiles.count; i++) {
+		const struct input_facts *const facts = &reading->facts[i];
+		const uint8_t shown = atomic_load(&reading->shown[i]);
+		struct tracefile_style style = facts->style;
+
+		style.functions |= (shown & SHOWS_FUNCTIONS) != 0;
+		for (enum dialect dialect = 0; dialect <= DIALECT_FULL; dialect++)
+			if (shown & 1U << dialect)
+				style.dialect = richer_dialect(style.dialect, dialect);
+
+		/* A fragment is always in the full dialect, so it counts with the style of the
+		 * whole capture. */
+		style_enrich(&inputs->style,
+			     facts->shards.count > 0 ? &facts->fragment_style : &style);
+	}
+}
+
 static void release(void *state)
 {
 	struct tracefile_reading *const reading = state;
 
 	locator_forget(reading->inputs->plan->locator);
 	tracefile_reader_free(&reading->reader);
+	postponed_reader_free(&reading->postponed);
 }
 
 static uint64_t estimate_memory(struct span encoded)
@@ -259,7 +338,6 @@ static uint64_t estimate_memory(struct span encoded)
 	return tracefile_need(&unit);
 }
 
-/* A fragment is always in the full dialect, so it counts with the style of the whole capture. */
 static void conclude(void *state)
 {
 	const struct tracefile_reading *const reading = state;
@@ -271,8 +349,6 @@ static void conclude(void *state)
 			&reading->inputs->operands.tracefiles.items[i];
 		const struct input_facts *const facts = &reading->facts[i];
 
-		style_enrich(&inputs->style,
-			     facts->shards.count > 0 ? &facts->fragment_style : &facts->style);
 		for (size_t k = 0; k < facts->shards.count; k++)
 			*vector_push(&inputs->shards[input->side]) = facts->shards.items[k];
 		*vector_push(&inputs->names) = input->place.path;
@@ -280,6 +356,7 @@ static void conclude(void *state)
 			tree_check_add(&trees, &facts->paths, inputs->problems);
 	}
 	tree_check_free(&trees);
+	tracefile_add_styles(state);
 }
 
 static const char *explain_empty(void *state)
@@ -300,6 +377,8 @@ static void free_state(void *state)
 		path_sample_free(&reading->facts[i].paths);
 	}
 	memory_free(reading->facts);
+	if (reading->shown)
+		memory_unmap(reading->shown, reading->inputs->operands.tracefiles.count + 1);
 }
 
 const struct input_format tracefile_input = {
@@ -309,6 +388,7 @@ const struct input_format tracefile_input = {
 		  .table_budget = TABLE_BUDGET,
 		  .read = read_part,
 		  .receive = receive_reply,
+		  .complete = complete_source,
 		  .release = release,
 		  .estimate_memory = estimate_memory },
 	.conclude = conclude,

@@ -267,7 +267,6 @@ bool inputs_read(struct inputs *inputs, struct pipeline *pipeline, struct error 
 
 	for (size_t i = 0; i < inputs->links.count; i++)
 		locator_add_internal(plan->locator, inputs->links.items[i]);
-	pool_renew_workers(inputs->pool); /* the next ones see the whole plan */
 	for (size_t i = 0; i < INPUT_FORMATS; i++) {
 		const struct input_format *const format = formats[i];
 		void *const state = inputs->states[i];
@@ -276,10 +275,16 @@ bool inputs_read(struct inputs *inputs, struct pipeline *pipeline, struct error 
 		if (!state)
 			continue;
 
-		const bool ok = format->cut(state, &units, error) &&
-				(units.tasks.count == 0 ||
-				 pipeline_fold(pipeline, &format->fold, state, &units, error));
+		/* The next workers see the whole plan, and then all that the format has worked out.
+		 */
+		pool_renew_workers(inputs->pool);
 
+		bool ok = format->cut(state, &units, error);
+
+		if (ok && units.tasks.count > 0) {
+			pool_renew_workers(inputs->pool);
+			ok = pipeline_fold(pipeline, &format->fold, state, &units, error);
+		}
 		tasks_free(&units);
 		if (!ok)
 			return false;
@@ -293,6 +298,16 @@ bool inputs_read(struct inputs *inputs, struct pipeline *pipeline, struct error 
 				     kinds.functions,
 				     .source_level = plan->filter_options.source_level });
 	return true;
+}
+
+bool inputs_update_style(struct inputs *inputs)
+{
+	const struct tracefile_style before = inputs->style;
+
+	if (inputs->has_postponed)
+		tracefile_add_styles(inputs->states[TRACEFILE_INPUT]);
+	return inputs->style.dialect != before.dialect ||
+	       inputs->style.functions != before.functions;
 }
 
 void inputs_split(struct inputs *inputs, single_list *singles)

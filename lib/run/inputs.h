@@ -38,6 +38,7 @@ struct inputs {
 
 	/* After inputs_read(). Each format adds to these. */
 	bool found_any;
+	bool has_postponed;                /* some of the data is read only in the reduce */
 	struct tracefile_style style;      /* the poorest that holds all that was read */
 	shard_list shards[SIDE_OTHER + 1]; /* those that the fragments among them hold */
 	string_list names;                 /* of the tracefiles, by their numbers */
@@ -62,6 +63,10 @@ bool inputs_find_root(struct inputs *inputs, const string_list *substitutions,
 
 /* Runs a fold pass for each format that has units. */
 bool inputs_read(struct inputs *inputs, struct pipeline *pipeline, struct error *error);
+
+/* After the reduce: adds what the postponed data showed to `style`. Returns whether that changed
+ * it. */
+bool inputs_update_style(struct inputs *inputs);
 
 struct single_input {
 	const char *path;
@@ -130,6 +135,9 @@ extern const struct input_format tracefile_input;
 
 /* inputs_split(), given the state of gcov_input. */
 void gcov_split(void *state, single_list *singles);
+
+/* Enriches the inputs' style, given the state of tracefile_input. */
+void tracefile_add_styles(void *state);
 
 /* Sorts the operands into tracefiles and builds. One that stands for nothing becomes a problem.
  * What comes through a pipe is copied to the coordinator's spool, so that it can be read again. */

@@ -60,6 +60,7 @@ struct plan {
 	/* The first half */
 	struct search search;
 	struct pool_options pool;
+	uint64_t cache_size;  /* how much input can be read again without the disk */
 	struct places places; /* but for the root */
 	struct severities severities;
 	bool keeps_going; /* after bad input */

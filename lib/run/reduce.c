@@ -124,6 +124,7 @@ static bool make_shared(struct run *run, const struct reduce_orders *orders, str
 	for (size_t i = 0; i < run->reports.count; i++) {
 		struct report *const report = &run->reports.items[i];
 
+		report->plan.size = 0;
 		if (report->format->plan &&
 		    !report->format->plan(report, pipeline, &report->plan, &run->error))
 			return false;
@@ -152,4 +153,19 @@ bool run_reduce(struct run *run, const struct reduce_orders *orders)
 
 	buffer_free(&shared);
 	return ok;
+}
+
+static bool do_nothing(const struct stage *stage, struct source_group *group,
+		       struct finished_source *result, struct error *error)
+{
+	(void)stage, (void)group, (void)result, (void)error;
+	return true;
+}
+
+void run_check_postponed(struct run *run)
+{
+	if (run->inputs.has_postponed)
+		pipeline_reduce(run->results.pipeline,
+				&(struct reduce_stage){ .finish = do_nothing }, NULL, SPAN(""),
+				&run->results.totals, &run->error);
 }

@@ -39,34 +39,56 @@ static bool may_go_on(struct run *run)
 		!problem_ends_run(problems_first_error(&run->problems, &run->plan->severities)));
 }
 
-/* The result is a fragment if it is one shard of a capture, or the sum of some. */
-static struct reduce_orders make_orders(struct run *run)
+/* Whether the result is a fragment: one shard of a capture, or the sum of some. */
+static bool check_shards(struct run *run)
+{
+	const struct plan *const plan = run->plan;
+	shard_list *const shards = run->inputs.shards;
+
+	if (plan->reading.shard.count > 0) {
+		*vector_push(&shards[SIDE_MAIN]) = plan->reading.shard;
+		return true;
+	}
+	if (!plan->needs_all_shards)
+		return !shards_are_complete(&shards[SIDE_MAIN], PROBLEM_SHARDS_MISSING,
+					    &run->problems);
+	for (size_t side = 0; side < COUNT_OF(run->inputs.shards); side++)
+		shards_are_complete(&shards[side], PROBLEM_SHARDS_NEEDED, &run->problems);
+	return false;
+}
+
+static struct reduce_orders make_orders(struct run *run, bool is_fragment)
 {
 	const struct plan *const plan = run->plan;
 	struct inputs *const inputs = &run->inputs;
 	shard_list *const shards = &inputs->shards[SIDE_MAIN];
 	struct reduce_orders orders = { inputs->style, !inputs->operands.has_tracefiles,
-					shards->count > 0 };
-	bool is_fragment = plan->reading.shard.count > 0;
+					shards->count > 0 && plan->reading.shard.count == 0 };
 
 	if (plan->dialect != UNCHOSEN)
 		orders.style.dialect = (enum dialect)plan->dialect;
 	orders.style.functions &= plan->reading.of_tracefiles.functions;
-	if (is_fragment)
-		*vector_push(shards) = plan->reading.shard;
-	else if (plan->needs_all_shards)
-		for (size_t side = 0; side < COUNT_OF(inputs->shards); side++)
-			shards_are_complete(&inputs->shards[side], PROBLEM_SHARDS_NEEDED,
-					    &run->problems);
-	else
-		is_fragment = !shards_are_complete(shards, PROBLEM_SHARDS_MISSING, &run->problems);
 	if (is_fragment) {
+		run->fragment_comments.size = 0;
 		fragment_write_comments(shards, &orders.style, &run->fragment_comments);
 		run->results.fragment_comments = buffer_span(&run->fragment_comments);
 		orders.style.dialect = DIALECT_FULL;
 	}
 	orders.style.is_fragment = is_fragment;
 	return orders;
+}
+
+/* A postponed section may need a richer tracefile than those that the fold has parsed. */
+static bool reduce(struct run *run, bool is_fragment)
+{
+	for (;;) {
+		const struct reduce_orders orders = make_orders(run, is_fragment);
+
+		if (!run_reduce(run, &orders))
+			return false;
+		if (!inputs_update_style(&run->inputs) || !(run->plan->needs & NEEDS_TESTS))
+			return true;
+	}
 }
 
 static void offer_path(void *changes, struct span path, uint32_t sides)
@@ -302,9 +324,13 @@ bool run_read(struct run *run)
 	    !inputs_read(&run->inputs, run->results.pipeline, &run->error))
 		return false;
 
-	const struct reduce_orders orders = make_orders(run);
+	const bool is_fragment = check_shards(run);
 
-	return may_go_on(run) && match_changes(run) && run_reduce(run, &orders) &&
+	if (!may_go_on(run)) {
+		run_check_postponed(run);
+		return false;
+	}
+	return match_changes(run) && reduce(run, is_fragment) && may_go_on(run) &&
 	       (!inputs_have_builds(&run->inputs) || check_names(run)) && check_result(run) &&
 	       may_go_on(run) && judge(run);
 }

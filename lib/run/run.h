@@ -64,4 +64,8 @@ void run_free(struct run *run);
  */
 bool run_reduce(struct run *run, const struct reduce_orders *orders);
 
+/* In its place, for a run that has failed: reads what was postponed, so that all faults are named.
+ */
+void run_check_postponed(struct run *run);
+
 #endif

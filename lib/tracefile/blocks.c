@@ -177,7 +177,7 @@ static void add_block(struct section *section, const struct branch_record *recor
 	struct branch_block *const block = vector_push(&section->blocks);
 
 	*block = (struct branch_block){
-		.branches = arena_array(&section->arena, struct branch, count),
+		.branches = arena_array(section->arena, struct branch, count),
 		.count = (uint32_t)count,
 		.line = records->line,
 		.type = type,
@@ -186,7 +186,7 @@ static void add_block(struct section *section, const struct branch_record *recor
 		block->branches[i] = records[i].branch;
 	if (!goes_by_position(records, count))
 		block->labels = join_labels(records, count, type == BLOCK_CONDITIONS ? 2 : 1,
-					    &section->arena);
+					    section->arena);
 }
 
 static bool same_signature(const void *item, const void *key)
@@ -210,7 +210,7 @@ static void rank_blocks(struct section *section)
 			continue;
 
 		void **const place =
-			table_enter(&latest, &section->arena, branch_block_hash(&blocks[i]),
+			table_enter(&latest, section->arena, branch_block_hash(&blocks[i]),
 				    same_signature, &blocks[i]);
 
 		if (*place)
@@ -220,30 +220,40 @@ static void rank_blocks(struct section *section)
 }
 
 /* One pass for what nearly every writer gives: records in order, with positions for labels.
- * Returns false, and adds nothing, for anything else. */
+ * Returns false, and adds nothing, for anything else. It has no branch that depends on the size of
+ * a block, as most of those would be mispredicted. */
 static bool add_plain_blocks(struct section *section)
 {
 	const branch_records *const all = &section->records[BLOCK_BRANCHES];
-	struct branch *const branches = arena_array(&section->arena, struct branch, all->count);
-	struct branch_block *block = NULL;
+	struct branch *const branches = arena_array(section->arena, struct branch, all->count);
+	uint32_t *const starts = arena_array(section->arena, uint32_t, all->count + 1);
 	uint64_t latest = 0;
+	uint64_t position = 0;
+	size_t count = 0;
+	bool is_plain = all->count < UINT32_MAX;
 
 	for (size_t i = 0; i < all->count; i++) {
 		const struct branch_record *const record = &all->items[i];
 		const uint64_t place = (uint64_t)record->line << 32 | record->block;
+		const bool is_new = (place > latest) | (i == 0);
 
-		if (!block || place > latest) {
-			block = vector_push(&section->blocks);
-			*block = (struct branch_block){ .branches = branches + i,
-							.line = record->line };
-			latest = place;
-		}
-		if (place < latest || record->position != block->count || record->label.size > 0) {
-			section->blocks.count = 0;
-			return false;
-		}
-		block->branches[block->count++] = record->branch;
+		starts[count] = (uint32_t)i;
+		count += is_new;
+		position = (position + 1) * !is_new;
+		is_plain &= (place >= latest) & (record->position == position) &
+			    (record->label.size == 0);
+		latest = place;
+		branches[i] = record->branch;
 	}
+	if (!is_plain)
+		return false;
+	starts[count] = (uint32_t)all->count;
+	for (size_t i = 0; i < count; i++)
+		*vector_push(&section->blocks) =
+			(struct branch_block){ .branches = branches + starts[i],
+					       .count = starts[i + 1] - starts[i],
+					       .line = all->items[starts[i]].line };
+	section->branches = branches;
 	return true;
 }
 
@@ -263,7 +273,7 @@ static void add_any_blocks(struct section *section)
 		size_t count = end - first;
 
 		if (has_text(records, count)) {
-			count = add_up_by_label(records, count, &section->arena);
+			count = add_up_by_label(records, count, section->arena);
 		} else if (!goes_by_position(records, count)) {
 			sort_array(records, count, sizeof(*records), compare_records);
 			count = add_up_by_position(records, count);
@@ -330,7 +340,7 @@ void blocks_of_conditions(struct section *section)
 		}
 		add_block(section,
 			  count == senses ? records
-					  : with_both_senses(records, count, &section->arena),
+					  : with_both_senses(records, count, section->arena),
 			  senses, BLOCK_CONDITIONS);
 	}
 }

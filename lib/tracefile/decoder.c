@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define ZLIB_CONST
@@ -220,4 +221,59 @@ void decoder_close(struct decoder *decoder)
 	buffer_free(&decoder->packed);
 	buffer_free(&decoder->wide);
 	memory_free(decoder);
+}
+
+bool decoder_is_verbatim(const struct decoder *decoder)
+{
+	return !decoder->is_gzip && !decoder->is_wide;
+}
+
+void open_inputs_close(struct open_inputs *inputs)
+{
+	for (size_t i = 0; i < COUNT_OF(inputs->slots); i++)
+		if (inputs->slots[i].number)
+			close(inputs->slots[i].fd);
+	*inputs = (struct open_inputs){ 0 };
+}
+
+/* Returns -1, with errno set, on failure. */
+static int open_input(struct open_inputs *inputs, uint32_t number, const char *path)
+{
+	struct open_input *const slot = &inputs->slots[number % COUNT_OF(inputs->slots)];
+	struct rlimit limit;
+
+	if (slot->number == number + 1)
+		return slot->fd;
+	if (slot->number)
+		close(slot->fd);
+	slot->number = 0;
+
+	/* Under a low limit, the descriptors are needed for sources and pages. */
+	if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur < 8 * COUNT_OF(inputs->slots))
+		open_inputs_close(inputs);
+	slot->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	slot->number = slot->fd < 0 ? 0 : number + 1;
+	return slot->fd;
+}
+
+bool open_inputs_read(struct open_inputs *inputs, uint32_t number, const struct input_place *place,
+		      uint64_t offset, uint64_t size, struct buffer *text, struct error *error)
+{
+	const int fd = place->fd >= 0 ? (int)place->fd : open_input(inputs, number, place->path);
+
+	text->size = 0;
+	if (fd < 0)
+		return fail_as(error, ERROR_UNREADABLE, "%s", strerror(errno));
+
+	char *const room = buffer_reserve(text, array_size(size + TEXT_PADDING, 1));
+	const bool was_read = file_read_at(fd, room, (size_t)size, place->offset + offset);
+	const int cause = errno;
+
+	if (!file_check_unchanged(fd, place->found, error))
+		return false;
+	if (!was_read)
+		return fail_as(error, ERROR_UNREADABLE, "%s", strerror(cause));
+	text->size = (size_t)size;
+	memset(room + size, 0, TEXT_PADDING);
+	return true;
 }

@@ -25,6 +25,26 @@ struct decoder *decoder_open(const struct input_place *place, uint64_t start, st
 /* Appends some text, or sets *ended. */
 bool decoder_read(struct decoder *decoder, struct buffer *text, bool *ended, struct error *error);
 
+/* Whether the text so far is the bytes of the file. */
+bool decoder_is_verbatim(const struct decoder *decoder);
+
 void decoder_close(struct decoder *decoder);
+
+/* Plain inputs that are kept open, to be read here and there. Zero it to begin. */
+struct open_inputs {
+	struct open_input {
+		uint32_t number; /* from 1; 0 unless it is open */
+		int fd;
+	} slots[64];
+};
+
+/* Replaces `text` with some bytes of the input that has this number. They are followed by
+ * TEXT_PADDING zeros. */
+bool open_inputs_read(struct open_inputs *inputs, uint32_t number, const struct input_place *place,
+		      uint64_t offset, uint64_t size, struct buffer *text, struct error *error);
+
+enum { TEXT_PADDING = 80 };
+
+void open_inputs_close(struct open_inputs *inputs);
 
 #endif

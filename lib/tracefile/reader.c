@@ -13,10 +13,14 @@
 /* Bytes of memory for a byte of a section, from staging it to writing it out again. */
 enum { SECTION_EXPANSION = 16 };
 
+/* A smaller section is parsed sooner than it is read again. */
+enum { SMALLEST_POSTPONED = 1024 };
+
 enum state {
 	BETWEEN_SECTIONS,
 	IN_SECTION,
-	SKIPPING, /* after an error, to the end of the section */
+	SKIMMING, /* in a section, of which nothing has been parsed */
+	SKIPPING, /* to the end of a section that is bad or postponed */
 	GIVEN_UP, /* it is no tracefile at all, or the run is ending */
 };
 
@@ -33,6 +37,7 @@ struct part_reading {
 	enum state state;
 	bool saw_record;
 	bool saw_section;
+	bool knows_style; /* from a section that was parsed */
 	bool saw_error;
 	bool in_last_line; /* of the file, and it has no newline */
 	struct span test;
@@ -40,9 +45,11 @@ struct part_reading {
 	struct span source_test;
 	struct record_parser parser; /* its place counts from the start of the part */
 
+	/* While skimming */
+	struct reference skimmed;
+	struct span path; /* of the source; empty if that is dropped */
+
 	/* Worked out when first needed */
-	bool knows_lines_before;
-	uint64_t lines_before;
 	bool knows_letters;
 	bool survey_failed; /* a read fault hid the letters, so no more sections are folded */
 	enum letters letters;
@@ -67,18 +74,29 @@ struct tracefile_unit tracefile_unit_decode(struct span encoded)
 	return unit;
 }
 
+static uint64_t lines_before(const struct part_reading *reading)
+{
+	struct tracefile_reader *const reader = reading->reader;
+	const uint64_t key[] = { reading->unit->input, reading->window.real_start };
+	struct part_lines {
+		struct span key;
+		uint64_t count; /* plus 1 */
+	} *const known = table_intern(&reader->part_lines, &reader->arena, SPAN_OF_OBJECT(key),
+				      struct part_lines);
+
+	if (known->count == 0)
+		known->count = survey_lines_before(&reading->unit->part.place, key[1]) + 1;
+	return known->count - 1;
+}
+
 static void report(struct part_reading *reading, enum problem_kind kind, uint64_t place,
 		   const char *text)
 {
 	const struct input_place *const input = &reading->unit->part.place;
 
-	if (place && !reading->knows_lines_before) {
-		reading->lines_before = survey_lines_before(input, reading->window.real_start);
-		reading->knows_lines_before = true;
-	}
 	reading->saw_error |= problem_loses_data(kind);
 	problems_add(reading->problems, kind, input->path,
-		     place ? (uint32_t)smaller_of(reading->lines_before + place, UINT32_MAX) : 0,
+		     place ? (uint32_t)smaller_of(lines_before(reading) + place, UINT32_MAX) : 0,
 		     "%s", text);
 }
 
@@ -139,27 +157,42 @@ static void report_unclosed(struct part_reading *reading, const char *what)
 	report_error(reading, reading->parser.place);
 }
 
-static void open_section(struct part_reading *reading, struct span name)
+static void begin_section(struct part_reading *reading, struct arena *arena)
 {
 	struct tracefile_reader *const reader = reading->reader;
-	struct section *const section = &reader->section;
 
-	if (reading->state == IN_SECTION)
-		report_unclosed(reading, "the data is cut off: another section begins");
-	section_clear(section);
-	section->restarts_begin_blocks = reader->options.restarts_begin_blocks;
+	section_clear(&reader->section, arena);
+	reader->section.restarts_begin_blocks = reader->options.restarts_begin_blocks;
 	reading->state = IN_SECTION;
-	reading->saw_section = true;
-	reading->source = arena_copy(&section->arena, span_trim(name));
-	reading->source_test = arena_copy(&section->arena, reading->test);
-	reading->parser = (struct record_parser){ .section = section,
+	reading->parser = (struct record_parser){ .section = &reader->section,
 						  .input = reading->unit->input,
 						  .kinds = reader->options.kinds,
 						  .place = reading->parser.place };
+}
+
+static void open_section(struct part_reading *reading, struct span name)
+{
+	struct arena *const arena = &reading->reader->section_arena;
+
+	if (reading->state == IN_SECTION)
+		report_unclosed(reading, "the data is cut off: another section begins");
+	arena_reset(arena);
+	begin_section(reading, arena);
+	reading->saw_section = true;
+	reading->source = arena_copy(arena, span_trim(name));
+	reading->source_test = arena_copy(arena, reading->test);
 	if (reading->source.size == 0 || strlen(reading->source.data) < reading->source.size) {
 		error_set(&reading->error, ERROR_CORRUPT, "the SF record has no valid path");
 		reject_record(reading);
 	}
+}
+
+static void survey_input(struct part_reading *reading)
+{
+	if (!reading->knows_letters)
+		reading->survey_failed =
+			!survey_letters(&reading->unit->part.place, &reading->letters);
+	reading->knows_letters = true;
 }
 
 /* A section with no letter may have none to show. The rest of its file tells which. */
@@ -169,10 +202,7 @@ static enum letters letters_of_section(struct part_reading *reading)
 
 	if (parser->has_letter_f || parser->section->records[BLOCK_BRANCHES].count == 0)
 		return LETTERS_ALL;
-	if (!reading->knows_letters)
-		reading->survey_failed =
-			!survey_letters(&reading->unit->part.place, &reading->letters);
-	reading->knows_letters = true;
+	survey_input(reading);
 	if (reading->letters == LETTERS_ALL && !parser->has_old_functions)
 		return LETTERS_ALL;
 	return parser->has_letter_e || reading->letters == LETTERS_EXCEPTION ? LETTERS_EXCEPTION
@@ -208,9 +238,9 @@ static void report_dropped(struct part_reading *reading, enum problem_kind kind,
 	buffer_free(&text);
 }
 
-static void fold_section(struct part_reading *reading)
+/* Returns false if the section is to be left out. */
+static bool close_section(struct part_reading *reading, bool is_wanted)
 {
-	const struct tracefile_options *const options = &reading->reader->options;
 	struct section *const section = &reading->reader->section;
 	const uint64_t negatives = reading->parser.negatives;
 
@@ -218,15 +248,9 @@ static void fold_section(struct part_reading *reading)
 	report_dropped(reading, PROBLEM_TRACEFILE_RECORD, &section->malformed);
 	report_dropped(reading, PROBLEM_UNKNOWN_FUNCTION, &section->unknown_functions);
 	note_style(reading);
-
-	const struct source_key key = {
-		options->rename(options->rename_context, reading->source, reading->problems),
-		options->forget_tests ? SPAN("") : reading->source_test, reading->unit->side,
-		options->keeps_inputs_apart ? reading->unit->input : 0
-	};
-
-	if (key.path.size == 0)
-		return;
+	reading->knows_style = true;
+	if (!is_wanted)
+		return false;
 	if (negatives > 0) {
 		char text[sizeof(reading->error.text)];
 
@@ -234,15 +258,39 @@ static void fold_section(struct part_reading *reading)
 			 plural(negatives), SPAN_ARGS(reading->source));
 		report(reading, PROBLEM_NEGATIVE_COUNT, reading->parser.first_negative, text);
 	}
+	section_set_letters(section, letters_of_section(reading));
+	return !reading->survey_failed;
+}
 
-	const enum letters letters = letters_of_section(reading);
+static struct span path_of_section(const struct part_reading *reading)
+{
+	const struct tracefile_options *const options = &reading->reader->options;
 
-	if (reading->survey_failed)
+	return options->rename(options->rename_context, reading->source, reading->problems);
+}
+
+static struct coverage *enter_source(const struct part_reading *reading, struct span path)
+{
+	const struct tracefile_options *const options = &reading->reader->options;
+
+	return fold_enter(
+		reading->fold,
+		&(struct source_key){ path, options->forget_tests ? SPAN("") : reading->source_test,
+				      reading->unit->side,
+				      options->keeps_inputs_apart ? reading->unit->input : 0 });
+}
+
+static void fold_section(struct part_reading *reading)
+{
+	const struct section *const section = &reading->reader->section;
+	const struct span path = path_of_section(reading);
+
+	if (!close_section(reading, path.size > 0))
 		return;
 	trace_add(FIGURE_FUNCTIONS, section->functions.count);
 	trace_add(FIGURE_LINES, section->lines.count);
 	trace_begin(STEP_FOLD);
-	section_fold(section, letters, fold_enter(reading->fold, &key));
+	section_fold(section, enter_source(reading, path));
 	trace_end();
 }
 
@@ -278,6 +326,7 @@ static void read_stray_data(struct part_reading *reading, struct span tag, struc
 {
 	struct record_parser trial = { .section = &reading->reader->section };
 
+	section_clear(trial.section, &reading->reader->section_arena);
 	if (records_parse(&trial, tag, value, &reading->error)) {
 		error_set(&reading->error, ERROR_CORRUPT, "the %.*s record comes %s",
 			  SPAN_ARGS(tag),
@@ -340,20 +389,94 @@ static void read_line(struct part_reading *reading, struct span line)
 	reading->saw_record = true;
 }
 
+/* Reads the usual records at the front of *lines, and one line more. Returns that line. */
+static struct span read_some(struct part_reading *reading, struct span *lines)
+{
+	if (reading->state == IN_SECTION)
+		plain_records_parse(&reading->parser, lines);
+	if (lines->size == 0)
+		return *lines;
+
+	const size_t before = lines->size;
+	const struct span line = span_cut(lines, '\n');
+
+	reading->in_last_line = line.size == before;
+	read_line(reading, line);
+	reading->parser.place += !reading->in_last_line;
+	return line;
+}
+
+/* Parses what was only skimmed. */
+static void catch_up(struct part_reading *reading)
+{
+	struct tracefile_reader *const reader = reading->reader;
+	const struct reference *const skimmed = &reading->skimmed;
+
+	if (!open_inputs_read(&reader->inputs, skimmed->input, &reading->unit->part.place,
+			      skimmed->offset, skimmed->size, &reader->skimmed, &reading->error)) {
+		report_error(reading, 0);
+		reading->state = GIVEN_UP;
+		return;
+	}
+	reading->state = IN_SECTION;
+	reading->parser.place = skimmed->line;
+	for (struct span lines = buffer_span(&reader->skimmed); lines.size > 0;)
+		read_some(reading, &lines);
+}
+
+/* `lines` follows an SF record. The first section of a part is parsed, so that the style which the
+ * reduce begins with is nearly always the right one. */
+static void consider_skimming(struct part_reading *reading, struct span lines)
+{
+	const struct tracefile_options *const options = &reading->reader->options;
+	const struct window *const window = &reading->window;
+
+	if (!options->postpones || !reading->knows_style || window->has_returns ||
+	    !decoder_is_verbatim(window->decoder) ||
+	    span_find(span_first(lines, SMALLEST_POSTPONED), END_OF_RECORD))
+		return;
+	reading->path = path_of_section(reading);
+	survey_input(reading);
+	if (reading->survey_failed || (reading->path.size == 0 && !options->skips_dropped))
+		return;
+	reading->state = SKIMMING;
+	reading->skimmed =
+		(struct reference){ window->offset + (uint64_t)(lines.data - window->text->data),
+				    0,
+				    window->real_start,
+				    reading->parser.place,
+				    reading->unit->input,
+				    reading->letters };
+}
+
+static void skim(struct part_reading *reading, struct span *lines)
+{
+	const bool is_verbatim = !reading->window.has_returns;
+	const size_t size = is_verbatim ? survey_inner_lines(*lines, &reading->parser.place) : 0;
+
+	reading->skimmed.size += size;
+	*lines = span_after(*lines, size);
+	if (lines->size == 0)
+		return;
+	if (!span_starts_with(*lines, END_OF_RECORD)) {
+		catch_up(reading);
+		return;
+	}
+	reading->state = SKIPPING;
+	if (reading->path.size == 0)
+		return;
+	reading->facts->has_postponed = true;
+	coverage_add_reference(enter_source(reading, reading->path), &reading->skimmed);
+}
+
 static void read_window(struct part_reading *reading, struct span lines)
 {
-	while (reading->state != GIVEN_UP) {
-		if (reading->state == IN_SECTION)
-			plain_records_parse(&reading->parser, &lines);
-		if (lines.size == 0)
-			return;
-
-		const size_t before = lines.size;
-		const struct span line = span_cut(&lines, '\n');
-
-		reading->in_last_line = line.size == before;
-		read_line(reading, line);
-		reading->parser.place += !reading->in_last_line;
+	while (reading->state != GIVEN_UP && lines.size > 0) {
+		if (reading->state == SKIMMING)
+			skim(reading, &lines);
+		else if (span_starts_with(read_some(reading, &lines), SPAN("SF:")) &&
+			 reading->state == IN_SECTION && lines.size > 0)
+			consider_skimming(reading, lines);
 	}
 }
 
@@ -376,7 +499,7 @@ static void read_part(struct part_reading *reading)
 	if (!ok) {
 		report_error(reading,
 			     reading->error.kind == ERROR_CHANGED ? 0 : reading->parser.place);
-	} else if (reading->state == IN_SECTION) {
+	} else if (reading->state == IN_SECTION || reading->state == SKIMMING) {
 		reading->parser.place -= !reading->in_last_line;
 		report_unclosed(reading, "the file ends early,");
 	} else if (is_whole && !reading->saw_section && !reading->saw_error &&
@@ -406,6 +529,34 @@ void tracefile_fold(struct tracefile_reader *reader, const struct tracefile_unit
 	window_close(&reading.window);
 }
 
+bool tracefile_parse(struct tracefile_reader *reader, const struct input_place *place,
+		     const struct reference *reference, struct span path, struct arena *arena,
+		     struct tracefile_style *style, problem_list *problems)
+{
+	const struct tracefile_unit unit = { .part.place = *place, .input = reference->input };
+	struct tracefile_facts facts = { 0 };
+	struct part_reading reading = {
+		.reader = reader,
+		.unit = &unit,
+		.facts = &facts,
+		.problems = problems,
+		.window.real_start = reference->part,
+		.saw_record = true,
+		.source = path,
+		.skimmed = *reference,
+		.knows_letters = true,
+		.letters = (enum letters)reference->letters,
+	};
+
+	begin_section(&reading, arena);
+	catch_up(&reading);
+
+	const bool is_sound = reading.state == IN_SECTION && close_section(&reading, true);
+
+	style_enrich(style, &facts.style);
+	return is_sound;
+}
+
 uint64_t tracefile_need(const struct tracefile_unit *unit)
 {
 	return SECTION_EXPANSION * survey_largest_section(&unit->part);
@@ -414,6 +565,11 @@ uint64_t tracefile_need(const struct tracefile_unit *unit)
 void tracefile_reader_free(struct tracefile_reader *reader)
 {
 	buffer_free(&reader->text);
+	buffer_free(&reader->skimmed);
+	open_inputs_close(&reader->inputs);
 	section_free(&reader->section);
+	arena_free(&reader->section_arena);
+	arena_free(&reader->arena);
+	reader->part_lines = (struct table){ 0 };
 	arena_free(&reader->test_arena);
 }

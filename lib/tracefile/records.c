@@ -93,7 +93,7 @@ static struct span name_in(struct fields *fields)
 
 static struct span keep(const struct fields *fields, struct span text)
 {
-	return arena_copy(&fields->parser->section->arena, text);
+	return arena_copy(fields->parser->section->arena, text);
 }
 
 static void needs(const struct fields *fields, enum dialect dialect)

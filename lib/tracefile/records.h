@@ -34,7 +34,7 @@ static inline void records_add_function(struct record_parser *parser, struct spa
 		return;
 
 	const uint64_t hash = hash_bytes(name);
-	const struct span copy = arena_copy(&parser->section->arena, name);
+	const struct span copy = arena_copy(parser->section->arena, name);
 
 	*vector_push(&parser->section->functions) =
 		(struct function){ copy, hash, 0, start_line, end_line };

@@ -7,9 +7,10 @@
 #include "base/hash.h"
 #include "tracefile/blocks.h"
 
-void section_clear(struct section *section)
+void section_clear(struct section *section, struct arena *arena)
 {
-	arena_reset(&section->arena);
+	section->arena = arena;
+	section->branches = NULL;
 	section->lines.count = section->checksums.count = section->functions.count = 0;
 	section->calls.count = section->leaders.count = section->blocks.count = 0;
 	section->versions.count = section->regions.count = section->pruned.count = 0;
@@ -21,7 +22,6 @@ void section_clear(struct section *section)
 
 void section_free(struct section *section)
 {
-	arena_free(&section->arena);
 	vector_free(&section->lines);
 	vector_free(&section->checksums);
 	vector_free(&section->functions);
@@ -54,7 +54,7 @@ static struct table index_leaders(struct section *section)
 
 	for (size_t i = 0; i < section->leaders.count; i++) {
 		struct leader_record *const leader = &section->leaders.items[i];
-		void **const place = table_enter(&leaders, &section->arena,
+		void **const place = table_enter(&leaders, section->arena,
 						 hash_number(leader->index), NULL, NULL);
 		struct leader_record *const first = *place;
 
@@ -76,11 +76,11 @@ static struct table index_names(struct section *section)
 {
 	struct table names = { 0 };
 
-	table_reserve(&names, &section->arena, section->functions.count);
+	table_reserve(&names, section->arena, section->functions.count);
 	for (size_t i = section->functions.count; i-- > 0;) {
 		struct function *const function = &section->functions.items[i];
 
-		*table_enter(&names, &section->arena, function->name_hash, table_match_span,
+		*table_enter(&names, section->arena, function->name_hash, table_match_span,
 			     &function->name) = function;
 	}
 	return names;
@@ -130,7 +130,7 @@ static void mark_gcc_blocks(struct section *section)
 	for (size_t i = 0; i < section->gcc_blocks.count; i++) {
 		struct block_place *const place = &section->gcc_blocks.items[i];
 
-		*table_enter(&places, &section->arena, hash_pair(place->line, place->count), NULL,
+		*table_enter(&places, section->arena, hash_pair(place->line, place->count), NULL,
 			     NULL) = place;
 	}
 	for (size_t i = 0; places.count > 0 && i < section->blocks.count; i++) {
@@ -149,7 +149,14 @@ void section_close(struct section *section)
 	join_calls(section);
 }
 
-void section_fold(struct section *section, enum letters letters, struct coverage *coverage)
+void section_set_letters(struct section *section, enum letters letters)
+{
+	for (size_t i = 0; i < section->blocks.count; i++)
+		if (section->blocks.items[i].type == BLOCK_BRANCHES)
+			section->blocks.items[i].letters = letters;
+}
+
+void section_fold(const struct section *section, struct coverage *coverage)
 {
 	for (size_t i = 0; i < section->lines.count; i++)
 		coverage_add_line(coverage, section->lines.items[i].number,
@@ -164,11 +171,55 @@ void section_fold(struct section *section, enum letters letters, struct coverage
 		coverage_add_pruned(coverage, section->pruned.items[i]);
 	for (size_t i = 0; i < section->regions.count; i++)
 		coverage_add_region(coverage, &section->regions.items[i]);
-	for (size_t i = 0; i < section->blocks.count; i++) {
-		struct branch_block *const block = &section->blocks.items[i];
+	for (size_t i = 0; i < section->blocks.count; i++)
+		coverage_add_block(coverage, &section->blocks.items[i]);
+}
 
-		if (block->type == BLOCK_BRANCHES)
-			block->letters = letters;
-		coverage_add_block(coverage, block);
+static inline int compare_lines(const void *left, const void *right)
+{
+	return compare_numbers(((const struct line *)left)->number,
+			       ((const struct line *)right)->number);
+}
+
+static ALWAYS_INLINE bool ascend(const char *items, size_t count, size_t size,
+				 int (*compare)(const void *, const void *))
+{
+	for (size_t i = 1; i < count; i++)
+		if (compare(items + (i - 1) * size, items + i * size) >= 0)
+			return false;
+	return true;
+}
+
+/* Returns a sorted copy, or NULL if two items are equal. */
+static ALWAYS_INLINE void *copy_in_order(void *items, size_t count, size_t size,
+					 int (*compare)(const void *, const void *),
+					 struct arena *arena)
+{
+	if (!ascend(items, count, size, compare)) {
+		sort_array(items, count, size, compare);
+		if (!ascend(items, count, size, compare))
+			return NULL;
 	}
+	return (void *)arena_copy(arena, (struct span){ items, count * size }).data;
+}
+
+#define IN_ORDER(vector, compare)                                                         \
+	copy_in_order((vector).items, (vector).count, sizeof((vector).items[0]), compare, \
+		      section->arena)
+
+bool section_to_source(struct section *section, struct source *source)
+{
+	struct block_list *const blocks = &source->blocks[BLOCK_BRANCHES];
+
+	if (section->checksums.count + section->versions.count + section->pruned.count +
+		    section->regions.count + section->records[BLOCK_CONDITIONS].count >
+	    0)
+		return false;
+	source->lines = IN_ORDER(section->lines, compare_lines);
+	source->line_count = section->lines.count;
+	source->functions = IN_ORDER(section->functions, compare_functions);
+	source->function_count = section->functions.count;
+	blocks->items = IN_ORDER(section->blocks, compare_blocks);
+	blocks->count = section->blocks.count;
+	return source->lines && source->functions && blocks->items;
 }

@@ -1,5 +1,5 @@
 /* One section of a tracefile, held until its end_of_record shows that it is whole.
- * Records may come in any order, and repeated ones add up. Zero it to begin. */
+ * Records may come in any order, and repeated ones add up. Zero it, and then clear it, to begin. */
 #ifndef COVFOLD_TRACEFILE_SECTION_H
 #define COVFOLD_TRACEFILE_SECTION_H
 
@@ -49,7 +49,7 @@ struct dropped_records {
 
 struct section {
 	bool restarts_begin_blocks; /* as in struct tracefile_options */
-	struct arena arena;         /* for all texts */
+	struct arena *arena;        /* for all texts */
 	VECTOR(struct line) lines;
 	VECTOR(struct checksum) checksums;
 	VECTOR(struct claims) versions;
@@ -61,13 +61,16 @@ struct section {
 	VECTOR(struct leader_record) leaders;
 	branch_records records[BLOCK_TYPES];
 
-	VECTOR(struct branch_block) blocks; /* made by section_close() */
+	/* Made by section_close() */
+	VECTOR(struct branch_block) blocks;
+	struct branch
+		*branches; /* of those blocks, if they are just the BRDA records in turn; or NULL */
 
 	struct dropped_records malformed;
 	struct dropped_records unknown_functions; /* FNDA with no FN, or FNA with no FNL */
 };
 
-void section_clear(struct section *section);
+void section_clear(struct section *section, struct arena *arena);
 void section_free(struct section *section);
 
 void section_drop(struct dropped_records *dropped, uint64_t place, const char *format, ...)
@@ -77,6 +80,12 @@ void section_drop(struct dropped_records *dropped, uint64_t place, const char *f
 void section_close(struct section *section);
 
 /* `letters` is what the input can say of the kinds of its branches. */
-void section_fold(struct section *section, enum letters letters, struct coverage *coverage);
+void section_set_letters(struct section *section, enum letters letters);
+
+void section_fold(const struct section *section, struct coverage *coverage);
+
+/* The quick way for a section that is all of its source, in the section's arena. Returns false if
+ * it has unusual or repeated records, which only a fold adds up. It may change their order. */
+bool section_to_source(struct section *section, struct source *source);
 
 #endif

@@ -1,5 +1,7 @@
 #include "tracefile/survey.h"
 
+#include <limits.h>
+
 #include "base/number.h"
 #include "base/read_fault.h"
 #include "tracefile/fragment.h"
@@ -14,6 +16,60 @@ struct span survey_split(struct span *line)
 	if (span_starts_with(*line, SPAN("#")))
 		return span_first(*line, 1);
 	return span_trim(span_cut(line, ':'));
+}
+
+typedef signed char byte_vector __attribute__((vector_size(16)));
+typedef unsigned char unsigned_vector __attribute__((vector_size(16)));
+
+/* A lane of the count holds no more than 31, so that the sum of eight fits in a byte. */
+enum { STRIDE = 16 * sizeof(byte_vector) };
+
+/* Returns false, and counts nothing, unless each line that begins after one of the next STRIDE
+ * bytes does so with a letter from B to F. */
+static bool skim_stride(const char *at, uint64_t *count)
+{
+	byte_vector newlines = { 0 };
+	byte_vector outer = { 0 };
+	uint64_t words[2];
+
+	for (size_t i = 0; i < STRIDE; i += sizeof(byte_vector)) {
+		byte_vector here;
+		unsigned_vector next;
+
+		memcpy(&here, at + i, sizeof(here));
+		memcpy(&next, at + i + 1, sizeof(next));
+		newlines -= here == '\n';
+		outer |= (here == '\n') & ((byte_vector)(next + (unsigned char)(SCHAR_MIN - 'B')) >
+					   SCHAR_MIN + 'F' - 'B');
+	}
+	memcpy(words, &outer, sizeof(words));
+	if (words[0] | words[1])
+		return false;
+	memcpy(words, &newlines, sizeof(words));
+	for (size_t i = 0; i < COUNT_OF(words); i++)
+		*count += words[i] * UINT64_C(0x0101010101010101) >> 56;
+	return true;
+}
+
+static bool is_inner(char first)
+{
+	return (first >= 'B' && first <= 'F') || first == 'L';
+}
+
+size_t survey_inner_lines(struct span lines, uint64_t *count)
+{
+	const char *const end = lines.data + lines.size;
+	const char *at = lines.data;
+
+	if (!span_ends_with(lines, SPAN("\n")) || !is_inner(*at))
+		return 0;
+	while (end - at > STRIDE && skim_stride(at, count))
+		at += STRIDE;
+	do {
+		at = (const char *)memchr(at, '\n', (size_t)(end - at)) + 1;
+		++*count;
+	} while (at < end && is_inner(*at));
+	return (size_t)(at - lines.data);
 }
 
 /* Calls `look` with each window of the part, until it returns false. */

@@ -12,6 +12,10 @@
  * have put the first record of a file that followed one with no final newline. */
 struct span survey_split(struct span *line);
 
+/* The size of the whole lines at the start that begin as DA, BRDA, FN and the totals do, and so can
+ * neither end a section nor matter beyond it. It adds their number to *count. */
+size_t survey_inner_lines(struct span lines, uint64_t *count);
+
 enum last_test { LAST_TEST_NONE, LAST_TEST_FOUND, LAST_TEST_UNKNOWN };
 
 /* Appends the value of the part's last TN record, which holds for the next part too. That is

@@ -32,6 +32,7 @@ static void mend_line_ends(struct window *window, size_t from)
 		window->line_end = LINE_END_NEWLINE;
 	else if (window->line_end == LINE_END_UNKNOWN && span_find(span_trim(fresh), SPAN("\r")))
 		window->line_end = LINE_END_RETURN;
+	window->has_returns |= window->line_end == LINE_END_RETURN;
 	if (window->line_end == LINE_END_RETURN)
 		lines_replace_lone_returns(window->text->data + from, fresh.size);
 }
@@ -48,13 +49,16 @@ static bool begins_record(struct span text)
 
 /* In other files, such as one that cat made of both kinds, a carriage return ends a line if a
  * record follows it. Otherwise it is a part of a comment or a name. */
-static void mend_mixed_line_ends(char *text, size_t size)
+static void mend_mixed_line_ends(struct window *window)
 {
-	char *const end = text + size;
+	char *const text = window->text->data;
+	char *const end = text + window->used;
 
-	for (char *at = text; (at = memchr(at, '\r', (size_t)(end - at))); at++)
+	for (char *at = text; (at = memchr(at, '\r', (size_t)(end - at))); at++) {
+		window->has_returns = true;
 		if (begins_record((struct span){ at + 1, (size_t)(end - at - 1) }))
 			*at = '\n';
+	}
 }
 
 static bool next_lines(struct window *window, struct span *lines, struct error *error)
@@ -81,7 +85,7 @@ static bool next_lines(struct window *window, struct span *lines, struct error *
 	window->finished = !newline;
 	*lines = (struct span){ buffer_string(text), window->used };
 	if (window->used > 0)
-		mend_mixed_line_ends(text->data, window->used);
+		mend_mixed_line_ends(window);
 	return true;
 }
 

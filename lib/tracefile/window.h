@@ -26,6 +26,7 @@ struct window {
 	bool started;        /* the first cut has been found */
 	uint64_t real_start; /* where that was */
 	enum line_end line_end;
+	bool has_returns; /* so far; the text may then differ from the file */
 	bool at_end_of_file;
 	bool finished;
 };

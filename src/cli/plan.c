@@ -145,13 +145,15 @@ const char *choose_temporary_directory(const struct settings *settings, bool is_
 	return "/tmp";
 }
 
-static bool choose_resources(const struct settings *settings, struct pool_options *options,
+static bool choose_resources(const struct settings *settings, struct plan *plan,
 			     struct error *error)
 {
+	struct pool_options *const options = &plan->pool;
 	const struct machine machine = machine_probe("");
 	const bool given = settings->memory > 0;
 	struct budget *const budget = &options->budget;
 
+	plan->cache_size = machine.memory / 2;
 	options->workers = settings->workers
 				   ? settings->workers
 				   : (uint32_t)smaller_of(machine.processors, MOST_WORKERS);
@@ -245,7 +247,7 @@ bool plan_begin(const struct planner *planner)
 	plan->keeps_going = settings->keep_going;
 	plan->places.ignore_case = settings->paths.ignore_case;
 	if (!check_settings(planner) || !find_places(plan, planner->error) ||
-	    !check_reports(planner) || !choose_resources(settings, &plan->pool, planner->error))
+	    !check_reports(planner) || !choose_resources(settings, plan, planner->error))
 		return false;
 	if (planner->only)
 		plan->pool.workers = 1;
