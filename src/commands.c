@@ -13,6 +13,8 @@
 	"a file (plain or gzip), a directory of .info files, a glob, @LIST for the names\n" \
 	"in LIST, or - for standard input."
 
+#define SOURCE_HELP "\nA SOURCE is a file or a directory; only those sources are then read."
+
 /* A tracefile beside each input. A bad input spoils only its own. */
 static enum status capture_each(struct invocation *all)
 {
@@ -100,10 +102,11 @@ static enum status convert_profiles(struct invocation *invocation)
 static const struct command show_command = {
 	.name = "show",
 	.bit = FOR_SHOW,
-	.operands = "INPUT...",
+	.operands = "INPUT... [SOURCE...]",
 	.summary = "print the lines, functions and branches that were missed",
 	.description =
-		"Print what was not covered, one finding a line. For example: covfold show build/\n" INPUT_HELP,
+		"Print what was not covered, one finding a line. For example: covfold show build/\n" INPUT_HELP
+			SOURCE_HELP,
 	.usual = "context full since baseline exclude",
 	.takes = TAKES_BUILDS | TAKES_TRACEFILES,
 	.output = &show_format,
@@ -113,10 +116,11 @@ static const struct command show_command = {
 static const struct command html_command = {
 	.name = "html",
 	.bit = FOR_HTML,
-	.operands = "-o DIR|FILE.html INPUT...",
+	.operands = "-o DIR|FILE.html INPUT... [SOURCE...]",
 	.summary = "write a report to browse",
 	.description =
-		"Write a page for each source and directory. For example: covfold html -o report build/\n" INPUT_HELP,
+		"Write a page for each source and directory. For example: covfold html -o report build/\n" INPUT_HELP
+			SOURCE_HELP,
 	.usual = "output-directory since baseline exclude title",
 	.takes = TAKES_BUILDS | TAKES_TRACEFILES,
 	.output = &html_format,
@@ -157,9 +161,9 @@ const struct command merge_command = {
 const struct command summary_command = {
 	.name = "summary",
 	.bit = FOR_SUMMARY,
-	.operands = "INPUT...",
+	.operands = "INPUT... [SOURCE...]",
 	.summary = "print the totals of a build or of tracefiles",
-	.description = "Print the totals of the inputs, added up.\n" INPUT_HELP,
+	.description = "Print the totals of the inputs, added up.\n" INPUT_HELP SOURCE_HELP,
 	.usual = "fail-under-lines exclude",
 	.takes = TAKES_BUILDS | TAKES_TRACEFILES,
 	.closing = &summary_format,
@@ -169,9 +173,10 @@ const struct command summary_command = {
 const struct command list_command = {
 	.name = "list",
 	.bit = FOR_LIST,
-	.operands = "INPUT...",
+	.operands = "INPUT... [SOURCE...]",
 	.summary = "print the coverage of each source or directory",
-	.description = "Print the coverage of each source in the inputs, added up.\n" INPUT_HELP,
+	.description = "Print the coverage of each source in the inputs, added up.\n" INPUT_HELP
+		SOURCE_HELP,
 	.usual = "sort by-directory exclude",
 	.takes = TAKES_BUILDS | TAKES_TRACEFILES,
 	.closing = &list_format,
@@ -196,11 +201,12 @@ static const struct command gate_command = {
 static const struct command tests_command = {
 	.name = "tests",
 	.bit = FOR_TESTS,
-	.operands = "INPUT...",
+	.operands = "INPUT... [SOURCE...]",
 	.summary = "say which test ran what, and which tests a change needs",
 	.description =
 		"Print the lines that each test ran, or name the tests that answer a question.\n"
-		"The data comes from 'covfold capture --test-per-directory', or has --test-name.\n" INPUT_HELP,
+		"The data comes from 'covfold capture --test-per-directory', or has --test-name.\n" INPUT_HELP
+			SOURCE_HELP,
 	.usual = "line affected-since minimal format",
 	.takes = TAKES_BUILDS | TAKES_TRACEFILES,
 	.output = &tests_format,

@@ -9,6 +9,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/hash.h"
 #include "base/number.h"
 #include "base/path.h"
@@ -19,27 +20,70 @@
 
 struct file_state file_state_of(const struct stat *status)
 {
-	return (struct file_state){ (uint64_t)status->st_size,
-				    (uint64_t)status->st_mtim.tv_sec * 1000000000U +
-					    (uint64_t)status->st_mtim.tv_nsec };
+	return (struct file_state){ (uint64_t)status->st_size, nanoseconds_of(status->st_mtim) };
 }
 
-enum file_type file_identify(int directory, const char *name, struct file_identity *identity)
+enum file_type file_examine(int directory, const char *name, struct file_entry *entry)
 {
 	struct stat status;
 
-	*identity = (struct file_identity){ 0 };
+	entry->identity = (struct file_identity){ 0 };
 	if (fstatat(directory, name, &status, 0) != 0) {
 		if (directory == AT_FDCWD)
 			read_fault_note(name);
 		return FILE_MISSING;
 	}
-	identity->device = status.st_dev;
-	identity->inode = status.st_ino;
+	entry->identity.device = status.st_dev;
+	entry->identity.inode = status.st_ino;
 	if (S_ISDIR(status.st_mode))
 		return FILE_DIRECTORY;
-	identity->state = file_state_of(&status);
+	entry->identity.state = file_state_of(&status);
+	entry->changed = nanoseconds_of(status.st_ctim);
 	return FILE_OTHER;
+}
+
+enum file_type file_identify(int directory, const char *name, struct file_identity *identity)
+{
+	struct file_entry entry;
+	const enum file_type type = file_examine(directory, name, &entry);
+
+	*identity = entry.identity;
+	return type;
+}
+
+bool file_find_below(const char *directory,
+		     bool (*is_sought)(void *context, int directory, const char *name),
+		     void *context)
+{
+	struct arena arena = { 0 };
+	string_list pending = { 0 };
+	bool found = false;
+
+	for (*vector_push(&pending) = directory; !found && pending.count > 0;) {
+		const char *const path = pending.items[--pending.count];
+		DIR *const listing = opendir(path);
+		struct stat status;
+
+		for (const struct dirent *entry; listing && !found && (entry = readdir(listing));) {
+			const bool is_directory =
+				entry->d_type == DT_UNKNOWN
+					? fstatat(dirfd(listing), entry->d_name, &status,
+						  AT_SYMLINK_NOFOLLOW) == 0 &&
+						  S_ISDIR(status.st_mode)
+					: entry->d_type == DT_DIR;
+
+			if (!is_directory)
+				found = is_sought(context, dirfd(listing), entry->d_name);
+			else if (entry->d_name[0] != '.')
+				*vector_push(&pending) =
+					arena_printf(&arena, "%s/%s", path, entry->d_name);
+		}
+		if (listing)
+			closedir(listing);
+	}
+	vector_free(&pending);
+	arena_free(&arena);
+	return found;
 }
 
 uint64_t file_identity_hash(const struct file_identity *identity)

@@ -33,6 +33,8 @@ enum { FILE_HEAD_SIZE = 12 };
 
 struct file_entry {
 	struct file_identity identity; /* zero if the file could not be examined */
+	uint64_t
+		changed; /* when its inode last did, in nanoseconds; no program can set that back */
 	const char *path;
 	uint32_t root;             /* which of the scanned roots led to it */
 	uint32_t head_size;        /* 0 unless heads were asked for */
@@ -47,6 +49,9 @@ typedef VECTOR(struct file_entry) file_list;
  * errno says why; a read fault is noted only for AT_FDCWD, where the path is known. */
 enum file_type file_identify(int directory, const char *name, struct file_identity *identity);
 
+/* The same, into entry->identity and entry->changed. */
+enum file_type file_examine(int directory, const char *name, struct file_entry *entry);
+
 /* For tables whose items begin with an identity. */
 uint64_t file_identity_hash(const struct file_identity *identity);
 bool file_identity_match(const void *item, const void *key);
@@ -59,6 +64,12 @@ struct span file_real_path(const char *path, struct arena *arena); /* empty if t
 
 /* readdir(), for what opendir(path) has just returned, which may be NULL. */
 const struct dirent *file_next_entry(DIR *listing, const char *path);
+
+/* Calls `is_sought` for the files below `directory`, until it returns true. It follows no link to a
+ * directory, and passes over hidden ones and what it cannot read. */
+bool file_find_below(const char *directory,
+		     bool (*is_sought)(void *context, int directory, const char *name),
+		     void *context);
 
 /* $PWD if it is right, links and all, because that is what compilers record. Empty, with errno
  * set, if it cannot be found. */

@@ -89,7 +89,7 @@ static bool examine(const struct listing *listing, const struct dirent *entry,
 	if (!descends && !wanted)
 		return false;
 
-	const enum file_type target = file_identify(listing->fd, name, &found->entry.identity);
+	const enum file_type target = file_examine(listing->fd, name, &found->entry);
 
 	if (target == FILE_MISSING)
 		read_fault_note(buffer_string(listing->path));
@@ -180,7 +180,7 @@ static void add_root(struct walk *walk, const char *path, uint32_t root,
 		     const struct scan_rules *rules, problem_list *problems)
 {
 	struct file_entry entry = { .path = path, .root = root, .named = true };
-	const enum file_type type = file_identify(AT_FDCWD, path, &entry.identity);
+	const enum file_type type = file_examine(AT_FDCWD, path, &entry);
 
 	if (type == FILE_MISSING) {
 		problems_add(problems, PROBLEM_UNREADABLE, path, 0, "%s", strerror(errno));

@@ -121,3 +121,11 @@ void rules_free(struct gate_rules *rules)
 	for (enum kind kind = 0; kind < KINDS; kind++)
 		vector_free(&rules->all_limits[kind]);
 }
+
+bool rules_need_all_sources(const struct gate_rules *rules)
+{
+	for (enum kind kind = 0; kind < KINDS; kind++)
+		if (rules->total[kind].is_set || rules->per_file[kind].is_set)
+			return true;
+	return rules->components.count > 0;
+}

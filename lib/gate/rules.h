@@ -47,6 +47,9 @@ struct gate_rules {
 /* Call it once the rules are complete. */
 void rules_list_limits(struct gate_rules *rules);
 
+/* Whether any of them, given no baseline, looks beyond the changed lines. */
+bool rules_need_all_sources(const struct gate_rules *rules);
+
 /* The lowest limit of any rule that the rate misses; it is not set if there is none. Every report
  * prints a rate with this, so that the same rate looks the same wherever it stands. */
 struct percent rules_missed_limit(const struct gate_rules *rules, enum kind kind,

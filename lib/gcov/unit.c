@@ -155,10 +155,6 @@ static bool read_notes(struct unit_reading *reading)
 	trace_add(FIGURE_FUNCTIONS, reader->notes.functions.count);
 	if (reader->options.source_level)
 		notes_reveal_coroutines(&reader->notes, &reader->arena);
-	if (format->newer)
-		problems_add(reading->problems, PROBLEM_NEWER_FORMAT, "", 0,
-			     "some objects were built by GCC %" PRIu32 ".%" PRIu32, format->major,
-			     format->minor);
 	return true;
 }
 
@@ -369,6 +365,10 @@ static bool run(struct unit_reading *reading, struct cursor *counts_files)
 		return false;
 	if (!locate_sources(reading, counts_files->left == 0))
 		return true;
+	if (reader->notes.format.newer)
+		problems_add(reading->problems, PROBLEM_NEWER_FORMAT, "", 0,
+			     "some objects were built by GCC %" PRIu32 ".%" PRIu32,
+			     reader->notes.format.major, reader->notes.format.minor);
 	if (counts_files->left == 0) {
 		trace_next(STEP_SOLVE);
 		if (!start_object(reading, NULL))

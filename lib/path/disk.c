@@ -4,30 +4,33 @@
 #include <stdio.h>
 
 #include "base/file.h"
-#include "base/hash.h"
 #include "base/path.h"
+#include "base/read_fault.h"
 
 struct disk_path *disk_enter(struct disk_cache *disk, struct span path)
 {
-	void **const place =
-		table_enter(&disk->paths, &disk->arena, hash_bytes(path), table_match_span, &path);
-
-	if (!*place) {
-		struct disk_path *const entry = arena_array(&disk->arena, struct disk_path, 1);
-
-		*entry = (struct disk_path){ .path = arena_copy(&disk->arena, path) };
-		*place = entry;
-	}
-	return *place;
+	return table_intern(&disk->paths, &disk->arena, path, struct disk_path);
 }
 
-bool disk_exists(struct disk_cache *disk, struct span path)
+const struct disk_path *disk_examine(struct disk_cache *disk, struct span path)
 {
 	struct disk_path *const entry = disk_enter(disk, path);
+	struct stat status;
 
-	if (entry->exists == DISK_UNASKED)
-		entry->exists = file_exists(entry->path.data) ? DISK_YES : DISK_NO;
-	return entry->exists == DISK_YES;
+	if (entry->exists != DISK_UNASKED)
+		return entry;
+
+	bool exists = lstat(entry->path.data, &status) == 0;
+
+	entry->is_link = exists && S_ISLNK(status.st_mode);
+	if (entry->is_link)
+		exists = stat(entry->path.data, &status) == 0;
+	if (exists)
+		entry->inode = status.st_ino;
+	else
+		read_fault_note(entry->path.data);
+	entry->exists = exists ? DISK_YES : DISK_NO;
+	return entry;
 }
 
 /* `path` ends in NUL. */
@@ -41,11 +44,15 @@ static struct span resolve_links(struct span path, struct arena *arena)
 struct span disk_real_path(struct disk_cache *disk, struct span path, struct arena *arena)
 {
 	struct disk_path *const directory = disk_enter(disk, path_directory(path));
+	const struct disk_path *const file = disk_examine(disk, path);
 
+	if (file->is_link)
+		return resolve_links(file->path, arena);
 	if (directory->real.size == 0)
 		directory->real = resolve_links(directory->path, &disk->arena);
-	path = path_resolve(arena, directory->real, path_name(path));
-	return file_is_link(path.data) ? resolve_links(path, arena) : path;
+	return span_equal(directory->real, directory->path)
+		       ? file->path
+		       : path_resolve(arena, directory->real, path_name(path));
 }
 
 static bool holds(struct span directory, const char *name)

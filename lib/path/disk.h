@@ -17,12 +17,24 @@ struct disk_path {
 	struct span path;
 	struct span real; /* empty until it is asked for */
 	enum disk_answer exists;
+	bool is_link;   /* once that is known */
+	uint64_t inode; /* likewise; of the link's target */
 	enum disk_answer is_build_directory;
+
+	/* For the locator: how much of the paths in this directory is a root and its slash */
+	bool knows_root;
+	size_t root_size;
 };
 
 struct disk_path *disk_enter(struct disk_cache *disk, struct span path);
 
-bool disk_exists(struct disk_cache *disk, struct span path);
+/* The entry, with `exists` answered. */
+const struct disk_path *disk_examine(struct disk_cache *disk, struct span path);
+
+static inline bool disk_exists(struct disk_cache *disk, struct span path)
+{
+	return disk_examine(disk, path)->exists == DISK_YES;
+}
 
 /* `path` with every link resolved, or as it is if it does not exist. Only its directory is
  * remembered, so the result lives in `arena`. */

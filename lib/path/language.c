@@ -17,8 +17,10 @@ static const struct row {
 	{ " def tbl ", { .role = ROLE_FRAGMENT } },
 	{ " y yy ypp yxx y++ l ll lpp lxx lex lem re rl gperf gob in m4 peg pyx pxd pxi proto td xs ",
 	  { .role = ROLE_GENERATOR_INPUT } },
-	{ " java pl pm ", { .filtering = FILTERED_AS_TEXT } },
-	{ " py ", { .filtering = FILTERED_AS_TEXT, .may_nest_functions = true } },
+	{ " rs f for f77 f90 f95 f03 f08 adb ads go zig swift vala cob cbl ",
+	  { .role = ROLE_OTHER_CODE } },
+	{ " java pl pm ", { ROLE_OTHER_CODE, .filtering = FILTERED_AS_TEXT } },
+	{ " py ", { ROLE_OTHER_CODE, FILTERED_AS_TEXT, .may_nest_functions = true } },
 };
 
 static struct language usual_language(struct span extension)

@@ -6,6 +6,7 @@
 
 enum source_role {
 	ROLE_OTHER,
+	ROLE_OTHER_CODE,      /* a source in a language that is not read */
 	ROLE_GENERATOR_INPUT, /* a tool such as Bison turns it into C, with #line directives */
 	ROLE_FRAGMENT,        /* a piece of C that is made to be included, such as a .def table */
 	ROLE_HEADER,

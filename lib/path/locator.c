@@ -27,8 +27,9 @@ struct locator {
 	struct given_directories given;
 	span_list source_directories;
 	directory_set internal;
-	struct arena arena;   /* for the above */
-	struct arena scratch; /* for one call */
+	const struct selection *selection; /* may be NULL */
+	struct arena arena;                /* for the above */
+	struct arena scratch;              /* for one call */
 
 	/* What it has worked out, and could work out again. It all lives in the disk's arena. */
 	struct disk_cache disk;
@@ -61,6 +62,11 @@ void locator_add_internal(struct locator *locator, const char *directory)
 		directories_add(&locator->internal, absolute(locator, directory));
 }
 
+void locator_narrow(struct locator *locator, const struct selection *selection)
+{
+	locator->selection = selection;
+}
+
 static void add_directories(struct locator *locator, const string_list *given, span_list *list)
 {
 	for (size_t i = 0; i < given->count; i++) {
@@ -80,6 +86,8 @@ struct locator *locator_new(const struct locator_options *options, const struct 
 	locator->rules = rules;
 	locator->given.working = arena_copy(&locator->arena, working_directory);
 	relocator->disk = &locator->disk;
+	if (options->relocates)
+		relocator->listing = memory_map_shared(sizeof(*relocator->listing));
 	for (size_t i = 0; i < roots->count; i++) {
 		*vector_push(&relocator->roots) = roots->items[i].path;
 		*vector_push(&relocator->anchors) = roots->items[i].path;
@@ -122,6 +130,8 @@ void locator_free(struct locator *locator)
 	vector_free(&locator->internal);
 	vector_free(&locator->relocator.anchors);
 	vector_free(&locator->relocator.roots);
+	if (locator->relocator.listing)
+		memory_unmap(locator->relocator.listing, sizeof(*locator->relocator.listing));
 	locator_forget(locator);
 	arena_free(&locator->arena);
 	memory_free(locator);
@@ -173,22 +183,53 @@ static bool is_external(struct locator *locator, struct span path)
 		 directories_hold_ignoring_case(&locator->internal, path));
 }
 
+/* path_rules_shorten(), which may ask the disk, once for each directory. */
+static struct span shorten(struct locator *locator, struct span path)
+{
+	if (path_rules_roots(locator->rules)->count == 0 || !path_is_full(path))
+		return path;
+
+	struct disk_path *const directory = disk_enter(&locator->disk, path_directory(path));
+
+	if (!directory->knows_root)
+		directory->root_size =
+			path.size -
+			path_rules_shorten(locator->rules, path, &locator->scratch).size;
+	directory->knows_root = true;
+	return span_after(path, directory->root_size);
+}
+
 static bool is_below_root(struct locator *locator, struct span path)
 {
-	return !path_is_full(path_rules_shorten(locator->rules, path, &locator->scratch));
+	return !path_is_full(shorten(locator, path));
+}
+
+/* Where the source with this name in the result is. `path` is the name before it was shortened. */
+static struct span location_of(struct locator *locator, struct span name, struct span path)
+{
+	const directory_set *const roots = path_rules_roots(locator->rules);
+	struct arena *const scratch = &locator->scratch;
+
+	if (roots->count == 1 && name.size < path.size)
+		return path_resolve(scratch, roots->items->path, name);
+	return path_resolve(scratch, locator->given.working,
+			    span_of(path_rules_file_of(locator->rules, name, scratch)));
+}
+
+bool locator_selects(struct locator *locator, const struct selection *selection, struct span path)
+{
+	begin_call(locator);
+	return selection_holds(selection, path, location_of(locator, path, path), &locator->disk,
+			       &locator->scratch);
 }
 
 /* `name` is relative to the root, if it lies below one. */
-static bool is_of_project(struct locator *locator, struct span name)
+static bool is_of_project(struct locator *locator, struct span name, struct span path)
 {
-	struct arena *const scratch = &locator->scratch;
-
 	if (path_is_full(name) || span_starts_with(name, SPAN("../")))
 		return false;
 
-	struct span directory =
-		path_resolve(scratch, locator->given.working,
-			     span_of(path_rules_file_of(locator->rules, name, scratch)));
+	struct span directory = location_of(locator, name, path);
 
 	for (size_t i = 0; i < name.size; i++) {
 		if (name.data[i] != '/')
@@ -244,10 +285,13 @@ static struct span choose(struct locator *locator, struct span path, problem_lis
 	if (path.size == 0)
 		return path;
 
-	const struct span name = path_rules_shorten(locator->rules, path, &locator->scratch);
+	const struct span name = shorten(locator, path);
 
-	if ((locator->options->only_project && !is_of_project(locator, name)) ||
-	    !path_rules_keep(locator->rules, path))
+	if ((locator->options->only_project && !is_of_project(locator, name, path)) ||
+	    !path_rules_keep(locator->rules, path) ||
+	    (locator->selection &&
+	     !selection_holds(locator->selection, name, location_of(locator, name, path),
+			      &locator->disk, &locator->scratch)))
 		return SPAN("");
 	return on_one_line(locator, name, problems);
 }

@@ -7,6 +7,7 @@
 #define COVFOLD_PATH_LOCATOR_H
 
 #include "path/path_rules.h"
+#include "path/selection.h"
 
 /* Directories are as the user gave them. */
 struct locator_options {
@@ -37,6 +38,13 @@ void locator_forget(struct locator *locator);
 /* Makes the sources below `directory` count as internal, as those below the directories in the
  * options do. Call it before the first locator_find(). */
 void locator_add_internal(struct locator *locator, const char *directory);
+
+/* Makes it drop the sources that the selection does not hold. Call it before the first
+ * locator_find(). */
+void locator_narrow(struct locator *locator, const struct selection *selection);
+
+/* Whether a selection holds the source that has this path in the result. */
+bool locator_selects(struct locator *locator, const struct selection *selection, struct span path);
 
 /* The source files that one object names. */
 struct object_sources {

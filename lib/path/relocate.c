@@ -1,5 +1,6 @@
 #include "path/relocate.h"
 
+#include "base/cursor.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
@@ -125,7 +126,8 @@ static bool list_directory(struct span directory, span_list *pending, span_list 
 
 /* Hidden and separate build directories are left out. So is one that cannot be read, as the name
  * that is then not found is reported as missing. */
-static void list_generator_inputs(struct relocator *relocator, struct arena *scratch)
+static void list_generator_inputs(const struct relocator *relocator, struct buffer *paths,
+				  struct arena *scratch)
 {
 	span_list pending = { 0 };
 	span_list inputs = { 0 };
@@ -143,12 +145,31 @@ static void list_generator_inputs(struct relocator *relocator, struct arena *scr
 				continue;
 			}
 			for (size_t k = 0; k < inputs.count; k++)
-				add_generator_input(relocator, inputs.items[k]);
+				buffer_add_string(paths, inputs.items[k].data);
 		}
 	}
 	vector_free(&pending);
 	vector_free(&inputs);
+}
+
+static void find_generator_inputs(struct relocator *relocator, struct arena *scratch)
+{
+	struct shared_listing *const shared = relocator->listing;
+	struct buffer paths = { 0 };
+
+	if (shared && atomic_load(&shared->is_whole))
+		buffer_add(&paths, (struct span){ shared->paths, shared->size });
+	else
+		list_generator_inputs(relocator, &paths, scratch);
+	if (shared && paths.size <= sizeof(shared->paths) &&
+	    !atomic_exchange(&shared->is_claimed, true)) {
+		memcpy(shared->paths, buffer_string(&paths), shared->size = paths.size);
+		atomic_store(&shared->is_whole, true);
+	}
+	for (struct cursor rest = cursor_over(buffer_span(&paths)); rest.left > 0;)
+		add_generator_input(relocator, span_of(cursor_string(&rest)));
 	relocator->has_generator_inputs = true;
+	buffer_free(&paths);
 }
 
 /* A generator writes into #line the name that it was given, relative to wherever it ran. Nothing
@@ -159,7 +180,7 @@ static void try_generator_input(struct search *search, struct span name)
 	const struct span last = path_name(name);
 
 	if (!relocator->has_generator_inputs)
-		list_generator_inputs(relocator, search->scratch);
+		find_generator_inputs(relocator, search->scratch);
 	for (const struct named_file *file = table_find_span(&relocator->generator_inputs, last);
 	     file; file = file->namesake) {
 		struct span unmatched = name;

@@ -7,6 +7,8 @@
 #ifndef COVFOLD_PATH_RELOCATE_H
 #define COVFOLD_PATH_RELOCATE_H
 
+#include <stdatomic.h>
+
 #include "base/vector.h"
 #include "path/disk.h"
 
@@ -17,7 +19,16 @@ struct build_site {
 	struct span lost_main;   /* the directory of its main source, if that is not there either */
 };
 
+/* The paths of the generators' inputs, each with a NUL, from the first process that lists them. */
+struct shared_listing {
+	atomic_bool is_claimed;
+	atomic_bool is_whole;
+	size_t size;
+	char paths[60 * KIB];
+};
+
 struct relocator {
+	struct shared_listing *listing; /* shared by all processes; may be NULL */
 	struct disk_cache *disk;
 	span_list anchors; /* the roots and the base */
 	span_list roots;

@@ -234,7 +234,7 @@ const struct report_format cobertura_format = {
 const struct report_format cobertura_changed_format = {
 	.name = "cobertura-changed",
 	.help = "the same for only the files that the diff changes",
-	.needs = NEEDS_ALL_SHARDS | NEEDS_VERDICT | NEEDS_DIFF,
+	.needs = NEEDS_ALL_SHARDS | NEEDS_VERDICT | NEEDS_DIFF | KEEPS_TO_CHANGES,
 	.source = add_changed_source,
 	.write = write_changed,
 };

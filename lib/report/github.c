@@ -59,6 +59,6 @@ static bool write_commands(struct report_writer *writer)
 const struct report_format github_format = {
 	.name = "github",
 	.help = "annotations for GitHub's workflows",
-	.needs = NEEDS_ALL_SHARDS | NEEDS_VERDICT,
+	.needs = NEEDS_ALL_SHARDS | NEEDS_VERDICT | KEEPS_TO_CHANGES,
 	.write = write_commands,
 };

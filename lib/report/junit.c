@@ -51,6 +51,6 @@ static bool write_junit(struct report_writer *writer)
 const struct report_format junit_format = {
 	.name = "junit",
 	.help = "a test case for each rule",
-	.needs = NEEDS_ALL_SHARDS | NEEDS_VERDICT,
+	.needs = NEEDS_ALL_SHARDS | NEEDS_VERDICT | KEEPS_TO_CHANGES,
 	.write = write_junit,
 };

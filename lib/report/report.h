@@ -33,6 +33,8 @@ enum report_need {
 	NEEDS_COMPONENTS = 1 << 9,   /* it shows their sums */
 	NEEDS_VERDICT = 1 << 10,     /* it comes only from a gate */
 	USES_VERDICT = 1 << 11,      /* it shows one if there are rules, under any command */
+	KEEPS_TO_CHANGES =
+		1 << 12, /* with a diff, it shows nothing of other sources but the verdict */
 };
 
 /* What all the reports of a run share. Workers see it too. */
@@ -52,6 +54,7 @@ struct results {
 	struct pipeline *pipeline;
 	problem_list *problems;
 	struct totals totals;
+	bool has_only_changes;         /* the totals are of little more than the changed files */
 	struct kinds shown;            /* the kinds of coverage to show */
 	struct span fragment_comments; /* empty unless the result is a part of a capture */
 	struct sums

@@ -211,7 +211,7 @@ static void add_totals(const struct report *report, const struct results *result
 	const uint64_t *const categories = sums->all.changes.categories[KIND_LINES];
 	const size_t start = lines->size;
 
-	for (enum kind kind = 0; kind < KINDS; kind++) {
+	for (enum kind kind = 0; !results->has_only_changes && kind < KINDS; kind++) {
 		const struct ratio ratio = totals_of(&results->totals, kind);
 
 		if (ratio.found > 0)
@@ -269,7 +269,7 @@ static const struct option_spec option_specs[] = {
 const struct report_format show_format = {
 	.name = "show",
 	.help = "what was not covered, as 'covfold show' prints it",
-	.needs = NEEDS_ALL_SHARDS | NEEDS_TARGETS | NEEDS_TEST_LIST,
+	.needs = NEEDS_ALL_SHARDS | NEEDS_TARGETS | NEEDS_TEST_LIST | KEEPS_TO_CHANGES,
 	.options = option_specs,
 	.options_size = sizeof(struct show_options),
 	.check = check_options,

@@ -100,6 +100,6 @@ static bool write_table(struct report_writer *writer)
 const struct report_format verdict_format = {
 	.name = "verdict",
 	.help = "the table of rules, as 'covfold gate' prints it",
-	.needs = NEEDS_ALL_SHARDS | NEEDS_VERDICT,
+	.needs = NEEDS_ALL_SHARDS | NEEDS_VERDICT | KEEPS_TO_CHANGES,
 	.write = write_table,
 };

@@ -1,15 +1,17 @@
 /* The input format of gcov's data. A unit is a notes file with all of its counts files. */
-#include "engine/pool/worker.h"
+#include "base/cursor.h"
+#include "base/path.h"
 #include "engine/scan.h"
 #include "gcov/audit.h"
-#include "gcov/pairing.h"
-#include "path/main_source.h"
-#include "run/inputs.h"
+#include "run/notes_passes.h"
 #include "llvm/magic.h"
 
 /* Most sources belong to a few neighbouring objects. Beyond this, a table's fresh pages and its
  * misses in the cache cost more than spilling does. */
 #define TABLE_BUDGET (16 * MIB)
+
+/* Bytes of the budget that each file of a build must have, if the spools are in memory. */
+#define NEWS_PER_FILE (32 * KIB)
 
 struct gcov_reading {
 	struct inputs *inputs;
@@ -18,10 +20,13 @@ struct gcov_reading {
 	struct scan operands;
 	struct scan build_directories;
 	struct pairs pairs;
+	struct name_index index;
 	bool found_units; /* in any shard */
 	struct arena arena;
 
-	struct unit_reader reader; /* each worker's own */
+	/* Each worker's own */
+	struct unit_reader reader;
+	struct buffer *news; /* for the index; NULL if that has the current unit */
 };
 
 static bool claims(const char *path)
@@ -86,112 +91,47 @@ static bool find(void *state, const string_list *operands, bool *found, struct e
 	return true;
 }
 
-/* A worker's look for the main source of a notes file. */
-struct notes_peek {
-	struct locator *locator;
-	const char *path;
-	const struct file_window *window;
-	size_t names_seen;
-	struct notes notes;
-	struct arena arena;
-};
-
-/* Most notes name their main source in the first function, so the first read is small. */
-enum { FIRST_READ = 4096 };
-
-/* The file is read until the source that it is named after turns up. */
-static size_t allowance(void *context)
+static void open_index(struct gcov_reading *reading)
 {
-	struct notes_peek *const peek = context;
-	const span_list *const names = &peek->notes.files;
+	const struct inputs *const inputs = reading->inputs;
+	const struct search *const search = &inputs->plan->search;
+	const string_list *const lists[] = { &inputs->operands.builds, &search->build_directories };
+	const struct budget *const budget = &inputs->plan->pool.budget;
+	struct buffer builds = { 0 };
 
-	for (; peek->names_seen < names->count; peek->names_seen++)
-		if (is_named_after(span_of(peek->path), names->items[peek->names_seen]))
-			return 0;
-	return larger_of(FIRST_READ, (size_t)peek->window->position);
-}
-
-static bool find_main_source(struct worker *worker, void *context, struct span task,
-			     struct error *error)
-{
-	struct notes_peek *const peek = context;
-	const span_list *const names = &peek->notes.files;
-	struct file_window window;
-	struct error ignored_error;
-	problem_list ignored = { 0 };
-	struct span path = { 0 };
-
-	(void)error;
-	if (!file_window_open(&window, task.data, (struct file_state){ 0 }, &worker->scratch,
-			      &ignored_error))
-		return true;
-	window.allowance = allowance;
-	window.context = peek;
-	peek->path = task.data;
-	peek->window = &window;
-	peek->names_seen = 0;
-	arena_reset(&peek->arena);
-
-	/* It fails where the file is cut short, and leaves the names up to there. */
-	notes_read(&peek->notes, &window, &peek->arena, &ignored_error);
-	file_window_close(&window, &ignored_error);
-
-	const size_t main = main_source_of(span_of(task.data), names->items, names->count);
-
-	if (main < names->count)
-		locator_find(peek->locator,
-			     &(struct object_sources){ task.data, peek->notes.directory,
-						       &names->items[main], .count = 1 },
-			     &path, &ignored);
-	if (path.size > 0 && file_exists(path.data))
-		worker_send(worker, path, SPAN(""));
-	problems_free(&ignored);
-	return true;
-}
-
-static void release_peek(void *context)
-{
-	struct notes_peek *const peek = context;
-
-	locator_forget(peek->locator);
-	notes_free(&peek->notes);
-	arena_free(&peek->arena);
+	/* What the workers tell of each object passes through their spools. */
+	if (!search->cache_directory || reading->index.path ||
+	    (budget->spools_in_memory &&
+	     reading->operands.files.count * NEWS_PER_FILE > budget->total))
+		return;
+	for (size_t list = 0; list < COUNT_OF(lists); list++)
+		for (size_t i = 0; i < lists[list]->count; i++)
+			buffer_printf(&builds, "%.*s%c",
+				      SPAN_ARGS(path_resolve(&reading->arena,
+							     inputs->plan->places.working_directory,
+							     span_of(lists[list]->items[i]))),
+				      '\0');
+	name_index_open(&reading->index, search->cache_directory, buffer_span(&builds));
+	buffer_free(&builds);
 }
 
 static bool survey_sources(void *state, const struct source_survey *survey, struct error *error)
 {
-	const struct gcov_reading *const reading = state;
+	struct gcov_reading *const reading = state;
 	const file_list *const lists[] = { &reading->operands.files,
 					   &reading->build_directories.files };
-	struct notes_peek peek = { .locator = survey->locator };
-	const struct pass pass = {
-		.job = { .run = find_main_source,
-			 .release = release_peek,
-			 .context = &peek,
-			 .step = STEP_SURVEY },
-		.activity = "surveying",
-		.noun = "objects",
-		.tasks_are_files = true,
-		.receive = survey->visit,
-		.receiver = survey->visitor,
-	};
-	struct task_list tasks = { 0 };
+	notes_list notes = { 0 };
 
-	for (size_t list = 0; list < COUNT_OF(lists); list++) {
-		for (size_t i = 0; i < lists[list]->count; i++) {
-			const struct file_entry *const file = &lists[list]->items[i];
+	for (size_t list = 0; list < COUNT_OF(lists); list++)
+		for (size_t i = 0; i < lists[list]->count; i++)
+			if (is_notes_file(&lists[list]->items[i]) &&
+			    !is_compiler_probe(&lists[list]->items[i]))
+				*vector_push(&notes) = &lists[list]->items[i];
+	open_index(reading);
 
-			if (is_notes_file(file) && !is_compiler_probe(file)) {
-				buffer_add_string(&tasks.descriptions, file->path);
-				tasks_end(&tasks, 0);
-			}
-		}
-	}
+	const bool ok = notes_survey(&notes, &reading->index, survey, reading->inputs->pool, error);
 
-	const bool ok =
-		tasks.tasks.count == 0 || pool_run(reading->inputs->pool, &pass, &tasks, error);
-
-	tasks_free(&tasks);
+	vector_free(&notes);
 	return ok;
 }
 
@@ -242,10 +182,22 @@ static void pair(struct gcov_reading *reading)
 			     "there are no .gcda files, so nothing has run; run the tests first");
 }
 
-static void add_unit(const struct unit *unit, struct task_list *units)
+/* The description ends in the coordinator's entry of the notes, if the index lacks them. */
+static void add_unit(const struct gcov_reading *reading, const struct unit *unit,
+		     struct task_list *units)
 {
+	const struct file_entry *const unknown =
+		reading->index.path && !name_index_has(&reading->index, unit->notes) ? unit->notes
+										     : NULL;
+
 	unit_encode(unit, &units->descriptions);
+	buffer_add_object(&units->descriptions, unknown);
 	tasks_end_needing(units, unit_bytes(unit), unit_need(unit));
+}
+
+static struct span unit_of_task(struct span task)
+{
+	return span_first(task, task.size - sizeof(const struct file_entry *));
 }
 
 static bool cut_units(void *state, struct task_list *units, struct error *error)
@@ -255,9 +207,8 @@ static bool cut_units(void *state, struct task_list *units, struct error *error)
 	const struct shard shard = plan->reading.shard;
 	struct pairs *const pairs = &reading->pairs;
 
-	(void)error;
 	if (plan->search.only)
-		add_unit(plan->search.only->unit, units);
+		add_unit(reading, plan->search.only->unit, units);
 	else
 		pair(reading);
 	reading->found_units = plan->search.only || pairs->units.count > 0;
@@ -265,8 +216,19 @@ static bool cut_units(void *state, struct task_list *units, struct error *error)
 		note_build_data(reading->inputs);
 	if (shard.count > 0)
 		pairs_keep_shard(pairs, shard.index, shard.count);
+
+	const bool wants_few =
+		inputs_are_narrowed(reading->inputs) || plan->path_options.includes.count > 0;
+	bool *const is_idle = arena_zeroed(&reading->arena, bool, pairs->units.count);
+
+	if (wants_few)
+		open_index(reading);
+	if (wants_few && !notes_sift(&pairs->units, &reading->index, plan->locator, is_idle,
+				     reading->inputs->pool, error))
+		return false;
 	for (size_t i = 0; i < pairs->units.count; i++)
-		add_unit(&pairs->units.items[i], units);
+		if (!is_idle[i])
+			add_unit(reading, &pairs->units.items[i], units);
 	return true;
 }
 
@@ -294,23 +256,29 @@ void gcov_split(void *state, single_list *singles)
 	}
 }
 
-static void locate(void *locator, const struct unit_sources *sources, struct span *paths,
+static void locate(void *state, const struct unit_sources *sources, struct span *paths,
 		   problem_list *problems)
 {
-	locator_find(locator,
-		     &(struct object_sources){ sources->notes, sources->directory, sources->names,
-					       sources->spellings, sources->count,
-					       sources->never_ran },
-		     paths, problems);
+	const struct gcov_reading *const reading = state;
+
+	if (reading->news)
+		unit_sources_encode(sources, reading->news);
+	locate_unit_sources(reading->inputs->plan->locator, sources, paths, problems);
 }
 
-static void read_unit(const struct stage *stage, struct span unit, struct fold *fold,
+/* A reply is the end of the description, and the unit's sources if its notes are sound. */
+static void read_unit(const struct stage *stage, struct span task, struct fold *fold,
 		      struct buffer *reply)
 {
 	struct gcov_reading *const reading = stage->context;
 	const struct plan *const plan = reading->inputs->plan;
+	const struct span unit = unit_of_task(task);
+	const struct file_entry *unknown;
 
-	(void)reply;
+	memcpy(&unknown, task.data + unit.size, sizeof(unknown));
+	reading->news = unknown ? reply : NULL;
+	if (unknown)
+		buffer_add_object(reply, unknown);
 	reading->reader.options = (struct unit_options){
 		.functions = plan->reading.of_builds.functions,
 		.branches = plan->reading.of_builds.branches,
@@ -321,9 +289,34 @@ static void read_unit(const struct stage *stage, struct span unit, struct fold *
 		.by_test = files_by_test(plan),
 		.test = plan->reading.test,
 		.locate = locate,
-		.locate_context = plan->locator,
+		.locate_context = reading,
 	};
 	unit_fold(&reading->reader, unit, fold, stage->problems);
+}
+
+static void receive_news(void *state, struct span reply)
+{
+	struct gcov_reading *const reading = state;
+	const struct file_entry *notes;
+
+	memcpy(&notes, reply.data, sizeof(notes));
+	if (reply.size > sizeof(notes))
+		name_index_add(&reading->index, notes, span_after(reply, sizeof(notes)));
+}
+
+static void prefetch(struct span task)
+{
+	unit_prefetch(unit_of_task(task));
+}
+
+static void save_index(void *state)
+{
+	struct gcov_reading *const reading = state;
+	const file_list *const lists[] = { &reading->operands.files,
+					   &reading->build_directories.files };
+
+	name_index_save(&reading->index, lists, COUNT_OF(lists));
+	name_index_free(&reading->index);
 }
 
 static void release(void *state)
@@ -379,6 +372,7 @@ static void free_state(void *state)
 	struct gcov_reading *const reading = state;
 
 	pairs_free(&reading->pairs);
+	name_index_free(&reading->index);
 	scan_free(&reading->operands);
 	scan_free(&reading->build_directories);
 	arena_free(&reading->arena);
@@ -395,7 +389,9 @@ const struct input_format gcov_input = {
 		  .table_budget = TABLE_BUDGET,
 		  .read = read_unit,
 		  .release = release,
-		  .prefetch = unit_prefetch },
+		  .receive = receive_news,
+		  .prefetch = prefetch },
+	.conclude = save_index,
 	.explain_empty = explain_empty,
 	.audit = audit_files,
 	.free = free_state,

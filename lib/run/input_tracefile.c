@@ -220,6 +220,7 @@ static void set_options(struct tracefile_reading *reading)
 		.verify_first = plan->keeps_going ||
 				plan->severities.of[PROBLEM_TRACEFILE_FORMAT] != SEVERITY_ERROR,
 		.postpones = reading->postpones,
+		.skips_dropped = inputs_are_narrowed(reading->inputs),
 		.rename = rename_source,
 		.rename_context = reading,
 	};

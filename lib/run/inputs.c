@@ -180,10 +180,10 @@ static void add_source(void *visitor, struct span path)
 		widen(&spread->near, directory, spread->arena);
 }
 
-/* The directory that holds the operands which are directories, or files of a build. */
+/* The directory that holds all the builds. */
 static struct span directory_of_builds(struct inputs *inputs)
 {
-	const string_list *const operands = &inputs->plan->search.operands;
+	const string_list *const operands = &inputs->operands.builds;
 	const struct span here = inputs->plan->places.working_directory;
 	struct span common = { 0 };
 
@@ -349,6 +349,7 @@ void inputs_free(struct inputs *inputs)
 	vector_free(&inputs->links);
 	vector_free(&inputs->operands.tracefiles);
 	vector_free(&inputs->operands.builds);
+	vector_free(&inputs->operands.sources);
 	arena_free(&inputs->operands.arena);
 	arena_free(&inputs->arena);
 }

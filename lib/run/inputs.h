@@ -19,6 +19,7 @@ struct found_tracefile {
 struct operands {
 	VECTOR(struct found_tracefile) tracefiles;
 	string_list builds;  /* directories, and files of a build */
+	string_list sources; /* files and directories, to which the run keeps */
 	bool has_tracefiles; /* on the main side, or else no builds */
 	struct arena arena;
 };
@@ -50,6 +51,14 @@ struct inputs {
 /* Deals out the operands among the formats, and finds their files. It needs only the first half of
  * the plan. */
 bool inputs_find(struct inputs *inputs, struct error *error);
+
+/* Whether the run is about some sources only, so that the others need not be read. A baseline is
+ * matched with all of them. */
+static inline bool inputs_are_narrowed(const struct inputs *inputs)
+{
+	return (inputs->operands.sources.count > 0 || inputs->plan->keeps_to_changes) &&
+	       inputs->plan->search.others.count == 0;
+}
 
 static inline bool inputs_have_builds(const struct inputs *inputs)
 {

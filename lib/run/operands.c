@@ -1,4 +1,5 @@
-/* From the operands to tracefiles and builds: files, directories, globs, @lists and pipes. */
+/* From the operands to tracefiles, builds and sources: files, directories, globs, @lists and pipes.
+ */
 #include "run/inputs.h"
 
 #include <errno.h>
@@ -7,9 +8,11 @@
 #include <unistd.h>
 
 #include "base/lines.h"
+#include "base/path.h"
 #include "base/text_file.h"
 #include "engine/scan.h"
 #include "gcov/pairing.h"
+#include "path/language.h"
 #include "system/wildcard.h"
 #include "tracefile/stream_start.h"
 #include "tracefile/survey.h"
@@ -20,12 +23,16 @@
 #define SPOOL_STEP (256 * KIB)
 #define LARGEST_LIST (256 * MIB)
 
+/* How many of the first builds a directory of sources may lie in. */
+enum { MOST_BUILDS_AROUND = 16 };
+
 struct finder {
 	const struct inputs *inputs;
 	struct operands *found;
 	struct error *error;
 	enum side side;
-	string_list *builds; /* NULL where there can be none */
+	string_list *builds;  /* NULL where there can be none */
+	string_list *sources; /* likewise */
 };
 
 static void add_input(const struct finder *finder, struct input_place place, uint64_t size)
@@ -107,9 +114,10 @@ static bool add_stream(const struct finder *finder, const char *path)
 	return ok;
 }
 
-static void leave_to_builds(const struct finder *finder, const char *path)
+static bool keep_as(const struct finder *finder, string_list *list, const char *path)
 {
-	*vector_push(finder->builds) = arena_copy(&finder->found->arena, span_of(path)).data;
+	*vector_push(list) = arena_copy(&finder->found->arena, span_of(path)).data;
+	return true;
 }
 
 /* A build directory may hold Texinfo manuals, whose names end in .info too. */
@@ -125,8 +133,45 @@ static void drop_manuals(file_list *files)
 	files->count = kept;
 }
 
-/* A directory stands for its tracefiles. With none, or with --project and the files of a build,
- * it is a build. */
+static bool is_coverage_data(void *context, int directory, const char *name)
+{
+	(void)context, (void)directory;
+	return span_is_among(path_extension(span_of(name)), "gcno gcda profraw profdata");
+}
+
+static bool is_source(void *context, int directory, const char *name)
+{
+	(void)context, (void)directory;
+	return usual_role_of(span_of(name)) != ROLE_OTHER;
+}
+
+/* LLVM's programs and profiles can have any name. */
+static bool is_of_llvm(void *context, int directory, const char *name)
+{
+	return !is_source(context, directory, name) &&
+	       llvm_file_kind(directory, name) != LLVM_OTHER;
+}
+
+/* The first operand is always data. */
+static bool may_be_source(const struct finder *finder)
+{
+	return finder->sources && finder->found->tracefiles.count + finder->builds->count > 0;
+}
+
+static bool lies_in_a_build(const struct finder *finder, const char *path)
+{
+	struct arena *const arena = &finder->found->arena;
+	const struct span real = file_real_path(path, arena);
+	struct span rest;
+
+	for (size_t i = 0; i < smaller_of(finder->builds->count, MOST_BUILDS_AROUND); i++)
+		if (path_below(real, file_real_path(finder->builds->items[i], arena), &rest))
+			return true;
+	return false;
+}
+
+/* A directory with coverage data is a build, and one without stands for its tracefiles. It stands
+ * for its sources if it has neither, or if it is a part of a build that was made among those. */
 static bool add_directory(const struct finder *finder, const char *path)
 {
 	static const char *const suffixes[] = { ".info", ".info.gz", NULL };
@@ -138,29 +183,39 @@ static bool add_directory(const struct finder *finder, const char *path)
 					  .noted = of_builds,
 					  .recursive = true };
 	struct scan found = { 0 };
+
+	if (may_be_source(finder) && lies_in_a_build(finder, path) &&
+	    file_find_below(path, is_source, NULL))
+		return keep_as(finder, finder->sources, path);
+	if (finder->builds && file_find_below(path, is_coverage_data, NULL))
+		return keep_as(finder, finder->builds, path);
+
 	const bool ok = scan_run(&found, inputs->pool, &(string_list){ &path, 1, 1 }, &rules,
 				 finder->error);
-	const bool is_build = finder->builds && found.noted > 0;
+	const bool has_sources = may_be_source(finder) && file_find_below(path, is_source, NULL);
 
-	if (found.noted > 0)
+	if (found.noted > 0 || has_sources)
 		drop_manuals(&found.files);
-	if (finder->builds &&
-	    (found.files.count == 0 || (is_build && inputs->plan->search.prefers_builds))) {
-		leave_to_builds(finder, path);
-	} else if (ok && found.files.count == 0) {
+	for (size_t i = 0; i < found.files.count; i++)
+		add_file(finder, found.files.items[i].path, found.files.items[i].identity.state);
+	if (found.files.count == 0 && finder->builds)
+		keep_as(finder,
+			has_sources && !file_find_below(path, is_of_llvm, NULL) ? finder->sources
+										: finder->builds,
+			path);
+	else if (found.files.count == 0 && ok)
 		report_empty_input(inputs, path);
-	} else {
-		for (size_t i = 0; i < found.files.count; i++)
-			add_file(finder, found.files.items[i].path,
-				 found.files.items[i].identity.state);
-		if (is_build)
-			problems_add(inputs->problems, PROBLEM_BOTH_INPUTS, "", 0,
-				     "%s was read for its tracefiles; --project would take the "
-				     "build in it",
-				     path);
-	}
 	scan_free(&found);
 	return ok;
+}
+
+/* Like the C++ library's headers, a source may have no extension. */
+static bool names_a_source(const char *path, struct file_state found)
+{
+	return is_source(NULL, AT_FDCWD, path) ||
+	       (path_extension(span_of(path)).size == 0 && found.size > 0 &&
+		!survey_begins_as_tracefile(
+			&(struct input_place){ path, -1, 0, UINT64_MAX, found }));
 }
 
 static bool add_path(const struct finder *finder, const char *path)
@@ -175,9 +230,10 @@ static bool add_path(const struct finder *finder, const char *path)
 	if (!S_ISREG(status.st_mode) || span_starts_with(span_of(path), SPAN("/dev/fd/")))
 		return add_stream(finder, path);
 	if (finder->builds && is_file_of_build(path))
-		leave_to_builds(finder, path);
-	else
-		add_file(finder, path, file_state_of(&status));
+		return keep_as(finder, finder->builds, path);
+	if (may_be_source(finder) && names_a_source(path, file_state_of(&status)))
+		return keep_as(finder, finder->sources, path);
+	add_file(finder, path, file_state_of(&status));
 	return true;
 }
 
@@ -206,7 +262,7 @@ static bool add_name(const struct finder *finder, const char *name)
 static size_t count_findings(const struct finder *finder)
 {
 	return finder->found->tracefiles.count + finder->inputs->problems->count +
-	       (finder->builds ? finder->builds->count : 0);
+	       finder->found->builds.count + finder->found->sources.count;
 }
 
 static bool add_list(const struct finder *finder, const char *path)
@@ -249,17 +305,21 @@ bool operands_classify(struct inputs *inputs, struct error *error)
 {
 	const struct search *const search = &inputs->plan->search;
 	struct operands *const found = &inputs->operands;
-	const struct finder finder = { inputs, found, error, SIDE_MAIN,
-				       search->takes & TAKES_BUILDS ? &found->builds : NULL };
+	const struct finder finder = { inputs,
+				       found,
+				       error,
+				       SIDE_MAIN,
+				       search->takes & TAKES_BUILDS ? &found->builds : NULL,
+				       search->takes_sources ? &found->sources : NULL };
 
 	if (search->takes == TAKES_BUILDS) {
 		for (size_t i = 0; i < search->operands.count; i++)
-			leave_to_builds(&finder, search->operands.items[i]);
+			keep_as(&finder, finder.builds, search->operands.items[i]);
 		return true;
 	}
 	if (!add_operands(&finder, &search->operands))
 		return false;
 	found->has_tracefiles = found->tracefiles.count > 0 || found->builds.count == 0;
-	return add_operands(&(struct finder){ inputs, found, error, SIDE_OTHER, NULL },
+	return add_operands(&(struct finder){ inputs, found, error, SIDE_OTHER, NULL, NULL },
 			    &search->others);
 }

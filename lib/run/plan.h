@@ -35,7 +35,8 @@ struct search {
 	const char *info_pattern; /* may be NULL */
 	bool is_recursive;
 	bool follows_links;
-	bool prefers_builds; /* in a directory that also has tracefiles */
+	bool takes_sources;
+	const char *cache_directory; /* may be NULL */
 	bool skips_counts;
 	bool knows_da_files; /* GCC 3.3's counts files, for run_zero() */
 };
@@ -66,6 +67,11 @@ struct plan {
 	bool keeps_going; /* after bad input */
 	report_list reports;
 	uint32_t needs; /* of all the reports */
+	struct comparands comparands;
+	struct gate_rules gate;
+	bool judges;                      /* a gate with no rule fails */
+	struct percent thresholds[KINDS]; /* of a command that is no gate */
+	bool keeps_to_changes;            /* nothing needs a source that the diff leaves alone */
 
 	/* The second half */
 	bool is_project;
@@ -83,11 +89,6 @@ struct plan {
 	struct kinds shown;       /* even if there are none of them */
 
 	bool needs_all_shards;
-
-	struct comparands comparands;
-	struct gate_rules gate;
-	bool judges;                      /* a gate with no rule fails */
-	struct percent thresholds[KINDS]; /* of a command that is no gate */
 
 	struct arena arena;
 };

@@ -84,6 +84,8 @@ static bool finish(const struct stage *stage, struct source_group *group,
 
 	if (!run->has_orders)
 		take_orders(run, stage->shared);
+	if (!inputs_are_narrowed(&run->inputs) && !run_selects(run, group->sources->key.path))
+		return true;
 	if (!run->finisher.is_capture)
 		mention_if_empty(group, stage->problems);
 

@@ -113,6 +113,7 @@ static bool match_changes(struct run *run)
 	pool_renew_workers(run->inputs.pool); /* the next ones will see the result */
 	if (!pipeline_list_sides(pipeline, offer_path, changes, &run->error))
 		return false;
+	changes->current.has_local_sources |= selection_saw_local(&run->selection);
 	changes_resolve(changes, &run->problems);
 	if (problems_lost_data(&run->problems, earlier_problems))
 		return false;
@@ -196,6 +197,9 @@ bool run_no_data(struct run *run)
 
 	if (problems_lost_data(&run->problems, 0)) {
 		cause = "no sound input is left";
+	} else if (selection_saw_any(&run->selection)) {
+		kind = PROBLEM_NONE_SELECTED;
+		cause = "the inputs have none of the sources that were named";
 	} else if (path_rules_dropped_any(run->plan->rules)) {
 		kind = PROBLEM_ALL_EXCLUDED;
 		cause = "every source is excluded";
@@ -243,8 +247,11 @@ static bool check_result(struct run *run)
 		return true;
 	if (inputs->found_any)
 		report_unused_options(run);
+	if (results->has_only_changes && selection_saw_any(&run->selection))
+		return true;
 	if (totals->sources == 0)
 		return run_no_data(run);
+	selection_report_unused(&run->selection, &run->problems);
 	if (!inputs->operands.has_tracefiles && plan->shown.conditions &&
 	    totals->conditions.found == 0)
 		problems_add(&run->problems, PROBLEM_PARTLY_EMPTY, "", 0,
@@ -265,7 +272,8 @@ static bool add_files_without_data(struct run *run)
 		bool needs_data;
 
 		if (changed->has_data || !changed->file->patch || changed->file->is_deleted ||
-		    !language_is_c(changed->language))
+		    !language_is_c(changed->language) ||
+		    !run_selects(run, changes_local_path(&run->changes, changed, &arena)))
 			continue;
 		ok = analyse_without_data(&analysis, &run->analyser, changed, &arena, &needs_data,
 					  &run->error);
@@ -315,13 +323,32 @@ static bool judge(struct run *run)
 	return true;
 }
 
+/* Whether a submodule holds sources shows only from all of them. */
+static void select_sources(struct run *run)
+{
+	const struct changes *const changes = &run->changes;
+	const string_list *const named = &run->inputs.operands.sources;
+
+	if (named->count == 0 && (!run->plan->keeps_to_changes || changes->submodules.count > 0))
+		return;
+	selection_open(&run->selection, &run->plan->places, named,
+		       !inputs_have_builds(&run->inputs));
+	for (size_t i = 0; named->count == 0 && i < changes->count; i++)
+		selection_add_changed(&run->selection, changes->files[i].file->path);
+	if (inputs_are_narrowed(&run->inputs))
+		locator_narrow(run->plan->locator, &run->selection);
+	run->results.has_only_changes = named->count == 0;
+}
+
 bool run_read(struct run *run)
 {
 	const struct plan *const plan = run->plan;
 
 	run->changes = (struct changes){ plan->places, plan->rules, .languages = &plan->languages };
-	if (!changes_open(&run->changes, &plan->comparands, &run->problems, &run->error) ||
-	    !inputs_read(&run->inputs, run->results.pipeline, &run->error))
+	if (!changes_open(&run->changes, &plan->comparands, &run->problems, &run->error))
+		return false;
+	select_sources(run);
+	if (!inputs_read(&run->inputs, run->results.pipeline, &run->error))
 		return false;
 
 	const bool is_fragment = check_shards(run);
@@ -369,6 +396,7 @@ void run_free(struct run *run)
 	sums_free(&run->results.sums);
 	test_list_free(&run->context.tests);
 	changes_free(&run->changes);
+	selection_free(&run->selection);
 	inputs_free(&run->inputs);
 	problems_free(&run->problems);
 	buffer_free(&run->fragment_comments);

@@ -29,6 +29,7 @@ struct run {
 	bool lacks_data;        /* and the user does not tolerate that */
 
 	struct changes changes;
+	struct selection selection;
 	struct finisher finisher;
 	struct analyser analyser;
 	struct report_context context;
@@ -59,6 +60,13 @@ bool run_no_data(struct run *run);
 void run_stop(struct run *run);
 
 void run_free(struct run *run);
+
+/* Whether a source is among those that the user named, if any. */
+static inline bool run_selects(const struct run *run, struct span path)
+{
+	return run->inputs.operands.sources.count == 0 ||
+	       locator_selects(run->plan->locator, &run->selection, path);
+}
 
 /* For run_read(): the reduce pass, in which workers analyse each source and show it to the reports.
  */

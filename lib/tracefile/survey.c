@@ -120,11 +120,10 @@ static bool look_at_first_line(void *context, struct span lines)
 		struct span line = span_cut(&lines, '\n');
 		const struct span tag = survey_split(&line);
 
-		if (tag.size > 0) {
-			*is_tracefile = span_equal(tag, SPAN("#")) || span_equal(tag, SPAN("TN")) ||
-					span_equal(tag, SPAN("SF")) || span_equal(tag, SPAN("KF"));
+		if (tag.size > 0)
+			*is_tracefile = span_is_among(tag, "# TN SF KF");
+		if (tag.size > 0 && !span_equal(tag, SPAN("#")))
 			return false;
-		}
 	}
 	return true;
 }

@@ -22,8 +22,8 @@ enum last_test { LAST_TEST_NONE, LAST_TEST_FOUND, LAST_TEST_UNKNOWN };
  * unknown if the part cannot be read to its end. */
 enum last_test survey_last_test(const struct input_part *part, struct buffer *name);
 
-/* Whether its first line that is not blank is a comment, or a record that can begin a section. A
- * file that cannot be read passes, so that reading it says why. */
+/* Whether it begins, after any comments, with a record that can begin a section, or has only those.
+ * A file that cannot be read passes, so that reading it says why. */
 bool survey_begins_as_tracefile(const struct input_place *place);
 
 /* Finds the letters that the first 256 KiB of the file shows its writer to use. Returns false after

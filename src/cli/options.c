@@ -246,6 +246,8 @@ static const struct option_spec rows[] = {
 	  .help = "record where the time goes in FILE, for 'covfold profile' or Perfetto" },
 	{ PIPELINE, 0, "stats", OPTION_SET, FIELD(stats),
 	  .help = "print the figures of the run, and the time of each phase" },
+	{ BUILD_READERS, 0, "no-cache", OPTION_SET, FIELD(no_cache),
+	  .help = "neither use nor keep the index of which objects name which sources" },
 	{ ALL_COMMANDS, 0, "tempdir", OPTION_TEXT, FIELD(temporary_directory), "DIR", .path = PATH_WHOLE,
 	  .help = "keep temporary files in DIR (default: $TMPDIR, or /tmp)" },
 

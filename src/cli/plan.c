@@ -221,6 +221,61 @@ static enum set_operation operation_of(const struct settings *settings)
 	return settings->subtract.count > 0 ? SET_SUBTRACT : SET_UNION;
 }
 
+static void override(struct percent *limit, struct percent given)
+{
+	if (given.is_set)
+		*limit = given;
+}
+
+static void plan_gate(const struct planner *planner)
+{
+	const struct settings *const settings = planner->settings;
+	struct plan *const plan = planner->plan;
+
+	plan->judges = planner->command->judges;
+	plan->gate = settings->gate;
+	for (enum kind kind = 0; kind < KINDS; kind++) {
+		const struct percent limit = settings->fail_under[kind];
+
+		if (settings->conventions.zero_threshold_is_off && limit.billionths == 0)
+			continue;
+		override(&plan->gate.total[kind], limit);
+		if (!plan->judges)
+			plan->thresholds[kind] = limit;
+	}
+	override(&plan->gate.changed.lines, settings->fail_under_changed);
+	override(&plan->gate.max_drop, settings->max_drop);
+	rules_list_limits(&plan->gate);
+	plan->comparands =
+		(struct comparands){ settings->diff, settings->since, settings->baseline.count > 0,
+				     terms_of(planner).diff_is_upcoming,
+				     plan->pool.temporary_directory };
+}
+
+static bool keeps_to_changes(const struct plan *plan)
+{
+	const struct comparands *const comparands = &plan->comparands;
+
+	for (size_t i = 0; i < plan->reports.count; i++)
+		if (!(plan->reports.items[i].format->needs & KEEPS_TO_CHANGES))
+			return false;
+	return (comparands->diff || comparands->since) && !comparands->has_baseline &&
+	       !(plan->judges && rules_need_all_sources(&plan->gate));
+}
+
+/* As the XDG Base Directory Specification has it. NULL if there is none. */
+static const char *choose_cache_directory(const struct settings *settings, struct arena *arena)
+{
+	const char *const cache = getenv("XDG_CACHE_HOME");
+	const char *const home = getenv("HOME");
+
+	if (settings->no_cache)
+		return NULL;
+	if (cache && cache[0] == '/')
+		return arena_printf(arena, "%s/covfold", cache);
+	return home && home[0] == '/' ? arena_printf(arena, "%s/.cache/covfold", home) : NULL;
+}
+
 bool plan_begin(const struct planner *planner)
 {
 	const struct settings *const settings = planner->settings;
@@ -240,7 +295,10 @@ bool plan_begin(const struct planner *planner)
 		.info_pattern = settings->info_pattern,
 		.is_recursive = !settings->no_recursion,
 		.follows_links = settings->follow,
-		.prefers_builds = settings->project,
+		.takes_sources = planner->command->takes == (TAKES_BUILDS | TAKES_TRACEFILES) &&
+				 !planner->command->judges,
+		.cache_directory =
+			planner->only ? NULL : choose_cache_directory(settings, &plan->arena),
 		.skips_counts = settings->initial,
 		.knows_da_files = settings->conventions.zero_deletes_da,
 	};
@@ -251,6 +309,8 @@ bool plan_begin(const struct planner *planner)
 		return false;
 	if (planner->only)
 		plan->pool.workers = 1;
+	plan_gate(planner);
+	plan->keeps_to_changes = keeps_to_changes(plan);
 	return true;
 }
 
@@ -401,37 +461,6 @@ static void plan_reading(const struct planner *planner, const struct inputs *inp
 	plan->shown.conditions &= settings->conditions;
 }
 
-static void override(struct percent *limit, struct percent given)
-{
-	if (given.is_set)
-		*limit = given;
-}
-
-static void plan_gate(const struct planner *planner)
-{
-	const struct settings *const settings = planner->settings;
-	struct plan *const plan = planner->plan;
-
-	plan->judges = planner->command->judges;
-	plan->gate = settings->gate;
-	for (enum kind kind = 0; kind < KINDS; kind++) {
-		const struct percent limit = settings->fail_under[kind];
-
-		if (settings->conventions.zero_threshold_is_off && limit.billionths == 0)
-			continue;
-		override(&plan->gate.total[kind], limit);
-		if (!plan->judges)
-			plan->thresholds[kind] = limit;
-	}
-	override(&plan->gate.changed.lines, settings->fail_under_changed);
-	override(&plan->gate.max_drop, settings->max_drop);
-	rules_list_limits(&plan->gate);
-	plan->comparands =
-		(struct comparands){ settings->diff, settings->since, settings->baseline.count > 0,
-				     terms_of(planner).diff_is_upcoming,
-				     plan->pool.temporary_directory };
-}
-
 /* Set operations, gates, most reports and some filters need the data of every shard. If the run has
  * one of those, this names it in `what`. */
 static bool needs_all_shards(const struct plan *plan, struct buffer *what)
@@ -477,7 +506,6 @@ bool plan_complete(const struct planner *planner, struct inputs *inputs)
 	if (!plan_paths(planner, inputs) || !plan_filters(planner, inputs))
 		return false;
 	plan_reading(planner, inputs);
-	plan_gate(planner);
 	if (!planner->only)
 		check_for_idle_options(planner, inputs);
 	return plan_shards(plan, planner->error);

@@ -93,6 +93,7 @@ struct settings {
 	uint32_t workers; /* 0 for all the processors */
 	uint64_t memory;  /* bytes; 0 for what the system allows */
 	const char *temporary_directory;
+	bool no_cache;
 	const char *profile;
 	bool stats;
 

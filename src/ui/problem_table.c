@@ -325,6 +325,13 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 		.advice = "a pattern may match anywhere in a path, so '*.h' also matches /my.host/a.c; "
 		"check the includes and excludes, those in a config file too",
 	},
+	[PROBLEM_NONE_SELECTED] = {
+		.classes = { "empty" },
+		.one = "run found nothing",
+		.many = "runs found nothing",
+		.advice = "a source has data if it was compiled with coverage, holds code, and is not excluded; "
+		"'covfold list' names those that do",
+	},
 };
 
 const char *const known_classes[] = {
