@@ -1,24 +1,23 @@
 #!/usr/bin/env python3
-"""Time covfold capture against gcov alone and cat, or merge against grcov, and measure memory.
+"""Time covfold capture against gcov alone and its I/O, or merge against grcov, and measure memory.
 
 Every figure is a ratio of medians from one run of this script, with a warm cache. The commands
 take turns, so that a slow spell of the machine hits them all. docs/benchmarks.md has the method.
 """
 import argparse
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import Optional
 
-from measure import (MEGABYTE, Command, cat_of, check_output, peak_memory, print_table,
-                     take_turns, write_list)
+from measure import (MEGABYTE, Command, check_output, floor_of, peak_memory, print_table,
+                     take_turns, write_list, write_variants)
 
 MERGE_SIZES = (23, 230)
-CAPTURE_HEADINGS = ["Tree", "Capture", "covfold", "gcov alone", "Two cats", "gcov / covfold",
-                    "covfold / cats", "Peak memory"]
+CAPTURE_HEADINGS = ["Tree", "Capture", "covfold", "gcov alone", "I/O alone", "gcov / covfold",
+                    "covfold / I/O", "Peak memory"]
 MERGE_HEADINGS = ["Tracefiles", "covfold", "For each", "grcov", "grcov / covfold", "Peak memory"]
 
 
@@ -28,48 +27,46 @@ def measure_capture(tree: Path, options: argparse.Namespace, scratch: Path) -> l
         sys.exit(f"benchmark: no .gcda files below {tree}")
     files = [file for gcda in counts for file in (gcda, gcda.with_suffix(".gcno"))]
     size = sum(file.stat().st_size for file in files)
-    cat = cat_of(files, scratch)
-    pairs: list[tuple[Command, Optional[Command]]] = []
+    runs: list[tuple[Command, Command, Optional[Command]]] = []
     for branches in (False, True):
         output = scratch / f"branches-{branches}.info"
-        covfold = [options.covfold, "capture", f"-j{options.jobs}", "-o", str(output), str(tree)]
+        covfold = Command([options.covfold, "capture", f"-j{options.jobs}", "-o", str(output),
+                           str(tree)] + ["--branch-coverage"] * branches, output=output)
         gcov = ["xargs", "-0n1", f"-P{options.jobs}", options.gcov, "--json-format", "--stdout"]
-        pairs.append((
-            Command(covfold + ["--branch-coverage"] * branches, output=output),
-            Command(gcov + ["-b"] * branches, write_list(scratch / "counts", counts))
-            if len(counts) <= options.gcov_limit else None))
+        covfold.run()
+        check_output(output, branches)
+        runs.append((covfold, floor_of(files, output, scratch),
+                     Command(gcov + ["-b"] * branches, write_list(scratch / "counts", counts))
+                     if len(counts) <= options.gcov_limit else None))
 
-    take_turns([cat, *(each for pair in pairs for each in pair if each)], options.runs)
+    take_turns([each for run in runs for each in run if each], options.runs)
 
     rows = []
-    for branches, (ours, theirs) in zip((False, True), pairs):
-        assert ours.output
-        check_output(ours.output, branches)
+    for branches, (ours, floor, theirs) in zip((False, True), runs):
         peaks = peak_memory(ours)
         rows.append([
             f"{tree.name} ({len(counts):,} pairs, {size / MEGABYTE:,.0f} MB)",
             "with branches" if branches else "default",
             f"{ours.median:.3f} s",
             f"{theirs.median:.2f} s" if theirs else "-",
-            f"{cat.median:.3f} s",
+            f"{floor.median:.3f} s",
             f"{theirs.median / ours.median:.1f}" if theirs else "-",
-            f"{ours.median / cat.median:.2f}",
+            f"{ours.median / floor.median:.2f}",
             f"{sum(peaks) / MEGABYTE:.0f} MB",
         ])
     return rows
 
 
 def measure_merge(tree: Path, options: argparse.Namespace, scratch: Path) -> list[list[str]]:
-    """Merges copies of the tree's tracefile, with branches. grcov gets only the smaller set."""
-    inputs = [str(scratch / f"{number}.info") for number in range(max(MERGE_SIZES))]
+    """Merges variants of the tree's tracefile, with branches. grcov gets only the smaller set."""
+    inputs = [scratch / f"{number}.info" for number in range(max(MERGE_SIZES))]
     subprocess.run([options.covfold, "capture", "-qq", "--branch-coverage", "-o", inputs[0], tree],
                    check=True)
-    for name in inputs[1:]:
-        shutil.copyfile(inputs[0], name)
-    os.sync()  # so that writing the copies back does not run beside the timings
+    write_variants(inputs[0], inputs)
 
-    def merger(name: str, words: list[str], count: int) -> Command:
-        return Command([*words, "-o", str(scratch / name), *inputs[:count]], output=scratch / name)
+def merger(name: str, words: list[str], count: int) -> Command:
+        return Command([*words, "-o", str(scratch / name), *map(str, inputs[:count])],
+                       output=scratch / name)
 
     ours = [merger(f"ours-{count}", [options.covfold, "merge", f"-j{options.jobs}"], count)
             for count in MERGE_SIZES]

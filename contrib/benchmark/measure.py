@@ -1,5 +1,6 @@
 """What the benchmarks share: running commands in turns, and watching their processes."""
 import os
+import random
 import re
 import shutil
 import statistics
@@ -22,12 +23,13 @@ class Command:
     output: Optional[Path] = None
     cold: list[Path] = field(default_factory=list)  # files to drop from the cache before each run
     harmless_status: int = 0
+    directory: Optional[Path] = None
     seconds: list[float] = field(default_factory=list)
 
     def start(self) -> "subprocess.Popen[bytes]":
         with open(self.operands or os.devnull, "rb") as stdin:
             return subprocess.Popen(self.words, stdin=stdin, stdout=subprocess.DEVNULL,
-                                    stderr=subprocess.DEVNULL)
+                                    stderr=subprocess.DEVNULL, cwd=self.directory)
 
     def finish(self, process: "subprocess.Popen[bytes]") -> None:
         if process.wait() not in (0, self.harmless_status):
@@ -108,6 +110,26 @@ def cat_of(files: list[Path], scratch: Path) -> Command:
 def sources_of(tracefile: Path) -> list[Path]:
     with tracefile.open("rb") as file:
         return [Path(os.fsdecode(line[3:-1])) for line in file if line.startswith(b"SF:")]
+
+
+def floor_of(data: list[Path], tracefile: Path, scratch: Path) -> Command:
+    """The I/O of a capture: reading its data and its sources, and writing as many bytes."""
+    output = scratch / "floor"
+    cats = cat_of([*data, *filter(Path.exists, sources_of(tracefile))], scratch)
+    return Command(["sh", "-c", 'size=$0 output=$1; shift; "$@" && dd if=/dev/zero of="$output" '
+                    'bs=512K count="$size" iflag=count_bytes',
+                    str(tracefile.stat().st_size), str(output), *cats.words], output=output)
+
+
+def write_variants(tracefile: Path, paths: list[Path]) -> None:
+    """As from different tests: in each, 40% of what ran did not, and the rest has other counts."""
+    pieces = re.split(rb"(?m)(?:(?<=^FNDA:)[1-9]\d*(?=,)|(?<=,)[1-9]\d*$)", tracefile.read_bytes())
+    for seed, path in enumerate(paths):
+        pick = random.Random(seed)
+        path.write_bytes(pieces[0] + b"".join(
+            b"%d%s" % (0 if pick.random() < 0.4 else pick.randint(1, 10**pick.randint(1, 4)), piece)
+            for piece in pieces[1:]))
+    os.sync()  # so that writing them back does not run beside the timings
 
 
 def count_lines(tracefile: Path) -> int:

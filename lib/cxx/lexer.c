@@ -411,8 +411,50 @@ static enum token_kind skip_token(struct lexer *lexer, uint8_t *symbol)
 	return TOKEN_PUNCTUATOR;
 }
 
+/* Most tokens are a plain word, or one of ( ) , ; { } [ ], after blanks and newlines. Returns false
+ * if the next is not, and has then passed only those. */
+static inline bool take_usual_token(struct lexer *lexer, struct token *token)
+{
+	const char *const end = lexer->end;
+	const char *start = lexer->at;
+
+	for (; start < end && (kind_of(*start) == 's' || *start == '\n'); start++) {
+		if (*start == '\n') {
+			lexer->line++;
+			lexer->line_has_code = lexer->in_directive = lexer->expects_header = false;
+		}
+	}
+	lexer->at = start;
+	if (start == end)
+		return false;
+
+	const char *at = start + 1;
+	uint8_t symbol = single_symbols[(unsigned char)*start];
+	const bool is_word = is_word_byte(*start) && !is_digit(*start);
+
+	if (is_word) {
+		while (at < end && is_word_byte(*at))
+			at++;
+		if (at < end && (*at == '"' || *at == '\'' || *at == '\\'))
+			return false;
+		symbol = (uint8_t)symbol_of_word((struct span){ start, (size_t)(at - start) });
+	} else if (*start != ',' && (symbol == SYMBOL_OTHER || symbol > SYMBOL_SEMICOLON)) {
+		return false;
+	}
+	lexer->at = at;
+	lexer->line_has_code = true;
+	lexer->expects_header = false;
+	*token = (struct token){
+		{ start, (size_t)(at - start) },         lexer->line, lexer->line,
+		is_word ? TOKEN_WORD : TOKEN_PUNCTUATOR, symbol,      lexer->in_directive
+	};
+	return true;
+}
+
 bool lexer_next(struct lexer *lexer, struct token *token)
 {
+	if (take_usual_token(lexer, token))
+		return true;
 	skip_space(lexer);
 	if (lexer->at == lexer->end)
 		return false;

@@ -244,8 +244,7 @@ void object_fold_functions(const struct object *object, const struct object_targ
 		if (i + AHEAD < object->notes->functions.count &&
 		    target->coverages[noted[AHEAD].file])
 			coverage_expect_function(target->coverages[noted[AHEAD].file],
-						 noted[AHEAD].name, noted[AHEAD].name_hash,
-						 noted[AHEAD].start_line);
+						 noted[AHEAD].name_hash, noted[AHEAD].start_line);
 		object_fold_function(object, i, target);
 	}
 }

@@ -35,6 +35,17 @@ static enum llvm_file kind_of_head(struct span head)
 	return llvm_foreign_format(head) ? LLVM_PROGRAM : LLVM_OTHER;
 }
 
+enum llvm_file llvm_kind_of(const char *name, struct span head)
+{
+	const enum llvm_file kind = kind_of_head(head);
+
+	if (kind != LLVM_OTHER)
+		return kind;
+	if (span_ends_with(span_of(name), SPAN(RAW_SUFFIX)))
+		return LLVM_RAW;
+	return span_ends_with(span_of(name), SPAN(INDEXED_SUFFIX)) ? LLVM_INDEXED : LLVM_OTHER;
+}
+
 enum llvm_file llvm_file_kind(int directory, const char *name)
 {
 	char head[LLVM_HEAD_SIZE];
@@ -52,14 +63,7 @@ enum llvm_file llvm_file_kind(int directory, const char *name)
 		}
 	}
 
-	const enum llvm_file kind =
-		kind_of_head((struct span){ head, size > 0 ? (size_t)size : 0 });
-
-	if (kind != LLVM_OTHER)
-		return kind;
-	if (span_ends_with(span_of(name), SPAN(RAW_SUFFIX)))
-		return LLVM_RAW;
-	return span_ends_with(span_of(name), SPAN(INDEXED_SUFFIX)) ? LLVM_INDEXED : LLVM_OTHER;
+	return llvm_kind_of(name, (struct span){ head, size > 0 ? (size_t)size : 0 });
 }
 
 const char *llvm_refused_variant(uint64_t version)

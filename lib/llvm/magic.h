@@ -24,8 +24,11 @@ enum llvm_file {
 	LLVM_INDEXED,
 };
 
-/* Looks at the file `name` in the open `directory` (or AT_FDCWD). If its bytes tell nothing, as
- * those of an empty profile, it goes by the suffix. */
+/* `head` is the first bytes of the file. If they tell nothing, as those of an empty profile, this
+ * goes by the suffix. */
+enum llvm_file llvm_kind_of(const char *name, struct span head);
+
+/* The same for the file `name` in the open `directory` (or AT_FDCWD). */
 enum llvm_file llvm_file_kind(int directory, const char *name);
 
 /* Returns "Mach-O" or "COFF" if a file of that format begins with `head`; otherwise NULL. */

@@ -1,7 +1,5 @@
 #include "llvm/survey.h"
 
-#include <fcntl.h>
-
 #include "llvm/indexed.h"
 #include "llvm/magic.h"
 #include "llvm/raw.h"
@@ -109,13 +107,19 @@ static bool survey(enum llvm_file kind, struct binary *file, struct buffer *seen
 void llvm_survey_file(const struct file_entry *entry, struct buffer *seen, struct buffer *window,
 		      problem_list *problems)
 {
-	const enum llvm_file kind = llvm_file_kind(AT_FDCWD, entry->path);
 	const size_t before = seen->size;
+	char head[LLVM_HEAD_SIZE];
 	struct binary file;
 	struct error error;
+	const bool is_open = binary_open(&file, entry->path, entry->identity.state, &error);
+	const size_t size = is_open ? smaller_of(file.size, sizeof(head)) : 0;
 
-	if (binary_open(&file, entry->path, entry->identity.state, &error) &&
-	    binary_close(&file, survey(kind, &file, seen, window, &error), &error)) {
+	if (is_open)
+		binary_read(&file, (struct file_part){ 0, size }, head);
+
+	const enum llvm_file kind = llvm_kind_of(entry->path, (struct span){ head, size });
+
+	if (is_open && binary_close(&file, survey(kind, &file, seen, window, &error), &error)) {
 		if (seen->size == before && kind == LLVM_RAW)
 			problems_add(problems, PROBLEM_RAW_PROFILE_EMPTY, entry->path, 0,
 				     "it has no bytes");

@@ -35,21 +35,21 @@ struct line_page *coverage_page(struct coverage *coverage, uint32_t first)
 	return page;
 }
 
+/* The hash stands for the name, whose text would be one more miss in the cache. It has 64 bits to
+ * tell apart the functions that start on one line. */
 static inline bool same_function(const void *item, const void *key)
 {
 	const struct function *const a = item;
 	const struct function *const b = key;
 
 	return a->name_hash == b->name_hash && a->start_line == b->start_line &&
-	       span_equal(a->name, b->name);
+	       a->name.size == b->name.size;
 }
 
-void coverage_expect_function(const struct coverage *coverage, struct span name, uint64_t name_hash,
+void coverage_expect_function(const struct coverage *coverage, uint64_t name_hash,
 			      uint32_t start_line)
 {
 	table_prefetch(&coverage->functions.table, hash_combine(name_hash, start_line));
-	for (size_t i = 0; i < smaller_of(name.size, 512); i += 64)
-		__builtin_prefetch(name.data + i);
 }
 
 struct function *coverage_add_function(struct coverage *coverage, const struct function *function)

@@ -101,7 +101,7 @@ static inline void coverage_add_line(struct coverage *coverage, uint32_t line, u
 struct function *coverage_add_function(struct coverage *coverage, const struct function *function);
 
 /* Prefetches the memory that adding this function will touch. */
-void coverage_expect_function(const struct coverage *coverage, struct span name, uint64_t name_hash,
+void coverage_expect_function(const struct coverage *coverage, uint64_t name_hash,
 			      uint32_t start_line);
 
 /* Branches add up by position. The smallest list of labels wins. */

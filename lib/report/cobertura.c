@@ -1,9 +1,6 @@
 /* Cobertura's XML (coverage-04.dtd). It has no place for MC/DC, or for branches on a line that has
  * no count. */
-#include <inttypes.h>
-
 #include "base/escape.h"
-#include "base/hash.h"
 #include "base/path.h"
 #include "report/report.h"
 
@@ -14,15 +11,22 @@ struct package {
 	extent_list classes;
 };
 
-static double fraction(struct ratio ratio)
+static void add_fraction(struct span lead, struct ratio ratio, struct buffer *out)
 {
-	return ratio.found ? (double)ratio.hit / (double)ratio.found : 0;
+	buffer_add(out, lead);
+
+	/* Most are one of these two, and printf() is slow. */
+	if (ratio.hit == 0 || ratio.hit == ratio.found)
+		buffer_add(out, ratio.hit == 0 ? SPAN("0.000000") : SPAN("1.000000"));
+	else
+		buffer_printf(out, "%.6f", (double)ratio.hit / (double)ratio.found);
 }
 
 static void add_rates(const struct totals *totals, struct buffer *out)
 {
-	buffer_printf(out, " line-rate=\"%.6f\" branch-rate=\"%.6f\" complexity=\"0\"",
-		      fraction(totals->lines), fraction(totals->branches));
+	add_fraction(SPAN(" line-rate=\""), totals->lines, out);
+	add_fraction(SPAN("\" branch-rate=\""), totals->branches, out);
+	buffer_add(out, SPAN("\" complexity=\"0\""));
 }
 
 /* The time is left at 0, so that the same data gives the same bytes. */
@@ -62,13 +66,17 @@ static void add_lines(const struct source *source, size_t from, size_t to, bool 
 		const uint64_t taken = has_run ? branches.hit : 0;
 
 		begin_line(source->lines[i].number, has_run ? source->lines[i].count : 0, out);
-		if (branches.found > 0)
-			buffer_printf(out,
-				      " branch=\"true\" condition-coverage=\"%" PRIu64
-				      "%% (%" PRIu64 "/%" PRIu64 ")\"/>\n",
-				      taken * 100 / branches.found, taken, branches.found);
-		else
+		if (branches.found == 0) {
 			buffer_add(out, SPAN(" branch=\"false\"/>\n"));
+			continue;
+		}
+		buffer_add(out, SPAN(" branch=\"true\" condition-coverage=\""));
+		buffer_add_decimal(out, taken * 100 / branches.found);
+		buffer_add(out, SPAN("% ("));
+		buffer_add_decimal(out, taken);
+		buffer_add_char(out, '/');
+		buffer_add_decimal(out, branches.found);
+		buffer_add(out, SPAN(")\"/>\n"));
 	}
 	buffer_add(out, SPAN("</lines>"));
 }
@@ -99,16 +107,31 @@ static void add_methods(const struct source *source, size_t first, size_t end, s
 	const size_t to = source_find_line(source, source_end_of_body(source, first, end));
 	const struct totals body = totals_of_lines(source, from, to);
 
+	/* Where the text after the name is, for one that never ran and for one that did. A template
+	 * may have thousands of instances. */
+	struct {
+		size_t start;
+		size_t size;
+	} written[2] = { 0 };
+
 	for (size_t i = first; i < end; i++) {
 		const bool has_run = source->functions[i].count > 0;
+		const size_t size = written[has_run].size;
 
 		buffer_add(out, SPAN("<method name=\""));
 		escape_for_xml(source->functions[i].name, out);
+		if (size > 0) {
+			buffer_reserve(out, size);
+			buffer_add(out, (struct span){ out->data + written[has_run].start, size });
+			continue;
+		}
+		written[has_run].start = out->size;
 		buffer_add(out, SPAN("\" signature=\"\""));
 		add_rates(has_run ? &body : &(struct totals){ 0 }, out);
 		buffer_add_char(out, '>');
 		add_lines(source, from, to, has_run, out);
 		buffer_add(out, SPAN("</method>\n"));
+		written[has_run].size = out->size - written[has_run].start;
 	}
 }
 

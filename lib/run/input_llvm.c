@@ -48,9 +48,12 @@ static bool is_program(int directory, const char *name, const struct file_entry 
 
 static bool is_program_or_profile(int directory, const char *name, const struct file_entry *entry)
 {
+	(void)entry;
+	if (span_ends_with(span_of(name), SPAN(RAW_SUFFIX)))
+		return true;
+
 	const enum llvm_file kind = llvm_file_kind(directory, name);
 
-	(void)entry;
 	return kind != LLVM_OTHER && kind != LLVM_OBJECT;
 }
 

@@ -81,16 +81,15 @@ expect_status 0 covfold summary unrun
 expect_message 'nothing has run; run the tests first'
 rm -r unrun
 
-# A manual is no tracefile. A real one goes before the build, unless --project is given.
-printf 'This is app.info, produced by makeinfo.\n' >build/app.info
-expect_status 0 covfold summary build
-expect_output '5 of 7 lines'
+# A tracefile that is kept in a build directory does not take the build's place.
 cp idle.info build
 expect_status 0 covfold summary --strict build
-expect_output '1 of 1 line'
-expect_message 'note: build was read for its tracefiles; --project would'
-expect_status 0 covfold summary --project build
 expect_output '5 of 7 lines'
+
+# Only merge looks for tracefiles there. A manual is none.
+printf 'This is app.info, produced by makeinfo.\n' >build/app.info
+expect_status 0 covfold merge build
+expect_message '1 of 1 line'
 
 # A config file's keys for builds leave tracefiles alone.
 printf 'no-external: true\nsource-level: true\n' >.covfold.yaml

@@ -35,8 +35,8 @@ expect_status 0 python3 -B "$scripts/reports.py" --covfold "$COVFOLD" --runs 1 .
 expect_status 1 python3 -B "$scripts/reports.py" --covfold "$COVFOLD" --runs 1 --genhtml true .
 expect_message 'genhtml does not hold a report'
 
-expect_status 0 python3 -B "$scripts/ratios.py" --covfold "$COVFOLD" --earlier "$COVFOLD" --runs 1 .
-[ "$(grep -Ec '(show --project|the same bytes).* [0-9.]+ +\|$' stdout)" = 3 ]
+expect_status 0 python3 -B "$scripts/wide.py" --covfold "$COVFOLD" --earlier "$COVFOLD" --runs 1 .
+[ "$(grep -Ec ' [0-9.]+ s +\| [0-9.]+ +\| (same)? +\|$' stdout)" = 34 ]
 
 printf '#!/bin/sh\nexec "%s" lcov "$@"\n' "$COVFOLD" >peer
 expect_status 0 python3 -B "$scripts/peers.py" --covfold "$COVFOLD" --runs 1 --lcov ./peer \

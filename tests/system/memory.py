@@ -124,14 +124,15 @@ class Memory(Case):
     def test_so_is_a_source_that_only_all_its_tests_make_large(self):
         one = tracefile.of_lines({"/shared.h": dict.fromkeys(range(1, 40 * 1500, 40), 1)})
         expected = "".join(one.replace("TN:", f"TN:t{n:03}") for n in range(100))
-        (self.here / "tests.info").write_text(expected)
+        (self.here / "tests.info").write_bytes(gzip.compress(expected.encode(), 1))
         budget = self.needed("/shared.h", "merge", "-j1", "tests.info")
         self.check(budget, "merge", "-j8", "tests.info", expected=expected)
 
     def test_temporary_files_in_memory_count(self):
         if subprocess.getoutput("stat -fc%T /dev/shm") != "tmpfs":
             self.skipTest("/dev/shm is not a tmpfs")
-        (self.here / "in.info").write_text(self.sparse_objects(100))  # 6 MB, and more as spills
+        # 6 MB, and more as spills
+        (self.here / "in.info").write_bytes(gzip.compress(self.sparse_objects(100).encode(), 1))
         command = ["merge", "-j1", "--tempdir=/dev/shm", "-oout.info", "in.info"]
         self.assertRegex(self.covfold(*command, "--memory=20", status=4),
                          "/dev/shm is held in memory, .* 10 MB; name a directory on a disk")
