@@ -64,7 +64,7 @@ def measure_merge(tree: Path, options: argparse.Namespace, scratch: Path) -> lis
                    check=True)
     write_variants(inputs[0], inputs)
 
-def merger(name: str, words: list[str], count: int) -> Command:
+    def merger(name: str, words: list[str], count: int) -> Command:
         return Command([*words, "-o", str(scratch / name), *map(str, inputs[:count])],
                        output=scratch / name)
 

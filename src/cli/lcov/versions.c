@@ -66,8 +66,16 @@ static bool ask_genhtml(const char *path, enum dialect *dialect, struct buffer *
 {
 	struct buffer output = { 0 };
 	struct version version;
+	struct error unused;
 
-	subprocess_run((const char *const[]){ path, "--version", NULL }, &output);
+	/* An installed genhtml 1.x has its version in its text. Perl takes longer to start than a
+	 * small capture does to finish. */
+	if (!file_read(path, &output, &unused) ||
+	    !span_starts_with(buffer_span(&output), SPAN("#!")) ||
+	    !strstr(buffer_string(&output), VERSION_LEAD "1.")) {
+		output.size = 0;
+		subprocess_run((const char *const[]){ path, "--version", NULL }, &output);
+	}
 
 	const char *const lead = strstr(buffer_string(&output), VERSION_LEAD);
 	const bool is_real = !lead || !strstr(lead, "-" PACKAGE_NAME);
