@@ -282,5 +282,8 @@ enum status invocation_report(struct invocation *invocation)
 	print_audit(invocation);
 	if (invocation->has_written)
 		print_results(invocation);
-	return status == STATUS_OK && misses_a_limit(run) ? STATUS_GATE : status;
+	if (status != STATUS_OK || !misses_a_limit(run))
+		return status;
+	return run->plan->judges && run->results.verdict.is_refused ? STATUS_BAD_INPUT
+								    : STATUS_GATE;
 }

@@ -2,14 +2,8 @@
 
 #include "base/file.h"
 #include "filter/regions.h"
+#include "model/stamp.h"
 #include "profile/trace.h"
-
-/* The filters that the user can ask for, and whose result depends on the text. */
-#define TEXT_FILTERS                                                                           \
-	(FILTER_BIT(FILTER_BLANK) | FILTER_BIT(FILTER_BRACE) | FILTER_BIT(FILTER_BRANCH) |     \
-	 FILTER_BIT(FILTER_BRANCH_REGION) | FILTER_BIT(FILTER_DIRECTIVE) |                     \
-	 FILTER_BIT(FILTER_INITIALIZER) | FILTER_BIT(FILTER_LINE) | FILTER_BIT(FILTER_RANGE) | \
-	 FILTER_BIT(FILTER_REGION) | FILTER_BIT(FILTER_TRIVIAL))
 
 /* What is set aside before the filters run, for the comparison after them. */
 struct sides {
@@ -51,22 +45,23 @@ static void begin(struct analysis *analysis, const struct analyser *analyser, st
 		analysis->file.location = local;
 }
 
-static void judge_fit(struct analysis *analysis, const struct source *source, bool is_from_compiler)
+static void set_fit(struct analysis *analysis, struct fit fit)
 {
-	struct fit *const fit = &analysis->workings->fit;
-
-	*fit = fit_judge(source, &analysis->file, is_from_compiler);
+	analysis->workings->fit = fit;
 	analysis->workings->knows_fit = true;
-	if (fit_is_refuted(fit))
+	if (fit_is_refuted(&fit))
 		problems_add(analysis->problems, PROBLEM_EDITED,
-			     source_file_location(&analysis->file), fit->line, "%s",
-			     fit_cause(fit, analysis->arena));
+			     source_file_location(&analysis->file), fit.line, "%s",
+			     fit_cause(&fit, analysis->arena));
 }
 
 const struct fit *analysis_fit(struct analysis *analysis)
 {
 	if (!analysis->workings->knows_fit)
-		judge_fit(analysis, &analysis->sum, false);
+		set_fit(analysis, analysis->stamp.size > 0
+					  ? fit_of_stamp(analysis->stamp, &analysis->file)
+					  : fit_of_records(&analysis->sum, &analysis->file,
+							   RECORDS_OF_TRACEFILE));
 	return &analysis->workings->fit;
 }
 
@@ -78,7 +73,7 @@ struct source_text *analysis_text(struct analysis *analysis)
 		problems_add(analysis->problems, PROBLEM_NO_SOURCE,
 			     source_file_location(&analysis->file), 0, "%s",
 			     analysis->file.failure);
-	return text;
+	return text && !analysis_is_stale(analysis) ? text : NULL;
 }
 
 struct family_list analysis_families(const struct analysis *analysis, size_t first, size_t end)
@@ -133,6 +128,7 @@ struct source_file old_file_of(const struct source_file *file, struct span text)
 				     file->rules,
 				     file->arena,
 				     .was_read = true,
+				     .is_withheld = !text.data,
 				     .failure = text.data ? NULL : "its old text is not known",
 				     .text = { .bytes = text, .arena = file->arena } };
 }
@@ -143,34 +139,38 @@ static struct line_map one_edit(struct edit edit, struct arena *arena)
 				  1 };
 }
 
-/* Sets the line map. *old_text gets the text before the diff if that is wanted and can be known. */
-static bool map_lines(struct analysis *analysis, bool wants_old_text, struct span *old_text,
-		      struct error *error)
+bool map_lines(struct analysis *analysis, const struct changes *changes,
+	       const struct changed_file *changed, bool wants_old_text, struct line_map *map,
+	       struct span *old_text, struct error *error)
 {
-	struct workings *const workings = analysis->workings;
-	const struct diff *const diff = &workings->analyser->changes->diff;
-	const struct diff_file *const file = workings->changed->file;
+	const struct diff *const diff = &changes->diff;
+	const struct diff_file *const file = changed->file;
 	struct arena *const arena = analysis->arena;
 	struct source_text *const now = file->is_deleted
 						? &(struct source_text){ SPAN(""), .arena = arena }
 						: source_file_text(&analysis->file);
+	bool is_applied = true;
 
-	if (!diff_line_map(diff, file, arena, &workings->map, error))
+	if (!diff_line_map(diff, file, arena, map, error) ||
+	    (now && changes->base.size == 0 &&
+	     !diff_check_applied(diff, file, now->bytes, arena, &is_applied, error)))
 		return false;
-	if (file->is_deleted &&
-	    workings->map.count == 0) { /* git diff -D shows none of its lines */
-		workings->map = one_edit((struct edit){ 1, INT32_MAX, 1, 0 }, arena);
+	if (!is_applied)
+		problems_add(analysis->problems, PROBLEM_NOT_APPLIED, file->path.data, 0,
+			     "the diff is not applied: its lines are not where it says");
+	if (file->is_deleted && map->count == 0) { /* git diff -D shows none of its lines */
+		*map = one_edit((struct edit){ 1, INT32_MAX, 1, 0 }, arena);
 		return true;
 	}
 	if (now && file->is_copy)
-		workings->map = one_edit((struct edit){ 1, file->old_path.size ? INT32_MAX : 0, 1,
-							text_line_count(now) },
-					 arena);
+		*map = one_edit((struct edit){ 1, file->old_path.size ? INT32_MAX : 0, 1,
+					       text_line_count(now) },
+				arena);
 	if (!now || file->is_copy || (!wants_old_text && !has_lone_return(now->bytes)))
 		return true;
 	if (!diff_old_text(diff, file, now->bytes, arena, old_text, error))
 		return false;
-	line_map_count_returns(workings->map, *old_text, now->bytes);
+	line_map_count_returns(*map, *old_text, now->bytes);
 	return true;
 }
 
@@ -188,9 +188,7 @@ static void find_lines_only_in(const struct source *source, const struct source 
 	}
 }
 
-/* Runs the filters on data that is not the source's own. What they complain of is ignored. */
-static void filter_quietly(struct analysis *analysis, struct source_group *group,
-			   struct source_file *file)
+void filter_quietly(struct analysis *analysis, struct source_group *group, struct source_file *file)
 {
 	struct finisher finisher = *analysis->workings->analyser->finisher;
 	struct filters filters = *finisher.filters;
@@ -205,59 +203,10 @@ static void filter_quietly(struct analysis *analysis, struct source_group *group
 	problems_free(&ignored);
 }
 
-/* With no diff, the text is taken for the baseline's too, unless the baseline's lines deny that.
- * The filters that read it can then not be applied, which is refused if it could matter. */
-static bool text_suits_baseline(const struct analysis *analysis, const struct sides *sides)
-{
-	const struct analyser *const analyser = analysis->workings->analyser;
-	const struct filters *const filters = analyser->finisher->filters;
-
-	if (analyser->changes->has_diff || sides->unfiltered.line_count == 0)
-		return true;
-
-	const struct source before = group_sum(&sides->before);
-	const struct totals totals = source_totals(&analysis->sum);
-	line_set strangers = { 0 };
-
-	find_lines_only_in(&before, &sides->unfiltered, &strangers);
-
-	const bool suits = strangers.count == 0;
-
-	vector_free(&strangers);
-	if (!suits &&
-	    (filters->options->kinds & TEXT_FILTERS || filters_have(filters, FILTER_OMIT_LINES)) &&
-	    memcmp(&totals, &sides->unfiltered_totals, sizeof(totals)) != 0)
-		problems_add(
-			analysis->problems, PROBLEM_DIFF, analysis->path.data, 0,
-			"it has changed since the baseline, so the filters that read its text cannot be "
-			"applied to both sides; give --since or --diff");
-	return suits;
-}
-
-/* Returns the sum of the baseline, after the filters. */
-static struct source filter_baseline(struct analysis *analysis, struct sides *sides,
-				     struct span old_text)
-{
-	struct source_group *const before = &sides->before;
-	struct source_file old_file = old_file_of(&analysis->file, old_text);
-
-	if (before->count > 0)
-		filter_quietly(analysis, before,
-			       !analysis->changed_file && text_suits_baseline(analysis, sides)
-				       ? &analysis->file
-				       : &old_file);
-	if (before->count == 0)
-		return (struct source){ 0 };
-
-	const struct source sum = group_sum(before);
-
-	analysis->changes->summary.counts.before = group_totals(before, &sum);
-	return sum;
-}
-
 static void account(struct analysis *analysis, struct sides *sides)
 {
 	struct source_group *const aliases = &sides->aliases;
+	struct change_summary *const summary = &analysis->changes->summary;
 	struct source with_aliases = analysis->sum;
 	line_set filtered = { 0 };
 
@@ -267,25 +216,86 @@ static void account(struct analysis *analysis, struct sides *sides)
 		with_aliases = group_sum(aliases);
 	}
 	find_lines_only_in(&sides->unfiltered, &analysis->sum, &filtered);
-	account_for_added_lines(analysis, &with_aliases, &filtered);
+	account_for_added_lines(
+		analysis, analysis->totals.stale_sources ? &(struct source){ 0 } : &with_aliases,
+		&filtered);
+	if (analysis->totals.stale_sources) /* which is said of the source as a whole */
+		summary->counts.stale_lines = summary->lists[ADDED_STALE].count = 0;
 	vector_free(&filtered);
 }
 
 static bool compare(struct analysis *analysis, struct sides *sides, struct error *error)
 {
-	const struct workings *const workings = analysis->workings;
-	struct span old_text = { 0 };
+	struct workings *const workings = analysis->workings;
+	const struct changes *const changes = workings->analyser->changes;
 
-	if (workings->changed && !map_lines(analysis, sides->before.count > 0, &old_text, error))
+	if (workings->changed &&
+	    !map_lines(analysis, changes, workings->changed, sides->before.count > 0,
+		       &workings->map, &workings->old_text, error))
 		return false;
-
-	const struct source before = filter_baseline(analysis, sides, old_text);
-
+	if (workings->changed && workings->changed->has_data && analysis->totals.sources > 0)
+		analysis->totals.stale_sources =
+			analysis->changes->summary.counts.stale_changed_sources =
+				analysis_is_stale(analysis);
 	if (workings->changed && workings->changed->has_data)
 		account(analysis, sides);
-	if (workings->analyser->changes->has_baseline)
-		compare_with_baseline(analysis, &before);
-	return true;
+	return !changes->has_baseline ||
+	       hold_against_baseline(analysis, &sides->before,
+				     sides->unfiltered.line_count > 0 ? &sides->unfiltered_totals
+								      : &analysis->totals,
+				     error);
+}
+
+static struct fit fit_of_build(struct analysis *analysis, const struct source_group *group,
+			       uint32_t origins)
+{
+	const struct tree_facts *const tree = &analysis->workings->analyser->tree;
+
+	if (origins & ORIGIN_OUTDATED && tree->times_tell)
+		return (struct fit){ .answer = FIT_NEWER };
+
+	/* A module's time is that of linking, which says little of when its parts were compiled. */
+	if (!origins && !tree->was_copied && !group->from_regions)
+		return (struct fit){ .answer = FIT_YES };
+
+	const struct source sum = group_sum(group);
+
+	return fit_of_records(&sum, &analysis->file,
+			      origins || tree->was_copied ? RECORDS_OF_BUILD : RECORDS_AT_A_GLANCE);
+}
+
+/* Sets the stamp, and judges the text if the filters or the rules depend on that. Returns whether
+ * it is stale for certain. A plain capture only warns, where that costs no reading. */
+static bool check_text(struct analysis *analysis, const struct source_group *group,
+		       uint32_t origins)
+{
+	const struct analyser *const analyser = analysis->workings->analyser;
+	const struct finisher *const finisher = analyser->finisher;
+	const struct claims stamps = group_stamp(group);
+	const bool reads_text = finisher_reads_text(finisher, group, analysis->file.language);
+
+	if (stamp_is_stale(stamps.greatest.text))
+		analysis->stamp = stamps.greatest.text;
+	else if (span_equal(stamp_digest(stamps.least.text), stamp_digest(stamps.greatest.text)))
+		analysis->stamp = stamps.least.text;
+	if (analyser->changes->is_upcoming)
+		return false;
+	if (analyser->checks_builds && (finisher->is_capture || origins & ORIGIN_OUTDATED)) {
+		const struct source_text *const text = source_file_text(&analysis->file);
+
+		set_fit(analysis, fit_of_build(analysis, group, origins));
+		if (text)
+			analysis->stamp =
+				stamp_make(analysis_is_stale(analysis) ? NULL : &text->bytes,
+					   analyser->commit, analysis->arena);
+		return analysis_is_stale(analysis);
+	}
+	if (finisher->is_capture && reads_text &&
+	    analysis->file.language.filtering == FILTERED_AS_C)
+		set_fit(analysis,
+			fit_of_records(group->sources, &analysis->file, RECORDS_AT_A_GLANCE));
+	return analysis->stamp.size > 0 && (analyser->has_rules || reads_text) &&
+	       analysis_is_stale(analysis);
 }
 
 bool analyse(struct analysis *analysis, const struct analyser *analyser, struct source_group *group,
@@ -299,36 +309,39 @@ bool analyse(struct analysis *analysis, const struct analyser *analyser, struct 
 	analysis->tests = group;
 	analysis->problems = problems;
 	trace_begin_named(STEP_FILTER, path);
+
+	const uint32_t origins = settle_origins(analysis, group);
+
 	regions_resolve(group, finisher->fragment, analyser->is_sparse, problems);
 	if (analysis->changes)
 		set_aside(&sides, analysis->workings, group);
 
-	/* A build is checked wherever that costs no reading. */
-	if (group->count > 0 && finisher->is_capture &&
-	    analysis->file.language.filtering == FILTERED_AS_C &&
-	    finisher_reads_text(finisher, group, analysis->file.language))
-		judge_fit(analysis, group->sources, true);
+	/* The filters must not go by another text than the one that was compiled. */
+	const bool is_stale = group->count > 0 && check_text(analysis, group, origins);
+	struct source_file withheld = old_file_of(&analysis->file, (struct span){ 0 });
+
 	if (group->count > 0)
-		finish_group(finisher, group, &analysis->file, problems);
+		finish_group(finisher, group, is_stale ? &withheld : &analysis->file, problems);
 	trace_end();
 	if (group->count > 0) {
 		analysis->sum = group_sum(group);
 		if (analysis->sum.region_count > 0)
 			analysis->sum = regions_preview(&analysis->sum, group->arena);
 		analysis->totals = group_totals(group, &analysis->sum);
+		analysis->totals.stale_sources = is_stale;
 	}
 	return !analysis->changes || compare(analysis, &sides, error);
 }
 
 bool analyse_without_data(struct analysis *analysis, const struct analyser *analyser,
 			  const struct changed_file *changed, struct arena *arena, bool *needs_data,
-			  struct error *error)
+			  problem_list *problems, struct error *error)
 {
-	struct span old_text;
-
 	begin(analysis, analyser, changes_local_path(analyser->changes, changed, arena), changed,
 	      arena);
-	if (!map_lines(analysis, false, &old_text, error))
+	analysis->problems = problems;
+	if (!map_lines(analysis, analyser->changes, changed, false, &analysis->workings->map,
+		       &analysis->workings->old_text, error))
 		return false;
 
 	const struct line_map *const map = &analysis->workings->map;

@@ -3,9 +3,17 @@
 #define COVFOLD_ANALYSIS_ANALYSER_H
 
 #include "analysis/analysis.h"
+#include "analysis/drift.h"
 #include "diff/changes.h"
 #include "filter/exclusions.h"
 #include "filter/finish.h"
+
+/* What the time stamps showed of the tree as a whole. */
+struct tree_facts {
+	bool was_copied;  /* the build's times are not its own */
+	bool times_tell;  /* a source that is newer than its object was edited */
+	bool has_sources; /* so one that is missing was deleted */
+};
 
 /* What all sources are analysed with. */
 struct analyser {
@@ -13,6 +21,12 @@ struct analyser {
 	const struct changes *changes; /* it also has the path rules and the languages */
 	struct buffer *text;           /* memory that is kept from one source to the next */
 	bool is_sparse;                /* as in struct tracefile_style */
+	bool checks_builds; /* under --project: the data of builds has origins, and gets stamps */
+	bool has_rules;     /* so every stale source must be known */
+	bool refuses_both_kinds; /* of a build's data, for one unit */
+	struct tree_facts tree;
+	struct span commit; /* for the stamps; may be empty */
+	const struct drift *drift;
 };
 
 /* Runs the filters on the group, which it edits, and holds the result against the diff and the
@@ -24,7 +38,7 @@ bool analyse(struct analysis *analysis, const struct analyser *analyser, struct 
  * any build would have records of, or text that cannot be read or understood. */
 bool analyse_without_data(struct analysis *analysis, const struct analyser *analyser,
 			  const struct changed_file *changed, struct arena *arena, bool *needs_data,
-			  struct error *error);
+			  problem_list *problems, struct error *error);
 
 void analysis_free(struct analysis *analysis);
 
@@ -33,7 +47,9 @@ void analysis_free(struct analysis *analysis);
 struct workings {
 	const struct analyser *analyser;
 	const struct changed_file *changed; /* may be NULL */
-	struct line_map map; /* of its edits, with lines counted as the compiler does */
+	struct line_map map;  /* of its edits, with lines counted as the compiler does */
+	struct span old_text; /* before the diff; its data is NULL unless that was needed and is
+				 known */
 	struct exclusions exclusions;
 	struct source_changes changes;
 	struct fit fit;
@@ -48,7 +64,27 @@ struct source_file old_file_of(const struct source_file *file, struct span text)
 bool account_for_added_lines(struct analysis *analysis, const struct source *sum,
 			     const line_set *filtered);
 
-/* Sorts the records of both sides into categories. */
-void compare_with_baseline(struct analysis *analysis, const struct source *before);
+/* Drops the leftovers from a build's data, and adds up what is left. Returns its enum origin. */
+uint32_t settle_origins(struct analysis *analysis, struct source_group *group);
+
+/* The edits of a file of `changes`, with lines counted as the compiler does. *old_text gets the
+ * text before them, if that is wanted and can be known. */
+bool map_lines(struct analysis *analysis, const struct changes *changes,
+	       const struct changed_file *changed, bool wants_old_text, struct line_map *map,
+	       struct span *old_text, struct error *error);
+
+/* Runs the filters on data that is not the source's own. What they complain of is ignored. */
+void filter_quietly(struct analysis *analysis, struct source_group *group,
+		    struct source_file *file);
+
+/* Maps and filters the baseline's data, and compares the source with it. `unfiltered` is the source
+ * before its own filters. */
+bool hold_against_baseline(struct analysis *analysis, struct source_group *before,
+			   const struct totals *unfiltered, struct error *error);
+
+/* Sorts the records of both sides into categories. `map` leads from the baseline's text to the
+ * current one. */
+void compare_with_baseline(struct analysis *analysis, const struct source *before,
+			   struct line_map map);
 
 #endif

@@ -30,6 +30,7 @@ struct analysis {
 	struct span path;      /* it ends in NUL; see path/names.h */
 	struct span name;      /* in the repository; only with a diff or a baseline */
 	uint32_t changed_file; /* its number among the diff's files, from 1; or 0 */
+	struct span stamp;     /* of the text that the data was made from; may be empty */
 	struct totals totals;
 	struct source sum;                /* over all tests, after the filters */
 	const struct source_group *tests; /* a source for each test name */
@@ -40,12 +41,17 @@ struct analysis {
 	struct workings *workings;
 };
 
-/* The text, for a report that shows it. If it cannot be read, this adds a problem and returns NULL.
- */
+/* The text, for a report that shows it. If it cannot be read, or is stale, this adds a problem and
+ * returns NULL. */
 struct source_text *analysis_text(struct analysis *analysis);
 
 /* Whether the text fits the data. If it does not, this adds a problem. */
 const struct fit *analysis_fit(struct analysis *analysis);
+
+static inline bool analysis_is_stale(struct analysis *analysis)
+{
+	return fit_is_refuted(analysis_fit(analysis));
+}
 
 /* The families of the functions from the index `first` up to `end`, which start on one line. */
 struct family_list analysis_families(const struct analysis *analysis, size_t first, size_t end);

@@ -14,7 +14,7 @@ bool differs_from_baseline(const struct change_counts *counts)
 			if (category != CATEGORY_CBC && category != CATEGORY_UBC &&
 			    counts->categories[kind][category] > 0)
 				return true;
-	return false;
+	return counts->undecided[KIND_LINES] > 0;
 }
 
 void change_counts_add(struct change_counts *sum, const struct change_counts *more)
@@ -23,6 +23,10 @@ void change_counts_add(struct change_counts *sum, const struct change_counts *mo
 	for (enum account account = 0; account < ACCOUNTS; account++)
 		sum->accounts[account] += more->accounts[account];
 	sum->stale_lines += more->stale_lines;
+	sum->stale_changed_sources += more->stale_changed_sources;
+	sum->unmapped_sources += more->unmapped_sources;
+	for (size_t kind = 0; kind < COMPARED_KINDS; kind++)
+		sum->undecided[kind] += more->undecided[kind];
 	sum->added_branches.hit += more->added_branches.hit;
 	sum->added_branches.found += more->added_branches.found;
 	for (size_t kind = 0; kind < COMPARED_KINDS; kind++)

@@ -45,6 +45,10 @@ struct change_counts {
 	struct totals before; /* in the baseline */
 	uint64_t accounts[ACCOUNTS];
 	uint64_t stale_lines;
+	uint64_t stale_changed_sources;
+	uint64_t unmapped_sources; /* that ran in the baseline, and cannot be compared with it */
+	uint64_t
+		undecided[COMPARED_KINDS]; /* losses that may be the target branch's; see drift.h */
 	struct ratio added_branches;
 	uint64_t categories[COMPARED_KINDS][CATEGORIES];
 };
@@ -61,7 +65,8 @@ enum change_list {
 	LOST_COVERAGE,
 	ADDED_LISTS = LOST_COVERAGE,
 	GAINED_COVERAGE = LOST_COVERAGE + COMPARED_KINDS,
-	CHANGE_LISTS = GAINED_COVERAGE + COMPARED_KINDS
+	UNDECIDED_LOSS = GAINED_COVERAGE + COMPARED_KINDS, /* only lines */
+	CHANGE_LISTS
 };
 
 /* Zero it to begin. */

@@ -1,10 +1,13 @@
 /* Sorts each line, function and branch into its category against the baseline, as genhtml does. */
 #include "analysis/analyser.h"
+#include "cxx/outline.h"
 
 /* What a record was in the baseline. */
 enum past { PAST_ADDED, PAST_NO_RECORD, PAST_MISSED, PAST_HIT };
 
 struct comparison {
+	struct analysis *analysis;
+	bool has_drift; /* the baseline is not from the start of the diff */
 	struct source_changes *changes;
 	struct line_map map;
 	const struct source *now;
@@ -29,6 +32,58 @@ static enum category category_of(enum past past, uint64_t count)
 	return categories[past][count > 0];
 }
 
+static enum owner owner_of(const struct comparison *comparison, uint32_t line)
+{
+	struct analysis *const analysis = comparison->analysis;
+	struct source_text *const text =
+		analysis->file.language.may_be_c ? source_file_text(&analysis->file) : NULL;
+	const struct outline *const outline = text ? text_outline(text) : NULL;
+
+	return drift_owner(analysis->workings->analyser->drift,
+			   outline && line <= outline->line_count
+				   ? outline->functions[outline->lines[line].function].name
+				   : SPAN(""));
+}
+
+/* Adds a line to the last range, if no record lies between them. */
+static void extend_over_gaps(line_set *set, const struct source *source, uint32_t line)
+{
+	const uint32_t last = set->count > 0 ? set->items[set->count - 1].last : 0;
+	const bool follows = last > 0 && source_find_line(source, (uint64_t)last + 1) ==
+						 source_find_line(source, line);
+
+	line_set_add(set, follows ? last : line, line);
+}
+
+/* Takes what the target branch did as if the baseline had it already, in its totals too. */
+static enum past without_drift(const struct comparison *comparison, enum kind kind, enum past past,
+			       uint32_t line, uint64_t count)
+{
+	struct change_summary *const summary = &comparison->changes->summary;
+	struct ratio *const before = totals_at(&summary->counts.before, kind);
+	const enum past now = past_of(count);
+
+	if (!comparison->has_drift || past == now)
+		return past;
+
+	const enum owner owner = past != PAST_ADDED ? owner_of(comparison, line)
+				 : line_map_old_line(comparison->analysis->workings->map, line)
+					 ? OWNER_TARGET
+					 : OWNER_REQUEST;
+
+	if (owner == OWNER_TARGET) {
+		before->found += past < PAST_MISSED;
+		before->hit = before->hit + (now == PAST_HIT) - (past == PAST_HIT);
+	} else if (owner == OWNER_UNKNOWN && past == PAST_HIT) {
+		summary->counts.undecided[kind]++;
+		if (kind == KIND_LINES)
+			extend_over_gaps(&summary->lists[UNDECIDED_LOSS], comparison->now, line);
+	} else {
+		return past;
+	}
+	return now;
+}
+
 /* Counts a record that is in the source now. Its range in a list begins at `since`. */
 static uint8_t count_present(const struct comparison *comparison, enum kind kind,
 			     enum category category, uint32_t since, uint32_t line)
@@ -44,18 +99,30 @@ static uint8_t count_present(const struct comparison *comparison, enum kind kind
 	return (uint8_t)category;
 }
 
-static void count_gone(const struct comparison *comparison, enum kind kind, bool is_removed,
-		       uint64_t count)
-{
-	static const enum category categories[2][2] = { { CATEGORY_EUB, CATEGORY_ECB },
-							{ CATEGORY_DUB, CATEGORY_DCB } };
-
-	comparison->changes->summary.counts.categories[kind][categories[is_removed][count > 0]]++;
-}
-
 static bool is_removed(const struct comparison *comparison, uint32_t old_line)
 {
 	return old_line > 0 && line_map_new_line(comparison->map, old_line) == 0;
+}
+
+/* Counts a record that only the baseline has. `is_replaced` makes it count as removed. */
+static void count_gone(const struct comparison *comparison, enum kind kind, uint32_t old_line,
+		       bool is_replaced, uint64_t count)
+{
+	static const enum category categories[2][2] = { { CATEGORY_EUB, CATEGORY_ECB },
+							{ CATEGORY_DUB, CATEGORY_DCB } };
+	struct change_counts *const counts = &comparison->changes->summary.counts;
+	const bool is_gone = is_removed(comparison, old_line);
+
+	if (comparison->has_drift &&
+	    (is_gone ? !line_map_shares_removal(comparison->map, old_line,
+						comparison->analysis->workings->map)
+		     : owner_of(comparison, line_map_new_line(comparison->map, old_line)) ==
+			       OWNER_TARGET)) {
+		totals_at(&counts->before, kind)->found--;
+		totals_at(&counts->before, kind)->hit -= count > 0;
+	} else {
+		counts->categories[kind][categories[is_gone || is_replaced][count > 0]]++;
+	}
 }
 
 /* Sets *old_line, and returns false if the line was added. Line 0 stays what it is. */
@@ -80,15 +147,16 @@ static const uint8_t *compare_lines(const struct comparison *comparison)
 
 		if (find_old_line(comparison, line->number, &old_line)) {
 			for (; next < old_count && old[next].number < old_line; next++)
-				count_gone(comparison, KIND_LINES,
-					   is_removed(comparison, old[next].number),
+				count_gone(comparison, KIND_LINES, old[next].number, false,
 					   old[next].count);
 			past = next < old_count && old[next].number == old_line
 				       ? past_of(old[next++].count)
 				       : PAST_NO_RECORD;
 		}
 
-		const enum category category = category_of(past, line->count);
+		const enum category category = category_of(
+			without_drift(comparison, KIND_LINES, past, line->number, line->count),
+			line->count);
 		const bool continues = i > 0 && categories[i - 1] == category;
 
 		categories[i] =
@@ -96,8 +164,7 @@ static const uint8_t *compare_lines(const struct comparison *comparison)
 				      continues ? line[-1].number : line->number, line->number);
 	}
 	for (; next < old_count; next++)
-		count_gone(comparison, KIND_LINES, is_removed(comparison, old[next].number),
-			   old[next].count);
+		count_gone(comparison, KIND_LINES, old[next].number, false, old[next].count);
 	return categories;
 }
 
@@ -151,12 +218,15 @@ static const uint8_t *compare_each_function(const struct comparison *comparison)
 			for (; next < before->function_count &&
 			       (order = compare_functions(&old[next], &as_it_was)) < 0;
 			     next++)
-				count_gone(comparison, KIND_FUNCTIONS,
-					   is_removed(comparison, old[next].start_line),
+				count_gone(comparison, KIND_FUNCTIONS, old[next].start_line, false,
 					   old[next].count);
 			past = order == 0 ? past_of(old[next++].count) : PAST_NO_RECORD;
 		}
-		if (past >= PAST_MISSED && category_of(past, function->count) != CATEGORY_LBC &&
+		const bool is_paired = past >= PAST_MISSED;
+
+		past = without_drift(comparison, KIND_FUNCTIONS, past, function->start_line,
+				     function->count);
+		if (is_paired && category_of(past, function->count) != CATEGORY_LBC &&
 		    (body_is_edited(now, added, function) ||
 		     body_is_edited(before, removed, &old[next - 1])))
 			past = PAST_ADDED;
@@ -165,7 +235,7 @@ static const uint8_t *compare_each_function(const struct comparison *comparison)
 					      function->start_line, function->start_line);
 	}
 	for (; next < before->function_count; next++)
-		count_gone(comparison, KIND_FUNCTIONS, is_removed(comparison, old[next].start_line),
+		count_gone(comparison, KIND_FUNCTIONS, old[next].start_line, false,
 			   old[next].count);
 	return categories;
 }
@@ -219,7 +289,11 @@ static void compare_block(const struct comparison *comparison, const struct bran
 		if (!block->branches[i].excluded)
 			categories[i] = count_present(
 				comparison, KIND_BRANCHES,
-				category_of(was_counted ? past_of(old->branches[i].taken) : past,
+				category_of(without_drift(comparison, KIND_BRANCHES,
+							  was_counted
+								  ? past_of(old->branches[i].taken)
+								  : past,
+							  block->line, block->branches[i].taken),
 					    block->branches[i].taken),
 				block->line, block->line);
 	}
@@ -260,18 +334,22 @@ static const uint8_t *compare_branches(const struct comparison *comparison)
 
 		for (uint32_t i = 0; !is_paired[k] && i < old->count; i++)
 			if (!old->branches[i].excluded)
-				count_gone(comparison, KIND_BRANCHES,
+				count_gone(comparison, KIND_BRANCHES, old->line,
 					   line == 0 || block_list_has(now, line),
 					   old->branches[i].taken);
 	}
 	return categories;
 }
 
-void compare_with_baseline(struct analysis *analysis, const struct source *before)
+void compare_with_baseline(struct analysis *analysis, const struct source *before,
+			   struct line_map map)
 {
 	struct source_changes *const changes = analysis->changes;
-	const struct comparison comparison = { changes, analysis->workings->map, &analysis->sum,
-					       before, analysis->arena };
+	const struct changes *const all = analysis->workings->analyser->changes;
+	const struct comparison comparison = { analysis,       all->has_diff && all->since_baseline,
+					       changes,        map,
+					       &analysis->sum, before,
+					       analysis->arena };
 
 	changes->categories[KIND_LINES] = compare_lines(&comparison);
 	changes->categories[KIND_FUNCTIONS] = compare_each_function(&comparison);

@@ -368,6 +368,7 @@ void findings_collect(const struct analysis *analysis, finding_list *findings)
 	if (changes && changes->categories[KIND_LINES]) {
 		add_differences(&collector, LOST_COVERAGE);
 		add_differences(&collector, GAINED_COVERAGE);
+		add_ranges(&collector, UNDECIDED_LOSS);
 	}
 	vector_sort(findings, compare_findings);
 	vector_free(&collector.uncalled);

@@ -187,10 +187,11 @@ static bool compare_texts(const struct changes *changes, const struct changed_fi
 		file->is_deleted ? &(struct source_text){ SPAN(""), .arena = arena }
 				 : source_file_text(&local);
 	struct span old_text = SPAN("");
-	bool ok = true;
+	bool is_applied = false;
+	bool ok = !new_text || diff_check_applied(&changes->diff, file, new_text->bytes, arena,
+						  &is_applied, error);
 
-	if (!new_text || !diff_is_applied(file, new_text->bytes) ||
-	    (file->is_deleted && !file->patch))
+	if (!ok || !new_text || !is_applied || (file->is_deleted && !file->patch))
 		give_up(impact, 0, DOUBT_NOT_APPLIED);
 	else if (changed->language.role < ROLE_FRAGMENT)
 		give_up(impact, 0, DOUBT_NOT_C);
@@ -217,7 +218,9 @@ bool impact_of_source(const struct analysis *analysis, struct impact *impact, st
 		return true;
 	if (changed->has_aliases)
 		give_up(impact, 0, DOUBT_ALIASES);
-	if (fit_judge(sum, &old_file, false).answer != FIT_YES ||
+	if ((analysis->stamp.size > 0 ? fit_of_stamp(analysis->stamp, &old_file)
+				      : fit_of_records(sum, &old_file, RECORDS_OF_TRACEFILE))
+			    .answer != FIT_YES ||
 	    text_renumbers_lines(&old_file.text))
 		give_up(impact, 0, DOUBT_OLD_TEXT);
 	for (size_t i = 0; i < impact->functions.count; i++) {

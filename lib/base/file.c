@@ -23,6 +23,14 @@ struct file_state file_state_of(const struct stat *status)
 	return (struct file_state){ (uint64_t)status->st_size, nanoseconds_of(status->st_mtim) };
 }
 
+struct file_times file_times_of(const struct stat *status)
+{
+	const uint64_t modified = nanoseconds_of(status->st_mtim);
+	const uint64_t changed = nanoseconds_of(status->st_ctim);
+
+	return (struct file_times){ smaller_of(modified, changed), larger_of(modified, changed) };
+}
+
 enum file_type file_examine(int directory, const char *name, struct file_entry *entry)
 {
 	struct stat status;
@@ -53,7 +61,7 @@ enum file_type file_identify(int directory, const char *name, struct file_identi
 
 bool file_find_below(const char *directory,
 		     bool (*is_sought)(void *context, int directory, const char *name),
-		     void *context)
+		     bool (*skips)(void *context, const char *path), void *context)
 {
 	struct arena arena = { 0 };
 	string_list pending = { 0 };
@@ -61,7 +69,8 @@ bool file_find_below(const char *directory,
 
 	for (*vector_push(&pending) = directory; !found && pending.count > 0;) {
 		const char *const path = pending.items[--pending.count];
-		DIR *const listing = opendir(path);
+		DIR *const listing =
+			path != directory && skips && skips(context, path) ? NULL : opendir(path);
 		struct stat status;
 
 		for (const struct dirent *entry; listing && !found && (entry = readdir(listing));) {

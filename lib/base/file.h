@@ -19,6 +19,15 @@ struct file_state {
 
 struct file_state file_state_of(const struct stat *status);
 
+/* The earlier and the later of when a file was modified and when its inode changed, in nanoseconds.
+ * They differ if a program has set its time, forward or back. */
+struct file_times {
+	uint64_t earliest;
+	uint64_t latest;
+};
+
+struct file_times file_times_of(const struct stat *status);
+
 /* Equal for two paths to one file. Some network and user-space file systems repeat inode
  * numbers, so the size and time take part too. */
 struct file_identity {
@@ -66,10 +75,11 @@ struct span file_real_path(const char *path, struct arena *arena); /* empty if t
 const struct dirent *file_next_entry(DIR *listing, const char *path);
 
 /* Calls `is_sought` for the files below `directory`, until it returns true. It follows no link to a
- * directory, and passes over hidden ones and what it cannot read. */
+ * directory, and passes over hidden ones, what it cannot read, and those that `skips`, which may be
+ * NULL. */
 bool file_find_below(const char *directory,
 		     bool (*is_sought)(void *context, int directory, const char *name),
-		     void *context);
+		     bool (*skips)(void *context, const char *path), void *context);
 
 /* $PWD if it is right, links and all, because that is what compilers record. Empty, with errno
  * set, if it cannot be found. */

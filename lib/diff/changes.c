@@ -4,10 +4,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/cursor.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "diff/git.h"
 #include "diff/reader.h"
+#include <stdio.h>
 
 /* An item of a table by path. */
 struct link {
@@ -85,6 +87,7 @@ bool changes_open(struct changes *changes, const struct comparands *comparands,
 		  problem_list *problems, struct error *error)
 {
 	struct diff *const diff = &changes->diff;
+	const struct span top = changes->places.checkout;
 
 	changes->has_diff = comparands->diff || comparands->since;
 	changes->has_baseline = comparands->has_baseline;
@@ -94,12 +97,61 @@ bool changes_open(struct changes *changes, const struct comparands *comparands,
 	if (comparands->diff && !read_diff_file(diff, comparands->diff, problems))
 		return false;
 	if (comparands->since &&
-	    !(git_read_diff(comparands->since, diff, problems, error) &&
-	      git_list_untracked(changes->languages, &changes->untracked, &changes->arena, error)))
+	    !(git_merge_base(top, comparands->since, &changes->base, &changes->arena, error) &&
+	      git_read_diff(top, changes->base.data, diff, problems, error) &&
+	      git_list_untracked(top, changes->languages, &changes->untracked, &changes->arena,
+				 error)))
 		return false;
 	if (!diff_close(diff, error))
 		return false;
 	list_files(changes);
+	return true;
+}
+
+void baseline_texts_add(struct baseline_texts *texts, const char *commit, struct span digests)
+{
+	if (*commit && (!*texts->commit || strcmp(commit, texts->commit) < 0))
+		snprintf(texts->commit, sizeof(texts->commit), "%s", commit);
+	for (struct cursor rest = cursor_over(digests); rest.left > 0;) {
+		uint64_t digest;
+
+		cursor_copy_object(&rest, digest);
+		*table_enter(&texts->digests, &texts->arena, digest, NULL, NULL) = texts;
+	}
+}
+
+void baseline_texts_free(struct baseline_texts *texts)
+{
+	arena_free(&texts->arena);
+}
+
+bool changes_follow_baseline(struct changes *changes, const char *commit, problem_list *problems,
+			     struct error *error)
+{
+	const struct span top = changes->places.checkout;
+
+	if (!changes->has_baseline || !*commit || span_equal(span_of(commit), changes->base))
+		return true;
+	if (git_find_commit(top, commit, &changes->arena).size == 0) {
+		changes->lost_commit = span_of(commit);
+		return true;
+	}
+
+	struct changes *const own = changes->since_baseline = memory_new(1, sizeof(*own));
+
+	*own = (struct changes){ changes->places,
+				 changes->rules,
+				 changes->languages,
+				 .has_diff = true,
+				 .has_baseline = true,
+				 .base = span_of(commit),
+				 .diff.temporary_directory = changes->diff.temporary_directory,
+				 .current.places = changes->places,
+				 .old.places = changes->places };
+	if (!git_read_diff(top, commit, &own->diff, problems, error) ||
+	    !diff_close(&own->diff, error))
+		return false;
+	list_files(own);
 	return true;
 }
 
@@ -120,7 +172,9 @@ void changes_offer(struct changes *changes, struct span path, bool is_current, b
 	for (size_t i = 0; is_current && i < changes->submodules.count; i++)
 		changes->submodules.items[i]->holds_sources |=
 			lies_in(path, changes->submodules.items[i]->file->path);
-	if (!changes->has_baseline)
+	if (changes->since_baseline)
+		changes_offer(changes->since_baseline, path, is_current, is_in_baseline);
+	if (!changes->has_baseline || changes->since_baseline)
 		return;
 	if (is_in_baseline && changes->old.matches.count > 0)
 		matcher_offer(&changes->old, path);
@@ -298,21 +352,58 @@ static void report_gaps(struct changes *changes, problem_list *problems)
 	arena_free(&scratch);
 }
 
-void changes_resolve(struct changes *changes, problem_list *problems)
+static void link_sources(struct changes *changes, problem_list *problems)
 {
 	matcher_resolve(&changes->current, problems);
 	changes->prefix = changes->current.prefix;
 	changes->has_local_sources = changes->current.has_local_sources;
 	link_current(changes);
-	if (changes->has_baseline)
+	if (changes->has_baseline && !changes->since_baseline)
 		link_baseline(changes);
 	changes->moves_paths |=
 		changes->moves[SIDE_MAIN].count > 0 || changes->moved.moves.count > 0;
+}
+
+/* A deleted file has data only in the baseline, so the other changes have found its source. */
+static void link_deleted(struct changes *changes)
+{
+	const struct changes *const other = changes->since_baseline;
+
+	for (size_t i = 0, k = 0; i < changes->count; i++) {
+		struct changed_file *const changed = &changes->files[i];
+
+		while (k < other->count &&
+		       span_compare(other->files[k].file->path, changed->file->path) < 0)
+			k++;
+		if (changed->file->is_deleted && k < other->count &&
+		    span_equal(other->files[k].file->path, changed->file->path) &&
+		    other->files[k].source.size > 0)
+			add_link(changes, &changes->by_source,
+				 (struct link){ changed->source = other->files[k].source,
+						changed,
+						{ 0 } });
+	}
+}
+
+void changes_resolve(struct changes *changes, problem_list *problems)
+{
+	link_sources(changes, problems);
+	if (changes->since_baseline) {
+		problem_list ignored = { 0 }; /* such a source is then refused by its digest */
+
+		link_sources(changes->since_baseline, &ignored);
+		problems_free(&ignored);
+		link_deleted(changes);
+		changes->moves_paths |= changes->since_baseline->moves_paths;
+	}
 	report_gaps(changes, problems);
 }
 
 bool changes_move(struct changes *changes, struct source_key *key, struct arena *arena)
 {
+	if (key->side == SIDE_OTHER && changes->since_baseline)
+		changes = changes->since_baseline;
+
 	const struct link *const link = find_link(&changes->moves[key->side], key->path);
 
 	if (key->side == SIDE_OTHER) {
@@ -348,6 +439,9 @@ struct span changes_name(const struct changes *changes, struct span path, struct
 
 void changes_free(struct changes *changes)
 {
+	if (changes->since_baseline)
+		changes_free(changes->since_baseline);
+	memory_free(changes->since_baseline);
 	diff_free(&changes->diff);
 	vector_free(&changes->untracked);
 	vector_free(&changes->submodules);

@@ -9,6 +9,7 @@
 #include "diff/matcher.h"
 #include "diff/moved_baseline.h"
 #include "model/source.h"
+#include "model/stamp.h"
 #include "path/language.h"
 #include "path/path_rules.h"
 
@@ -33,6 +34,17 @@ struct comparands {
 	const char *temporary_directory;
 };
 
+/* What the stamps of a baseline say. Zero it to begin. */
+struct baseline_texts {
+	char commit[LONGEST_STAMP]; /* empty if it names none; the least, if several */
+	struct table digests;
+	struct arena arena;
+};
+
+/* `digests` are of the type uint64_t. */
+void baseline_texts_add(struct baseline_texts *texts, const char *commit, struct span digests);
+void baseline_texts_free(struct baseline_texts *texts);
+
 /* Zeroed, there are none. It must not move. */
 struct changes {
 	struct places places;
@@ -41,10 +53,16 @@ struct changes {
 	bool has_diff;
 	bool has_baseline;
 	bool is_upcoming;
+	struct span base; /* the commit that the diff starts at, if git made it */
 	struct diff diff;
 	struct changed_file *files; /* by path */
 	size_t count;
 	string_list untracked; /* the sources that git does not know, with --since */
+
+	/* After changes_follow_baseline(), for a baseline from another commit than `base`: the
+	 * changes since that one. The baseline's paths and lines are then mapped through those. */
+	struct changes *since_baseline;
+	struct span lost_commit; /* the baseline's, if git does not have it */
 
 	/* After changes_resolve(). The prefix is what the sources' paths have before the diff's; it
 	 * ends in a slash, or is empty if nothing shows it. */
@@ -65,6 +83,10 @@ struct changes {
  * the error is set or a problem is added. Call changes_free() even then. */
 bool changes_open(struct changes *changes, const struct comparands *comparands,
 		  problem_list *problems, struct error *error);
+
+/* Call it before the first changes_offer(). It fails as changes_open() does. */
+bool changes_follow_baseline(struct changes *changes, const char *commit, problem_list *problems,
+			     struct error *error);
 
 /* Call it once for each path in the data. */
 void changes_offer(struct changes *changes, struct span path, bool is_current, bool is_in_baseline);

@@ -223,18 +223,38 @@ static bool undo_patch(const struct diff *diff, const struct patch *patch, struc
 	return true;
 }
 
-bool diff_is_applied(const struct diff_file *file, struct span text)
+uint64_t diff_hash_line(struct span line)
 {
-	struct span line = { 0 };
+	span_skip(&line, BYTE_ORDER_MARK);
+	return hash_bytes(span_trim(line));
+}
 
-	if (!file->patch || file->patch->sample_line == 0)
+bool diff_check_applied(const struct diff *diff, const struct diff_file *file, struct span text,
+			struct arena *arena, bool *is_applied, struct error *error)
+{
+	const struct patch *const patch = file->patch;
+	struct span sample = text;
+	struct line_map edits;
+	uint64_t added_hash = 0;
+	uint32_t line = 1;
+
+	*is_applied = true;
+	if (!patch)
 		return true;
-	for (uint32_t i = 0; i < file->patch->sample_line; i++) {
-		if (text.size == 0)
-			return false;
-		line = span_cut(&text, '\n');
+	if (!read_edits(diff, patch, arena, &edits, error))
+		return false;
+	for (const struct edit *edit = edits.items; edit < edits.items + edits.count; edit++) {
+		take_lines(&text, edit->new_first - line);
+		for (line = edit->new_first;
+		     line - edit->new_first < edit->new_count && text.size > 0; line++)
+			added_hash =
+				hash_combine(added_hash, diff_hash_line(span_cut(&text, '\n')));
 	}
-	return hash_bytes(span_trim(line)) == file->patch->sample_hash;
+	take_lines(&sample, patch->sample_line - 1);
+	*is_applied = (patch->added_hash == 0 || patch->added_hash == added_hash) &&
+		      (patch->sample_line == 0 ||
+		       patch->sample_hash == diff_hash_line(span_cut(&sample, '\n')));
+	return true;
 }
 
 bool diff_old_text(const struct diff *diff, const struct diff_file *file, struct span new_text,

@@ -27,7 +27,9 @@ struct patch {
 	uint64_t text_start;
 	uint64_t text_size;
 
-	/* Its longest added line, or else its longest line of context; see diff_is_applied() */
+	/* For diff_check_applied(): its added lines together, or 0 if that is not known; and its
+	 * longest line of context */
+	uint64_t added_hash;
 	uint32_t sample_line;
 	uint64_t sample_hash;
 };
@@ -67,6 +69,9 @@ struct diff {
 void diff_add_edit(struct diff *diff, struct edit edit);
 void diff_add_removed(struct diff *diff, struct span text);
 
+/* How a patch remembers a line of the new text. */
+uint64_t diff_hash_line(struct span line);
+
 /* A patch that begins at the end of the stores. */
 struct patch diff_begin_patch(const struct diff *diff);
 
@@ -83,8 +88,10 @@ bool diff_close(struct diff *diff, struct error *error);
 bool diff_line_map(const struct diff *diff, const struct diff_file *file, struct arena *arena,
 		   struct line_map *edits, struct error *error);
 
-/* Whether `text` seems to be the file after the diff, going by one line of it. */
-bool diff_is_applied(const struct diff_file *file, struct span text);
+/* Sets *is_applied to whether `text` has the added lines and the context where the diff says.
+ * Blanks at the ends of a line are no difference. */
+bool diff_check_applied(const struct diff *diff, const struct diff_file *file, struct span text,
+			struct arena *arena, bool *is_applied, struct error *error);
 
 /* The text that the file had before the diff, given the one that it has now. */
 bool diff_old_text(const struct diff *diff, const struct diff_file *file, struct span new_text,

@@ -1,4 +1,5 @@
-/* Asks git what changed, for --since. git's own messages go to standard error. */
+/* All that covfold asks git, which must be of version 2.15 or later. `top` is the top of the
+ * checkout, and ends in NUL. A failure gives git's own reason. */
 #ifndef COVFOLD_DIFF_GIT_H
 #define COVFOLD_DIFF_GIT_H
 
@@ -6,15 +7,23 @@
 #include "model/problem.h"
 #include "path/language.h"
 
-/* Reads the diff from the merge base of `revision` and HEAD to the working tree, with that of every
- * submodule whose old commit is at hand. The others remain gaps. On failure, either the error is
- * set or a problem is added. */
-bool git_read_diff(const char *revision, struct diff *diff, problem_list *problems,
+/* The merge base of `revision` and HEAD. */
+bool git_merge_base(struct span top, const char *revision, struct span *commit, struct arena *arena,
+		    struct error *error);
+
+/* Reads the diff from a commit to the working tree, with that of every submodule whose old commit
+ * is at hand. The others remain gaps. On failure, either the error is set or a problem is added. */
+bool git_read_diff(struct span top, const char *commit, struct diff *diff, problem_list *problems,
 		   struct error *error);
 
-/* Appends the paths, from the top of the repository, of the C and C++ files that git neither
- * tracks nor ignores. They live in `arena`. */
-bool git_list_untracked(const struct languages *languages, string_list *paths, struct arena *arena,
-			struct error *error);
+/* Appends the paths, from the top, of the C and C++ files that git neither tracks nor ignores. They
+ * live in `arena`. */
+bool git_list_untracked(struct span top, const struct languages *languages, string_list *paths,
+			struct arena *arena, struct error *error);
+
+/* These two take any directory, and give nothing if git cannot tell. The first gives the id of a
+ * revision's commit. The second gives the tracked files below the directory, each with a NUL. */
+struct span git_find_commit(struct span directory, const char *revision, struct arena *arena);
+struct span git_list_tracked(struct span directory, struct arena *arena);
 
 #endif

@@ -7,7 +7,8 @@ static struct edit reversed(struct edit edit)
 	return (struct edit){ edit.new_first, edit.new_count, edit.old_first, edit.old_count };
 }
 
-static uint32_t map_line(struct line_map edits, uint32_t line, bool backwards)
+/* How many edits begin at or before the line. */
+static size_t count_up_to(struct line_map edits, uint32_t line, bool backwards)
 {
 	size_t low = 0;
 
@@ -20,6 +21,13 @@ static uint32_t map_line(struct line_map edits, uint32_t line, bool backwards)
 		else
 			high = middle;
 	}
+	return low;
+}
+
+static uint32_t map_line(struct line_map edits, uint32_t line, bool backwards)
+{
+	const size_t low = count_up_to(edits, line, backwards);
+
 	if (low == 0)
 		return line;
 
@@ -37,6 +45,15 @@ uint32_t line_map_new_line(struct line_map edits, uint32_t old_line)
 uint32_t line_map_old_line(struct line_map edits, uint32_t new_line)
 {
 	return map_line(edits, new_line, true);
+}
+
+bool line_map_shares_removal(struct line_map edits, uint32_t old_line, struct line_map other)
+{
+	const struct edit own = edits.items[count_up_to(edits, old_line, false) - 1];
+	const size_t count = count_up_to(other, own.new_first + own.new_count, true);
+	const struct edit near = count > 0 ? other.items[count - 1] : (struct edit){ 0 };
+
+	return near.old_count > 0 && near.new_first + near.new_count >= own.new_first;
 }
 
 /* This sweeps over the text between the two, and joins the edits that touch there. The shifts wrap

@@ -28,6 +28,10 @@ uint32_t line_map_new_line(struct line_map edits, uint32_t old_line);
 /* The number that a new line had in the old text, or 0 if it was added. */
 uint32_t line_map_old_line(struct line_map edits, uint32_t new_line);
 
+/* Whether an edit of `other` that removes lines lies where `edits` removes `old_line`. Both lead to
+ * the same new text. */
+bool line_map_shares_removal(struct line_map edits, uint32_t old_line, struct line_map other);
+
 /* The effect of `first` and then `second`. `room` has space for as many as both have. */
 struct line_map line_map_compose(struct line_map first, struct line_map second, struct edit *room);
 

@@ -115,8 +115,9 @@ struct header {
 	struct range old; /* what is left of the hunk */
 	struct range fresh;
 	struct edit edit;
-	uint64_t sample_rank; /* higher for a line that says more about the patch */
-	uint32_t shift;       /* how many lines the hunks so far have added; it wraps around */
+	size_t sample_size;
+	bool has_cut_line; /* in the new text */
+	uint32_t shift;    /* how many lines the hunks so far have added; it wraps around */
 };
 
 struct diff_reader {
@@ -250,15 +251,19 @@ static void end_edit(struct diff_reader *reader)
 	*edit = (struct edit){ 0 };
 }
 
-static void offer_sample(struct header *header, struct span text, bool is_added)
+static void remember_line(struct header *header, struct span text, bool is_added)
 {
-	const uint64_t rank = smaller_of(text.size, UINT32_MAX) << (is_added ? 32 : 0);
+	struct patch *const patch = &header->patch;
 
-	if (rank <= header->sample_rank || text.size >= LONGEST_HEADER - 1)
-		return;
-	header->sample_rank = rank;
-	header->patch.sample_line = (uint32_t)header->fresh.start;
-	header->patch.sample_hash = hash_bytes(span_trim(text));
+	if (is_added) {
+		patch->added_hash = header->has_cut_line
+					    ? 0
+					    : hash_combine(patch->added_hash, diff_hash_line(text));
+	} else if (text.size > header->sample_size && !header->has_cut_line) {
+		header->sample_size = text.size;
+		patch->sample_line = (uint32_t)header->fresh.start;
+		patch->sample_hash = diff_hash_line(text);
+	}
 }
 
 static void read_hunk_line(struct diff_reader *reader, struct span line)
@@ -280,8 +285,8 @@ static void read_hunk_line(struct diff_reader *reader, struct span line)
 		diff_add_removed(reader->diff, span_after(line, 1));
 		diff_add_removed(reader->diff, SPAN("\n"));
 	}
-	if (in_new && line.size > 1)
-		offer_sample(header, span_after(line, 1), sign == '+');
+	if (in_new && line.size > 0)
+		remember_line(header, span_after(line, 1), sign == '+');
 	header->edit.old_count += sign == '-';
 	header->edit.new_count += sign == '+';
 	header->old.count -= in_old;
@@ -505,6 +510,8 @@ static void shorten_line(struct diff_reader *reader)
 			reader->fault = "not a unified diff: the line is too long for a header";
 	} else if (reader->line.data[0] == '-') {
 		diff_add_removed(reader->diff, span_after(buffer_span(&reader->line), 1));
+	} else {
+		reader->header.has_cut_line = true;
 	}
 	reader->line.size = 1;
 }

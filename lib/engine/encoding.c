@@ -62,6 +62,7 @@ void key_encode(const struct source_key *key, struct buffer *out)
 	add_text(out, key->test);
 	add_u32(out, key->side);
 	add_u32(out, key->input);
+	add_u32(out, key->origin);
 }
 
 struct source_key key_decode(struct cursor *cursor)
@@ -72,6 +73,7 @@ struct source_key key_decode(struct cursor *cursor)
 	key.test = take_text(cursor);
 	key.side = cursor_u32(cursor);
 	key.input = cursor_u32(cursor);
+	key.origin = cursor_u32(cursor);
 	return key;
 }
 
@@ -231,6 +233,7 @@ static void encode_rare(const struct coverage *coverage, struct buffer *out)
 	     (item = record_table_next(&coverage->references, item));)
 		buffer_add_object(out, *item);
 	add_claims(out, &coverage->version);
+	add_claims(out, &coverage->stamp);
 	add_text(out, coverage->spelling);
 }
 
@@ -341,8 +344,10 @@ static void fold_rare(struct cursor *cursor, struct coverage *coverage)
 	}
 
 	const struct claims version = take_claims(cursor);
+	const struct claims stamp = take_claims(cursor);
 
 	coverage_add_version(coverage, &version);
+	coverage_add_stamp(coverage, &stamp);
 	coverage_add_spelling(coverage, take_text(cursor));
 }
 

@@ -159,37 +159,38 @@ static bool fold_next_key(struct partition_reader *reader, const struct spools *
 	return true;
 }
 
-/* Only one test at a time is whole in memory. The sides, which alternate, each have their own
- * records. */
+/* Only one test at a time is whole in memory. The sides and origins, which alternate, each have
+ * their own records. */
 static bool fold_sparsely(struct partition_reader *reader, const struct spools *spools, size_t end,
 			  struct source_group *group, struct error *error)
 {
-	struct coverage *seen[SIDE_ALIAS + 1] = { 0 };
-	struct source *first[SIDE_ALIAS + 1] = { 0 };
+	struct coverage *seen[(SIDE_ALIAS + 1) * ORIGINS] = { 0 };
+	struct source *first[(SIDE_ALIAS + 1) * ORIGINS] = { 0 };
 
 	while (reader->next < end) {
 		struct source *const source = &group->sources[group->count++];
 		const struct source_key key = reader->sources.items[reader->next].key;
+		const uint32_t kind = key.side * ORIGINS + key.origin;
 
 		arena_reset(&reader->test_arena);
-		if (key.side > SIDE_ALIAS)
+		if (kind >= COUNT_OF(seen))
 			return spools_fail_damaged(spools, error);
 		if (!fold_next_key(reader, spools, &reader->test_arena, source, error))
 			return false;
-		if (!seen[key.side]) {
-			seen[key.side] = coverage_new(group->arena, &key);
-			first[key.side] = source;
+		if (!seen[kind]) {
+			seen[kind] = coverage_new(group->arena, &key);
+			first[kind] = source;
 		}
-		*source = sparse_thin_out(source, seen[key.side]);
-		source->key.path = seen[key.side]->key.path;
+		*source = sparse_thin_out(source, seen[kind]);
+		source->key.path = seen[kind]->key.path;
 		source->key.test = arena_copy(group->arena, key.test);
 	}
-	for (size_t side = 0; side < COUNT_OF(seen); side++) {
-		if (seen[side] && seen[side]->checksums.first) {
-			const struct source all = coverage_to_source(seen[side]);
+	for (size_t kind = 0; kind < COUNT_OF(seen); kind++) {
+		if (seen[kind] && seen[kind]->checksums.first) {
+			const struct source all = coverage_to_source(seen[kind]);
 
-			first[side]->checksums = all.checksums;
-			first[side]->checksum_count = all.checksum_count;
+			first[kind]->checksums = all.checksums;
+			first[kind]->checksum_count = all.checksum_count;
 		}
 	}
 	return true;
@@ -209,7 +210,8 @@ bool partition_next(struct partition_reader *reader, const struct spools *spools
 			sources[i - 1].key.input != sources[i].key.input;
 
 		tests += is_new_test;
-		keys += is_new_test || sources[i - 1].key.side != sources[i].key.side;
+		keys += is_new_test || sources[i - 1].key.side != sources[i].key.side ||
+			sources[i - 1].key.origin != sources[i].key.origin;
 	}
 	reader->ahead -= reader->ahead > 0;
 	reader->prefetch_next = larger_of(reader->prefetch_next, end);

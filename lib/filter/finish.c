@@ -109,6 +109,8 @@ static bool fetch_text(const struct finisher *finisher, struct filtering *filter
 	if (filtering->text)
 		return true;
 	filtering->kinds &= ~(MARKERS | READ_ANY | READ_C);
+	if (file->is_withheld)
+		return true;
 	if (!drops_missing && !is_made_up(path))
 		problems_add(filtering->problems, PROBLEM_NO_SOURCE, filtering->file, 0, "%s",
 			     file->failure);

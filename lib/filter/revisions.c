@@ -4,6 +4,7 @@
 #include <md5.h>
 
 #include "base/base64.h"
+#include "model/stamp.h"
 #endif
 
 enum { DIGEST_SIZE = 16 };
@@ -106,11 +107,29 @@ static bool claims_agree(const struct claims *claims, const char *path, uint32_t
 	return false;
 }
 
+/* A stale stamp names no text. */
+static bool stamps_agree(const struct source_group *group, const string_list *input_names,
+			 problem_list *problems)
+{
+	const struct claims stamp = group_stamp(group);
+
+	if (stamp_is_stale(stamp.greatest.text) ||
+	    span_equal(stamp_digest(stamp.least.text), stamp_digest(stamp.greatest.text)))
+		return true;
+	problems_add(problems, PROBLEM_REVISIONS, group->sources->key.path.data, 0,
+		     "%s and %s were captured from different texts of it",
+		     input_names->items[smaller_of(stamp.least.input, stamp.greatest.input)],
+		     input_names->items[larger_of(stamp.least.input, stamp.greatest.input)]);
+	return false;
+}
+
 bool revisions_agree(const struct source_group *group, const string_list *input_names,
 		     problem_list *problems)
 {
 	bool any = false;
 
+	if (!stamps_agree(group, input_names, problems))
+		return false;
 	for (size_t i = 0; i < group->count; i++)
 		any |= group->sources[i].checksum_count > 0 ||
 		       group->sources[i].version.least.text.size > 0;

@@ -1,4 +1,4 @@
-/* Line checksums and source versions, which show whether inputs describe the same text. */
+/* Line checksums, source versions and stamps, which show whether inputs describe the same text. */
 #ifndef COVFOLD_FILTER_REVISIONS_H
 #define COVFOLD_FILTER_REVISIONS_H
 

@@ -59,7 +59,8 @@ static bool take_lists(struct sums *sums, struct changed_source *changed,
 		rule_patterns_find(&sums->excused_paths, sums->rules, changed->name)->count > 0;
 
 	if (is_excused)
-		summary->counts.stale_lines = summary->lists[ADDED_STALE].count = 0;
+		summary->counts.stale_changed_sources = summary->counts.stale_lines =
+			summary->lists[ADDED_STALE].count = 0;
 	changed->unmeasured_lines = summary->counts.accounts[ACCOUNT_UNMEASURED];
 	for (size_t list = 0; list < ADDED_LISTS; list++) {
 		vector_free(&changed->lists[list]);
@@ -130,6 +131,10 @@ void sums_add_source(struct sums *sums, struct span path, const struct totals *t
 	add_up(sums, path,
 	       &(struct subtotal){ *totals, summary->counts, is_new ? 0 : totals->sources,
 				   totals->sources * summary->counts.before.sources });
+	if (totals->stale_sources > 0 && sums->stale_sources.count < MOST_LISTED)
+		*vector_push(&sums->stale_sources) =
+			arena_copy(&sums->arena, name_in_project(&sums->changes->places, path))
+				.data;
 	if (sums->has_baseline)
 		add_differences(sums, changes_name(sums->changes, path, &sums->scratch),
 				totals->lines, summary);
@@ -179,6 +184,7 @@ void sums_free(struct sums *sums)
 	for (size_t i = 0; i < sums->differences.count; i++)
 		memory_free(sums->differences.items[i].name);
 	vector_free(&sums->differences);
+	vector_free(&sums->stale_sources);
 	rule_patterns_free(&sums->component_paths);
 	rule_patterns_free(&sums->excused_paths);
 	arena_free(&sums->arena);

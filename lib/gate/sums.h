@@ -57,6 +57,7 @@ struct sums {
 	uint64_t list_sizes[CHANGE_LISTS];              /* with what was left out */
 	VECTOR(struct file_difference) differences;     /* from the baseline, the worst first */
 	uint64_t difference_count;
+	string_list stale_sources; /* the first, by their names in the project */
 
 	struct rule_patterns component_paths;
 	struct rule_patterns excused_paths;

@@ -23,6 +23,25 @@ static void fall_short(struct rule_result *result, uint64_t shortfall)
 		decide(result, OUTCOME_FAILED, REASON_FIGURE);
 }
 
+/* Fails the rule for want of data that can decide it, unless there are no doubts. */
+static void refuse(struct rule_result *result, enum reason reason, uint64_t doubts)
+{
+	if (doubts == 0)
+		return;
+	decide(result, OUTCOME_FAILED, reason);
+	result->doubts = doubts;
+	result->shortfall = result->unmeasured = 0;
+	result->list = reason == REASON_UNDECIDED ? UNDECIDED_LOSS : CHANGE_LISTS;
+}
+
+/* For the results from `first` on. */
+static void refuse_stale(struct verdict *verdict, size_t first, uint64_t stale_sources)
+{
+	for (size_t i = first; i < verdict->results.count; i++)
+		if (verdict->results.items[i].outcome != OUTCOME_SKIPPED)
+			refuse(&verdict->results.items[i], REASON_STALE_SOURCES, stale_sources);
+}
+
 /* It fails if the ratio is empty. */
 static struct rule_result *add_rate(struct verdict *verdict, enum rule rule,
 				    const struct component *component, enum kind kind,
@@ -84,6 +103,17 @@ static bool may_be_new(const struct sums *sums, const struct subtotal *component
 						   component->changes.before.sources == 0);
 }
 
+static void judge_fall(struct rule_result *result, uint64_t undecided)
+{
+	const struct ratio without = { result->before.hit - undecided, result->before.found };
+	const uint64_t shortfall =
+		percent_shortfall_from(result->ratio, result->before, result->percent);
+
+	fall_short(result, shortfall);
+	if (shortfall > 0 && percent_shortfall_from(result->ratio, without, result->percent) == 0)
+		refuse(result, REASON_UNDECIDED, undecided);
+}
+
 static void judge_drop(struct verdict *verdict, const struct sums *sums,
 		       const struct component *component, const struct subtotal *subtotal,
 		       struct percent drop)
@@ -108,22 +138,27 @@ static void judge_drop(struct verdict *verdict, const struct sums *sums,
 								       : OUTCOME_FAILED,
 			       REASON_BASELINE_LACKS_KIND);
 		else
-			fall_short(result,
-				   percent_shortfall_from(result->ratio, result->before, drop));
+			judge_fall(result,
+				   kind == KIND_CONDITIONS ? 0 : subtotal->changes.undecided[kind]);
 	}
 }
 
 static void judge_lost(struct verdict *verdict, const struct sums *sums)
 {
-	struct rule_result *const result =
-		add_count(verdict, RULE_LOST_LINES, NULL,
-			  sums->all.changes.categories[KIND_LINES][CATEGORY_LBC],
-			  sums->rules->max_lost.count, LOST_COVERAGE);
+	const struct change_counts *const counts = &sums->all.changes;
+	struct rule_result *const result = add_count(verdict, RULE_LOST_LINES, NULL,
+						     counts->categories[KIND_LINES][CATEGORY_LBC],
+						     sums->rules->max_lost.count, LOST_COVERAGE);
 
 	if (!sums->has_baseline)
 		decide(result, OUTCOME_SKIPPED, REASON_NO_BASELINE);
 	else if (sums->all.compared_sources == 0)
 		decide(result, OUTCOME_FAILED, REASON_BASELINE_LACKS_SOURCES);
+	else if (result->outcome == OUTCOME_PASSED && counts->unmapped_sources > 0)
+		refuse(result, REASON_UNMAPPED_SOURCES, counts->unmapped_sources);
+	else if (result->outcome == OUTCOME_PASSED &&
+		 result->count + counts->undecided[KIND_LINES] > result->most)
+		refuse(result, REASON_UNDECIDED, counts->undecided[KIND_LINES]);
 }
 
 static void judge_changed_rate(struct rule_result *result, const struct changed_limits *limits,
@@ -182,16 +217,25 @@ static void judge_changes(struct verdict *verdict, const struct sums *sums,
 			  ADDED_UNMEASURED);
 	for (size_t i = first; !sums->has_diff && i < verdict->results.count; i++)
 		decide(&verdict->results.items[i], OUTCOME_SKIPPED, REASON_NO_DIFF);
+	refuse_stale(verdict, first, counts->stale_changed_sources);
 }
 
 /* These need no rule: changed code that has no data always fails. */
 static void judge_missing_data(struct verdict *verdict, const struct sums *sums)
 {
 	const uint64_t stale_lines = sums->all.changes.stale_lines;
+	uint64_t stale_sources =
+		sums->all.changes.stale_changed_sources; /* unless a rule has said so */
 	uint64_t units = 0;
 
 	for (size_t i = 0; i < sums->changed_count; i++)
 		units += sums->changed[i].lack == UNIT_LACKS_DATA;
+	for (size_t i = 0; i < verdict->results.count; i++)
+		if (verdict->results.items[i].reason == REASON_STALE_SOURCES)
+			stale_sources = 0;
+	if (stale_sources > 0)
+		refuse(add_result(verdict, RULE_HAS_FRESH_SOURCES, NULL), REASON_STALE_SOURCES,
+		       stale_sources);
 	if (stale_lines > 0 && !sums->rules->changed.lines.is_set)
 		add_count(verdict, RULE_STALE_LINES, NULL, stale_lines, 0, ADDED_STALE)->reason =
 			REASON_STALE_LINES;
@@ -203,6 +247,8 @@ static void judge_missing_data(struct verdict *verdict, const struct sums *sums)
 static void judge_component(struct verdict *verdict, const struct sums *sums,
 			    const struct component *component, const struct subtotal *subtotal)
 {
+	const size_t first = verdict->results.count;
+
 	if (subtotal->now.sources == 0) {
 		add_result(verdict, RULE_HAS_FILES, component)->outcome = OUTCOME_FAILED;
 		return;
@@ -212,6 +258,7 @@ static void judge_component(struct verdict *verdict, const struct sums *sums,
 		judge_drop(verdict, sums, component, subtotal,
 			   component->max_drop.is_set ? component->max_drop
 						      : sums->rules->max_drop);
+	refuse_stale(verdict, first, subtotal->now.stale_sources);
 	judge_changes(verdict, sums, component, &component->changed, &subtotal->changes);
 }
 
@@ -229,6 +276,16 @@ size_t verdict_count(const struct verdict *verdict, enum outcome outcome)
 
 	for (size_t i = 0; i < verdict->results.count; i++)
 		count += verdict->results.items[i].outcome == outcome;
+	return count;
+}
+
+static size_t count_refusals(const struct verdict *verdict)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < verdict->results.count; i++)
+		count += verdict->results.items[i].reason == REASON_UNMAPPED_SOURCES ||
+			 verdict->results.items[i].reason == REASON_UNDECIDED;
 	return count;
 }
 
@@ -253,6 +310,7 @@ void verdict_reach(struct verdict *verdict, const struct sums *sums, bool needs_
 	for (enum kind kind = 0; kind < KINDS; kind++)
 		if (rules->per_file[kind].is_set)
 			judge_files(verdict, sums, kind);
+	refuse_stale(verdict, 0, sums->all.now.stale_sources);
 	for (size_t i = 0; i < rules->components.count; i++)
 		judge_component(verdict, sums, &rules->components.items[i], &sums->components[i]);
 	judge_changes(verdict, sums, NULL, &rules->changed, &sums->all.changes);
@@ -264,11 +322,14 @@ void verdict_reach(struct verdict *verdict, const struct sums *sums, bool needs_
 	if (lost_data && verdict->results.count > 0)
 		doubt_passes(verdict);
 	verdict->passed = verdict_count(verdict, OUTCOME_FAILED) == 0;
+	verdict->is_refused = !verdict->passed &&
+			      count_refusals(verdict) == verdict_count(verdict, OUTCOME_FAILED);
 }
 
 void verdict_of_totals(struct verdict *verdict, const struct totals *totals,
 		       const struct percent limits[KINDS])
 {
 	judge_rates(verdict, NULL, totals, limits);
+	refuse_stale(verdict, 0, totals->stale_sources);
 	verdict->passed = verdict_count(verdict, OUTCOME_FAILED) == 0;
 }

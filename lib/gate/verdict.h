@@ -24,6 +24,7 @@ enum rule {
 
 	/* These are in a verdict only if they fail. */
 	RULE_HAS_FILES,
+	RULE_HAS_FRESH_SOURCES,
 	RULE_USES_BASELINE,
 	RULE_HAS_RULES,
 	RULE_HAS_ALL_DATA,
@@ -38,7 +39,10 @@ enum reason {
 	REASON_NO_BASELINE,
 	REASON_BASELINE_LACKS_KIND,
 	REASON_BASELINE_LACKS_SOURCES,
-	REASON_STALE_LINES, /* `count` of them */
+	REASON_STALE_LINES,      /* `count` of them */
+	REASON_STALE_SOURCES,    /* `doubts` of them */
+	REASON_UNMAPPED_SOURCES, /* likewise */
+	REASON_UNDECIDED,        /* it passes only if `doubts` losses are the target branch's */
 	REASON_NOTHING_CHANGED,
 	REASON_FEW_LINES, /* fewer than `most` changed */
 	REASON_LOST_DATA,
@@ -57,6 +61,7 @@ struct rule_result {
 
 	enum outcome outcome;
 	enum reason reason;
+	uint64_t doubts;
 	uint64_t shortfall;  /* how many more hits would meet it, or how many too many there are */
 	uint64_t unmeasured; /* the changed lines that a rate of lines leaves out */
 	enum change_list list; /* the lines that explain a failure, or CHANGE_LISTS */
@@ -66,6 +71,7 @@ struct rule_result {
 struct verdict {
 	VECTOR(struct rule_result) results;
 	bool passed;
+	bool is_refused; /* it failed only for want of a baseline that can decide a rule */
 };
 
 /* `needs_rules` makes it a failure if none applies. With `lost_data`, no rule passes. */

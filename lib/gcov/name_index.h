@@ -25,7 +25,7 @@ void name_index_open(struct name_index *index, const char *cache_directory, stru
 
 bool name_index_has(const struct name_index *index, const struct file_entry *notes);
 
-/* Sets all of *sources but `never_ran`, with arrays in `arena`. Returns false if it does not know.
+/* Sets the names in *sources, with arrays in `arena`. Returns false if it does not know.
  */
 bool name_index_find(const struct name_index *index, const struct file_entry *notes,
 		     struct unit_sources *sources, struct arena *arena);

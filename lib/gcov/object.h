@@ -55,6 +55,7 @@ struct object_target {
 	struct fold *fold;
 	struct span test;
 	const struct span *paths;    /* by file; empty for one that is not wanted */
+	const uint8_t *origins;      /* by file */
 	struct coverage **coverages; /* by file; all NULL to begin */
 	size_t file_count;
 };
@@ -106,9 +107,10 @@ static inline struct coverage *object_target_enter(const struct object_target *t
 						   uint32_t file)
 {
 	if (!target->coverages[file])
-		target->coverages[file] =
-			fold_enter(target->fold, &(struct source_key){ .path = target->paths[file],
-								       .test = target->test });
+		target->coverages[file] = fold_enter(
+			target->fold, &(struct source_key){ .path = target->paths[file],
+							    .test = target->test,
+							    .origin = target->origins[file] });
 	return target->coverages[file];
 }
 

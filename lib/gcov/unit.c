@@ -163,9 +163,15 @@ static bool locate_sources(struct unit_reading *reading, bool never_ran)
 {
 	struct unit_reader *const reader = reading->reader;
 	const struct notes *const notes = &reader->notes;
-	const struct unit_sources sources = { reading->notes.path,    notes->directory,
-					      notes->files.items,     notes->files.count,
-					      notes->spellings.items, never_ran };
+	uint8_t *const origins = arena_zeroed(&reader->arena, uint8_t, notes->files.count);
+	const struct unit_sources sources = { reading->notes.path,
+					      notes->directory,
+					      notes->files.items,
+					      notes->files.count,
+					      notes->spellings.items,
+					      never_ran,
+					      reading->notes.state.modified,
+					      origins };
 	struct span *const paths = arena_array(&reader->arena, struct span, sources.count);
 	bool any = sources.count == 0;
 
@@ -175,8 +181,11 @@ static bool locate_sources(struct unit_reading *reading, bool never_ran)
 	for (size_t i = 0; i < sources.count; i++) {
 		reading->wanted[i] = paths[i].size > 0;
 		any |= reading->wanted[i];
+		if (never_ran && origins[i] & ORIGIN_OUTDATED)
+			origins[i] |= ORIGIN_SPARE;
 	}
 	reading->target.paths = paths;
+	reading->target.origins = origins;
 	reading->target.coverages = arena_zeroed(&reader->arena, struct coverage *, sources.count);
 	reading->target.file_count = sources.count;
 	if (reader->options.by_test) {

@@ -27,6 +27,9 @@ struct unit_sources {
 	size_t count;
 	const struct span *spellings; /* parallel to the names, before they were normalized */
 	bool never_ran;               /* the unit has no counts file */
+	uint64_t made;                /* the time of the notes */
+	uint8_t *origins; /* zeroed; the locator may set an enum origin for each name. May be NULL.
+			   */
 };
 
 /* Sets paths[i] to the name that the tracefile gives to names[i], or to an empty span to leave

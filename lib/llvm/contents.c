@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/hash.h"
+#include "model/source.h"
 #include "profile/trace.h"
 #include "llvm/mapping.h"
 
@@ -13,7 +14,8 @@ enum { FUNCTION_HEADER = 28, USUAL_RECORD = 64 };
 
 struct loading {
 	struct contents *contents;
-	const char *path;
+	const struct module_file *place;
+	uint32_t origins; /* of all its sources */
 	struct name_slice slice;
 	struct table sources;   /* by path */
 	struct table tables;    /* by key */
@@ -42,14 +44,17 @@ static struct source_table *locate_table(struct loading *loading, const struct f
 	struct contents *const contents = loading->contents;
 	struct span *const paths = arena_array(&contents->scratch, struct span, files->count);
 	struct source_table *const table = arena_zeroed(&contents->arena, struct source_table, 1);
+	uint8_t *const origins = arena_zeroed(&contents->scratch, uint8_t, files->count);
 
-	contents->locate(contents->locate_context, loading->path, files, paths, loading->problems);
+	contents->locate(contents->locate_context, loading->place, files, paths, origins,
+			 loading->problems);
 	table->count = files->count;
 	table->sources = arena_array(&contents->arena, struct mapped_source *, files->count);
 	for (size_t i = 0; i < files->count; i++) {
 		table->sources[i] = enter_source(loading, paths[i].size ? paths[i] : SPAN(""));
-		table->paths_hash = hash_combine(table->paths_hash, table->sources[i]->path_hash);
 		table->is_wanted |= paths[i].size > 0;
+		table->sources[i]->origin = origins[i];
+		loading->origins |= origins[i];
 	}
 	return table;
 }
@@ -73,6 +78,23 @@ static bool read_tables(struct loading *loading, struct part_reader section)
 			*place = locate_table(loading, &files);
 	}
 	return true;
+}
+
+/* One outdated source makes the whole module spare. */
+static void spread_origins(const struct loading *loading)
+{
+	const uint32_t shared = (loading->origins & ORIGIN_OUTDATED ? ORIGIN_SPARE : 0U) |
+				(loading->place->never_ran ? ORIGIN_IDLE : 0U);
+	uint32_t position = 0;
+
+	for (struct source_table *table; (table = table_next(&loading->tables, &position));) {
+		for (size_t i = 0; i < table->count; i++) {
+			table->sources[i]->origin |= shared;
+			table->paths_hash =
+				hash_combine(table->paths_hash + table->sources[i]->origin,
+					     table->sources[i]->path_hash);
+		}
+	}
 }
 
 /* The first record of a name is kept, but a real one replaces a placeholder. */
@@ -127,11 +149,12 @@ static bool read_functions(struct loading *loading, struct part_reader section)
 	return true;
 }
 
-bool contents_read(struct contents *contents, const char *path, const struct module *module,
-		   struct binary *file, struct name_slice slice, struct buffer *window,
-		   problem_list *problems, struct error *error)
+bool contents_read(struct contents *contents, const struct module_file *place,
+		   const struct module *module, struct binary *file, struct name_slice slice,
+		   struct buffer *window, problem_list *problems, struct error *error)
 {
-	struct loading loading = { contents, path, slice, .problems = problems, .error = error };
+	struct loading loading = { contents, place, .slice = slice, .problems = problems,
+				   .error = error };
 
 	contents->functions.count = 0;
 	arena_reset(&contents->arena);
@@ -144,6 +167,7 @@ bool contents_read(struct contents *contents, const char *path, const struct mod
 	trace_next(STEP_LOCATE);
 	if (!read_tables(&loading, module_read(module, SECTION_FILES, file, window)))
 		return false;
+	spread_origins(&loading);
 	trace_next(STEP_PARSE);
 	return read_functions(&loading, module_read(module, SECTION_FUNCTIONS, file, window)) &&
 	       names_read(&contents->names, module_read(module, SECTION_NAMES, file, window), slice,

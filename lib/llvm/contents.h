@@ -10,6 +10,7 @@
 struct mapped_source {
 	struct span path; /* empty if the source is not wanted */
 	uint64_t path_hash;
+	uint32_t origin; /* enum origin */
 
 	/* For whoever folds the functions */
 	struct coverage *coverage;
@@ -20,8 +21,8 @@ struct mapped_source {
 struct source_table {
 	struct mapped_source **sources;
 	size_t count;
-	bool is_wanted; /* any of them */
-	uint64_t paths_hash;
+	bool is_wanted;      /* any of them */
+	uint64_t paths_hash; /* with their origins */
 };
 
 struct mapped_function {
@@ -33,9 +34,17 @@ struct mapped_function {
 	bool is_placeholder;
 };
 
-/* Sets a path for each name of the table: empty to drop the source, or else ending in NUL. */
-typedef void table_locator(void *context, const char *module, const struct file_table *table,
-			   struct span *paths, problem_list *problems);
+struct module_file {
+	const char *path;
+	uint64_t made; /* its time */
+	bool never_ran;
+};
+
+/* Sets a path for each name of the table: empty to drop the source, or else ending in NUL. It may
+ * set an enum origin for each too, which is 0 to begin with. */
+typedef void table_locator(void *context, const struct module_file *module,
+			   const struct file_table *table, struct span *paths, uint8_t *origins,
+			   problem_list *problems);
 
 /* Set the first two, and zero the rest. It can be used for one module after another. */
 struct contents {
@@ -51,9 +60,9 @@ struct contents {
 };
 
 /* The mappings are not looked into. */
-bool contents_read(struct contents *contents, const char *path, const struct module *module,
-		   struct binary *file, struct name_slice slice, struct buffer *window,
-		   problem_list *problems, struct error *error);
+bool contents_read(struct contents *contents, const struct module_file *place,
+		   const struct module *module, struct binary *file, struct name_slice slice,
+		   struct buffer *window, problem_list *problems, struct error *error);
 
 void contents_free(struct contents *contents);
 

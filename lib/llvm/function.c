@@ -18,7 +18,8 @@ static struct coverage *coverage_of(const struct folding *folding, uint32_t view
 	if (source->path.size > 0 && source->epoch != target->epoch) {
 		source->coverage =
 			fold_enter(target->fold, &(struct source_key){ .path = source->path,
-								       .test = target->test });
+								       .test = target->test,
+								       .origin = source->origin });
 		source->epoch = target->epoch;
 	}
 	return source->coverage;
@@ -140,14 +141,15 @@ static bool add_decision(const struct folding *folding, const struct decision *d
 	const struct region_target *const target = folding->target;
 	const struct view *const root =
 		&mapping->views.items[mapping->views.items[decision->region->view].root];
-	const struct span path = folding->function->table->sources[root->file]->path;
+	const struct mapped_source *const source = folding->function->table->sources[root->file];
 
-	if (path.size == 0)
+	if (source->path.size == 0)
 		return true;
 
 	struct decision_site site = {
 		fold_enter(target->fold,
-			   &(struct source_key){ .path = path,
+			   &(struct source_key){ .path = source->path,
+						 .origin = source->origin,
 						 .test = target->only_hits ? SPAN("")
 									   : target->test }),
 		{ .start = mapping_place(mapping, decision->region),

@@ -107,9 +107,9 @@ static struct span read_bitmap(struct cursor *data, uint32_t version, struct are
 	return (struct span){ bytes, size };
 }
 
-/* A name has a record for each control flow. */
-static bool add_records(struct count_table *table, uint64_t name_hash, struct cursor data,
-			uint32_t version)
+/* A name has a record for each control flow. With `total`, the counters are only added to that. */
+static bool add_records(struct count_table *table, uint64_t *total, uint64_t name_hash,
+			struct cursor data, uint32_t version)
 {
 	while (data.left > 0 && !data.failed) {
 		struct profile_counts counts = { .flow_hash = cursor_u64(&data) };
@@ -124,14 +124,19 @@ static bool add_records(struct count_table *table, uint64_t name_hash, struct cu
 		counts.counters = counters;
 		counts.bitmap = read_bitmap(&data, version, &table->arena);
 		cursor_take(&data, cursor_u32(&data) - (uint64_t)sizeof(uint32_t)); /* values */
-		count_table_add(table, name_hash, counts);
+		for (uint32_t i = 0; total && i < counts.counter_count; i++)
+			*total += counters[i];
+		if (total)
+			arena_reset(&table->arena);
+		else
+			count_table_add(table, name_hash, counts);
 	}
 	return !data.failed;
 }
 
 /* Adds how many names the bucket has to *names. */
 static bool read_bucket(struct part_reader *items, uint32_t version, struct name_slice slice,
-			struct count_table *table, uint64_t *names)
+			struct count_table *table, uint64_t *total, uint64_t *names)
 {
 	struct cursor head = part_take(items, sizeof(uint16_t));
 	uint8_t size[sizeof(uint16_t)];
@@ -146,7 +151,8 @@ static bool read_bucket(struct part_reader *items, uint32_t version, struct name
 		part_skip(items, name_size);
 		if (!slice_has(slice, name_hash))
 			part_skip(items, data_size);
-		else if (!add_records(table, name_hash, part_take(items, data_size), version))
+		else if (!add_records(table, total, name_hash, part_take(items, data_size),
+				      version))
 			return false;
 		if (items->failed)
 			return false;
@@ -155,8 +161,8 @@ static bool read_bucket(struct part_reader *items, uint32_t version, struct name
 }
 
 /* The buckets lie in the order of their table, before it. So the file is read once, forwards. */
-bool indexed_read(struct binary *file, struct name_slice slice, struct count_table *table,
-		  struct buffer *window, struct error *error)
+static bool read_table(struct binary *file, struct name_slice slice, struct count_table *table,
+		       uint64_t *total, struct buffer *window, struct error *error)
 {
 	struct indexed_profile profile;
 
@@ -180,11 +186,29 @@ bool indexed_read(struct binary *file, struct name_slice slice, struct count_tab
 		if (offset == 0)
 			continue;
 		part_skip(&items, offset - items.offset);
-		ok = read_bucket(&items, profile.version, slice, table, &names);
+		ok = read_bucket(&items, profile.version, slice, table, total, &names);
 	}
 	buffer_free(&other_window);
 	return (ok && names == profile.name_count) ||
 	       fail_as(error, ERROR_CORRUPT,
 		       "the table of functions is damaged, at or before byte %" PRIu64,
 		       items.offset);
+}
+
+bool indexed_read(struct binary *file, struct name_slice slice, struct count_table *table,
+		  struct buffer *window, struct error *error)
+{
+	return read_table(file, slice, table, NULL, window, error);
+}
+
+/* The file's summary has a total too, but LLVM 14 leaves some functions out of that. */
+uint64_t indexed_total_count(struct binary *file, struct buffer *window)
+{
+	struct count_table table = { 0 };
+	struct error ignored;
+	uint64_t total = 0;
+
+	read_table(file, WHOLE_SLICE, &table, &total, window, &ignored);
+	count_table_free(&table);
+	return total;
 }

@@ -16,6 +16,9 @@ struct indexed_profile {
 
 bool indexed_open(struct indexed_profile *profile, struct binary *file, struct error *error);
 
+/* The sum of all its counters. */
+uint64_t indexed_total_count(struct binary *file, struct buffer *window);
+
 /* Takes the next id off a reader of profile->ids. The reader fails if that is damaged. */
 struct build_id indexed_next_id(struct part_reader *ids);
 

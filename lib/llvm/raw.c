@@ -186,6 +186,22 @@ uint64_t raw_next(const struct raw_profile *profile, struct binary *file, struct
 	return rest.offset;
 }
 
+uint64_t raw_total_count(const struct raw_profile *profile, struct binary *file,
+			 struct buffer *window)
+{
+	const uint8_t size = profile->format.counter_size;
+	struct part_reader counters =
+		part_open(file, profile->counters, profile->format.swapped, window);
+	uint64_t total = 0;
+
+	while (counters.left > 0) {
+		struct cursor counter = part_take(&counters, size);
+
+		total += size == 1 ? counter.left > 0 && *counter.at == 0 : cursor_u64(&counter);
+	}
+	return total;
+}
+
 static uint32_t pointers_in_record(struct raw_format format)
 {
 	return 3U + (format.version >= 9) + (format.version >= 11);

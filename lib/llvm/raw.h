@@ -35,6 +35,10 @@ bool raw_open(struct raw_profile *profile, struct binary *file, uint64_t offset,
 /* Returns the offset of what follows the profile, which is the file's size if nothing does. */
 uint64_t raw_next(const struct raw_profile *profile, struct binary *file, struct buffer *window);
 
+/* The sum of all its counters. */
+uint64_t raw_total_count(const struct raw_profile *profile, struct binary *file,
+			 struct buffer *window);
+
 struct raw_record {
 	uint64_t name_hash; /* llvm_hash() of the function's name */
 	uint64_t flow_hash; /* the compiler's hash of its control flow */

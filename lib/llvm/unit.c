@@ -68,7 +68,7 @@ struct reading {
 	struct table claims;              /* then: the functions that have been used */
 
 	/* The current module */
-	const char *path;
+	struct module_file place;
 	struct module module;
 	struct binary file;
 	bool is_loaded;
@@ -106,7 +106,7 @@ static bool has_run(const struct profile_counts *counts)
 static void report_damage(const struct reading *reading, const struct mapped_function *function,
 			  const char *fault)
 {
-	problems_add(reading->problems, PROBLEM_LLVM_DAMAGED, reading->path, 0,
+	problems_add(reading->problems, PROBLEM_LLVM_DAMAGED, reading->place.path, 0,
 		     "in the mapping of the function at byte %" PRIu64 ", %s", function->offset,
 		     fault);
 }
@@ -129,8 +129,8 @@ static bool prepare_function(struct reading *reading, const struct mapped_functi
 	}
 	if (match == COUNTS_OF_ANOTHER ||
 	    (match == COUNTS_FOUND && mapping->counter_count > counter_count)) {
-		problems_add(reading->problems, PROBLEM_FUNCTION_HASH, reading->path, 0, "%.*s",
-			     SPAN_ARGS(span_first(*name, 200)));
+		problems_add(reading->problems, PROBLEM_FUNCTION_HASH, reading->place.path, 0,
+			     "%.*s", SPAN_ARGS(span_first(*name, 200)));
 		return false;
 	}
 	return true;
@@ -220,7 +220,7 @@ static void fold_counts(struct reading *reading, const char *test)
 	if (!reading->is_loaded) {
 		reading->is_loaded = true;
 		reading->has_failed = !contents_read(
-			&reader->contents, reading->path, &reading->module, &reading->file,
+			&reader->contents, &reading->place, &reading->module, &reading->file,
 			reading->slice, &reader->window, reading->problems, &reading->error);
 		if (reading->has_failed)
 			return;
@@ -293,19 +293,22 @@ static void fold_module(struct reading *reading, struct cursor *modules, struct 
 {
 	struct file_state state;
 
-	reading->path = cursor_string(modules);
+	reading->place.path = cursor_string(modules);
 	cursor_copy_object(modules, state);
+	reading->place.made = state.modified;
+	reading->place.never_ran = profiles.left == 0;
 	cursor_copy_object(modules, reading->module);
 	reading->is_loaded = reading->has_failed = false;
-	if (!binary_open(&reading->file, reading->path, state, &reading->error)) {
-		llvm_report(reading->problems, reading->path, &reading->error);
+	if (!binary_open(&reading->file, reading->place.path, state, &reading->error)) {
+		llvm_report(reading->problems, reading->place.path, &reading->error);
 		return;
 	}
 	if (reading->shares_counts || profiles.left == 0)
 		fold_counts(reading, decode_profile(&profiles).test);
 	else
 		fold_raw_profiles(reading, profiles);
-	close_file(reading, reading->path, &reading->file, !reading->has_failed, &reading->error);
+	close_file(reading, reading->place.path, &reading->file, !reading->has_failed,
+		   &reading->error);
 }
 
 void llvm_unit_fold(struct llvm_reader *reader, struct span encoded, struct fold *fold,

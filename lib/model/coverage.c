@@ -152,6 +152,11 @@ void coverage_add_version(struct coverage *coverage, const struct claims *versio
 	add_claims(&coverage->version, version, coverage->arena);
 }
 
+void coverage_add_stamp(struct coverage *coverage, const struct claims *stamp)
+{
+	add_claims(&coverage->stamp, stamp, coverage->arena);
+}
+
 void coverage_add_thrown_line(struct coverage *coverage, struct line line)
 {
 	bool is_new = false;
@@ -212,6 +217,7 @@ void coverage_add_source(struct coverage *coverage, const struct source *source)
 	for (size_t i = 0; i < source->checksum_count; i++)
 		coverage_add_checksum(coverage, &source->checksums[i]);
 	coverage_add_version(coverage, &source->version);
+	coverage_add_stamp(coverage, &source->stamp);
 	for (size_t i = 0; i < source->thrown_count; i++)
 		coverage_add_thrown_line(coverage, source->thrown_lines[i]);
 	for (size_t i = 0; i < source->pruned_count; i++)

@@ -61,6 +61,7 @@ struct coverage {
 	struct record_table pruned;
 	struct record_table references; /* only as a list */
 	struct claims version;
+	struct claims stamp;
 	struct span spelling;
 };
 
@@ -110,6 +111,7 @@ void coverage_add_block(struct coverage *coverage, const struct branch_block *bl
 /* These keep the least and the greatest claim, each from the first input that made it. */
 void coverage_add_checksum(struct coverage *coverage, const struct checksum *checksum);
 void coverage_add_version(struct coverage *coverage, const struct claims *version);
+void coverage_add_stamp(struct coverage *coverage, const struct claims *stamp);
 
 void coverage_add_thrown_line(struct coverage *coverage, struct line line);
 void coverage_add_pruned(struct coverage *coverage, struct pruned_lines pruned);

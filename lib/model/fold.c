@@ -11,7 +11,8 @@ static bool has_key(const void *item, const void *key)
 static struct coverage *enter(struct fold *fold, const struct source_key *key)
 {
 	const uint64_t hash = hash_combine(
-		hash_bytes(key->path), hash_bytes(key->test) + hash_pair(key->input, key->side));
+		hash_bytes(key->path),
+		hash_bytes(key->test) + hash_pair(key->input, key->side * ORIGINS + key->origin));
 	void **const place = table_enter(&fold->sources, &fold->arena, hash, has_key, key);
 
 	if (!*place)
@@ -29,9 +30,10 @@ struct coverage *fold_enter(struct fold *fold, const struct source_key *key)
 	for (size_t i = 0; i < key->path.size; i++)
 		lower[i] = to_lower(key->path.data[i]);
 
-	struct coverage *const coverage =
-		enter(fold, &(struct source_key){
-				    { lower, key->path.size }, key->test, key->side, key->input });
+	struct coverage *const coverage = enter(
+		fold,
+		&(struct source_key){
+			{ lower, key->path.size }, key->test, key->side, key->input, key->origin });
 
 	memory_free(lower);
 	coverage_add_spelling(coverage, key->path);

@@ -123,6 +123,7 @@ struct source coverage_to_source(const struct coverage *coverage)
 				 offsetof(struct pruned_lines, first), compare_pruned),
 		.pruned_count = coverage->pruned.table.count,
 		.version = coverage->version,
+		.stamp = coverage->stamp,
 		.spelling = coverage->spelling,
 	};
 

@@ -34,6 +34,15 @@ struct totals group_totals(const struct source_group *group, const struct source
 	return totals;
 }
 
+struct claims group_stamp(const struct source_group *group)
+{
+	struct coverage all = { .arena = group->arena };
+
+	for (size_t i = 0; i < group->count; i++)
+		coverage_add_stamp(&all, &group->sources[i].stamp);
+	return all.stamp;
+}
+
 void group_restore_spelling(struct source_group *group)
 {
 	struct span least = group->sources->spelling;

@@ -36,6 +36,9 @@ struct source group_sum_of_side(const struct source_group *group, enum side side
 /* Returns the totals of `sum`, a sum of this group, counting functions as the group specifies. */
 struct totals group_totals(const struct source_group *group, const struct source *sum);
 
+/* The claims of all its sources about their text. */
+struct claims group_stamp(const struct source_group *group);
+
 /* After a fold that ignored case: sets the path of every source to the original spelling that sorts
  * first. */
 void group_restore_spelling(struct source_group *group);

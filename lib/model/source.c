@@ -22,7 +22,9 @@ int source_key_compare(const struct source_key *a, const struct source_key *b)
 		order = span_compare(a->test, b->test);
 	if (order == 0)
 		order = compare_numbers(a->input, b->input);
-	return order ? order : compare_numbers(a->side, b->side);
+	if (order == 0)
+		order = compare_numbers(a->side, b->side);
+	return order ? order : compare_numbers(a->origin, b->origin);
 }
 
 uint64_t branch_block_hash(const struct branch_block *block)
@@ -206,6 +208,7 @@ struct totals source_totals(const struct source *source)
 void totals_add(struct totals *sum, const struct totals *more)
 {
 	sum->sources += more->sources;
+	sum->stale_sources += more->stale_sources;
 	ratio_add(&sum->lines, more->lines);
 	ratio_add(&sum->functions, more->functions);
 	ratio_add(&sum->branches, more->branches);

@@ -15,11 +15,22 @@ enum side {
 		       it */
 };
 
+/* What the times of a build's files say of the data that one object has of a source. Under
+ * --project it is kept apart by these, until the analysis has decided what counts. */
+enum origin {
+	ORIGIN_DOUBTFUL = 1, /* the source may have changed since the object was made */
+	ORIGIN_OUTDATED = 2, /* it is newer than the object */
+	ORIGIN_SPARE = 4,    /* the object is outdated, and others may have taken its place */
+	ORIGIN_IDLE = 8,     /* an LLVM module that never ran */
+	ORIGINS = 16
+};
+
 struct source_key {
 	struct span path; /* in a coverage or a source, it ends in NUL */
 	struct span test; /* as the input spells it; see test_name.h */
 	enum side side;
-	uint32_t input; /* its number, where each tracefile's data is kept apart; otherwise 0 */
+	uint32_t input;  /* its number, where each tracefile's data is kept apart; otherwise 0 */
+	uint32_t origin; /* enum origin */
 };
 
 struct line {
@@ -153,6 +164,7 @@ struct source {
 	struct checksum *checksums; /* by line */
 	size_t checksum_count;
 	struct claims version;
+	struct claims stamp; /* see stamp.h */
 
 	/* For --source-level, the lines that only an exception reaches, by number. The first filter
 	 * makes each an ordinary line, or drops it as clean-up. */
@@ -179,6 +191,8 @@ struct totals {
 	struct ratio functions; /* each name counts */
 	struct ratio branches;
 	struct ratio conditions; /* each sense of each term counts */
+	uint64_t stale_sources; /* that were edited after their build; known only if a rule needs it
+				 */
 };
 
 static inline void ratio_add(struct ratio *sum, struct ratio more)
@@ -210,6 +224,14 @@ static inline struct ratio totals_of(const struct totals *totals, enum kind kind
 	return ratios[kind];
 }
 
+static inline struct ratio *totals_at(struct totals *totals, enum kind kind)
+{
+	struct ratio *const ratios[KINDS] = { &totals->lines, &totals->functions, &totals->branches,
+					      &totals->conditions };
+
+	return ratios[kind];
+}
+
 /* The kinds of coverage that a run reads or shows, besides lines. */
 struct kinds {
 	bool functions;
@@ -224,7 +246,7 @@ static inline bool kinds_have(struct kinds kinds, enum kind kind)
 	return has[kind];
 }
 
-/* The order of a tracefile: by path, then test, input and side. */
+/* The order of a tracefile: by path, then test, input, side and origin. */
 int source_key_compare(const struct source_key *a, const struct source_key *b);
 
 /* Orders by size, then by the kinds of the branches. */

@@ -122,6 +122,8 @@ struct source sparse_thin_out(const struct source *source, struct coverage *seen
 	thin.checksum_count = 0;
 	thin.version = (struct claims){ copy_claim(thin.version.least, arena),
 					copy_claim(thin.version.greatest, arena) };
+	thin.stamp = (struct claims){ copy_claim(thin.stamp.least, arena),
+				      copy_claim(thin.stamp.greatest, arena) };
 	if (thin.spelling.size > 0)
 		thin.spelling = arena_copy(arena, thin.spelling);
 	thin.lines = copy_of(arena, thin.lines, thin.line_count, sizeof(*thin.lines));

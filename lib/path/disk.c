@@ -25,10 +25,12 @@ const struct disk_path *disk_examine(struct disk_cache *disk, struct span path)
 	entry->is_link = exists && S_ISLNK(status.st_mode);
 	if (entry->is_link)
 		exists = stat(entry->path.data, &status) == 0;
-	if (exists)
+	if (exists) {
 		entry->inode = status.st_ino;
-	else
+		entry->times = file_times_of(&status);
+	} else {
 		read_fault_note(entry->path.data);
+	}
 	entry->exists = exists ? DISK_YES : DISK_NO;
 	return entry;
 }

@@ -3,6 +3,7 @@
 #ifndef COVFOLD_PATH_DISK_H
 #define COVFOLD_PATH_DISK_H
 
+#include "base/file.h"
 #include "base/table.h"
 
 struct disk_cache {
@@ -17,8 +18,9 @@ struct disk_path {
 	struct span path;
 	struct span real; /* empty until it is asked for */
 	enum disk_answer exists;
-	bool is_link;   /* once that is known */
-	uint64_t inode; /* likewise; of the link's target */
+	bool is_link;            /* once that is known */
+	uint64_t inode;          /* likewise; of the link's target */
+	struct file_times times; /* likewise */
 	enum disk_answer is_build_directory;
 
 	/* For the locator: how much of the paths in this directory is a root and its slash */

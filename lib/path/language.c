@@ -74,6 +74,28 @@ struct language language_of(const struct languages *languages, struct span path)
 	return language;
 }
 
+bool is_documentation(struct span path)
+{
+	static const char *const stems[] = { "readme",  "news",      "notes",   "todo",
+					     "changes", "changelog", "license", "licence",
+					     "copying", "authors",   "thanks",  "contributing" };
+	const struct span extension = path_extension(path);
+	struct span rest = path;
+	struct span name = path_name(path);
+	const struct span stem = span_cut(&name, '.');
+	const bool is_text = extension.size == 0 || span_equal(extension, SPAN("txt"));
+	const bool is_in_manual =
+		span_is_among(span_cut(&rest, '/'), "doc docs man manual Documentation") &&
+		rest.size > 0;
+
+	for (size_t i = 0; is_text && i < COUNT_OF(stems); i++)
+		if (span_compare_ignoring_case(stem, span_of(stems[i])) == 0)
+			return true;
+	return span_is_among(extension, "md rst adoc texi") ||
+	       (is_in_manual && !span_equal(stem, SPAN("CMakeLists")) &&
+		span_is_among(extension, "txt html css png svg jpg pdf 1 3 5 7 8"));
+}
+
 bool is_system_path(struct span path)
 {
 	return span_starts_with(path, SPAN("/usr/include/")) ||

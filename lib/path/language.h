@@ -47,6 +47,9 @@ static inline bool language_is_c(struct language language)
 	return language.role >= ROLE_HEADER;
 }
 
+/* Whether the name is that of a document, which no build or test is likely to read. */
+bool is_documentation(struct span path);
+
 /* Whether the path is that of a header of the system or of a toolchain. */
 bool is_system_path(struct span path);
 

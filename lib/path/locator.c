@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "model/source.h"
 #include "path/compile_directory.h"
 #include "path/directories.h"
 #include "path/language.h"
@@ -16,12 +17,20 @@
 struct known_name {
 	const void *scope; /* all else that it depends on, from disk_enter(); or NULL */
 	struct span name;
-	struct span recorded; /* the path after the substitutions, if `is_lost` */
-	struct span path;     /* the result, unless `is_lost` */
-	bool is_lost;         /* it is to be looked for, which depends on the object */
+	struct span recorded;         /* the path after the substitutions, if `is_lost` */
+	struct span path;             /* the result, unless `is_lost` */
+	bool is_lost;                 /* it is to be looked for, which depends on the object */
+	const struct disk_path *file; /* of `path`, once that has been examined */
+};
+
+/* Shared by all processes. */
+struct sightings {
+	atomic_bool outdated;
+	atomic_bool missing;
 };
 
 struct locator {
+	struct sightings *saw;
 	const struct locator_options *options;
 	const struct path_rules *rules;
 	struct given_directories given;
@@ -84,6 +93,7 @@ struct locator *locator_new(const struct locator_options *options, const struct 
 
 	locator->options = options;
 	locator->rules = rules;
+	locator->saw = memory_map_shared(sizeof(*locator->saw));
 	locator->given.working = arena_copy(&locator->arena, working_directory);
 	relocator->disk = &locator->disk;
 	if (options->relocates)
@@ -132,6 +142,7 @@ void locator_free(struct locator *locator)
 	vector_free(&locator->relocator.roots);
 	if (locator->relocator.listing)
 		memory_unmap(locator->relocator.listing, sizeof(*locator->relocator.listing));
+	memory_unmap(locator->saw, sizeof(*locator->saw));
 	locator_forget(locator);
 	arena_free(&locator->arena);
 	memory_free(locator);
@@ -366,7 +377,7 @@ static bool is_lost(struct locator *locator, struct span path)
 				  !is_below_root(locator, path)));
 }
 
-static const struct known_name *look_up(const struct lookup *lookup, struct span name)
+static struct known_name *look_up(const struct lookup *lookup, struct span name)
 {
 	struct locator *const locator = lookup->locator;
 	bool was_rewritten;
@@ -453,7 +464,7 @@ static void report_move(struct span old, struct span new, problem_list *problems
 		     SPAN_ARGS(new));
 }
 
-static struct span find_lost(struct lookup *lookup, size_t index, struct span recorded)
+static struct known_name *find_lost(struct lookup *lookup, size_t index, struct span recorded)
 {
 	struct locator *const locator = lookup->locator;
 	problem_list *const problems = lookup->problems;
@@ -465,29 +476,45 @@ static struct span find_lost(struct lookup *lookup, size_t index, struct span re
 						    lookup->sources.names[index], &is_new);
 
 	if (!is_new)
-		return known->path;
+		return known;
 
 	const struct relocation found = look_for(lookup, index, recorded);
 	const bool is_found = found.path.size > 0 && found.rival.size == 0;
 
 	/* If --root is the old build location, keep the recorded path. */
-	if (is_found && is_below_root(locator, recorded) && !is_below_root(locator, found.path))
-		return known->path = choose_of_build(locator, recorded, problems);
+	if (is_found && is_below_root(locator, recorded) && !is_below_root(locator, found.path)) {
+		known->path = choose_of_build(locator, recorded, problems);
+		return known;
+	}
 
 	known->path = choose_of_build(locator, is_found ? found.path : recorded, problems);
 	if (is_found && known->path.size > 0)
 		report_move(recorded, found.path, problems);
 	if (is_found || path_rules_exclude(locator->rules, recorded))
-		return known->path;
+		return known;
 	if (found.rival.size > 0)
 		problems_add(problems, PROBLEM_TWO_PLACES, recorded.data, 0, "it could be %s or %s",
 			     found.path.data, found.rival.data);
-	else if (locator->options->only_project && known->path.size == 0 &&
-		 usual_role_of(recorded) == ROLE_UNIT && !is_below_root(locator, recorded) &&
-		 !disk_exists(&locator->disk, recorded))
+	else if (locator->options->only_project && known->path.size == 0 && index == lookup->main &&
+		 !is_below_root(locator, recorded) && !disk_exists(&locator->disk, recorded))
 		problems_add(problems, PROBLEM_NOT_FOUND, recorded.data, 0,
 			     "it is not there, and nothing below the root fits its name");
-	return known->path;
+	return known;
+}
+
+/* A unity file, or what a generator wrote, may be deleted while the code that it stood for lives.
+ */
+static bool names_living_code(struct lookup *lookup)
+{
+	for (size_t i = 0; i < lookup->sources.count; i++) {
+		const enum source_role role = usual_role_of(lookup->sources.names[i]);
+
+		if (i != lookup->main &&
+		    (role == ROLE_GENERATOR_INPUT ||
+		     (role == ROLE_UNIT && !look_up(lookup, lookup->sources.names[i])->is_lost)))
+			return true;
+	}
+	return false;
 }
 
 /* Old notes stay in a build directory after their source is renamed or deleted. */
@@ -504,12 +531,14 @@ static bool is_left_over(struct lookup *lookup)
 	const struct span recorded = resolve(lookup, name, &was_rewritten);
 
 	if (!is_named_after(span_of(lookup->sources.object), name) ||
+	    (!lookup->sources.never_ran && names_living_code(lookup)) ||
 	    (!was_rewritten && look_for(lookup, lookup->main, recorded).path.size > 0) ||
 	    !relocate_finds_tree(&locator->relocator, &lookup->site, recorded, name,
 				 &locator->scratch))
 		return false;
 	problems_add(lookup->problems, PROBLEM_LEFT_OVER, lookup->sources.object, 0,
-		     "it never ran, and its source %.*s is gone", SPAN_ARGS(recorded));
+		     "%sits source %.*s is gone",
+		     lookup->sources.never_ran ? "it never ran, and " : "", SPAN_ARGS(recorded));
 	return true;
 }
 
@@ -532,6 +561,32 @@ static void use_slashes(struct object_sources *sources, struct arena *scratch)
 	}
 }
 
+static uint8_t origin_of(struct locator *locator, struct known_name *known, uint64_t made)
+{
+	if (!known->file)
+		known->file = disk_examine(&locator->disk,
+					   location_of(locator, known->path, known->path));
+
+	const struct file_times times = known->file->times;
+	atomic_bool *const sighting = known->file->exists == DISK_NO ? &locator->saw->missing
+				      : times.earliest > made        ? &locator->saw->outdated
+								     : NULL;
+
+	if (sighting && !atomic_load(sighting))
+		atomic_store(sighting, true);
+	return times.earliest > made ? ORIGIN_OUTDATED : times.latest >= made ? ORIGIN_DOUBTFUL : 0;
+}
+
+bool locator_saw_outdated(const struct locator *locator)
+{
+	return atomic_load(&locator->saw->outdated);
+}
+
+bool locator_saw_missing(const struct locator *locator)
+{
+	return atomic_load(&locator->saw->missing);
+}
+
 void locator_find(struct locator *locator, const struct object_sources *sources, struct span *paths,
 		  problem_list *problems)
 {
@@ -543,13 +598,19 @@ void locator_find(struct locator *locator, const struct object_sources *sources,
 						&locator->scratch);
 	lookup.scope = disk_enter(&locator->disk, SPAN_OF_OBJECT(lookup.directory));
 
-	if (sources->never_ran && is_left_over(&lookup)) {
+	const bool checks_times = locator->options->checks_times && sources->made > 0;
+
+	if ((sources->never_ran || checks_times) && is_left_over(&lookup)) {
 		memset(paths, 0, sources->count * sizeof(*paths));
 		return;
 	}
 	for (size_t i = 0; i < sources->count; i++) {
-		const struct known_name *const known = look_up(&lookup, lookup.sources.names[i]);
+		struct known_name *known = look_up(&lookup, lookup.sources.names[i]);
 
-		paths[i] = known->is_lost ? find_lost(&lookup, i, known->recorded) : known->path;
+		if (known->is_lost)
+			known = find_lost(&lookup, i, known->recorded);
+		paths[i] = known->path;
+		if (checks_times && sources->origins && paths[i].size > 0)
+			sources->origins[i] = origin_of(locator, known, sources->made);
 	}
 }

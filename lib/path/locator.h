@@ -24,6 +24,7 @@ struct locator_options {
 	/* For --project */
 	bool follows_copies; /* it does so also if the old place still exists, outside the roots */
 	bool unites_links;   /* a source has its real path, if that is below a root */
+	bool checks_times;   /* it holds each source against its object, and drops leftovers */
 	bool only_project;   /* it keeps what is below a root, and in no separate build directory */
 };
 
@@ -53,15 +54,22 @@ struct object_sources {
 	const struct span *names;     /* normalized */
 	const struct span *spellings; /* the same before that; may be NULL */
 	size_t count;
-	bool never_ran; /* if its main source has been deleted too, all of it is dropped */
+	bool never_ran;
+	uint64_t made;    /* when the object was, in nanoseconds */
+	uint8_t *origins; /* may be NULL; under --project, each name gets its enum origin here */
 };
 
 /* Sets paths[i] for each name. A path is empty if its source is dropped; otherwise it ends in NUL
- * and lives until the next call. */
+ * and lives until the next call. An object whose main source has been deleted is dropped whole, if
+ * it never ran or the times are checked. */
 void locator_find(struct locator *locator, const struct object_sources *sources, struct span *paths,
 		  problem_list *problems);
 
-/* The same for a name in a tracefile, which is never made absolute. */
+/* Whether any process has found a wanted source to be newer than its object, or missing. */
+bool locator_saw_outdated(const struct locator *locator);
+bool locator_saw_missing(const struct locator *locator);
+
+/* As locator_find(), for a name in a tracefile, which is never made absolute. */
 struct span locator_rename(struct locator *locator, struct span name, problem_list *problems);
 
 /* Where the file at `path` really is. The result lives until the next call. */

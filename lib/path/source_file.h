@@ -19,6 +19,7 @@ struct source_file {
 	const char *location;
 	const char *failure; /* why it cannot be read; NULL until that has been tried */
 	bool was_read;
+	bool is_withheld; /* it is there, but is not the text in question */
 	struct source_text text;
 };
 

@@ -202,7 +202,8 @@ static void load_source(struct loader *loader, const json_t *row)
 		ratios[kind].found = (uint64_t)as_number(loader, json_array_get(row, 2 + 2 * kind),
 							 kind_name(kind));
 	}
-	source->totals = (struct totals){ 1, ratios[0], ratios[1], ratios[2], ratios[3] };
+	source->totals =
+		(struct totals){ 1, ratios[0], ratios[1], ratios[2], .conditions = ratios[3] };
 }
 
 static void load_list(struct loader *loader, const json_t *list, const char *part,

@@ -80,7 +80,8 @@ bool record_make(struct analysis *analysis, uint64_t file_hash, const struct rep
 {
 	const struct source_changes *const changes = analysis->changes;
 	const bool has_changes =
-		changes && (analysis->changed_file || changes->categories[KIND_LINES]);
+		changes && (analysis->changed_file || changes->categories[KIND_LINES] ||
+			    changes->summary.counts.before.sources > 0);
 	struct record_header header = { file_hash, analysis->changed_file, 0 };
 
 	result->totals = analysis->totals;

@@ -161,9 +161,18 @@ static bool add_findings(const struct report *report, struct analysis *analysis,
 	(void)error;
 	findings_collect(analysis, &findings);
 	escape_for_terminal(analysis->path, &printer.path);
-	if (findings.count > 0 ? options->full || options->has_context
-			       : options->full && (!analysis->changes || analysis->changed_file))
+
+	const bool is_concerned = !analysis->changes || analysis->changed_file;
+
+	if ((findings.count > 0 || is_concerned) && analysis_is_stale(analysis)) {
+		print_at(
+			&printer, 1,
+			SPAN("this source is stale, as it was edited after its build; " STALE_ADVICE));
+		findings.count = 0;
+	} else if (findings.count > 0 ? options->full || options->has_context
+				      : options->full && is_concerned) {
 		text = analysis_text(analysis);
+	}
 	if (text && tests->tests.count > 0)
 		printer.sets = test_sets_find(analysis->tests, &analysis->sum, tests, false);
 	if (text)
@@ -233,10 +242,14 @@ static void add_totals(const struct report *report, const struct results *result
 	else if (sums->has_baseline)
 		buffer_printf(lines,
 			      "against the baseline: %" PRIu64 " %s lost coverage, and %" PRIu64
-			      " gained it%c",
+			      " gained it%s%c",
 			      categories[CATEGORY_LBC],
 			      kind_noun(KIND_LINES, categories[CATEGORY_LBC]),
-			      categories[CATEGORY_GBC], '\0');
+			      categories[CATEGORY_GBC],
+			      sums->all.changes.unmapped_sources + sums->all.now.stale_sources > 0
+				      ? ", in the sources that could be compared"
+				      : "",
+			      '\0');
 }
 
 static const struct report_format *check_options(void *given, const struct report_terms *terms,

@@ -11,6 +11,7 @@ static bool add_sections(const struct report *report, struct analysis *analysis,
 	(void)error;
 	if ((context->style.sparse || group.is_sparse) && !context->style.is_fragment)
 		group = sparse_arrange(&group, &analysis->sum);
+	tracefile_write_stamp(analysis->stamp, part->text);
 	for (size_t i = 0; i < group.count; i++)
 		tracefile_write(&group.sources[i], &context->style, part->text);
 	return true;

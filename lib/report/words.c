@@ -64,6 +64,11 @@ const struct list_words change_list_words[CHANGE_LISTS] = {
 		"gained_branches", "Lines with a branch that is now taken",
 		{ "a branch gained coverage" }, .mark = "a branch gained coverage",
 	},
+	[UNDECIDED_LOSS] = {
+		"undecided_lines", "Lines that ran in the baseline and not now, through this change or the target branch's",
+		.finding = { " ran in the baseline and not now; the target branch may be the cause",
+			     " ran in the baseline and not now; the target branch may be the cause" },
+	},
 };
 // clang-format on
 
@@ -210,6 +215,7 @@ static const struct {
 	[RULE_FILES_WITHOUT_DATA] = { "changed", NULL, "files with no data", NULL,
 		"capture with --all, exclude them, or set allow-no-data" },
 	[RULE_HAS_FILES]        = { NULL, "", "files", "at least 1", "its paths match no file" },
+	[RULE_HAS_FRESH_SOURCES] = { "changed", NULL, "stale sources", .limit = "at most 0" },
 	[RULE_USES_BASELINE]    = { "baseline", NULL, "rules", "at least 1",
 		"no rule uses it; set max-drop or max-lost" },
 	[RULE_HAS_RULES]        = { "gate", NULL, "rules", "at least 1",
@@ -248,7 +254,8 @@ static const char *figure_text(const struct rule_result *result, const struct su
 			       struct arena *arena)
 {
 	if (result->rule >= RULE_HAS_FILES || result->reason == REASON_NO_DIFF ||
-	    result->reason == REASON_NO_DATA ||
+	    result->reason == REASON_NO_DATA || result->reason == REASON_STALE_SOURCES ||
+	    result->reason == REASON_UNMAPPED_SOURCES ||
 	    (result->rule == RULE_LOST_LINES && sums->all.compared_sources == 0))
 		return "-";
 	if (result->rule == RULE_FILE_RATE)
@@ -302,6 +309,19 @@ static const char *reason_text(const struct rule_result *result, struct arena *a
 				    "no data on %" PRIu64
 				    " changed %s; rebuild and rerun, or set allow-no-data",
 				    result->count, kind_noun(KIND_LINES, result->count));
+	case REASON_STALE_SOURCES:
+		return arena_printf(arena, "%" PRIu64 " source%s stale; " STALE_ADVICE,
+				    result->doubts, result->doubts == 1 ? " is" : "s are");
+	case REASON_UNMAPPED_SOURCES:
+		return arena_printf(arena,
+				    "refused, as the baseline is of another text of %" PRIu64
+				    " source%s",
+				    result->doubts, plural(result->doubts));
+	case REASON_UNDECIDED:
+		return arena_printf(arena,
+				    "refused, as the target branch may have lost %" PRIu64
+				    " %s; use the baseline of the merge base",
+				    result->doubts, kind_noun(result->kind, result->doubts));
 	case REASON_NOTHING_CHANGED:
 		return result->kind == KIND_BRANCHES ? "no branch changed"
 		       : result->unmeasured          ? ""
@@ -419,6 +439,12 @@ static void add_lists(struct text_list lists[VERDICT_LISTS], const struct sums *
 	for (size_t i = 0; i < sums->differences.count; i++)
 		*vector_push(&differences->items) =
 			difference_text(&sums->differences.items[i], arena);
+	lists[LIST_OF_STALE_SOURCES] = (struct text_list){
+		"stale_sources", "Stale sources, which were edited after their build",
+		.more = sums->all.now.stale_sources - sums->stale_sources.count
+	};
+	for (size_t i = 0; i < sums->stale_sources.count; i++)
+		*vector_push(&lists[LIST_OF_STALE_SOURCES].items) = sums->stale_sources.items[i];
 	*headers = (struct text_list){ "changed_headers_without_data",
 				       .title = "Changed headers with no data" };
 	for (size_t i = 0; i < sums->changed_count; i++)
@@ -462,6 +488,12 @@ void describe_missed_thresholds(const struct results *results, const struct gate
 				lines,
 				"gate failed: %s must reach %s%%, and there is no data on %s%c",
 				kind, percent_print(result->percent).text, kind, '\0');
+		else if (result->reason == REASON_STALE_SOURCES)
+			buffer_printf(
+				lines,
+				"gate failed: the rate of %s is of stale sources; " STALE_ADVICE
+				"%c",
+				kind, '\0');
 		else if (result->outcome == OUTCOME_FAILED)
 			buffer_printf(
 				lines,

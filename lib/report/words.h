@@ -5,6 +5,8 @@
 #include "analysis/findings.h"
 #include "report/report.h"
 
+#define STALE_ADVICE "rebuild and rerun the tests"
+
 /* Appends what happened to a branch, or never did:
  *
  *     never went to line 72                          from a build, with NEEDS_TARGETS
@@ -50,7 +52,7 @@ struct rule_words {
 
 /* The lists that go with a verdict: one for each enum change_list, with items like "a.c:4-6", and
  * then these. */
-enum { LIST_OF_DIFFERENCES = CHANGE_LISTS, LIST_OF_HEADERS, VERDICT_LISTS };
+enum { LIST_OF_DIFFERENCES = CHANGE_LISTS, LIST_OF_HEADERS, LIST_OF_STALE_SOURCES, VERDICT_LISTS };
 
 struct verdict_words {
 	struct rule_words *rules; /* parallel to the results */

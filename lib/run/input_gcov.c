@@ -76,18 +76,15 @@ static bool find(void *state, const string_list *operands, bool *found, struct e
 	*found = true;
 
 	/* One empty operand among others is most likely a slip. */
-	for (size_t i = 0; search->data != DATA_ALL && i < scan->empty_roots.count; i++) {
+	for (size_t i = 0;
+	     search->data != DATA_ALL && scan->noted == 0 && i < scan->empty_roots.count; i++) {
 		if (search->takes & TAKES_TRACEFILES)
 			report_empty_input(inputs, scan->empty_roots.items[i]);
 		else
 			problems_add(inputs->problems, PROBLEM_PARTLY_EMPTY,
 				     scan->empty_roots.items[i], 0, "no .gcda or .gcno files");
 	}
-	if (search->data == DATA_AUTO &&
-	    (scan->noted > 0 || operands->count < inputs->operands.builds.count))
-		problems_add(inputs->problems, PROBLEM_BOTH_INPUTS, "", 0,
-			     "gcov's data was read, and not LLVM's beside it; "
-			     "--data llvm or --data all takes that");
+	inputs->has_other_data = scan->noted > 0 || operands->count < inputs->operands.builds.count;
 	return true;
 }
 
@@ -226,9 +223,16 @@ static bool cut_units(void *state, struct task_list *units, struct error *error)
 	if (wants_few && !notes_sift(&pairs->units, &reading->index, plan->locator, is_idle,
 				     reading->inputs->pool, error))
 		return false;
-	for (size_t i = 0; i < pairs->units.count; i++)
+	for (size_t i = 0; i < pairs->units.count; i++) {
+		const struct unit *const unit = &pairs->units.items[i];
+
+		/* Linking takes longer than a tick of the clock. */
+		build_times_add(&reading->inputs->times, unit->notes,
+				unit->counts_count ? unit->counts[0]->identity.state.modified - 1
+						   : 0);
 		if (!is_idle[i])
-			add_unit(reading, &pairs->units.items[i], units);
+			add_unit(reading, unit, units);
+	}
 	return true;
 }
 

@@ -11,6 +11,7 @@
 #include "llvm/cutting.h"
 #include "llvm/magic.h"
 #include "llvm/pairing.h"
+#include "llvm/profile_kinds.h"
 #include "llvm/unit.h"
 
 /* The modules of a build mostly link the same objects, so a large table saves spilling them often.
@@ -115,8 +116,10 @@ static void add_tasks(const file_list *files, struct table *seen, struct arena *
 				table_enter(seen, arena, file_identity_hash(&file->identity),
 					    file_identity_match, &file->identity);
 
-			if (*place)
+			if (*place) {
+				((struct file_entry *)*place)->named |= file->named;
 				continue;
+			}
 			*place = file;
 		}
 		buffer_add_string(&tasks->descriptions, file->path);
@@ -172,7 +175,9 @@ static bool find(void *state, const string_list *operands, bool *found, struct e
 		      &for_programs, error) ||
 	    !survey_files(reading, inputs->pool, error))
 		return false;
-	if (search->skips_counts)
+	/* Beside gcov's data, a profile that has no program at all is of no coverage build. */
+	if (search->skips_counts ||
+	    (*found && search->data == DATA_AUTO && reading->survey.modules.count == 0))
 		reading->survey.profiles.count = 0;
 	reading->has_profiles = reading->survey.profiles.count > 0;
 	*found |= reading->has_profiles || reading->survey.modules.count > 0;
@@ -181,12 +186,13 @@ static bool find(void *state, const string_list *operands, bool *found, struct e
 	return true;
 }
 
-static void locate(void *locator, const char *module, const struct file_table *table,
-		   struct span *paths, problem_list *problems)
+static void locate(void *locator, const struct module_file *module, const struct file_table *table,
+		   struct span *paths, uint8_t *origins, problem_list *problems)
 {
 	locator_find(locator,
-		     &(struct object_sources){ module, table->directory, table->names,
-					       table->spellings, .count = table->count },
+		     &(struct object_sources){ module->path, table->directory, table->names,
+					       table->spellings, table->count, .made = module->made,
+					       .origins = origins },
 		     paths, problems);
 }
 
@@ -203,7 +209,7 @@ static void send_main_source(struct worker *worker, struct locator *locator, con
 	table.names += chosen;
 	table.spellings += chosen;
 	table.count = 1;
-	locate(locator, module, &table, &path, &ignored);
+	locate(locator, &(struct module_file){ .path = module }, &table, &path, NULL, &ignored);
 	if (path.size > 0 && file_exists(path.data))
 		worker_send(worker, path, SPAN(""));
 	problems_free(&ignored);
@@ -277,38 +283,6 @@ static bool survey_sources(void *state, const struct source_survey *sources, str
 	return ok;
 }
 
-/* An indexed profile was most likely made of the raw ones beside it, so only one kind is read: the
- * raw one, unless only the other was named. */
-static void choose_kind(struct llvm_survey *survey, problem_list *problems)
-{
-	const struct file_entry *first[2] = { NULL, NULL }; /* by is_indexed */
-	bool is_named[2] = { false, false };
-	size_t kept = 0;
-
-	for (size_t i = 0; i < survey->profiles.count; i++) {
-		const struct found_profile *const profile = &survey->profiles.items[i];
-		const struct file_entry **const least = &first[profile->is_indexed];
-
-		if (!*least || strcmp(profile->file->path, (*least)->path) < 0)
-			*least = profile->file;
-		is_named[profile->is_indexed] |= profile->file->named;
-	}
-	if (!first[false] || !first[true])
-		return;
-
-	const bool takes_indexed = is_named[true] && !is_named[false];
-
-	problems_add(problems, PROBLEM_BOTH_INPUTS, "", 0,
-		     takes_indexed
-			     ? "the indexed profile was read, and not the raw ones, such as %s"
-			     : "the raw profiles were read, and not the indexed ones, such as %s",
-		     first[!takes_indexed]->path);
-	for (size_t i = 0; i < survey->profiles.count; i++)
-		if (survey->profiles.items[i].is_indexed == takes_indexed)
-			survey->profiles.items[kept++] = survey->profiles.items[i];
-	survey->profiles.count = kept;
-}
-
 static void add_unit(void *units, const struct llvm_unit *unit, uint64_t weight, uint64_t need)
 {
 	llvm_unit_encode(unit, &((struct task_list *)units)->descriptions);
@@ -325,12 +299,18 @@ static bool cut_units(void *state, struct task_list *units, struct error *error)
 	const bool takes_idle = plan->reading.takes_idle_objects || plan->search.skips_counts;
 
 	(void)error;
-	choose_kind(survey, inputs->problems);
+	llvm_choose_profiles(survey, plan->search.profiles, inputs->problems);
 	for (size_t i = 0; i < survey->profiles.count; i++)
 		survey->profiles.items[i].test =
 			files_by_test(plan) ? test_of_file(inputs, survey->profiles.items[i].file)
 					    : "";
 	llvm_pair(survey, inputs->problems);
+	for (size_t i = 0; i < survey->modules.count; i++)
+		build_times_add(&inputs->times, survey->modules.items[i].file, 0);
+	for (size_t i = 0; i < survey->profiles.count; i++)
+		if (survey->profiles.items[i].module)
+			build_times_add(&inputs->times, survey->profiles.items[i].module->file,
+					survey->profiles.items[i].file->identity.state.modified);
 	reading->found_units =
 		survey->modules.count > 0 && (takes_idle || survey->profiles.count > 0);
 	inputs->style.regions |= reading->found_units;

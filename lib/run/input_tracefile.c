@@ -11,13 +11,15 @@
 /* Inputs mostly list the same sources, so a table that holds them all is never spilled again. */
 #define TABLE_BUDGET (64 * MIB)
 
-/* A worker's reply for a unit is this, the shards, and a sample of the paths. */
+/* A worker's reply for a unit is this, the shards, the digests, and a sample of the paths. */
 struct reply {
 	struct tracefile_style style;
 	struct tracefile_style fragment_style;
 	uint32_t input;
 	uint32_t shard_count;
+	uint64_t digests_size;
 	bool has_postponed;
+	char commit[LONGEST_STAMP];
 };
 
 /* What the replies said of one input. */
@@ -236,12 +238,16 @@ static void read_part(const struct stage *stage, struct span encoded, struct fol
 	set_options(reading);
 	tracefile_fold(&reading->reader, &unit, fold, &facts, stage->problems);
 
-	const struct reply head = { facts.style, facts.fragment_style, unit.input,
-				    (uint32_t)facts.shards.count, facts.has_postponed };
+	struct reply head = { facts.style,        facts.fragment_style,
+			      unit.input,         (uint32_t)facts.shards.count,
+			      facts.digests.size, .has_postponed = facts.has_postponed };
 
+	memcpy(head.commit, facts.commit, sizeof(head.commit));
 	buffer_add_object(reply, head);
 	for (size_t i = 0; i < facts.shards.count; i++)
 		buffer_add_object(reply, facts.shards.items[i]);
+	buffer_add(reply, buffer_span(&facts.digests));
+	buffer_free(&facts.digests);
 	path_sample_encode(&reading->paths, reply);
 	path_sample_free(&reading->paths);
 	vector_free(&facts.shards);
@@ -262,6 +268,8 @@ static void receive_reply(void *state, struct span message)
 	style_enrich(&facts->fragment_style, &reply.fragment_style);
 	for (uint32_t i = 0; i < reply.shard_count; i++)
 		cursor_copy(&cursor, vector_push(&facts->shards), sizeof(struct shard));
+	baseline_texts_add(&reading->inputs->baseline, reply.commit,
+			   cursor_take(&cursor, reply.digests_size));
 	while (cursor.left > 0)
 		path_sample_add(&facts->paths, span_of(cursor_string(&cursor)));
 }

@@ -7,7 +7,7 @@
 
 #define NAME_FILE ".test-name"
 
-/* Without --data, a build is read by the first format that finds anything. */
+/* Without --data, LLVM's data is looked for if gcov's is missing or has some beside it. */
 enum { TRACEFILE_INPUT, GCOV_INPUT };
 
 static const struct input_format *const formats[INPUT_FORMATS] = {
@@ -141,7 +141,7 @@ bool inputs_find(struct inputs *inputs, struct error *error)
 	for (size_t i = GCOV_INPUT; i < INPUT_FORMATS; i++) {
 		const bool is_wanted =
 			search->data == DATA_AUTO
-				? !found
+				? !found || inputs->has_other_data
 				: search->data == DATA_ALL || search->data == formats[i]->data;
 
 		if (is_wanted && !offer_builds(inputs, i, &found, error))
@@ -346,6 +346,7 @@ void inputs_free(struct inputs *inputs)
 	for (size_t side = 0; side < COUNT_OF(inputs->shards); side++)
 		vector_free(&inputs->shards[side]);
 	vector_free(&inputs->names);
+	baseline_texts_free(&inputs->baseline);
 	vector_free(&inputs->links);
 	vector_free(&inputs->operands.tracefiles);
 	vector_free(&inputs->operands.builds);

@@ -6,6 +6,8 @@
 #define COVFOLD_RUN_INPUTS_H
 
 #include "base/file.h"
+#include "diff/changes.h"
+#include "run/build_times.h"
 #include "run/plan.h"
 #include "tracefile/decoder.h"
 
@@ -36,6 +38,7 @@ struct inputs {
 	struct operands operands;
 	void *states[INPUT_FORMATS]; /* NULL for a format that was offered nothing */
 	string_list links;           /* to directories, which a scan followed */
+	bool has_other_data;         /* than that of the first format of builds */
 
 	/* After inputs_read(). Each format adds to these. */
 	bool found_any;
@@ -44,6 +47,8 @@ struct inputs {
 	shard_list shards[SIDE_OTHER + 1]; /* those that the fragments among them hold */
 	string_list names;                 /* of the tracefiles, by their numbers */
 
+	struct build_times times;
+	struct baseline_texts baseline;
 	struct table test_directories;
 	struct arena arena;
 };

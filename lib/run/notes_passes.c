@@ -11,9 +11,9 @@ void locate_unit_sources(void *locator, const struct unit_sources *sources, stru
 			 problem_list *problems)
 {
 	locator_find(locator,
-		     &(struct object_sources){ sources->notes, sources->directory, sources->names,
-					       sources->spellings, sources->count,
-					       sources->never_ran },
+		     &(struct object_sources){
+			     sources->notes, sources->directory, sources->names, sources->spellings,
+			     sources->count, sources->never_ran, sources->made, sources->origins },
 		     paths, problems);
 }
 
@@ -200,6 +200,8 @@ static bool has_no_wanted_source(struct sifting *sifting, const struct unit *uni
 	struct span *const paths = arena_array(&sifting->arena, struct span, sources.count);
 
 	sources.never_ran = unit->counts_count == 0;
+	sources.made = unit->notes->identity.state.modified;
+	sources.origins = NULL;
 	locate_unit_sources(sifting->locator, &sources, paths, problems);
 	for (size_t i = 0; i < sources.count; i++)
 		if (paths[i].size > 0)

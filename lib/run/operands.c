@@ -185,14 +185,15 @@ static bool add_directory(const struct finder *finder, const char *path)
 	struct scan found = { 0 };
 
 	if (may_be_source(finder) && lies_in_a_build(finder, path) &&
-	    file_find_below(path, is_source, NULL))
+	    file_find_below(path, is_source, NULL, NULL))
 		return keep_as(finder, finder->sources, path);
-	if (finder->builds && file_find_below(path, is_coverage_data, NULL))
+	if (finder->builds && file_find_below(path, is_coverage_data, NULL, NULL))
 		return keep_as(finder, finder->builds, path);
 
 	const bool ok = scan_run(&found, inputs->pool, &(string_list){ &path, 1, 1 }, &rules,
 				 finder->error);
-	const bool has_sources = may_be_source(finder) && file_find_below(path, is_source, NULL);
+	const bool has_sources =
+		may_be_source(finder) && file_find_below(path, is_source, NULL, NULL);
 
 	if (found.noted > 0 || has_sources)
 		drop_manuals(&found.files);
@@ -200,8 +201,9 @@ static bool add_directory(const struct finder *finder, const char *path)
 		add_file(finder, found.files.items[i].path, found.files.items[i].identity.state);
 	if (found.files.count == 0 && finder->builds)
 		keep_as(finder,
-			has_sources && !file_find_below(path, is_of_llvm, NULL) ? finder->sources
-										: finder->builds,
+			has_sources && !file_find_below(path, is_of_llvm, NULL, NULL)
+				? finder->sources
+				: finder->builds,
 			path);
 	else if (found.files.count == 0 && ok)
 		report_empty_input(inputs, path);

@@ -11,12 +11,14 @@
 #include "path/locator.h"
 #include "report/report.h"
 #include "tracefile/fragment.h"
+#include "llvm/profile_kinds.h"
 
 /* What the operands of a command can be. */
 enum takes { TAKES_BUILDS = 1, TAKES_TRACEFILES = 2 };
 
-/* Which data of a build is read. DATA_AUTO is gcov's if there is any, and otherwise LLVM's. */
-enum data_choice { DATA_AUTO, DATA_GCOV, DATA_LLVM, DATA_ALL };
+/* Which data of a build is read. DATA_AUTO is all, but refuses a unit that has both kinds. The last
+ * two are only in the settings: to the plan they are DATA_LLVM, with a choice of profiles. */
+enum data_choice { DATA_AUTO, DATA_GCOV, DATA_LLVM, DATA_ALL, DATA_RAW, DATA_INDEXED };
 
 /* The value of a choice that was not made. */
 enum { UNCHOSEN = -1 };
@@ -32,6 +34,7 @@ struct search {
 	string_list build_directories;
 	const struct single_input *only; /* if not NULL, nothing else is looked for */
 	enum data_choice data;
+	enum profile_choice profiles;
 	const char *info_pattern; /* may be NULL */
 	bool is_recursive;
 	bool follows_links;
@@ -71,6 +74,7 @@ struct plan {
 	struct gate_rules gate;
 	bool judges;                      /* a gate with no rule fails */
 	struct percent thresholds[KINDS]; /* of a command that is no gate */
+	bool has_rules;                   /* a verdict or a threshold is asked for */
 	bool keeps_to_changes;            /* nothing needs a source that the diff leaves alone */
 
 	/* The second half */

@@ -6,16 +6,27 @@
 /* In the coordinator and in each worker. */
 static void obey(struct run *run, const struct reduce_orders *orders)
 {
+	const struct plan *const plan = run->plan;
 	struct finisher *const finisher = &run->finisher;
 
-	*finisher = run->plan->finisher;
+	*finisher = plan->finisher;
 	finisher->fragment = orders->style.is_fragment;
 	finisher->is_capture = orders->only_builds;
 	finisher->reads_fragments = orders->reads_fragments;
 	finisher->unite_instances = orders->style.source_level;
 	finisher->drop_conditions = orders->style.dialect != DIALECT_FULL;
-	run->analyser =
-		(struct analyser){ finisher, &run->changes, &run->text, orders->style.sparse };
+	run->analyser = (struct analyser){
+		finisher,
+		&run->changes,
+		&run->text,
+		orders->style.sparse,
+		.checks_builds = plan->is_project && inputs_have_builds(&run->inputs),
+		.has_rules = plan->has_rules,
+		.refuses_both_kinds = orders->only_builds && plan->search.data == DATA_AUTO,
+		.tree = orders->tree,
+		.commit = run->commit,
+		.drift = &run->drift
+	};
 	run->context.style = orders->style;
 }
 

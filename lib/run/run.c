@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "diff/git.h"
 #include <inttypes.h>
 
 bool run_start(struct run *run)
@@ -63,7 +64,8 @@ static struct reduce_orders make_orders(struct run *run, bool is_fragment)
 	struct inputs *const inputs = &run->inputs;
 	shard_list *const shards = &inputs->shards[SIDE_MAIN];
 	struct reduce_orders orders = { inputs->style, !inputs->operands.has_tracefiles,
-					shards->count > 0 && plan->reading.shard.count == 0 };
+					shards->count > 0 && plan->reading.shard.count == 0,
+					.tree = build_times_judge(&inputs->times, plan) };
 
 	if (plan->dialect != UNCHOSEN)
 		orders.style.dialect = (enum dialect)plan->dialect;
@@ -111,11 +113,14 @@ static bool match_changes(struct run *run)
 	if (!changes->has_diff && !changes->has_baseline)
 		return true;
 	pool_renew_workers(run->inputs.pool); /* the next ones will see the result */
-	if (!pipeline_list_sides(pipeline, offer_path, changes, &run->error))
+	if (!changes_follow_baseline(changes, run->inputs.baseline.commit, &run->problems,
+				     &run->error) ||
+	    !pipeline_list_sides(pipeline, offer_path, changes, &run->error))
 		return false;
 	changes->current.has_local_sources |= selection_saw_local(&run->selection);
 	changes_resolve(changes, &run->problems);
-	if (problems_lost_data(&run->problems, earlier_problems))
+	if (problems_lost_data(&run->problems, earlier_problems) ||
+	    !drift_find(&run->drift, changes, &run->inputs.baseline, &run->error))
 		return false;
 	return !changes->moves_paths || changes->is_upcoming ||
 	       pipeline_edit_keys(pipeline, &(struct key_editor){ move_key, changes }, &run->error);
@@ -276,7 +281,7 @@ static bool add_files_without_data(struct run *run)
 		    !run_selects(run, changes_local_path(&run->changes, changed, &arena)))
 			continue;
 		ok = analyse_without_data(&analysis, &run->analyser, changed, &arena, &needs_data,
-					  &run->error);
+					  &run->problems, &run->error);
 		if (ok)
 			sums_add_without_data(&run->results.sums, analysis.changed_file,
 					      &analysis.changes->summary, needs_data);
@@ -348,6 +353,9 @@ bool run_read(struct run *run)
 	if (!changes_open(&run->changes, &plan->comparands, &run->problems, &run->error))
 		return false;
 	select_sources(run);
+	if (plan->is_project && inputs_have_builds(&run->inputs) && plan->needs & NEEDS_TESTS)
+		run->commit =
+			git_find_commit(places_project(&plan->places), "HEAD", &run->changes.arena);
 	if (!inputs_read(&run->inputs, run->results.pipeline, &run->error))
 		return false;
 
@@ -359,7 +367,7 @@ bool run_read(struct run *run)
 	}
 	return match_changes(run) && reduce(run, is_fragment) && may_go_on(run) &&
 	       (!inputs_have_builds(&run->inputs) || check_names(run)) && check_result(run) &&
-	       may_go_on(run) && judge(run);
+	       may_go_on(run) && judge(run) && may_go_on(run);
 }
 
 bool run_write(struct run *run)
@@ -396,6 +404,7 @@ void run_free(struct run *run)
 	sums_free(&run->results.sums);
 	test_list_free(&run->context.tests);
 	changes_free(&run->changes);
+	drift_free(&run->drift);
 	selection_free(&run->selection);
 	inputs_free(&run->inputs);
 	problems_free(&run->problems);

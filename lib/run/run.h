@@ -15,6 +15,7 @@ struct reduce_orders {
 	struct tracefile_style style;
 	bool only_builds;
 	bool reads_fragments;
+	struct tree_facts tree;
 };
 
 /* Set the plan, and zero the rest. It must not move. Workers have a copy. */
@@ -29,7 +30,9 @@ struct run {
 	bool lacks_data;        /* and the user does not tolerate that */
 
 	struct changes changes;
+	struct drift drift;
 	struct selection selection;
+	struct span commit; /* that is checked out, if stamps are written */
 	struct finisher finisher;
 	struct analyser analyser;
 	struct report_context context;

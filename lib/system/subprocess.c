@@ -8,7 +8,7 @@
 
 #include "base/file.h"
 
-bool subprocess_start(struct subprocess *process, const char *const *words)
+bool subprocess_start(struct subprocess *process, const char *const *words, int messages)
 {
 	posix_spawn_file_actions_t actions;
 	int ends[2];
@@ -20,6 +20,8 @@ bool subprocess_start(struct subprocess *process, const char *const *words)
 
 	if (cause == 0) {
 		cause = posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+		if (cause == 0)
+			cause = posix_spawn_file_actions_adddup2(&actions, messages, STDERR_FILENO);
 		if (cause == 0)
 			cause = posix_spawnp(&process->pid, words[0], &actions, NULL,
 					     (char *const *)words, environ);
@@ -43,11 +45,11 @@ bool subprocess_finish(struct subprocess *process)
 	return status == 0;
 }
 
-enum subprocess_result subprocess_run(const char *const *words, struct buffer *output)
+enum subprocess_result subprocess_run(const char *const *words, int messages, struct buffer *output)
 {
 	struct subprocess process;
 
-	if (!subprocess_start(&process, words))
+	if (!subprocess_start(&process, words, messages))
 		return SUBPROCESS_NOT_STARTED;
 
 	const bool was_read = file_read_some(process.output, output, SIZE_MAX);

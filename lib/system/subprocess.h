@@ -1,4 +1,4 @@
-/* Runs another program and reads its standard output. It shares our standard input and error. */
+/* Runs another program and reads its standard output. It shares our standard input. */
 #ifndef COVFOLD_SYSTEM_SUBPROCESS_H
 #define COVFOLD_SYSTEM_SUBPROCESS_H
 
@@ -11,8 +11,9 @@ struct subprocess {
 	int output; /* read from this */
 };
 
-/* `words` ends in NULL, and the first is looked for in PATH. Fails with errno set. */
-bool subprocess_start(struct subprocess *process, const char *const *words);
+/* `words` ends in NULL, and the first is looked for in PATH. Its standard error goes to the
+ * descriptor `messages`. Fails with errno set. */
+bool subprocess_start(struct subprocess *process, const char *const *words, int messages);
 
 /* Closes the output and waits. Returns true if the program exited with status 0. */
 bool subprocess_finish(struct subprocess *process);
@@ -20,6 +21,7 @@ bool subprocess_finish(struct subprocess *process);
 enum subprocess_result { SUBPROCESS_SUCCEEDED, SUBPROCESS_FAILED, SUBPROCESS_NOT_STARTED };
 
 /* Does both, and appends all of the output. With SUBPROCESS_NOT_STARTED, errno says why. */
-enum subprocess_result subprocess_run(const char *const *words, struct buffer *output);
+enum subprocess_result subprocess_run(const char *const *words, int messages,
+				      struct buffer *output);
 
 #endif

@@ -268,7 +268,8 @@ struct source postponed_read(struct postponed_reader *postponed, struct coverage
 {
 	struct tracefile_reader *const reader = postponed->reader;
 	struct section *const section = &reader->section;
-	struct source source = { coverage->key, .spelling = coverage->spelling };
+	struct source source = { coverage->key, .stamp = coverage->stamp,
+				 .spelling = coverage->spelling };
 	const struct reference *held = NULL; /* in the section, and not yet in the coverage */
 	struct tracefile_style style = { 0 };
 	bool has_pattern = false;

@@ -43,6 +43,8 @@ struct part_reading {
 	struct span test;
 	struct span source;
 	struct span source_test;
+	struct span source_stamp;
+	char next_stamp[LONGEST_STAMP + 1];
 	struct record_parser parser; /* its place counts from the start of the part */
 
 	/* While skimming */
@@ -138,11 +140,35 @@ static bool set_test(struct part_reading *reading, struct span value)
 	return !reader->options.warns_of_names || test_name_is_clean(value);
 }
 
+static void read_stamp(struct part_reading *reading, struct span stamp)
+{
+	struct tracefile_facts *const facts = reading->facts;
+
+	if (!stamp_is_valid(stamp)) {
+		report(reading, PROBLEM_TRACEFILE_RECORD, reading->parser.place,
+		       "the digest of the next source is damaged");
+		return;
+	}
+	snprintf(reading->next_stamp, sizeof(reading->next_stamp), "%.*s", SPAN_ARGS(stamp));
+	if (reading->unit->side != SIDE_OTHER)
+		return;
+
+	const uint64_t digest = stamp_number(stamp);
+	const struct span commit = stamp_commit(stamp);
+
+	buffer_add_object(&facts->digests, digest);
+	if (commit.size > 0 &&
+	    (!*facts->commit || span_compare(commit, span_of(facts->commit)) < 0))
+		snprintf(facts->commit, sizeof(facts->commit), "%.*s", SPAN_ARGS(commit));
+}
+
 static void read_test(struct part_reading *reading, struct span value)
 {
 	if (reading->in_last_line && reading->state == BETWEEN_SECTIONS)
 		report(reading, PROBLEM_TRACEFILE_CUT, reading->parser.place,
 		       "the file ends early, inside a TN record");
+	else if (span_skip(&value, STAMP_LEAD))
+		read_stamp(reading, span_trim(value));
 	else if (!set_test(reading, value))
 		problems_add(reading->problems, PROBLEM_NAME, "", 0,
 			     "the test name '%.*s' is written as '%s'", SPAN_ARGS(span_trim(value)),
@@ -181,6 +207,8 @@ static void open_section(struct part_reading *reading, struct span name)
 	reading->saw_section = true;
 	reading->source = arena_copy(arena, span_trim(name));
 	reading->source_test = arena_copy(arena, reading->test);
+	reading->source_stamp = arena_copy(arena, span_of(reading->next_stamp));
+	reading->next_stamp[0] = '\0';
 	if (reading->source.size == 0 || strlen(reading->source.data) < reading->source.size) {
 		error_set(&reading->error, ERROR_CORRUPT, "the SF record has no valid path");
 		reject_record(reading);
@@ -272,12 +300,16 @@ static struct span path_of_section(const struct part_reading *reading)
 static struct coverage *enter_source(const struct part_reading *reading, struct span path)
 {
 	const struct tracefile_options *const options = &reading->reader->options;
-
-	return fold_enter(
+	const struct claim stamp = { reading->source_stamp, reading->unit->input };
+	struct coverage *const coverage = fold_enter(
 		reading->fold,
 		&(struct source_key){ path, options->forget_tests ? SPAN("") : reading->source_test,
 				      reading->unit->side,
-				      options->keeps_inputs_apart ? reading->unit->input : 0 });
+				      .input = options->keeps_inputs_apart ? reading->unit->input
+									   : 0 });
+
+	coverage_add_stamp(coverage, &(struct claims){ stamp, stamp });
+	return coverage;
 }
 
 static void fold_section(struct part_reading *reading)

@@ -10,6 +10,7 @@
 #define COVFOLD_TRACEFILE_READER_H
 
 #include "model/fold.h"
+#include "model/stamp.h"
 #include "tracefile/fragment.h"
 #include "tracefile/records.h"
 #include "tracefile/window.h"
@@ -27,6 +28,10 @@ struct tracefile_facts {
 	struct tracefile_style fragment_style; /* the richest that its fragment comments ask for */
 	shard_list shards;
 	bool has_postponed; /* sections, whose style is not yet known */
+
+	/* From the stamps of a baseline */
+	struct buffer digests;      /* each a uint64_t */
+	char commit[LONGEST_STAMP]; /* the least */
 };
 
 struct tracefile_options {

@@ -222,6 +222,15 @@ static void write_lines(const struct source *source, enum dialect dialect, struc
 	}
 }
 
+void tracefile_write_stamp(struct span stamp, struct buffer *out)
+{
+	if (stamp.size == 0)
+		return;
+	buffer_add(out, SPAN("TN:"));
+	buffer_add(out, STAMP_LEAD);
+	add_name(out, stamp);
+}
+
 void tracefile_write(const struct source *source, const struct tracefile_style *style,
 		     struct buffer *out)
 {

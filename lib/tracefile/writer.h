@@ -10,6 +10,10 @@
 /* In a fragment's section, "LINE,SIZE" follows: the plain blocks of that size there are GCC's. */
 #define GCC_BLOCK_COMMENT SPAN("#covfold-gcc ")
 
+/* The value of a TN record that gives the next section's stamp, which follows. Every reader of the
+ * format takes that, as lcov ignores what follows a comma there, and the real TN comes next. */
+#define STAMP_LEAD SPAN(",covfold-text=1:")
+
 struct tracefile_style {
 	enum dialect dialect;
 	bool functions;    /* if so, their totals are written even where there are none */
@@ -30,6 +34,9 @@ static inline void style_enrich(struct tracefile_style *style, const struct trac
 
 /* A line for the head of the file. */
 void tracefile_write_comment(struct span text, struct buffer *out);
+
+/* It goes before a source's first section. An empty one is not written. */
+void tracefile_write_stamp(struct span stamp, struct buffer *out);
 
 /* Functions that start on one line must agree on their end line. */
 void tracefile_write(const struct source *source, const struct tracefile_style *style,

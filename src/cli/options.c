@@ -26,6 +26,15 @@
 static const char *const when_names[] = WHEN_NAMES;
 
 static const char *const data_choices[] = {
+	[DATA_AUTO] = "auto",
+	[DATA_GCOV] = "gcov",
+	[DATA_LLVM] = "llvm",
+	[DATA_ALL] = "all",
+	[DATA_RAW] = "raw",
+	[DATA_INDEXED] = "indexed",
+	NULL,
+};
+static const char *const deleted_data[] = {
 	[DATA_AUTO] = "auto", [DATA_GCOV] = "gcov", [DATA_LLVM] = "llvm", [DATA_ALL] = "all", NULL,
 };
 
@@ -191,11 +200,11 @@ static const struct option_spec rows[] = {
 
 	HEADING(BUILD_READERS | FOR_ZERO, "Finding data"),
 	{ BUILD_READERS, 0, "data", OPTION_CHOICE, FIELD(data), "KIND", .use = USE_BUILD,
-	  .help = "read gcov's data, llvm's source-based data, or all (default: auto, llvm if there is no gcov)",
+	  .help = "read gcov's data, llvm's source-based data, only its raw or indexed profiles, or all (default: auto)",
 	  .choices = data_choices },
 	{ FOR_ZERO, 0, "data", OPTION_CHOICE, FIELD(data), "KIND",
 	  .help = "delete gcov's counts (the default), llvm's raw profiles, or all",
-	  .choices = data_choices },
+	  .choices = deleted_data },
 	{ BUILD_READERS, 0, "all", OPTION_SET, FIELD(all), .use = USE_BUILD,
 	  .help = "add the objects that never ran, at zero" },
 	{ BUILD_READERS, 0, "no-all", OPTION_SET, FIELD(no_all), .use = USE_BUILD,

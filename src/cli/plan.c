@@ -233,6 +233,7 @@ static void plan_gate(const struct planner *planner)
 	struct plan *const plan = planner->plan;
 
 	plan->judges = planner->command->judges;
+	plan->has_rules = plan->judges || plan->needs & USES_VERDICT;
 	plan->gate = settings->gate;
 	for (enum kind kind = 0; kind < KINDS; kind++) {
 		const struct percent limit = settings->fail_under[kind];
@@ -242,6 +243,7 @@ static void plan_gate(const struct planner *planner)
 		override(&plan->gate.total[kind], limit);
 		if (!plan->judges)
 			plan->thresholds[kind] = limit;
+		plan->has_rules |= limit.is_set;
 	}
 	override(&plan->gate.changed.lines, settings->fail_under_changed);
 	override(&plan->gate.max_drop, settings->max_drop);
@@ -302,6 +304,11 @@ bool plan_begin(const struct planner *planner)
 		.skips_counts = settings->initial,
 		.knows_da_files = settings->conventions.zero_deletes_da,
 	};
+	if (plan->search.data > DATA_ALL) {
+		plan->search.profiles =
+			plan->search.data == DATA_RAW ? PROFILES_RAW : PROFILES_INDEXED;
+		plan->search.data = DATA_LLVM;
+	}
 	plan->keeps_going = settings->keep_going;
 	plan->places.ignore_case = settings->paths.ignore_case;
 	if (!check_settings(planner) || !find_places(plan, planner->error) ||
@@ -372,7 +379,8 @@ static bool plan_paths(const struct planner *planner, struct inputs *inputs)
 	paths->may_be_idle[RULE_EXCLUDE] = may_be_idle(planner, inputs, "exclude");
 	locating->relocates = paths->roots.count > 0;
 	locating->substitutes_only_builds = settings_origin(settings, "substitute") == FROM_CONFIG;
-	locating->unites_links = locating->follows_copies = plan->is_project;
+	locating->unites_links = locating->follows_copies = locating->checks_times =
+		plan->is_project;
 	locating->only_project =
 		plan->is_project && settings_origin(settings, "external") == FROM_DEFAULT;
 

@@ -146,7 +146,10 @@ static void print_warning(const struct problem *problems, size_t count, bool ver
 	char heading[256];
 
 	snprintf(heading, sizeof(heading), "%zu %s", count, count == 1 ? text->one : text->many);
-	print_graded(SEVERITY_WARNING, class_of(problems->kind), heading);
+	if (text->is_note)
+		message_print("note: %s", heading);
+	else
+		print_graded(SEVERITY_WARNING, class_of(problems->kind), heading);
 	if (shown > LONG_LIST)
 		print_advice(text);
 	for (size_t i = 0; i < shown; i++)
@@ -186,7 +189,7 @@ static void report_kind(const struct problem *problems, size_t count, enum sever
 	counts[severity][problems->kind] += text->is_note ? 0 : count;
 	if (severity == SEVERITY_SILENT)
 		return;
-	if (text->is_note)
+	if (text->is_note && !text->one)
 		print_notes(problems, count, verbose);
 	else if (severity == SEVERITY_WARNING)
 		print_warning(problems, count, verbose);

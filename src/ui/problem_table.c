@@ -83,8 +83,8 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 	},
 	[PROBLEM_EDITED] = {
 		.classes = { "version", "source" },
-		.one = "source was edited after its build, so its line numbers are off",
-		.many = "sources were edited after their build, so their line numbers are off",
+		.one = "source is stale: it was edited after its build",
+		.many = "sources are stale: they were edited after their build",
 		.advice = "rebuild and rerun the tests, or check out the revision that was built",
 	},
 	[PROBLEM_NAME] = {
@@ -114,9 +114,27 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 	},
 	[PROBLEM_LEFT_OVER] = {
 		.classes = { "source" },
-		.one = "object is left over from an earlier build, and was left out",
-		.many = "objects are left over from an earlier build, and were left out",
-		.advice = "delete its .gcno file, or clean the build directory",
+		.one = "piece of data is left over from an earlier build or text, and was left out",
+		.many = "pieces of data are left over from an earlier build or text, and were left out",
+		.is_note = true,
+	},
+	[PROBLEM_BASELINE_TEXT] = {
+		.classes = { "version", "source" },
+		.one = "source cannot be compared with the baseline",
+		.many = "sources cannot be compared with the baseline",
+		.advice = "capture the baseline with --project from a clean checkout, and fetch its commit",
+	},
+	[PROBLEM_TWO_KINDS] = {
+		.classes = { "mismatch" },
+		.one = "piece of code has two kinds of data",
+		.many = "pieces of code have two kinds of data",
+		.advice = "one of them is probably left from an earlier build or run; delete that one",
+	},
+	[PROBLEM_NOT_APPLIED] = {
+		.classes = { "diff" },
+		.one = "file is not as the diff leaves it",
+		.many = "files are not as the diff leaves them",
+		.advice = "the diff must end at the text that was built; --since makes one that does",
 	},
 	[PROBLEM_MARKER] = {
 		.classes = { "mismatch" },

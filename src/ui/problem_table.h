@@ -11,7 +11,7 @@ struct problem_text {
 	const char *one;    /* a heading for one case: "1 ..." */
 	const char *many;   /* and for more */
 	const char *advice; /* the likely cause, and what to run next */
-	bool is_note;       /* each case is printed by itself, with no heading and no advice */
+	bool is_note; /* it has no advice; without a heading, each case is printed by itself */
 };
 
 const struct problem_text *problem_text(enum problem_kind kind);

@@ -40,12 +40,14 @@ static const struct surveyed *survey_fixtures(void)
 	return fixtures;
 }
 
-static void keep_names(void *context, const char *module, const struct file_table *table,
-		       struct span *paths, problem_list *problems)
+static void keep_names(void *context, const struct module_file *module,
+		       const struct file_table *table, struct span *paths, uint8_t *origins,
+		       problem_list *problems)
 {
 	(void)context;
 	(void)module;
 	(void)problems;
+	memset(origins, 0, table->count);
 	memcpy(paths, table->names, table->count * sizeof(*paths));
 }
 

@@ -177,6 +177,7 @@ size_t merge_bytes(struct span bytes, size_t part_size, struct buffer *out)
 		}
 		buffer_free(&last_test);
 		vector_free(&facts.shards);
+		buffer_free(&facts.digests);
 	}
 	write_fold(&fold, out);
 	fold_clear(&fold);

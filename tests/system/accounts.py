@@ -87,7 +87,9 @@ int work(int n)
             self.gate(status=status)
 
     def test_only_what_every_build_has_makes_the_data_stale(self):
+        """With no digest, as in a plain capture, only the missing records can show it."""
         self.measure()
+        self.run_covfold("capture", "-o", "build/now.info", "build")
         self.write(".covfold.yaml", "gate: {changed: {lines: 100}}")
         body = " more(int n)\n{\n\treturn n + 1;\n}\n"
         for text, status in [

@@ -115,11 +115,18 @@ class Finding(WithFixture):
         self.move(self.here.glob("*.elf"), "build")
         self.assertIn("but no profiles", self.capture_plainly("build", status=3).stderr)
 
-    def test_raw_profiles_go_before_an_indexed_one(self):
+    def test_raw_profiles_beside_an_indexed_one(self):
+        def facts(*arguments):
+            return llvm_tools.facts_of_tracefile(
+                self.capture_plainly(*EVERYTHING, *arguments, ".").stdout)
+
         (self.here / "all.profdata").write_bytes(self.indexed)
-        result = self.capture_plainly(*EVERYTHING, ".")
-        self.assertEqual(llvm_tools.facts_of_tracefile(result.stdout), self.expected)
-        self.assertIn("not the indexed ones, such as ./all.profdata", result.stderr)
+        self.assertEqual(facts(), self.expected)
+        (self.here / "0.profraw").unlink()
+        self.assertIn("--data raw or --data indexed", self.capture_plainly(".", status=3).stderr)
+        self.assertEqual(facts("--data=indexed"), self.expected)
+        self.assertEqual(facts("all.profdata"), self.expected)
+        self.assertNotEqual(facts("--data=raw"), self.expected)
 
     def test_the_choice_between_gcov_and_llvm(self):
         for name in "fixture.gcno", "fixture.gcda":
@@ -129,8 +136,7 @@ class Finding(WithFixture):
             return {Path(path).name for path, _ in self.lines("--no-markers", *arguments, ".")}
 
         of_llvm = {"first.cc", "second.cc", "library.cc", "shapes.h"}
-        self.assertIn("--data llvm", self.capture_plainly("--no-markers", ".").stderr)
-        self.assertEqual(sources() & {"fixture.cc", *of_llvm}, {"fixture.cc"})
+        self.assertEqual(sources(), sources("--data=all"))
         self.assertEqual(sources("--data=llvm"), of_llvm)
         self.assertEqual(sources("--data=all"), sources("--data=gcov") | of_llvm)
 

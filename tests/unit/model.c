@@ -4,7 +4,7 @@
 #include "suites.h"
 #include "tracefile/writer.h"
 
-static const struct source_key key = { { "a.c", 3 }, { "", 0 }, SIDE_MAIN, 0 };
+static const struct source_key key = { { "a.c", 3 }, { "", 0 }, .side = SIDE_MAIN };
 
 static void add_function(struct coverage *coverage, const char *name, uint32_t start, uint32_t end,
 			 uint64_t count)
@@ -117,9 +117,9 @@ START_TEST(every_part_of_the_key_keeps_data_apart)
 {
 	const struct source_key keys[] = {
 		key,
-		{ SPAN("b.c"), SPAN(""), SIDE_MAIN, 0 },
-		{ SPAN("a.c"), SPAN("test"), SIDE_MAIN, 0 },
-		{ SPAN("a.c"), SPAN(""), SIDE_OTHER, 0 },
+		{ SPAN("b.c"), SPAN(""), .side = SIDE_MAIN },
+		{ SPAN("a.c"), SPAN("test"), .side = SIDE_MAIN },
+		{ SPAN("a.c"), SPAN(""), .side = SIDE_OTHER },
 	};
 	struct fold fold = { 0 };
 

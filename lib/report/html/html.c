@@ -14,6 +14,7 @@
 #include "report/report.h"
 #include "report/words.h"
 #include <iconv.h>
+#include <inttypes.h>
 
 enum {
 	/* With no more sources than these, a page lists those in its subdirectories too. */
@@ -78,24 +79,31 @@ static void add_banner_for_edit(struct page *page, struct analysis *analysis)
 {
 	const struct fit *const fit = analysis_fit(analysis);
 
-	if (!fit_is_refuted(fit))
-		return;
-	page_add(page, "<p class=banner>The source has changed since it was compiled, so counts "
-		       "may be beside the wrong lines. Line ");
-	page_add_number(page, fit->line);
+	page_add(
+		page,
+		"<p class=banner>The source has changed since it was compiled, so this data is stale and only its counts are shown; " STALE_ADVICE
+		". ");
+	if (fit->line > 0)
+		buffer_printf(&page->text, "Line %" PRIu32, fit->line);
+	else
+		page_add(page, "Cause");
 	page_add(page, ": ");
 	page_add_text(page, span_of(fit_cause(fit, analysis->arena)));
 	page_add(page, ".</p>\n");
 }
 
-/* Appends the banners, and returns the text to show. That is empty if the source is missing or
- * binary. A missing or changed source is also added to the view's problems. */
+/* Appends the banners, and returns the text to show. That is empty if the source is missing, stale
+ * or binary. A missing or changed source is also added to the view's problems. */
 static struct source_text banners_add(struct page *page, struct analysis *analysis)
 {
 	const char *const charset = options_of(page->report)->charset;
 	const struct source_text nothing = { .bytes = SPAN(""), .arena = analysis->arena };
 	struct source_text *const found = analysis_text(analysis);
 
+	if (!found && !analysis->file.failure) {
+		add_banner_for_edit(page, analysis);
+		return nothing;
+	}
 	if (!found) {
 		add_banner(page, "Only the counts are shown. The source cannot be read: ",
 			   analysis->file.failure);
@@ -110,7 +118,6 @@ static struct source_text banners_add(struct page *page, struct analysis *analys
 			   "");
 		return nothing;
 	}
-	add_banner_for_edit(page, analysis);
 	if (is_converted)
 		return text;
 	if (!is_ascii(text.bytes) && !convert(&text.bytes, "UTF-8", analysis->arena))
@@ -463,6 +470,24 @@ static void add_components(struct site *site, struct page *page)
 	page_add(page, "</table></div></section>\n");
 }
 
+static void add_stale_sources(struct page *page, const struct text_list *stale)
+{
+	const size_t listed = smaller_of(stale->items.count, MOST_DETAILS);
+
+	if (listed == 0)
+		return;
+	page_add(page, "<p class=banner>");
+	page_add_text(page, span_of(stale->title));
+	for (size_t i = 0; i < listed; i++) {
+		buffer_add(&page->text, i == 0 ? SPAN(": ") : SPAN(", "));
+		page_add_text(page, span_of(stale->items.items[i]));
+	}
+	if (stale->items.count + stale->more > listed)
+		buffer_printf(&page->text, " and %" PRIu64 " more",
+			      stale->items.count + stale->more - listed);
+	page_add(page, "; " STALE_ADVICE ".</p>\n");
+}
+
 static bool write_front_page(struct site *site)
 {
 	const struct html_options *const options = options_of(site->report);
@@ -481,6 +506,7 @@ static bool write_front_page(struct site *site)
 
 	page_add(&page, "</p>");
 	add_verdict(&page, &site->verdict, NULL);
+	add_stale_sources(&page, &site->verdict.lists[LIST_OF_STALE_SOURCES]);
 	if (results->sums.has_diff || results->sums.has_baseline)
 		ok = ok && changes_view_write(&site->changes, &page, site->writer);
 	page_add_totals(&page, &root.totals);

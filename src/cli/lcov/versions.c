@@ -74,7 +74,8 @@ static bool ask_genhtml(const char *path, enum dialect *dialect, struct buffer *
 	    !span_starts_with(buffer_span(&output), SPAN("#!")) ||
 	    !strstr(buffer_string(&output), VERSION_LEAD "1.")) {
 		output.size = 0;
-		subprocess_run((const char *const[]){ path, "--version", NULL }, &output);
+		subprocess_run((const char *const[]){ path, "--version", NULL }, STDERR_FILENO,
+			       &output);
 	}
 
 	const char *const lead = strstr(buffer_string(&output), VERSION_LEAD);
