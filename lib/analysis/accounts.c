@@ -1,12 +1,11 @@
-/* The account of each added line: from its record, or else from what the text shows it to be. */
+#include "analysis/accounts.h"
+
 #include "analysis/analyser.h"
-#include "cxx/outline.h"
-
-#include <assert.h>
-
-enum record { NO_RECORD, MISSED_RECORD, HIT_RECORD };
+#include "analysis/flow.h"
+#include "cxx/loose_code.h"
 
 enum function_state {
+	FUNCTION_UNSEEN,
 	FUNCTION_MEASURED,
 	FUNCTION_EMPTY, /* it has no record, and nothing to run */
 	FUNCTION_ERASED,
@@ -14,192 +13,253 @@ enum function_state {
 	FUNCTION_STALE,
 };
 
-struct changed_text {
-	const struct source *sum; /* empty if the file has no data */
-	const line_set *filtered; /* lines whose records the filters have removed */
-	struct exclusions *exclusions;
-	struct arena *arena;
-	bool is_c;
-	struct outline outline; /* of no lines, if there is no text */
-	uint8_t *records;       /* by line: an enum record, its own or its statement's */
-	uint8_t *functions;     /* an enum function_state for each */
-};
-
-static enum record record_of(const struct line *line)
+static bool is_excluded(const struct accountant *accountant, uint32_t line)
 {
-	return line->count > 0 ? HIT_RECORD : MISSED_RECORD;
+	return accountant->is_excluded || line_set_has(accountant->filtered, line) ||
+	       exclusion_of(accountant->exclusions, line) == EXCLUDES_LINE;
 }
 
-static bool is_excluded(const struct changed_text *changed, uint32_t line)
+/* A file of no known language is taken for C that is included. */
+static bool is_read_as_c(struct language language)
 {
-	return line_set_has(changed->filtered, line) ||
-	       exclusion_of(changed->exclusions, line) == EXCLUDES_LINE;
+	return language.role >= ROLE_FRAGMENT || language.role == ROLE_OTHER;
 }
 
-/* A line with no record takes that of the nearest line before it in its statement, or else of the
- * first after it. A line under an #if of its own may not have been compiled, so it takes none. */
-static void spread_records(struct changed_text *changed)
+static void begin(struct accountant *accountant)
 {
-	const struct outline *const outline = &changed->outline;
-	const struct source *const sum = changed->sum;
-	uint8_t *const records = changed->records;
-	uint8_t *const latest = arena_zeroed(changed->arena, uint8_t, outline->statement_count + 1);
+	struct source_file *const file = accountant->exclusions->file;
+	struct source_text *const text = accountant->text = source_file_text(file);
 
-	for (size_t i = sum->line_count; i-- > 0;) {
-		const uint32_t line = sum->lines[i].number;
+	accountant->has_begun = true;
+	if (!text || !is_read_as_c(file->language))
+		return;
 
-		if (line <= outline->line_count)
-			records[line] = latest[outline->lines[line].statement] =
-				(uint8_t)record_of(&sum->lines[i]);
-	}
-	for (uint32_t i = 1; i <= outline->statement_count; i++)
-		if (records[outline->statements[i].first_line]) /* even if it shares that line */
-			latest[i] = records[outline->statements[i].first_line];
-	for (uint32_t line = 1; line <= outline->line_count; line++) {
-		const uint32_t number = outline->lines[line].statement;
-		const struct outline_statement *const statement = &outline->statements[number];
+	const struct outline *const outline = text_outline(text);
 
-		if (number == 0 || statement->kind == STATEMENT_HEAD ||
-		    statement->kind == STATEMENT_UNKNOWN)
-			continue;
-		if (records[line])
-			latest[number] = records[line];
-		else if (outline->lines[line].section ==
-				 outline->lines[statement->first_line].section &&
-			 !is_excluded(changed, line))
-			records[line] =
-				latest[number] ? latest[number] : records[statement->last_line];
-	}
+	accountant->is_renumbered = text_renumbers_lines(text);
+	accountant->sections = sections_find(text, accountant->is_renumbered ? &(struct source){ 0 }
+									     : accountant->sum);
+	accountant->is_loose_code = loose_code_find(text, file->language.is_plain_c);
+	accountant->functions = arena_zeroed(file->arena, uint8_t, outline->function_count + 1);
+	accountant->accounts = memset(arena_alloc(file->arena, (size_t)outline->line_count + 2),
+				      ACCOUNTS, (size_t)outline->line_count + 2);
 }
 
-static enum function_state state_of(const struct changed_text *changed,
-				    const struct outline_function *function, enum source_role role)
+static void follow_flow(struct accountant *accountant, uint32_t start, uint32_t end,
+			const struct line *entry)
 {
-	const struct source *const sum = changed->sum;
-	const size_t first = source_find_line(sum, function->name_line);
+	struct source_text *const text = accountant->text;
+	struct body body;
+
+	if (sections_read_body(&accountant->sections, text, start, end, &body))
+		flow_account(&body, accountant->sum, entry,
+			     accountant->exclusions->file->language.is_plain_c,
+			     accountant->accounts, text->arena);
+}
+
+/* A member may be declared inline in its class. A function that was added above others has moved
+ * those, so where they fit, the compiler has left it out: clang does that for a computed goto. */
+static bool should_have_records(const struct accountant *accountant,
+				const struct outline_function *function)
+{
+	const struct source *const sum = accountant->sum;
+
+	return accountant->exclusions->file->language.role == ROLE_UNIT && sum->line_count > 0 &&
+	       function->traits == 0 && !function->scope && !accountant->is_fresh &&
+	       !accountant->is_renumbered &&
+	       (sum->function_count == 0 || source_last_line(sum) < function->name_line);
+}
+
+static enum function_state judge_function(struct accountant *accountant,
+					  const struct outline_function *function)
+{
+	const struct outline *const outline = accountant->sections.outline;
+	const struct source *const sum = accountant->sum;
 	bool has_code = false;
 
-	if (first < sum->line_count && sum->lines[first].number <= function->last_line)
+	if (has_records(sum, function->name_line, function->last_line)) {
+		const struct line *const first =
+			&sum->lines[source_find_line(sum, function->name_line)];
+
+		follow_flow(accountant, function->body,
+			    function->end ? function->end : function->body,
+			    first->number <= function->body_line ? first : NULL);
+		for (uint32_t line = first->number;
+		     first->count == 0 && line <= function->body_line; line++)
+			if (outline->lines[line].has_word && outline->lines[line].statement)
+				accountant->accounts[line] = ACCOUNT_MISSED;
 		return FUNCTION_MEASURED;
-	if (exclusion_erases(changed->exclusions, function))
+	}
+	if (exclusion_erases(accountant->exclusions, function))
 		return FUNCTION_ERASED;
-	for (uint32_t line = function->name_line; !has_code && line <= function->last_line;
-	     line++) {
-		const struct outline_line *const place = &changed->outline.lines[line];
+	for (uint32_t line = function->name_line; !has_code && line <= function->last_line; line++)
+		has_code = outline->statements[outline->lines[line].statement].kind >=
+				   STATEMENT_PASSIVE &&
+			   !is_excluded(accountant, line);
 
-		has_code =
-			changed->outline.statements[place->statement].kind >= STATEMENT_PASSIVE &&
-			!is_excluded(changed, line);
-	}
-	if (!has_code)
+	/* On one line, the head is the statement that owns it. */
+	has_code |= function->end > function->body && function->body_line == function->last_line &&
+		    span_find(span_after(span_first(accountant->text->bytes, function->end),
+					 function->body),
+			      SPAN(";"));
+	if (!has_code && !accountant->is_excluded)
 		return FUNCTION_EMPTY;
-	return role == ROLE_UNIT && function->traits == 0 &&
-			       !is_excluded(changed, function->name_line)
-		       ? FUNCTION_STALE
-		       : FUNCTION_UNMEASURED;
+	return should_have_records(accountant, function) ? FUNCTION_STALE : FUNCTION_UNMEASURED;
 }
 
-/* Returns what account_for_added_lines() does. */
-static bool read_text(struct changed_text *changed, enum source_role role)
+/* Before exclusions and sections are heeded. */
+static enum account account_in_c(struct accountant *accountant, uint32_t line)
 {
-	struct arena *const arena = changed->arena;
-	struct source_text *const text = source_file_text(changed->exclusions->file);
-	const struct outline *const outline = &changed->outline;
-	bool needs_data = false;
+	const struct outline *const outline = accountant->sections.outline;
+	const struct outline_line *const place = &outline->lines[line];
+	const struct outline_statement *const statement = &outline->statements[place->statement];
+	uint8_t *const function = &accountant->functions[place->function];
 
-	if (!text)
-		return true;
-	changed->outline = *text_outline(text);
-	changed->records = arena_zeroed(arena, uint8_t, (size_t)outline->line_count + 1);
-	changed->functions = arena_zeroed(arena, uint8_t, outline->function_count + 1);
-	spread_records(changed);
-	for (uint32_t i = 1; i <= outline->function_count; i++) {
-		changed->functions[i] = (uint8_t)state_of(changed, &outline->functions[i], role);
-		needs_data |= changed->functions[i] == FUNCTION_STALE;
+	if (place->function && *function == FUNCTION_UNSEEN)
+		*function =
+			(uint8_t)judge_function(accountant, &outline->functions[place->function]);
+	if (!place->function && statement->kind == STATEMENT_DECLARATION &&
+	    statement->last_line > accountant->flowed_until &&
+	    has_records(accountant->sum, statement->first_line, statement->last_line)) {
+		follow_flow(accountant, statement->start, statement->end, NULL);
+		accountant->flowed_until = statement->last_line;
 	}
-	for (uint32_t i = 1; i <= outline->statement_count; i++)
-		needs_data |= outline->statements[i].kind == STATEMENT_UNKNOWN &&
-			      !is_excluded(changed, outline->statements[i].first_line);
-	return needs_data;
-}
-
-/* For a line that has no record of its own. */
-static enum account account_of(const struct changed_text *changed, uint32_t line)
-{
-	if (line > changed->outline.line_count) {
-		if (is_excluded(changed, line))
-			return ACCOUNT_EXCLUDED;
-		return changed->is_c ? ACCOUNT_UNMEASURED : ACCOUNT_NOT_CODE;
-	}
-	assert(changed->outline.lines);
-
-	const struct outline_line *const place = &changed->outline.lines[line];
-	const struct outline_statement *const statement =
-		&changed->outline.statements[place->statement];
-	const enum function_state function = changed->functions[place->function];
-
-	if (changed->records[line])
-		return changed->records[line] == HIT_RECORD ? ACCOUNT_HIT : ACCOUNT_MISSED;
-	if (place->statement == 0)
-		return line_set_has(changed->filtered, line) ? ACCOUNT_EXCLUDED : ACCOUNT_NOT_CODE;
-	if (function == FUNCTION_ERASED || is_excluded(changed, line) ||
-	    is_excluded(changed, statement->first_line) ||
-	    is_excluded(changed, statement->last_line))
+	if (accountant->accounts[line] != ACCOUNTS &&
+	    (place->function || accountant->accounts[line] != ACCOUNT_UNMEASURED))
+		return accountant->accounts[line];
+	if (accountant->is_loose_code[line])
+		return ACCOUNT_UNMEASURED;
+	if (!place->has_word || place->statement == 0)
+		return outline->sections[place->section].is_zero && place->has_word &&
+				       !span_starts_with(text_code(accountant->text, line),
+							 SPAN("#"))
+			       ? ACCOUNT_COMPILED_OUT
+			       : ACCOUNT_NOT_CODE;
+	if (*function == FUNCTION_ERASED)
 		return ACCOUNT_EXCLUDED;
-	return function >= FUNCTION_UNMEASURED || statement->kind >= STATEMENT_ACTIVE
+	return *function >= FUNCTION_UNMEASURED || (*function == FUNCTION_MEASURED &&
+						    statement->kind >= STATEMENT_PASSIVE)
 		       ? ACCOUNT_UNMEASURED
 		       : ACCOUNT_NOT_CODE;
 }
 
-static bool is_stale(const struct changed_text *changed, uint32_t line)
+static bool is_in_uncalled_function(const struct source *sum, uint32_t line)
 {
-	return line <= changed->outline.line_count &&
-	       changed->functions[changed->outline.lines[line].function] == FUNCTION_STALE;
+	const size_t end = source_find_function(sum, (uint64_t)line + 1);
+	const size_t first =
+		end > 0 ? source_find_function(sum, sum->functions[end - 1].start_line) : 0;
+
+	for (size_t i = first; i < end; i++)
+		if (sum->functions[i].count > 0)
+			return false;
+	return end > 0 && line < source_end_of_body(sum, first, end);
 }
 
-/* `latest` is the latest line of the list within this edit, with no hit since; or else 0. */
-static void extend_list(line_set *list, uint32_t *latest, uint32_t line)
+/* Only comments and bare punctuation are known there. */
+static enum account account_in_other_language(const struct accountant *accountant, uint32_t line)
 {
-	line_set_add(list, *latest ? *latest : line, line);
-	*latest = line;
+	const char *const comment = accountant->exclusions->file->language.comment;
+	const bool is_like_c = !comment || *comment == '/';
+	const struct span code = is_like_c ? text_code(accountant->text, line)
+					   : span_trim(text_line(accountant->text, line));
+	bool has_word = false;
+
+	for (size_t i = 0; i < code.size; i++)
+		has_word |= is_word_character(code.data[i]);
+	if (!has_word || (comment && span_starts_with(code, span_of(comment))))
+		return ACCOUNT_NOT_CODE;
+	if (accountant->sum->line_count == 0)
+		return ACCOUNT_UNMEASURED;
+	return is_in_uncalled_function(accountant->sum, line) ? ACCOUNT_MISSED : ACCOUNT_NOT_CODE;
 }
 
-static void account_for_edit(struct source_changes *changes, const struct changed_text *changed,
+enum account account_of(struct accountant *accountant, uint32_t line)
+{
+	const struct line *const record = source_line(accountant->sum, line);
+
+	if (record)
+		return record->count > 0 ? ACCOUNT_HIT : ACCOUNT_MISSED;
+	if (line_set_has(accountant->filtered, line))
+		return ACCOUNT_EXCLUDED;
+	if (!accountant->has_begun)
+		begin(accountant);
+
+	const struct outline *const outline = accountant->sections.outline;
+
+	if (!accountant->text || line > text_line_count(accountant->text)) {
+		if (accountant->is_excluded)
+			return ACCOUNT_EXCLUDED;
+		return language_is_c(accountant->exclusions->file->language) ? ACCOUNT_UNMEASURED
+									     : ACCOUNT_NOT_CODE;
+	}
+
+	const enum account account = outline ? account_in_c(accountant, line)
+					     : account_in_other_language(accountant, line);
+	const struct outline_statement *const statement =
+		outline ? &outline->statements[outline->lines[line].statement] : NULL;
+
+	if (account == ACCOUNT_NOT_CODE &&
+	    !(statement && statement->kind >= STATEMENT_PASSIVE && is_excluded(accountant, line)))
+		return account;
+	if (is_excluded(accountant, line) ||
+	    (account == ACCOUNT_UNMEASURED && statement && statement->first_line > 0 &&
+	     (is_excluded(accountant, statement->first_line) ||
+	      is_excluded(accountant, statement->last_line))))
+		return ACCOUNT_EXCLUDED;
+	return outline && account != ACCOUNT_EXCLUDED &&
+			       is_compiled_out(&accountant->sections, line)
+		       ? ACCOUNT_COMPILED_OUT
+		       : account;
+}
+
+bool account_is_stale(const struct accountant *accountant, uint32_t line)
+{
+	const struct outline *const outline = accountant->sections.outline;
+
+	return outline && line <= outline->line_count &&
+	       accountant->functions[outline->lines[line].function] == FUNCTION_STALE;
+}
+
+/* The list of each account's lines, or ADDED_LISTS. */
+static const enum change_list lists_of_accounts[ACCOUNTS] = {
+	[ACCOUNT_HIT] = ADDED_LISTS,
+	[ACCOUNT_MISSED] = ADDED_MISSED,
+	[ACCOUNT_EXCLUDED] = ADDED_EXCLUDED,
+	[ACCOUNT_NOT_CODE] = ADDED_LISTS,
+	[ACCOUNT_UNMEASURED] = ADDED_UNMEASURED,
+	[ACCOUNT_COMPILED_OUT] = ADDED_COMPILED_OUT,
+};
+
+/* A range of a list goes on over lines that are no code. One of missed lines ends only at a hit. */
+static void account_for_edit(struct source_changes *changes, struct accountant *accountant,
 			     uint32_t first, uint32_t count)
 {
-	const struct source *const sum = changed->sum;
 	struct change_summary *const summary = &changes->summary;
-	size_t next = source_find_line(sum, first);
-	uint32_t latest[ADDED_LISTS] = { 0 };
+	uint32_t latest[ADDED_LISTS] = { 0 }; /* the last line of each list's open range */
 
 	for (uint32_t line = first; line - first < count; line++) {
-		const bool has_record = next < sum->line_count && sum->lines[next].number == line;
-		const enum account account =
-			has_record ? (sum->lines[next++].count > 0 ? ACCOUNT_HIT : ACCOUNT_MISSED)
-				   : account_of(changed, line);
+		const enum account account = account_of(accountant, line);
+		const bool is_stale =
+			account == ACCOUNT_UNMEASURED && account_is_stale(accountant, line);
 
 		summary->counts.accounts[account]++;
+		summary->counts.stale_lines += is_stale;
 		if (line > first &&
 		    changes->added.items[changes->added.count - 1].account == account)
 			changes->added.items[changes->added.count - 1].last = line;
 		else
 			*vector_push(&changes->added) =
 				(struct accounted_lines){ line, line, account };
-
-		if (account == ACCOUNT_HIT)
-			latest[ADDED_MISSED] = 0;
-		if (account == ACCOUNT_MISSED)
-			extend_list(&summary->lists[ADDED_MISSED], &latest[ADDED_MISSED], line);
-		if (account == ACCOUNT_UNMEASURED)
-			extend_list(&summary->lists[ADDED_UNMEASURED], &latest[ADDED_UNMEASURED],
-				    line);
-		else if (account != ACCOUNT_NOT_CODE)
-			latest[ADDED_UNMEASURED] = latest[ADDED_STALE] = 0;
-		if (account == ACCOUNT_UNMEASURED && is_stale(changed, line)) {
-			extend_list(&summary->lists[ADDED_STALE], &latest[ADDED_STALE], line);
-			summary->counts.stale_lines++;
-		} else if (account == ACCOUNT_UNMEASURED) {
-			latest[ADDED_STALE] = 0;
+		for (enum change_list list = 0; account != ACCOUNT_NOT_CODE && list < ADDED_LISTS;
+		     list++) {
+			if (list == lists_of_accounts[account] ||
+			    (list == ADDED_STALE && is_stale)) {
+				line_set_add(&summary->lists[list],
+					     latest[list] ? latest[list] : line, line);
+				latest[list] = line;
+			} else if (list != ADDED_MISSED || account == ACCOUNT_HIT) {
+				latest[list] = 0;
+			}
 		}
 	}
 }
@@ -220,20 +280,16 @@ static void count_branches(struct change_summary *summary, const struct source *
 	}
 }
 
-bool account_for_added_lines(struct analysis *analysis, const struct source *sum,
-			     const line_set *filtered)
+void account_for_added_lines(struct analysis *analysis)
 {
 	struct workings *const workings = analysis->workings;
-	const struct language language = workings->changed->language;
-	struct changed_text changed = { sum, filtered, &workings->exclusions, analysis->arena,
-					.is_c = language_is_c(language) };
-	const bool needs_data = changed.is_c && read_text(&changed, language.role);
 
 	for (size_t i = 0; i < workings->map.count; i++) {
 		const struct edit edit = workings->map.items[i];
 
-		account_for_edit(analysis->changes, &changed, edit.new_first, edit.new_count);
-		count_branches(&analysis->changes->summary, sum, edit.new_first, edit.new_count);
+		account_for_edit(analysis->changes, &workings->accountant, edit.new_first,
+				 edit.new_count);
+		count_branches(&analysis->changes->summary, workings->accountant.sum,
+			       edit.new_first, edit.new_count);
 	}
-	return needs_data;
 }

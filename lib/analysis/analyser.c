@@ -33,6 +33,10 @@ static void begin(struct analysis *analysis, const struct analyser *analyser, st
 				   .exclusions = { analyser->finisher->filters, &analysis->file,
 						   .heeds_markers =
 							   analyser->finisher->heeds_markers } };
+	workings->accountant =
+		(struct accountant){ &workings->accounted, &workings->filtered,
+				     &workings->exclusions,
+				     .is_excluded = changed && changed->is_excluded };
 	if ((!changes->has_diff && !changes->has_baseline) || changes->is_upcoming)
 		return;
 	analysis->changes = &workings->changes;
@@ -107,7 +111,7 @@ static void set_aside(struct sides *sides, const struct workings *workings,
 	sides->before = take_side(group, SIDE_OTHER);
 	sides->aliases = take_side(group, SIDE_ALIAS);
 	if (group->count == 0 || workings->analyser->finisher->filters->kinds == 0 ||
-	    (!workings->changed && workings->analyser->changes->has_diff))
+	    (!workings->changed && !workings->analyser->changes->has_baseline))
 		return;
 
 	const struct source sum = group_sum(group);
@@ -203,25 +207,21 @@ void filter_quietly(struct analysis *analysis, struct source_group *group, struc
 	problems_free(&ignored);
 }
 
-static void account(struct analysis *analysis, struct sides *sides)
+/* Sets what the accountant goes by. The records of a stale source say nothing of its text. */
+static void prepare_accounts(struct analysis *analysis, struct sides *sides)
 {
+	struct workings *const workings = analysis->workings;
 	struct source_group *const aliases = &sides->aliases;
-	struct change_summary *const summary = &analysis->changes->summary;
-	struct source with_aliases = analysis->sum;
-	line_set filtered = { 0 };
 
+	if (analysis->totals.stale_sources > 0)
+		return;
+	workings->accounted = analysis->sum;
 	if (aliases->count > 0) {
 		filter_quietly(analysis, aliases, &analysis->file);
 		aliases->sources[aliases->count++] = analysis->sum;
-		with_aliases = group_sum(aliases);
+		workings->accounted = group_sum(aliases);
 	}
-	find_lines_only_in(&sides->unfiltered, &analysis->sum, &filtered);
-	account_for_added_lines(
-		analysis, analysis->totals.stale_sources ? &(struct source){ 0 } : &with_aliases,
-		&filtered);
-	if (analysis->totals.stale_sources) /* which is said of the source as a whole */
-		summary->counts.stale_lines = summary->lists[ADDED_STALE].count = 0;
-	vector_free(&filtered);
+	find_lines_only_in(&sides->unfiltered, &analysis->sum, &workings->filtered);
 }
 
 static bool compare(struct analysis *analysis, struct sides *sides, struct error *error)
@@ -237,8 +237,9 @@ static bool compare(struct analysis *analysis, struct sides *sides, struct error
 		analysis->totals.stale_sources =
 			analysis->changes->summary.counts.stale_changed_sources =
 				analysis_is_stale(analysis);
+	prepare_accounts(analysis, sides);
 	if (workings->changed && workings->changed->has_data)
-		account(analysis, sides);
+		account_for_added_lines(analysis);
 	return !changes->has_baseline ||
 	       hold_against_baseline(analysis, &sides->before,
 				     sides->unfiltered.line_count > 0 ? &sides->unfiltered_totals
@@ -284,6 +285,7 @@ static bool check_text(struct analysis *analysis, const struct source_group *gro
 		const struct source_text *const text = source_file_text(&analysis->file);
 
 		set_fit(analysis, fit_of_build(analysis, group, origins));
+		analysis->workings->accountant.is_fresh = !origins && !analyser->tree.was_copied;
 		if (text)
 			analysis->stamp =
 				stamp_make(analysis_is_stale(analysis) ? NULL : &text->bytes,
@@ -334,7 +336,7 @@ bool analyse(struct analysis *analysis, const struct analyser *analyser, struct 
 }
 
 bool analyse_without_data(struct analysis *analysis, const struct analyser *analyser,
-			  const struct changed_file *changed, struct arena *arena, bool *needs_data,
+			  const struct changed_file *changed, struct arena *arena,
 			  problem_list *problems, struct error *error)
 {
 	begin(analysis, analyser, changes_local_path(analyser->changes, changed, arena), changed,
@@ -344,18 +346,13 @@ bool analyse_without_data(struct analysis *analysis, const struct analyser *anal
 		       &analysis->workings->old_text, error))
 		return false;
 
-	const struct line_map *const map = &analysis->workings->map;
-
-	*needs_data = !changed->is_excluded &&
-		      account_for_added_lines(analysis, &analysis->sum, &(line_set){ 0 });
-	for (size_t i = 0; changed->is_excluded && i < map->count; i++)
-		analysis->changes->summary.counts.accounts[ACCOUNT_EXCLUDED] +=
-			map->items[i].new_count;
+	account_for_added_lines(analysis);
 	return true;
 }
 
 void analysis_free(struct analysis *analysis)
 {
+	vector_free(&analysis->workings->filtered);
 	vector_free(&analysis->workings->changes.added);
 	change_summary_free(&analysis->workings->changes.summary);
 }

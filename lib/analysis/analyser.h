@@ -2,6 +2,7 @@
 #ifndef COVFOLD_ANALYSIS_ANALYSER_H
 #define COVFOLD_ANALYSIS_ANALYSER_H
 
+#include "analysis/accounts.h"
 #include "analysis/analysis.h"
 #include "analysis/drift.h"
 #include "diff/changes.h"
@@ -34,10 +35,9 @@ struct analyser {
 bool analyse(struct analysis *analysis, const struct analyser *analyser, struct source_group *group,
 	     problem_list *problems, struct error *error);
 
-/* The same for a changed file of which there is no data. *needs_data says whether it has code that
- * any build would have records of, or text that cannot be read or understood. */
+/* The same for a changed file of which there is no data. */
 bool analyse_without_data(struct analysis *analysis, const struct analyser *analyser,
-			  const struct changed_file *changed, struct arena *arena, bool *needs_data,
+			  const struct changed_file *changed, struct arena *arena,
 			  problem_list *problems, struct error *error);
 
 void analysis_free(struct analysis *analysis);
@@ -51,6 +51,9 @@ struct workings {
 	struct span old_text; /* before the diff; its data is NULL unless that was needed and is
 				 known */
 	struct exclusions exclusions;
+	struct accountant accountant;
+	struct source accounted; /* what that goes by */
+	line_set filtered;
 	struct source_changes changes;
 	struct fit fit;
 	bool knows_fit;
@@ -59,10 +62,8 @@ struct workings {
 /* The file as it was before the diff. `text.data` is NULL if that is not known. */
 struct source_file old_file_of(const struct source_file *file, struct span text);
 
-/* Gives each added line its account. `filtered` has the lines whose records the filters removed.
- * Returns what analyse_without_data() calls *needs_data. */
-bool account_for_added_lines(struct analysis *analysis, const struct source *sum,
-			     const line_set *filtered);
+/* Gives each added line its account. */
+void account_for_added_lines(struct analysis *analysis);
 
 /* Drops the leftovers from a build's data, and adds up what is left. Returns its enum origin. */
 uint32_t settle_origins(struct analysis *analysis, struct source_group *group);

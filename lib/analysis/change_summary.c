@@ -2,8 +2,8 @@
 
 #include "base/cursor.h"
 
-const char *const account_keys[ACCOUNTS] = { "hit", "missed", "excluded", "not_code",
-					     "unmeasured" };
+const char *const account_keys[ACCOUNTS] = { "hit",      "missed",     "excluded",
+					     "not_code", "unmeasured", "compiled_out" };
 const char *const category_codes[CATEGORIES] = { "UNC", "GNC", "UIC", "GIC", "UBC", "GBC",
 						 "LBC", "CBC", "EUB", "ECB", "DUB", "DCB" };
 
@@ -23,6 +23,7 @@ void change_counts_add(struct change_counts *sum, const struct change_counts *mo
 	for (enum account account = 0; account < ACCOUNTS; account++)
 		sum->accounts[account] += more->accounts[account];
 	sum->stale_lines += more->stale_lines;
+	sum->vanished_lines += more->vanished_lines;
 	sum->stale_changed_sources += more->stale_changed_sources;
 	sum->unmapped_sources += more->unmapped_sources;
 	for (size_t kind = 0; kind < COMPARED_KINDS; kind++)

@@ -13,7 +13,8 @@ enum account {
 	ACCOUNT_MISSED,
 	ACCOUNT_EXCLUDED,
 	ACCOUNT_NOT_CODE,
-	ACCOUNT_UNMEASURED, /* code that the data has no record of */
+	ACCOUNT_UNMEASURED,   /* code that the data has no record of */
+	ACCOUNT_COMPILED_OUT, /* under an #if that no build took */
 	ACCOUNTS
 };
 
@@ -45,6 +46,7 @@ struct change_counts {
 	struct totals before; /* in the baseline */
 	uint64_t accounts[ACCOUNTS];
 	uint64_t stale_lines;
+	uint64_t vanished_lines; /* of CATEGORY_ECB: those that are now missed or unmeasured */
 	uint64_t stale_changed_sources;
 	uint64_t unmapped_sources; /* that ran in the baseline, and cannot be compared with it */
 	uint64_t
@@ -60,6 +62,8 @@ enum change_list {
 	ADDED_MISSED_BRANCHES, /* on lines that ran */
 	ADDED_UNMEASURED,
 	ADDED_STALE, /* unmeasured, in a function that no sound build could leave out */
+	ADDED_EXCLUDED,
+	ADDED_COMPILED_OUT,
 
 	/* Among the others; each is followed by those of the other kinds, in their order */
 	LOST_COVERAGE,
@@ -82,6 +86,11 @@ static inline struct ratio added_lines_ratio(const struct change_counts *counts)
 
 	return (struct ratio){ accounts[ACCOUNT_HIT],
 			       accounts[ACCOUNT_HIT] + accounts[ACCOUNT_MISSED] };
+}
+
+static inline uint64_t lost_lines(const struct change_counts *counts)
+{
+	return counts->categories[KIND_LINES][CATEGORY_LBC] + counts->vanished_lines;
 }
 
 /* Whether anything differs from the baseline. */

@@ -104,6 +104,32 @@ static bool is_removed(const struct comparison *comparison, uint32_t old_line)
 	return old_line > 0 && line_map_new_line(comparison->map, old_line) == 0;
 }
 
+/* A line that ran has lost its record. It has lost its coverage too, unless it is excluded,
+ * compiled out, no code, or seen to have run. */
+static void count_vanished(const struct comparison *comparison, uint32_t line)
+{
+	struct change_summary *const summary = &comparison->changes->summary;
+	struct accountant *const accountant = &comparison->analysis->workings->accountant;
+	const enum account account = line > 0 && source_file_text(&comparison->analysis->file)
+					     ? account_of(accountant, line)
+					     : ACCOUNT_NOT_CODE;
+
+	if (account != ACCOUNT_UNMEASURED && account != ACCOUNT_MISSED)
+		return;
+
+	const bool is_undecided =
+		comparison->has_drift && owner_of(comparison, line) == OWNER_UNKNOWN;
+	line_set *const list = &summary->lists[is_undecided ? UNDECIDED_LOSS : LOST_COVERAGE];
+	const uint32_t last = list->count > 0 ? list->items[list->count - 1].last : 0;
+	uint32_t next = last + 1;
+
+	while (last > 0 && next < line && account_of(accountant, next) == ACCOUNT_NOT_CODE)
+		next++;
+	line_set_add(list, last > 0 && next == line ? last : line, line);
+	summary->counts.undecided[KIND_LINES] += is_undecided;
+	summary->counts.vanished_lines += !is_undecided;
+}
+
 /* Counts a record that only the baseline has. `is_replaced` makes it count as removed. */
 static void count_gone(const struct comparison *comparison, enum kind kind, uint32_t old_line,
 		       bool is_replaced, uint64_t count)
@@ -122,6 +148,8 @@ static void count_gone(const struct comparison *comparison, enum kind kind, uint
 		totals_at(&counts->before, kind)->hit -= count > 0;
 	} else {
 		counts->categories[kind][categories[is_gone || is_replaced][count > 0]]++;
+		if (kind == KIND_LINES && !is_gone && count > 0)
+			count_vanished(comparison, line_map_new_line(comparison->map, old_line));
 	}
 }
 

@@ -362,6 +362,7 @@ void findings_collect(const struct analysis *analysis, finding_list *findings)
 	if (changes) {
 		add_ranges(&collector, ADDED_MISSED);
 		add_ranges(&collector, ADDED_UNMEASURED);
+		add_ranges(&collector, ADDED_COMPILED_OUT);
 	} else {
 		add_missed_lines(&collector);
 	}

@@ -80,6 +80,8 @@ static enum line_class class_of(struct analysis *analysis, const struct line_sta
 		return LINE_MISSED;
 	if (state->account == ACCOUNT_UNMEASURED)
 		return LINE_UNMEASURED;
+	if (state->account == ACCOUNT_EXCLUDED)
+		return LINE_EXCLUDED;
 	return exclusion_of(&analysis->workings->exclusions, state->number) == EXCLUDES_LINE
 		       ? LINE_EXCLUDED
 		       : LINE_NOT_CODE;

@@ -167,6 +167,14 @@ void *arena_zalloc(struct arena *arena, size_t size)
 	return memset(arena_alloc(arena, size), 0, size);
 }
 
+void *arena_adopt(struct arena *arena, void *memory, size_t size)
+{
+	void *const copy = (void *)arena_copy(arena, (struct span){ memory, size }).data;
+
+	memory_free(memory);
+	return copy;
+}
+
 char *arena_printf(struct arena *arena, const char *format, ...)
 {
 	struct buffer text = { 0 };

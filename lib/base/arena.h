@@ -46,6 +46,11 @@ static inline size_t arena_used(const struct arena *arena)
 /* A copy of `span`, followed by a NUL that its size does not include. */
 struct span arena_copy(struct arena *arena, struct span span);
 
+/* Returns a copy of a vector's items, and frees those. Only its count is still valid. */
+#define vector_move_to(arena, vector) \
+	arena_adopt(arena, (vector)->items, (vector)->count * sizeof((vector)->items[0]))
+void *arena_adopt(struct arena *arena, void *memory, size_t size);
+
 char *arena_printf(struct arena *arena, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 

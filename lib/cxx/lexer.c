@@ -49,7 +49,7 @@ static const struct keyword {
 	WORD("__int128", TYPE),               WORD("alignas", ATTRIBUTE),
 	WORD("alignof", KEYWORD),             WORD("and", LOGICAL),
 	WORD("asm", KEYWORD),                 WORD("auto", AUTO),
-	WORD("bool", TYPE),                   WORD("break", KEYWORD),
+	WORD("bool", TYPE),                   WORD("break", BREAK),
 	WORD("case", CASE),                   WORD("catch", CATCH),
 	WORD("char", TYPE),                   WORD("char16_t", TYPE),
 	WORD("char32_t", TYPE),               WORD("char8_t", TYPE),
@@ -58,8 +58,8 @@ static const struct keyword {
 	WORD("concept", KEYWORD),             WORD("const", CONST),
 	WORD("const_cast", KEYWORD),          WORD("consteval", CONSTEXPR),
 	WORD("constexpr", CONSTEXPR),         WORD("constinit", KEYWORD),
-	WORD("continue", KEYWORD),            WORD("decltype", TYPEOF),
-	WORD("default", KEYWORD),             WORD("delete", ALLOCATION),
+	WORD("continue", BREAK),              WORD("decltype", TYPEOF),
+	WORD("default", DEFAULT),             WORD("delete", ALLOCATION),
 	WORD("do", DO),                       WORD("double", TYPE),
 	WORD("dynamic_cast", RTTI),           WORD("else", ELSE),
 	WORD("enum", ENUM),                   WORD("explicit", SPECIFIER),
@@ -310,7 +310,7 @@ static const uint8_t single_symbols[UINT8_MAX + 1] = {
 	[']'] = SYMBOL_CLOSE_SQUARE, ['{'] = SYMBOL_OPEN_BRACE,  ['}'] = SYMBOL_CLOSE_BRACE,
 	[';'] = SYMBOL_SEMICOLON,    [':'] = SYMBOL_COLON,       ['.'] = SYMBOL_DOT,
 	['<'] = SYMBOL_LESS,         ['>'] = SYMBOL_GREATER,     ['~'] = SYMBOL_TILDE,
-	['='] = SYMBOL_EQUALS,       ['?'] = SYMBOL_LOGICAL,
+	['='] = SYMBOL_EQUALS,       ['?'] = SYMBOL_QUESTION,    [','] = SYMBOL_COMMA,
 };
 
 static inline enum symbol skip_symbol(struct lexer *lexer, size_t size, enum symbol symbol)
@@ -438,7 +438,7 @@ static inline bool take_usual_token(struct lexer *lexer, struct token *token)
 		if (at < end && (*at == '"' || *at == '\'' || *at == '\\'))
 			return false;
 		symbol = (uint8_t)symbol_of_word((struct span){ start, (size_t)(at - start) });
-	} else if (*start != ',' && (symbol == SYMBOL_OTHER || symbol > SYMBOL_SEMICOLON)) {
+	} else if (symbol == SYMBOL_OTHER || symbol > SYMBOL_COMMA) {
 		return false;
 	}
 	lexer->at = at;

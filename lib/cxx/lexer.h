@@ -35,6 +35,7 @@ enum symbol {
 	SYMBOL_OPEN_BRACE,
 	SYMBOL_CLOSE_BRACE,
 	SYMBOL_SEMICOLON,
+	SYMBOL_COMMA,
 	SYMBOL_COLON,
 	SYMBOL_SCOPE, /* :: */
 	SYMBOL_DOT,
@@ -46,7 +47,8 @@ enum symbol {
 	SYMBOL_EQUALS,  /* = */
 	SYMBOL_ASSIGN,  /* += and its like */
 	SYMBOL_CHANGE,  /* ++ -- << */
-	SYMBOL_LOGICAL, /* && || ? and or */
+	SYMBOL_LOGICAL, /* && || and or */
+	SYMBOL_QUESTION,
 
 	SYMBOL_NAME,    /* a word that is no keyword */
 	SYMBOL_KEYWORD, /* one that is not below */
@@ -74,6 +76,8 @@ enum symbol {
 	SYMBOL_DO,
 	SYMBOL_SWITCH,
 	SYMBOL_CASE,
+	SYMBOL_DEFAULT,
+	SYMBOL_BREAK, /* also continue */
 	SYMBOL_GOTO,
 	SYMBOL_TRY,
 	SYMBOL_CATCH,

@@ -51,7 +51,8 @@ struct frame {
 /* An #if whose #endif is still to come. */
 struct condition {
 	size_t frame_count; /* at the #if */
-	bool is_zero;       /* the current branch is that of `#if 0` */
+	bool is_in_function;
+	bool is_zero; /* the current branch is that of `#if 0` */
 };
 
 /* A name whose declaration says more than a later definition has to. */
@@ -107,9 +108,11 @@ static uint32_t offset_after(const struct parser *parser, const struct token *to
 static uint32_t add_statement(struct parser *parser, const struct token *first,
 			      enum statement_kind kind)
 {
-	*vector_push(&parser->statements) = (struct outline_statement){
-		.first_line = first->line, .start = offset_of(parser, first), .kind = kind
-	};
+	*vector_push(&parser->statements) =
+		(struct outline_statement){ .first_line = first->line,
+					    .start = offset_of(parser, first),
+					    .kind = kind,
+					    .is_in_class = top(parser)->traits & FUNCTION_INLINE };
 	return (uint32_t)parser->statements.count - 1;
 }
 
@@ -519,7 +522,8 @@ static uint8_t signs_of(const struct parser *parser, const struct token *token)
 {
 	const struct token *const latest = parser->latest;
 
-	if (token_in(token, IS(IF) | IS(SWITCH) | IS(LOOP) | IS(GOTO) | IS(LOGICAL)) ||
+	if (token_in(token,
+		     IS(IF) | IS(SWITCH) | IS(LOOP) | IS(GOTO) | IS(LOGICAL) | IS(QUESTION)) ||
 	    (token->kind == TOKEN_WORD && parser->macros.count > 0 &&
 	     table_find_span(&parser->macros, token->text)))
 		return SIGN_CONDITION;
@@ -578,7 +582,9 @@ static void read_code(struct parser *parser, const struct token *token)
 	if (open->depth == 0 && token->kind == TOKEN_WORD && frame->kind != FRAME_LIST) {
 		/* The statement before may be a macro that needs no semicolon. */
 		if (frame->kind == FRAME_SCOPE
-			    ? token_in(token, IS(ACCESS)) && !open->has_initializers
+			    ? (token_in(token, IS(ACCESS)) && !open->has_initializers) ||
+				      (token_in(token, IS(TEMPLATE)) &&
+				       looks_like_macro(open->first.text) && !open->has_name)
 			    : token_in(token, IS(IF) | IS(ELSE) | IS(LOOP) | IS(DO) | IS(SWITCH) |
 						      IS(TRY) | IS(CASE) | IS(RETURN)))
 			end_statement(parser);
@@ -596,10 +602,21 @@ static void read_code(struct parser *parser, const struct token *token)
 		end_statement(parser);
 }
 
-static void begin_section(struct parser *parser, uint32_t line)
+/* `previous` is the section before it in the same #if, or 0. */
+static void begin_section(struct parser *parser, uint32_t line, uint32_t previous)
 {
-	*vector_push(&parser->sections) = (struct outline_section){ line, 0, parser->section };
-	parser->section = (uint32_t)parser->sections.count - 1;
+	const uint32_t number = (uint32_t)parser->sections.count;
+	const uint32_t first = previous ? parser->sections.items[previous].first_sibling : number;
+
+	*vector_push(&parser->sections) = (struct outline_section){
+		line,
+		0,
+		parser->section,
+		first,
+		parser->conditions.items[parser->conditions.count - 1].is_zero,
+		parser->skipped_from > 0
+	};
+	parser->section = number;
 }
 
 static void end_section(struct parser *parser, uint32_t line)
@@ -626,24 +643,29 @@ static void read_directive(struct parser *parser, const struct token *token)
 		const bool is_zero = name.size == 2 && is_followed_by_zero(parser->lexer);
 
 		*vector_push(&parser->conditions) =
-			(struct condition){ parser->frames.count, is_zero };
+			(struct condition){ parser->frames.count, top(parser)->kind != FRAME_SCOPE,
+					    is_zero };
 		if (is_zero && parser->skipped_from == 0)
 			parser->skipped_from = parser->conditions.count;
-		begin_section(parser, token->line);
+		begin_section(parser, token->line, 0);
 	} else if (parser->conditions.count > 0 && (is_end || span_starts_with(name, SPAN("el")))) {
 		const size_t count = parser->conditions.count;
+		const uint32_t previous = parser->section;
 		struct condition *const condition = &parser->conditions.items[count - 1];
 
 		if (parser->skipped_from == 0 || parser->skipped_from == count)
 			parser->skipped_from =
-				!is_end && condition->frame_count != parser->frames.count ? count
-											  : 0;
+				!is_end && condition->frame_count != parser->frames.count &&
+						(condition->is_in_function ||
+						 top(parser)->kind != FRAME_SCOPE)
+					? count
+					: 0;
 		condition->is_zero = false;
 		end_section(parser, token->line);
 		if (is_end)
 			parser->conditions.count--;
 		else
-			begin_section(parser, token->line);
+			begin_section(parser, token->line, previous);
 	}
 }
 
@@ -654,11 +676,10 @@ static void skip_code(struct parser *parser, const struct token *token)
 
 	parser->lines.items[token->line].signs |= SIGN_UNKNOWN;
 	if (!is_comment && token->kind == TOKEN_WORD && !parser->lines.items[token->line].statement)
-		claim_lines(
-			parser,
-			add_statement(parser, token,
-				      parser->function ? STATEMENT_ACTIVE : STATEMENT_DECLARATION),
-			token);
+		claim_lines(parser,
+			    add_statement(parser, token,
+					  parser->function ? STATEMENT_ACTIVE : STATEMENT_UNKNOWN),
+			    token);
 }
 
 static void read_directive_token(struct parser *parser, const struct token *token)
@@ -707,17 +728,6 @@ static void end_text(struct parser *parser)
 		end_section(parser, last_line);
 }
 
-#define move_to_arena(arena, vector) \
-	move_items(arena, (vector)->items, (vector)->count * sizeof((vector)->items[0]))
-
-static const void *move_items(struct arena *arena, void *items, size_t size)
-{
-	const void *const copy = memcpy(arena_alloc(arena, size), items, size);
-
-	memory_free(items);
-	return copy;
-}
-
 struct outline outline_read(struct span text, struct arena *arena)
 {
 	struct parser parser = { lexer_start(text), text.data, .arena = arena };
@@ -737,10 +747,10 @@ struct outline outline_read(struct span text, struct arena *arena)
 	vector_free(&parser.conditions);
 	vector_free(&parser.sharing);
 	return (struct outline){
-		.lines = move_to_arena(arena, &parser.lines),
-		.functions = move_to_arena(arena, &parser.functions),
-		.statements = move_to_arena(arena, &parser.statements),
-		.sections = move_to_arena(arena, &parser.sections),
+		.lines = vector_move_to(arena, &parser.lines),
+		.functions = vector_move_to(arena, &parser.functions),
+		.statements = vector_move_to(arena, &parser.statements),
+		.sections = vector_move_to(arena, &parser.sections),
 		.line_count = (uint32_t)parser.lines.count - 1,
 		.function_count = (uint32_t)parser.functions.count - 1,
 		.statement_count = (uint32_t)parser.statements.count - 1,

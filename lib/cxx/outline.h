@@ -2,8 +2,8 @@
  *
  * No macro is expanded and no header is read, so this is a careful guess, and says where it has
  * none: STATEMENT_UNKNOWN, SIGN_UNKNOWN, FUNCTION_UNCLEAR, and a function with no end. It follows
- * every branch of an #if, except for `#if 0`, and for the later branches when the first leaves a
- * brace open. It takes linear time on any text.
+ * every branch of an #if, except for `#if 0`, and for the later branches when the first opens or
+ * closes a brace of a function. It takes linear time on any text.
  *
  * Lines count from 1, and offsets are in bytes from the start of the text. */
 #ifndef COVFOLD_CXX_OUTLINE_H
@@ -58,6 +58,7 @@ struct outline_statement {
 	uint32_t start;
 	uint32_t end;
 	enum statement_kind kind;
+	bool is_in_class;
 };
 
 /* One branch of an #if. */
@@ -65,6 +66,9 @@ struct outline_section {
 	uint32_t first_line; /* of the #if, #elif or #else */
 	uint32_t last_line;  /* of the directive that ends it */
 	uint32_t parent;
+	uint32_t first_sibling; /* the branch of the #if itself */
+	bool is_zero;           /* #if 0 */
+	bool is_skipped;        /* the outline does not follow it */
 };
 
 /* What the code on a line shows of having branches. A compiler may put a condition's branches on

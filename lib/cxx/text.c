@@ -42,6 +42,21 @@ struct span text_line(struct source_text *text, uint32_t number)
 	return line_in(text, text->bytes.data, number);
 }
 
+uint32_t text_line_at(struct source_text *text, uint32_t offset)
+{
+	uint32_t low = 0;
+
+	for (uint32_t high = text_line_count(text); low < high;) {
+		const uint32_t middle = low + (high - low) / 2;
+
+		if (text->starts[middle] <= offset)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
 /* Keeps the line breaks. */
 static void fill(char *code, struct span part, char filler)
 {

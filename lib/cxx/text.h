@@ -25,6 +25,9 @@ struct span text_line(struct source_text *text, uint32_t number);
 /* The same line as C or C++ code, trimmed. Comments are blanked, and literals hold only `_`. */
 struct span text_code(struct source_text *text, uint32_t number);
 
+/* The number of the line that holds the byte at `offset`. */
+uint32_t text_line_at(struct source_text *text, uint32_t offset);
+
 /* The lines from `first` to `last`, with their endings. Both exist. */
 struct span text_lines(struct source_text *text, uint32_t first, uint32_t last);
 

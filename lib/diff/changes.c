@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "diff/git.h"
 #include "diff/reader.h"
+#include "path/includes.h"
 #include <stdio.h>
 
 /* An item of a table by path. */
@@ -167,8 +168,11 @@ void changes_offer(struct changes *changes, struct span path, bool is_current, b
 {
 	struct moved_baseline *const moved = &changes->moved;
 
-	if (is_current)
+	if (is_current) {
 		matcher_offer(&changes->current, path);
+		changes->languages_seen |= UINT32_C(1)
+					   << language_of(changes->languages, path).number;
+	}
 	for (size_t i = 0; is_current && i < changes->submodules.count; i++)
 		changes->submodules.items[i]->holds_sources |=
 			lies_in(path, changes->submodules.items[i]->file->path);
@@ -296,6 +300,21 @@ static bool is_excluded(const struct changes *changes, struct span name, struct 
 		       : path_rules_exclude(changes->rules, path_resolve(arena, SPAN("/"), name));
 }
 
+/* For a file with no data. */
+static bool is_code(const struct changes *changes, const struct changed_file *changed,
+		    struct odd_includes *includes, struct arena *arena)
+{
+	const struct language language = changed->language;
+
+	if (language.role == ROLE_OTHER_CODE)
+		return changes->languages_seen & UINT32_C(1) << language.number;
+	if (language.role != ROLE_OTHER)
+		return language.role >= ROLE_FRAGMENT;
+	return changed->file->patch && !changes->is_upcoming &&
+	       !is_documentation(changed->file->path) &&
+	       odd_includes_have(includes, changes_local_path(changes, changed, arena));
+}
+
 static void report_gap(const struct changed_file *changed, problem_list *problems)
 {
 	const struct diff_file *const file = changed->file;
@@ -322,6 +341,7 @@ static void report_gap(const struct changed_file *changed, problem_list *problem
 static void report_gaps(struct changes *changes, problem_list *problems)
 {
 	struct arena scratch = { 0 };
+	struct odd_includes includes = { .root = changes->places.checkout };
 	const char *first = NULL;
 	size_t count = 0;
 
@@ -330,7 +350,9 @@ static void report_gaps(struct changes *changes, problem_list *problems)
 		if (changed->file->is_deleted)
 			continue;
 		arena_reset(&scratch);
-		changed->is_excluded = !changed->has_data && language_is_c(changed->language) &&
+		changed->is_code =
+			changed->has_data || is_code(changes, changed, &includes, &scratch);
+		changed->is_excluded = !changed->has_data && changed->is_code &&
 				       is_excluded(changes, changed->file->path, &scratch);
 		report_gap(changed, problems);
 	}
@@ -349,6 +371,7 @@ static void report_gaps(struct changes *changes, problem_list *problems)
 			problems, PROBLEM_NOT_IN_DIFF, first, 0,
 			"--since leaves out this and %zu more untracked source%s; 'git add -N' brings them in",
 			count - 1, plural(count - 1));
+	odd_includes_free(&includes);
 	arena_free(&scratch);
 }
 

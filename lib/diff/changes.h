@@ -20,8 +20,10 @@ struct changed_file {
 	bool has_aliases;   /* more sources are the same file */
 	bool holds_sources; /* it is a submodule, and some source lies in it */
 
-	bool is_excluded; /* it is C or C++, and has no data because the user's path rules leave it
-			     out */
+	bool is_code; /* it is C or C++, is included by such, or is in a language that the data has
+			 sources of */
+	bool is_excluded; /* it is code, and has no data because the user's path rules leave it out
+			   */
 	struct language language;
 };
 
@@ -68,7 +70,8 @@ struct changes {
 	 * ends in a slash, or is empty if nothing shows it. */
 	struct span prefix;
 	bool has_local_sources;
-	bool moves_paths; /* changes_move() does something */
+	uint32_t languages_seen; /* a bit for the number of each that the sources are in */
+	bool moves_paths;        /* changes_move() does something */
 
 	VECTOR(struct changed_file *) submodules;
 	struct matcher current;

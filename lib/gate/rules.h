@@ -6,6 +6,8 @@
 #include "model/rate.h"
 #include "path/pattern_index.h"
 
+#define CONFIG_NAME ".covfold.yaml"
+
 struct count_limit {
 	bool is_set;
 	uint64_t count;
@@ -18,6 +20,7 @@ struct changed_limits {
 	uint64_t min_lines;
 	struct count_limit max_missed;
 	struct count_limit max_unmeasured;
+	struct count_limit max_excluded;
 };
 
 struct component {
@@ -30,6 +33,7 @@ struct component {
 
 struct gate_rules {
 	struct span directory; /* of the file that they come from; absolute, or empty */
+	struct span file_name; /* of that file, without the directory */
 	struct percent total[KINDS];
 	struct percent per_file[KINDS];
 	VECTOR(struct component) components;

@@ -61,7 +61,7 @@ static bool take_lists(struct sums *sums, struct changed_source *changed,
 	if (is_excused)
 		summary->counts.stale_changed_sources = summary->counts.stale_lines =
 			summary->lists[ADDED_STALE].count = 0;
-	changed->unmeasured_lines = summary->counts.accounts[ACCOUNT_UNMEASURED];
+	memcpy(changed->accounts, summary->counts.accounts, sizeof(changed->accounts));
 	for (size_t list = 0; list < ADDED_LISTS; list++) {
 		vector_free(&changed->lists[list]);
 		changed->lists[list] = summary->lists[list];
@@ -107,15 +107,16 @@ static void add_differences(struct sums *sums, struct span name, struct ratio no
 		     i < summary->lists[list].count && sums->lists[list].count < MOST_LISTED; i++) {
 			copy = copy ? copy : arena_copy(&sums->arena, name).data;
 			*vector_push(&sums->lists[list]) =
-				(struct named_lines){ copy, summary->lists[list].items[i] };
+				(struct named_lines){ copy, summary->lists[list].items[i],
+						      now.found > 0 };
 		}
 	}
-	if (before.hit == now.hit && before.found == now.found && lines[CATEGORY_LBC] == 0)
+	if (before.hit == now.hit && before.found == now.found && lost_lines(&summary->counts) == 0)
 		return;
 	sums->difference_count++;
 	*vector_push(&sums->differences) =
 		(struct file_difference){ memory_strdup(name.data), before, now,
-					  lines[CATEGORY_LBC], lines[CATEGORY_GBC] };
+					  lost_lines(&summary->counts), lines[CATEGORY_GBC] };
 	if (sums->differences.count / 2 == MOST_LISTED)
 		keep_worst_differences(sums);
 }
@@ -141,18 +142,19 @@ void sums_add_source(struct sums *sums, struct span path, const struct totals *t
 	arena_reset(&sums->scratch);
 }
 
-void sums_add_without_data(struct sums *sums, uint32_t changed_file, struct change_summary *summary,
-			   bool needs_data)
+void sums_add_without_data(struct sums *sums, uint32_t changed_file, struct change_summary *summary)
 {
 	const struct changed_file *const file = &sums->changes->files[changed_file - 1];
 	struct changed_source *const changed = &sums->changed[changed_file - 1];
 	const struct span expected =
 		changes_expected_path(sums->changes, changed->name, &sums->arena);
+	const bool is_unit =
+		file->language.role == ROLE_UNIT || file->language.role == ROLE_OTHER_CODE;
 
 	if (take_lists(sums, changed, summary) && !file->is_excluded)
-		changed->lack = file->language.role == ROLE_HEADER ? HEADER_LACKS_DATA
-				: needs_data                       ? UNIT_LACKS_DATA
-								   : LACKS_NOTHING;
+		changed->lack = !is_unit                                    ? HEADER_LACKS_DATA
+				: changed->accounts[ACCOUNT_UNMEASURED] > 0 ? UNIT_LACKS_DATA
+									    : LACKS_NOTHING;
 	add_up(sums, expected.size ? expected : changed->name,
 	       &(struct subtotal){ .changes = summary->counts });
 }
@@ -169,7 +171,8 @@ void sums_close(struct sums *sums)
 			     i++, sums->list_sizes[list]++)
 				*vector_push(&sums->lists[list]) =
 					(struct named_lines){ changed->name.data,
-							      changed->lists[list].items[i] };
+							      changed->lists[list].items[i],
+							      changed->has_data };
 }
 
 void sums_free(struct sums *sums)

@@ -23,13 +23,14 @@ struct changed_source {
 	struct span name; /* in the repository; it ends in NUL */
 	bool has_data;
 	enum { LACKS_NOTHING, HEADER_LACKS_DATA, UNIT_LACKS_DATA } lack;
-	uint64_t unmeasured_lines;
+	uint64_t accounts[ACCOUNTS];
 	line_set lists[ADDED_LISTS];
 };
 
 struct named_lines {
 	const char *name; /* in the repository */
 	struct line_range lines;
+	bool has_data;
 };
 
 struct file_difference {
@@ -77,8 +78,8 @@ void sums_add_source(struct sums *sums, struct span path, const struct totals *t
 		     uint32_t changed_file, struct change_summary *summary);
 
 /* The same, for what analyse_without_data() found. */
-void sums_add_without_data(struct sums *sums, uint32_t changed_file, struct change_summary *summary,
-			   bool needs_data);
+void sums_add_without_data(struct sums *sums, uint32_t changed_file,
+			   struct change_summary *summary);
 
 /* After the last source. */
 void sums_close(struct sums *sums);

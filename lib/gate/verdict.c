@@ -30,7 +30,7 @@ static void refuse(struct rule_result *result, enum reason reason, uint64_t doub
 		return;
 	decide(result, OUTCOME_FAILED, reason);
 	result->doubts = doubts;
-	result->shortfall = result->unmeasured = 0;
+	result->shortfall = result->unmeasured = result->excluded = result->compiled_out = 0;
 	result->list = reason == REASON_UNDECIDED ? UNDECIDED_LOSS : CHANGE_LISTS;
 }
 
@@ -146,9 +146,9 @@ static void judge_drop(struct verdict *verdict, const struct sums *sums,
 static void judge_lost(struct verdict *verdict, const struct sums *sums)
 {
 	const struct change_counts *const counts = &sums->all.changes;
-	struct rule_result *const result = add_count(verdict, RULE_LOST_LINES, NULL,
-						     counts->categories[KIND_LINES][CATEGORY_LBC],
-						     sums->rules->max_lost.count, LOST_COVERAGE);
+	struct rule_result *const result =
+		add_count(verdict, RULE_LOST_LINES, NULL, lost_lines(counts),
+			  sums->rules->max_lost.count, LOST_COVERAGE);
 
 	if (!sums->has_baseline)
 		decide(result, OUTCOME_SKIPPED, REASON_NO_BASELINE);
@@ -183,6 +183,8 @@ static void judge_changed_lines(struct verdict *verdict, const struct component 
 
 	result->count = counts->stale_lines;
 	result->unmeasured = counts->accounts[ACCOUNT_UNMEASURED];
+	result->excluded = counts->accounts[ACCOUNT_EXCLUDED];
+	result->compiled_out = counts->accounts[ACCOUNT_COMPILED_OUT];
 	result->list = counts->stale_lines > 0 ? ADDED_STALE : ADDED_MISSED;
 	if (counts->stale_lines > 0)
 		decide(result, OUTCOME_FAILED, REASON_STALE_LINES);
@@ -215,6 +217,10 @@ static void judge_changes(struct verdict *verdict, const struct sums *sums,
 		add_count(verdict, RULE_UNMEASURED_LINES, component,
 			  counts->accounts[ACCOUNT_UNMEASURED], limits->max_unmeasured.count,
 			  ADDED_UNMEASURED);
+	if (limits->max_excluded.is_set)
+		add_count(verdict, RULE_EXCLUDED_LINES, component,
+			  counts->accounts[ACCOUNT_EXCLUDED], limits->max_excluded.count,
+			  ADDED_EXCLUDED);
 	for (size_t i = first; !sums->has_diff && i < verdict->results.count; i++)
 		decide(&verdict->results.items[i], OUTCOME_SKIPPED, REASON_NO_DIFF);
 	refuse_stale(verdict, first, counts->stale_changed_sources);

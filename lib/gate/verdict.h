@@ -19,6 +19,7 @@ enum rule {
 	RULE_LOST_LINES,
 	RULE_MISSED_LINES,
 	RULE_UNMEASURED_LINES,
+	RULE_EXCLUDED_LINES,
 	RULE_STALE_LINES,
 	RULE_FILES_WITHOUT_DATA,
 
@@ -62,8 +63,13 @@ struct rule_result {
 	enum outcome outcome;
 	enum reason reason;
 	uint64_t doubts;
-	uint64_t shortfall;  /* how many more hits would meet it, or how many too many there are */
-	uint64_t unmeasured; /* the changed lines that a rate of lines leaves out */
+	uint64_t shortfall; /* how many more hits would meet it, or how many too many there are */
+
+	/* The changed lines that a rate of lines leaves out */
+	uint64_t unmeasured;
+	uint64_t excluded;
+	uint64_t compiled_out;
+
 	enum change_list list; /* the lines that explain a failure, or CHANGE_LISTS */
 };
 

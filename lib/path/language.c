@@ -17,10 +17,18 @@ static const struct row {
 	{ " def tbl ", { .role = ROLE_FRAGMENT } },
 	{ " y yy ypp yxx y++ l ll lpp lxx lex lem re rl gperf gob in m4 peg pyx pxd pxi proto td xs ",
 	  { .role = ROLE_GENERATOR_INPUT } },
-	{ " rs f for f77 f90 f95 f03 f08 adb ads go zig swift vala cob cbl ",
-	  { .role = ROLE_OTHER_CODE } },
-	{ " java pl pm ", { ROLE_OTHER_CODE, .filtering = FILTERED_AS_TEXT } },
-	{ " py ", { ROLE_OTHER_CODE, FILTERED_AS_TEXT, .may_nest_functions = true } },
+	{ " rs ", { ROLE_OTHER_CODE, .comment = "//" } },
+	{ " f for f77 f90 f95 f03 f08 ", { ROLE_OTHER_CODE, .comment = "!" } },
+	{ " adb ads ", { ROLE_OTHER_CODE, .comment = "--" } },
+	{ " go ", { ROLE_OTHER_CODE, .comment = "//" } },
+	{ " zig ", { ROLE_OTHER_CODE, .comment = "//" } },
+	{ " swift ", { ROLE_OTHER_CODE, .comment = "//" } },
+	{ " vala ", { ROLE_OTHER_CODE, .comment = "//" } },
+	{ " cob cbl ", { ROLE_OTHER_CODE, .comment = "*" } },
+	{ " java ", { ROLE_OTHER_CODE, FILTERED_AS_TEXT, .comment = "//" } },
+	{ " pl pm ", { ROLE_OTHER_CODE, FILTERED_AS_TEXT, .comment = "#" } },
+	{ " py ",
+	  { ROLE_OTHER_CODE, FILTERED_AS_TEXT, .may_nest_functions = true, .comment = "#" } },
 };
 
 static struct language usual_language(struct span extension)
@@ -33,9 +41,13 @@ static struct language usual_language(struct span extension)
 	for (size_t i = 0; i < extension.size; i++)
 		word[i + 1] = to_lower(extension.data[i]);
 	word[extension.size + 1] = ' ';
-	for (size_t i = 0; i < COUNT_OF(rows); i++)
+	for (uint32_t i = 0; i < COUNT_OF(rows); i++) {
+		struct language language = rows[i].language;
+
+		language.number = i;
 		if (strstr(rows[i].extensions, word))
-			return rows[i].language;
+			return language;
+	}
 	return (struct language){ 0 };
 }
 

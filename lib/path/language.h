@@ -23,6 +23,9 @@ struct language {
 	bool may_be_c;   /* it is filtered as C, or has no extension, like the C++ library's headers
 			  */
 	bool may_nest_functions; /* so the start of one does not show the end of another */
+	const char *comment; /* how a comment to the end of the line begins, if it is not C; may be
+				NULL */
+	uint32_t number;     /* tells the languages apart; below 32 */
 };
 
 /* The user's lists of extensions, with commas between. NULL stands for the usual list. */

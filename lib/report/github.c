@@ -34,6 +34,11 @@ static void annotate(const struct list_words *words, struct named_lines place, s
 /* GitHub shows only the first ten of each level, so the order of the lists matters. */
 static bool write_commands(struct report_writer *writer)
 {
+	static const struct list_words config = {
+		.level = "notice",
+		"Config changed",
+		{ "This file sets the rules and the exclusions of coverage" }
+	};
 	const struct sums *const sums = &writer->results->sums;
 	struct verdict_words words = verdict_words_of(writer);
 	struct buffer *const out = writer->out;
@@ -52,6 +57,11 @@ static bool write_commands(struct report_writer *writer)
 		for (size_t i = 0; change_list_words[list].level && i < sums->lists[list].count;
 		     i++)
 			annotate(&change_list_words[list], sums->lists[list].items[i], out);
+	for (size_t i = 0; i < words.lists[LIST_OF_CONFIGS].items.count; i++)
+		annotate(&config,
+			 (struct named_lines){ words.lists[LIST_OF_CONFIGS].items.items[i],
+					       .lines = { 1, 1 } },
+			 out);
 	verdict_words_free(&words);
 	return true;
 }

@@ -11,6 +11,24 @@ static void add_xml_lines(const string_list *lines, struct buffer *out)
 	}
 }
 
+/* What the rules do not judge. */
+static void add_notices(const struct verdict_words *words, struct buffer *out)
+{
+	static const size_t lists[] = { ADDED_EXCLUDED, ADDED_COMPILED_OUT, LIST_OF_STALE_SOURCES,
+					LIST_OF_CONFIGS };
+	const size_t start = out->size;
+
+	for (size_t i = 0; i < COUNT_OF(lists); i++) {
+		if (words->lists[lists[i]].items.count == 0)
+			continue;
+		buffer_printf(out, "%s%s:\n", out->size == start ? "<system-out>" : "",
+			      words->lists[lists[i]].title);
+		add_xml_lines(&words->lists[lists[i]].items, out);
+	}
+	if (out->size > start)
+		buffer_add(out, SPAN("</system-out>\n"));
+}
+
 static bool write_junit(struct report_writer *writer)
 {
 	const struct verdict *const verdict = writer->verdict;
@@ -43,6 +61,7 @@ static bool write_junit(struct report_writer *writer)
 		}
 		buffer_add(out, SPAN("</testcase>\n"));
 	}
+	add_notices(&words, out);
 	buffer_add(out, SPAN("</testsuite>\n</testsuites>\n"));
 	verdict_words_free(&words);
 	return true;

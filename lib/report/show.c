@@ -5,6 +5,7 @@
 #include "base/escape.h"
 #include "model/test_sets.h"
 #include "report/words.h"
+#include <stdio.h>
 
 enum { TAB_STOP = 8, MOST_NAMED_TESTS = 3 };
 
@@ -184,30 +185,30 @@ static bool add_findings(const struct report *report, struct analysis *analysis,
 	return true;
 }
 
-/* No worker sees a changed file that has no data. */
-static void print_file_without_data(const struct changed_source *changed,
-				    struct report_writer *writer)
+/* No report sees a file that has no data, though it may have changed, or have had some. */
+static bool write_findings(struct report_writer *writer)
 {
-	const line_set *const unmeasured = &changed->lists[ADDED_UNMEASURED];
+	static const enum change_list lists[] = { ADDED_UNMEASURED, ADDED_COMPILED_OUT,
+						  LOST_COVERAGE };
+	const struct sums *const sums = &writer->results->sums;
 	struct buffer words = { 0 };
 	struct printer printer = { writer->report, .out = writer->out, .words = &words };
 
-	escape_for_terminal(changed->name, &printer.path);
-	for (size_t i = 0; i < unmeasured->count; i++)
-		print_finding(&printer, &(struct finding){ FINDING_CHANGE, unmeasured->items[i],
-							   .list = ADDED_UNMEASURED });
+	writer_copy_texts(writer);
+	for (const enum change_list *list = lists; list < lists + COUNT_OF(lists); list++) {
+		for (size_t i = 0; i < sums->lists[*list].count; i++) {
+			const struct named_lines item = sums->lists[*list].items[i];
+
+			printer.path.size = 0;
+			escape_for_terminal(span_of(item.name), &printer.path);
+			if (!item.has_data)
+				print_finding(&printer,
+					      &(struct finding){ FINDING_CHANGE, item.lines,
+								 .list = *list });
+		}
+	}
 	buffer_free(&words);
 	buffer_free(&printer.path);
-}
-
-static bool write_findings(struct report_writer *writer)
-{
-	const struct sums *const sums = &writer->results->sums;
-
-	writer_copy_texts(writer);
-	for (size_t i = 0; i < sums->changed_count; i++)
-		if (!sums->changed[i].has_data)
-			print_file_without_data(&sums->changed[i], writer);
 	return true;
 }
 
@@ -219,6 +220,7 @@ static void add_totals(const struct report *report, const struct results *result
 	const struct ratio added = added_lines_ratio(&sums->all.changes);
 	const uint64_t *const categories = sums->all.changes.categories[KIND_LINES];
 	const size_t start = lines->size;
+	char excluded[LONGEST_DECIMAL + sizeof(",  excluded")] = "";
 
 	for (enum kind kind = 0; !results->has_only_changes && kind < KINDS; kind++) {
 		const struct ratio ratio = totals_of(&results->totals, kind);
@@ -231,20 +233,23 @@ static void add_totals(const struct report *report, const struct results *result
 	}
 	if (lines->size > start)
 		buffer_add_char(lines, '\0');
+	if (sums->all.changes.accounts[ACCOUNT_EXCLUDED] > 0)
+		snprintf(excluded, sizeof(excluded), ", %" PRIu64 " excluded",
+			 sums->all.changes.accounts[ACCOUNT_EXCLUDED]);
 	if (sums->has_diff)
 		buffer_printf(lines,
 			      "changed lines: %" PRIu64 " run, %" PRIu64 " missed, %" PRIu64
-			      " unmeasured%c",
+			      " unmeasured%s%c",
 			      added.hit, ratio_missed(added),
-			      sums->all.changes.accounts[ACCOUNT_UNMEASURED], '\0');
+			      sums->all.changes.accounts[ACCOUNT_UNMEASURED], excluded, '\0');
 	if (sums->has_baseline && sums->all.compared_sources == 0)
 		buffer_add_string(lines, "the baseline has none of these sources");
 	else if (sums->has_baseline)
 		buffer_printf(lines,
 			      "against the baseline: %" PRIu64 " %s lost coverage, and %" PRIu64
 			      " gained it%s%c",
-			      categories[CATEGORY_LBC],
-			      kind_noun(KIND_LINES, categories[CATEGORY_LBC]),
+			      lost_lines(&sums->all.changes),
+			      kind_noun(KIND_LINES, lost_lines(&sums->all.changes)),
 			      categories[CATEGORY_GBC],
 			      sums->all.changes.unmapped_sources + sums->all.now.stale_sources > 0
 				      ? ", in the sources that could be compared"

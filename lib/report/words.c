@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/path.h"
 #include "cxx/demangle.h"
 
 /* A longer name is shown without its parameters and template arguments. */
@@ -33,6 +34,16 @@ const struct list_words change_list_words[CHANGE_LISTS] = {
 	[ADDED_STALE] = {
 		"stale_changed_lines",
 		.title = "Changed lines missing from the coverage data (rebuild and rerun the tests)",
+	},
+	[ADDED_EXCLUDED] = {
+		"excluded_changed_lines", "Changed lines that a marker or the config excludes",
+		.level = "notice", "Excluded", { "This line is excluded from coverage",
+						 "These lines are excluded from coverage" },
+	},
+	[ADDED_COMPILED_OUT] = {
+		"compiled_out_changed_lines", "Changed lines that are compiled out: under an #if that no build took",
+		{ " is compiled out", " are compiled out" },
+		.level = "notice", "Compiled out", { "No build compiled this line", "No build compiled these lines" },
 	},
 	[LOST_COVERAGE + KIND_LINES] = {
 		"lost_lines", "Lines that lost coverage",
@@ -211,9 +222,10 @@ static const struct {
 	[RULE_LOST_LINES]       = { "total against baseline", .measure = "lost lines" },
 	[RULE_MISSED_LINES]     = { "changed", " changed", .measure = "missed lines" },
 	[RULE_UNMEASURED_LINES] = { "changed", " changed", .measure = "unmeasured lines" },
+	[RULE_EXCLUDED_LINES]   = { "changed", " changed", .measure = "excluded lines" },
 	[RULE_STALE_LINES]      = { "changed", .measure = "lines with no data" },
 	[RULE_FILES_WITHOUT_DATA] = { "changed", NULL, "files with no data", NULL,
-		"capture with --all, exclude them, or set allow-no-data" },
+		"no build compiled them; build them and capture with --all, exclude them, or set allow-no-data" },
 	[RULE_HAS_FILES]        = { NULL, "", "files", "at least 1", "its paths match no file" },
 	[RULE_HAS_FRESH_SOURCES] = { "changed", NULL, "stale sources", .limit = "at most 0" },
 	[RULE_USES_BASELINE]    = { "baseline", NULL, "rules", "at least 1",
@@ -324,8 +336,9 @@ static const char *reason_text(const struct rule_result *result, struct arena *a
 				    result->doubts, kind_noun(result->kind, result->doubts));
 	case REASON_NOTHING_CHANGED:
 		return result->kind == KIND_BRANCHES ? "no branch changed"
-		       : result->unmeasured          ? ""
-						     : "no line of code changed";
+		       : result->unmeasured + result->excluded + result->compiled_out
+			       ? ""
+			       : "no line of code changed";
 	case REASON_FEW_LINES:
 		return arena_printf(arena, "fewer than %" PRIu64 " lines of code changed",
 				    result->most);
@@ -343,14 +356,23 @@ static const char *reason_text(const struct rule_result *result, struct arena *a
 
 static const char *remark_text(const struct rule_result *result, struct arena *arena)
 {
-	const char *const reason = reason_text(result, arena);
+	const struct {
+		uint64_t count;
+		const char *state;
+	} others[] = { { result->unmeasured, "unmeasured" },
+		       { result->excluded, "excluded" },
+		       { result->compiled_out, "compiled out" } };
+	const char *text = reason_text(result, arena);
 
-	if (result->unmeasured == 0 || result->reason == REASON_STALE_LINES ||
-	    result->reason == REASON_LOST_DATA)
-		return reason;
-	return arena_printf(arena, "%s%s%" PRIu64 " changed %s unmeasured", reason,
-			    *reason ? "; " : "", result->unmeasured,
-			    result->unmeasured == 1 ? "line is" : "lines are");
+	for (size_t i = 0; result->reason != REASON_STALE_LINES &&
+			   result->reason != REASON_LOST_DATA && i < COUNT_OF(others);
+	     i++)
+		if (others[i].count > 0)
+			text = arena_printf(arena, "%s%s%" PRIu64 " changed %s %s", text,
+					    *text ? "; " : "", others[i].count,
+					    others[i].count == 1 ? "line is" : "lines are",
+					    others[i].state);
+	return text;
 }
 
 static void add_details(struct text_list *details, const struct rule_result *result,
@@ -447,9 +469,18 @@ static void add_lists(struct text_list lists[VERDICT_LISTS], const struct sums *
 		*vector_push(&lists[LIST_OF_STALE_SOURCES].items) = sums->stale_sources.items[i];
 	*headers = (struct text_list){ "changed_headers_without_data",
 				       .title = "Changed headers with no data" };
-	for (size_t i = 0; i < sums->changed_count; i++)
+	lists[LIST_OF_CONFIGS] = (struct text_list){
+		"changed_configs",
+		.title = "Changed config files, which set the rules and the exclusions"
+	};
+	for (size_t i = 0; i < sums->changed_count; i++) {
 		if (sums->changed[i].lack == HEADER_LACKS_DATA)
 			*vector_push(&headers->items) = sums->changed[i].name.data;
+		if (span_equal(path_name(sums->changed[i].name), SPAN(CONFIG_NAME)) ||
+		    (sums->rules->file_name.size > 0 &&
+		     span_equal(path_name(sums->changed[i].name), sums->rules->file_name)))
+			*vector_push(&lists[LIST_OF_CONFIGS].items) = sums->changed[i].name.data;
+	}
 }
 
 struct verdict_words verdict_words_of(const struct report_writer *writer)

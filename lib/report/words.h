@@ -52,7 +52,13 @@ struct rule_words {
 
 /* The lists that go with a verdict: one for each enum change_list, with items like "a.c:4-6", and
  * then these. */
-enum { LIST_OF_DIFFERENCES = CHANGE_LISTS, LIST_OF_HEADERS, LIST_OF_STALE_SOURCES, VERDICT_LISTS };
+enum {
+	LIST_OF_DIFFERENCES = CHANGE_LISTS,
+	LIST_OF_HEADERS,
+	LIST_OF_STALE_SOURCES,
+	LIST_OF_CONFIGS,
+	VERDICT_LISTS
+};
 
 struct verdict_words {
 	struct rule_words *rules; /* parallel to the results */

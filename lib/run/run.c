@@ -274,17 +274,16 @@ static bool add_files_without_data(struct run *run)
 	for (size_t i = 0; ok && i < run->changes.count; i++, arena_reset(&arena)) {
 		const struct changed_file *const changed = &run->changes.files[i];
 		struct analysis analysis;
-		bool needs_data;
 
 		if (changed->has_data || !changed->file->patch || changed->file->is_deleted ||
-		    !language_is_c(changed->language) ||
+		    !changed->is_code ||
 		    !run_selects(run, changes_local_path(&run->changes, changed, &arena)))
 			continue;
-		ok = analyse_without_data(&analysis, &run->analyser, changed, &arena, &needs_data,
+		ok = analyse_without_data(&analysis, &run->analyser, changed, &arena,
 					  &run->problems, &run->error);
 		if (ok)
 			sums_add_without_data(&run->results.sums, analysis.changed_file,
-					      &analysis.changes->summary, needs_data);
+					      &analysis.changes->summary);
 		analysis_free(&analysis);
 	}
 	arena_free(&arena);
@@ -328,13 +327,16 @@ static bool judge(struct run *run)
 	return true;
 }
 
-/* Whether a submodule holds sources shows only from all of them. */
+/* Whether a submodule holds sources, or a language has any, shows only from all of them. */
 static void select_sources(struct run *run)
 {
 	const struct changes *const changes = &run->changes;
 	const string_list *const named = &run->inputs.operands.sources;
+	bool needs_all = !run->plan->keeps_to_changes || changes->submodules.count > 0;
 
-	if (named->count == 0 && (!run->plan->keeps_to_changes || changes->submodules.count > 0))
+	for (size_t i = 0; i < changes->count; i++)
+		needs_all |= changes->files[i].language.role == ROLE_OTHER_CODE;
+	if (named->count == 0 && needs_all)
 		return;
 	selection_open(&run->selection, &run->plan->places, named,
 		       !inputs_have_builds(&run->inputs));

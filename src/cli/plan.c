@@ -329,8 +329,7 @@ static bool choose_project_root(const struct planner *planner, struct inputs *in
 	const char **const roots = arena_array(&plan->arena, const char *, 1);
 	struct span root = settings->gate.directory;
 
-	if (!(settings->config &&
-	      span_equal(path_name(span_of(settings->config)), SPAN(CONFIG_NAME))) &&
+	if (!span_equal(settings->gate.file_name, SPAN(CONFIG_NAME)) &&
 	    !inputs_find_root(inputs, &settings->paths.substitutions, plan->locator_options, &root,
 			      planner->error))
 		return false;

@@ -5,8 +5,6 @@
 #include "report/options.h"
 #include "run/plan.h"
 
-#define CONFIG_NAME ".covfold.yaml"
-
 /* Where another program's command line asks for that program's ways. Zeroed, they are covfold's. */
 struct conventions {
 	bool output_per_input;      /* a capture writes a tracefile beside each input */

@@ -65,9 +65,12 @@ int work(int n)
         self.measure()
         report = self.gate(status=1)
         self.assertEqual(report["changed"]["lines"],
-                         {"hit": 4, "missed": 2, "excluded": 1, "not_code": 5, "unmeasured": 3})
+                         {"hit": 4, "missed": 2, "excluded": 1, "not_code": 5, "unmeasured": 2,
+                          "compiled_out": 1})
         self.assertEqual(report["gate"]["missed_changed_lines"], ["work.cc:10-11"])
-        self.assertEqual(report["gate"]["unmeasured_changed_lines"], ["work.cc:3-5", "work.cc:15"])
+        self.assertEqual(report["gate"]["unmeasured_changed_lines"], ["work.cc:3-5"])
+        self.assertEqual(report["gate"]["compiled_out_changed_lines"], ["work.cc:15"])
+        self.assertEqual(report["gate"]["excluded_changed_lines"], ["work.cc:13"])
         self.assertEqual(report["changed"]["branches"], {"hit": 2, "found": 4})
         self.assertEqual(
             self.run_covfold("show", "--since=main", "build/now.info").stdout,
@@ -75,9 +78,10 @@ int work(int n)
             "work.cc:9: branch 0 was never taken\n"
             "work.cc:10: lines 10-11 were not run\n"
             "work.cc:12: branch 0 was never taken\n"
-            "work.cc:15: line 15 is unmeasured: the data has no record of it\n")
+            "work.cc:15: line 15 is compiled out\n")
 
-        for rules, status in [("lines: 60, max-unmeasured: 3", 0), ("max-unmeasured: 2", 1),
+        for rules, status in [("lines: 60, max-unmeasured: 2", 0), ("max-unmeasured: 1", 1),
+                              ("max-excluded: 1", 0), ("max-excluded: 0", 1),
                               ("branches: 50", 0), ("branches: 50.1", 1)]:
             self.write(".covfold.yaml", f"gate: {{changed: {{{rules}}}}}")
             self.gate(status=status)
@@ -94,7 +98,7 @@ int work(int n)
         body = " more(int n)\n{\n\treturn n + 1;\n}\n"
         for text, status in [
                 ("int" + body, 1), ("static int" + body, 0), ("inline int" + body, 0),
-                ("template <class T> T" + body, 0), (f"#ifdef X\nint{body}#endif\n", 0),
+                ("template <class T> T" + body, 0), ("int Class::" + body, 0),
                 (f"namespace {{\nint{body}}}\n", 0),
                 ("__attribute__((no_profile_instrument_function)) int" + body, 0)]:
             with self.subTest(text):
@@ -163,12 +167,12 @@ int work(int n)
         ("template <class T>\nT f#(T x)\n{\nreturn x;\n}", "n = f#(\nn);"),
         ("struct S# {\nint m;\nint get() const\n{\nreturn m;\n}\n};", "n += S#{ 1 }.get();"),
         ("", "auto l# = [&](int x) {\nreturn x + n;\n};\nn = l#(1);"),
-        ("", "if (n < 0) {\nn = 1; // LCOV_EXCL_LINE\n}"),
+        ("", "if (n < 0) {\nn = 1; // LCOV_EXCL_LINE\n}"), ("", "#ifdef NEVER\nn++;\n#endif"),
     ]
     UNTESTED = [
         ("", "if (n < 0)\n\tn += #;"), ("", "while (n < 0) {\nn++;\n}"),
         ("int f#(int x)\n{\nreturn x + 1;\n}", ""), ("inline int f#(int x)\n{\nreturn x;\n}", ""),
-        ("template <class T>\nT f#(T x)\n{\nreturn x;\n}", ""), ("", "#ifdef NEVER\nn++;\n#endif"),
+        ("template <class T>\nT f#(T x)\n{\nreturn x;\n}", ""), ("#define M#(x) f(x)", ""),
         ("struct S# {\nint get()\n{\nreturn 1;\n}\n};", ""), ("", "if (0)\n\tn++;"),
         ("", "auto l# = [&](int x) {\nreturn x + n;\n};"),
         ("", "switch (n) {\ncase -#:\nn = 4;\n}"), ("static int f#()\n{\nreturn 2;\n}", ""),

@@ -109,8 +109,8 @@ class Stamps(Project):
     @unittest.skipUnless(shutil.which("lcov"), "lcov is not installed")
     def test_lcov_reads_them_as_if_they_were_not_there(self):
         self.write("bare.info", re.sub("TN:,.*\n", "", (self.here / "all.info").read_text()))
-        self.assertEqual(*(subprocess.run(["lcov", "-q", "-a", name], cwd=self.here, check=True,
-                                          capture_output=True).stdout
+        self.assertEqual(*(sorted(subprocess.run(["lcov", "-q", "-a", name], cwd=self.here,
+                                                 check=True, capture_output=True).stdout.split())
                            for name in ("all.info", "bare.info")))
 
 

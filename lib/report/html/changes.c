@@ -105,13 +105,16 @@ static void add_facts(struct page *page, const struct change_counts *counts)
 
 	add_fact(page, "failed", counts->accounts[ACCOUNT_MISSED], "changed ", KIND_LINES,
 		 "missed");
-	add_fact(page, "failed", count_lines(counts, CATEGORY_LBC), "", KIND_LINES,
-		 "lost coverage");
+	add_fact(page, "failed", lost_lines(counts), "", KIND_LINES, "lost coverage");
 	add_fact(page, "partly", counts->accounts[ACCOUNT_UNMEASURED], "changed ", KIND_LINES,
 		 "unmeasured");
 	add_fact(page, "partly", counts->added_branches.found - counts->added_branches.hit,
 		 "changed ", KIND_BRANCHES, "missed");
 	add_fact(page, "partly", branches[CATEGORY_LBC], "", KIND_BRANCHES, "lost coverage");
+	add_fact(page, "none", counts->accounts[ACCOUNT_EXCLUDED], "changed ", KIND_LINES,
+		 "excluded");
+	add_fact(page, "none", counts->accounts[ACCOUNT_COMPILED_OUT], "changed ", KIND_LINES,
+		 "compiled out");
 	add_fact(page, "passed", counts->accounts[ACCOUNT_HIT], "changed ", KIND_LINES, "run");
 	add_fact(page, "passed", count_lines(counts, CATEGORY_GBC), "", KIND_LINES,
 		 "gained coverage");
@@ -129,7 +132,7 @@ static uint64_t harm_of(const struct listed_change *source)
 	const struct change_counts *const counts = &source->counts;
 
 	return counts->accounts[ACCOUNT_MISSED] + counts->accounts[ACCOUNT_UNMEASURED] +
-	       count_lines(counts, CATEGORY_LBC);
+	       lost_lines(counts);
 }
 
 static int worst_first(const void *left, const void *right)
@@ -183,13 +186,15 @@ void changes_view_add(struct changes_view *view, const struct noted_source *sour
 /* No worker has seen these. */
 static void add_files_without_data(struct changes_view *view, const struct sums *sums)
 {
-	for (const struct changed_source *changed = sums->changed;
-	     changed < sums->changed + sums->changed_count; changed++)
-		if (!changed->has_data && changed->unmeasured_lines > 0)
-			add_source(view,
-				   (struct listed_change){ .counts.accounts[ACCOUNT_UNMEASURED] =
-								   changed->unmeasured_lines },
-				   (struct page_name){ changed->name, SPAN(""), 0 });
+	for (size_t i = 0; i < sums->changed_count; i++) {
+		const struct changed_source *const changed = &sums->changed[i];
+		struct listed_change source = { 0 };
+
+		memcpy(source.counts.accounts, changed->accounts, sizeof(changed->accounts));
+		if (!changed->has_data &&
+		    changed->accounts[ACCOUNT_UNMEASURED] + changed->accounts[ACCOUNT_EXCLUDED] > 0)
+			add_source(view, source, (struct page_name){ changed->name, SPAN(""), 0 });
+	}
 }
 
 static void add_change_of_rate(struct page *page, struct ratio before, struct ratio now)
@@ -259,8 +264,7 @@ static void add_cards(struct page *page, const struct results *results)
 		add_count_card(page, "Unmeasured", all->changes.accounts[ACCOUNT_UNMEASURED], true);
 	}
 	if (results->sums.has_baseline) {
-		add_count_card(page, "Lost coverage", count_lines(&all->changes, CATEGORY_LBC),
-			       true);
+		add_count_card(page, "Lost coverage", lost_lines(&all->changes), true);
 		add_count_card(page, "Gained coverage", count_lines(&all->changes, CATEGORY_GBC),
 			       false);
 	}

@@ -470,22 +470,23 @@ static void add_components(struct site *site, struct page *page)
 	page_add(page, "</table></div></section>\n");
 }
 
-static void add_stale_sources(struct page *page, const struct text_list *stale)
+/* `end` follows the names. */
+static void add_list_banner(struct page *page, const struct text_list *list, const char *end)
 {
-	const size_t listed = smaller_of(stale->items.count, MOST_DETAILS);
+	const size_t listed = smaller_of(list->items.count, MOST_DETAILS);
 
 	if (listed == 0)
 		return;
 	page_add(page, "<p class=banner>");
-	page_add_text(page, span_of(stale->title));
+	page_add_text(page, span_of(list->title));
 	for (size_t i = 0; i < listed; i++) {
 		buffer_add(&page->text, i == 0 ? SPAN(": ") : SPAN(", "));
-		page_add_text(page, span_of(stale->items.items[i]));
+		page_add_text(page, span_of(list->items.items[i]));
 	}
-	if (stale->items.count + stale->more > listed)
+	if (list->items.count + list->more > listed)
 		buffer_printf(&page->text, " and %" PRIu64 " more",
-			      stale->items.count + stale->more - listed);
-	page_add(page, "; " STALE_ADVICE ".</p>\n");
+			      list->items.count + list->more - listed);
+	buffer_printf(&page->text, "%s.</p>\n", end);
 }
 
 static bool write_front_page(struct site *site)
@@ -506,7 +507,8 @@ static bool write_front_page(struct site *site)
 
 	page_add(&page, "</p>");
 	add_verdict(&page, &site->verdict, NULL);
-	add_stale_sources(&page, &site->verdict.lists[LIST_OF_STALE_SOURCES]);
+	add_list_banner(&page, &site->verdict.lists[LIST_OF_STALE_SOURCES], "; " STALE_ADVICE);
+	add_list_banner(&page, &site->verdict.lists[LIST_OF_CONFIGS], "");
 	if (results->sums.has_diff || results->sums.has_baseline)
 		ok = ok && changes_view_write(&site->changes, &page, site->writer);
 	page_add_totals(&page, &root.totals);

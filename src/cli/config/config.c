@@ -266,5 +266,6 @@ bool config_apply(const struct command *command, struct settings *settings, stru
 		return true;
 	settings->gate.directory = arena_copy(
 		arena, path_directory(path_resolve(arena, here, span_of(settings->config))));
+	settings->gate.file_name = path_name(span_of(settings->config));
 	return read_file(command, settings, settings->config, error);
 }

@@ -69,10 +69,9 @@ static bool read_allowance(const struct entry *entry, string_list *patterns, str
 static bool read_changed(const struct entry *map, struct changed_limits *limits,
 			 string_list *may_lack_data, struct arena *arena)
 {
-	static const char *const known[] = {
-		"allow-no-data", "lines",          "branches", "min-lines",
-		"max-missed",    "max-unmeasured", NULL
-	};
+	static const char *const known[] = { "allow-no-data", "lines",      "branches",
+					     "min-lines",     "max-missed", "max-unmeasured",
+					     "max-excluded",  NULL };
 	bool ok = entry_map(map, "limits, such as {lines: 90}");
 
 	for (size_t i = 0; ok && i < map->value->count; i += 2) {
@@ -88,6 +87,8 @@ static bool read_changed(const struct entry *map, struct changed_limits *limits,
 			ok = read_count(&entry, &limits->max_missed);
 		else if (entry_is(&entry, "max-unmeasured"))
 			ok = read_count(&entry, &limits->max_unmeasured);
+		else if (entry_is(&entry, "max-excluded"))
+			ok = read_count(&entry, &limits->max_excluded);
 		else if (may_lack_data && entry_is(&entry, "allow-no-data"))
 			ok = read_allowance(&entry, may_lack_data, arena);
 		else
