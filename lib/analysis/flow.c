@@ -25,6 +25,12 @@ static const struct token *token_at(const struct flow *flow, uint32_t index)
 	return &flow->body->tokens[index];
 }
 
+static bool is_handler(const struct flow *flow, uint32_t node)
+{
+	return flow->body->nodes[node].kind == NODE_LED &&
+	       token_in(token_at(flow, flow->body->nodes[node].first), IS(CATCH));
+}
+
 static void find_holdings(const struct flow *flow)
 {
 	const struct body *const body = flow->body;
@@ -54,7 +60,9 @@ static void find_holdings(const struct flow *flow)
 		if (node->kind == NODE_SWITCH)
 			*own &= (uint8_t)~HOLDS_CASE;
 		if (node->kind != NODE_INNER)
-			flow->holdings[node->parent] |= *own;
+			flow->holdings[is_handler(flow, i) && node->previous ? node->previous
+									     : node->parent] |=
+				*own;
 	}
 }
 
@@ -72,13 +80,18 @@ static uint32_t way_to(const struct flow *flow, uint32_t index)
 	     nodes[node->previous].kind != NODE_CASE))
 		return node->parent;
 
-	const enum node_kind before = nodes[node->previous].kind;
+	uint32_t previous = node->previous;
+
+	while (is_handler(flow, previous) && nodes[previous].previous)
+		previous = nodes[previous].previous;
+
+	const enum node_kind before = nodes[previous].kind;
 	const bool is_label = before == NODE_LABEL || before == NODE_CASE;
 
-	return before == NODE_JUMP || (!is_label &&
-				       flow->holdings[node->previous] & (HOLDS_LABEL | HOLDS_CASE))
+	return before == NODE_JUMP ||
+			       (!is_label && flow->holdings[previous] & (HOLDS_LABEL | HOLDS_CASE))
 		       ? NO_NODE
-		       : node->previous;
+		       : previous;
 }
 
 /* Whether control goes on from way_to() to this node, unless a call never returns. */
@@ -91,8 +104,7 @@ static bool follows(const struct flow *flow, uint32_t index, uint32_t way)
 		return false;
 	if (way == nodes[index].parent)
 		return nodes[way].kind <= NODE_INNER ||
-		       (nodes[way].kind == NODE_LED && kind == NODE_BLOCK &&
-			token_in(token_at(flow, nodes[way].first), IS(CATCH)));
+		       (kind == NODE_BLOCK && is_handler(flow, way));
 	return !(flow->holdings[way] & (HOLDS_JUMP | HOLDS_BREAK));
 }
 

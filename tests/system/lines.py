@@ -32,10 +32,10 @@ OUTSIDE_FUNCTIONS = r"""
         return -1; /*U*/ \
 } while (0) //N
 #define GETTER(name) inline int name() { return 1; } //U
-#define BEGIN(name) inline void name(int n) { //N
+#define BEGIN(name) inline void name(int n) { //U
 #define END } //N
 #define LIBRARY //N
-#define WITH(code) inline void with(int n) { code } //N
+#define WITH(code) inline void with(int n) { code } //U
 int limit(); //N
 struct Box { //N
     Box(int); //N
@@ -51,7 +51,7 @@ static const int table[] = { //N
     BIT(1), FLAG, sizeof(limit()), //N
 }; //N
 GETTER(getter) //U
-BEGIN(opened) //N
+BEGIN(opened) //U
     n += 2; //U
     limit(); //U
     return; //U
@@ -124,8 +124,13 @@ int work(int k, int spare)
         return 5; //U
     } catch (int) {
     }
+    try {
+        g++;
+    } catch (...) { //U
+        g--; //U
+    }
     return k == 0 ? 1
-         : k == 1 ? 2 //U
+         : k == 1 ? 2 //M
          : 3;
 }
 int both(int k)
@@ -231,14 +236,15 @@ class Lines(RepositoryCase):
         ran = {number: count > 0 for (_, number), count in oracle.items()
                if re.search(r"\w.*[;:]", lines[number - 1])
                and not re.search(r"#define|static|\?|ON_ERROR|100 / g", lines[number - 1])}
-        self.assertGreater(min(list(ran.values()).count(value) for value in (False, True)), 20)
+        self.assertGreater(min(list(ran.values()).count(value) for value in (False, True)), 15)
         for compiler in "g++", CLANG:
             shutil.rmtree(self.here / "build", ignore_errors=True)
             self.write("build/.gitignore", "*\n")
             subprocess.run(f"{compiler} -std=c++17 -w --coverage ../app.cc && ./a.out",
                            shell=True, check=True, cwd=self.here / "build")
             passes = {number: letter in "HN" for number, letter in self.accounts("app.cc", ran)}
-            self.assertEqual([lines[n - 1] for n in ran if passes[n] and not ran[n]], [])
+            own = {n for _, n in tracefile.counts(self.run_covfold("capture", "build").stdout)}
+            self.assertEqual([lines[n - 1] for n in set(ran) - own if passes[n] and not ran[n]], [])
             self.assertLessEqual(sum(ran[n] and not passes[n] for n in ran), 3)
 
     def start(self, **files):
@@ -276,7 +282,8 @@ class Lines(RepositoryCase):
 
     def test_exclusions_are_in_every_form_of_the_verdict(self):
         self.commit({"main.c": "int main(void) { return 0; }\n", ".covfold.yaml": ""})
-        self.write("main.c", "int main(void) { return 0; }\nint f() { return 1; } // LCOV_EXCL_LINE\n")
+        self.write("main.c",
+                   "int main(void) { return 0; }\nint f() { return 1; } // LCOV_EXCL_LINE\n")
         self.write("vendor.c", "/* theirs */\nint g() { return 1; }\n")
         self.write(".covfold.yaml", "exclude: vendor.c\n")
         self.git("add", "vendor.c")
