@@ -30,17 +30,20 @@ PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
 AC_ARG_WITH([demangler],
-	[AS_HELP_STRING([--without-demangler], [build without libstdc++, and so without --demangle-cpp])],
+	[AS_HELP_STRING([--without-demangler], [build without one, and so without --demangle-cpp])],
 	[], [with_demangler=check])
-# libsupc++ is the part of libstdc++ that has it, and costs nothing to load at each start.
 have_demangler=no
 
+# libiberty's knows Rust too. libsupc++ is the part of libstdc++ that has the one for C++.
 AS_IF([test "$with_demangler" != no],
-	[AC_SEARCH_LIBS([__cxa_demangle], [supc++ stdc++ c++abi], [have_demangler=yes])])
-AS_IF([test "$have_demangler" = yes],
-	[AC_DEFINE([HAVE_CXA_DEMANGLE], [1], [Define if the C++ ABI's demangler can be linked.])],
-	[test "$with_demangler" = yes],
-	[AC_MSG_ERROR([--with-demangler needs libstdc++ (Debian: g++)])])
+	[AC_CHECK_HEADER([libiberty/demangle.h],
+		[AC_SEARCH_LIBS([rust_demangle_callback], [iberty], [have_demangler=libiberty])])])
+AS_IF([test "$with_demangler" != no && test "$have_demangler" = no],
+	[AC_SEARCH_LIBS([__cxa_demangle], [supc++ stdc++ c++abi], [have_demangler=libstdc++])])
+AS_CASE([$have_demangler/$with_demangler],
+	[libiberty/*], [AC_DEFINE([HAVE_LIBIBERTY], [1], [Define if libiberty's demangler can be linked.])],
+	[libstdc++/*], [AC_DEFINE([HAVE_CXA_DEMANGLE], [1], [Define if the C++ ABI's demangler can be linked.])],
+	[no/yes], [AC_MSG_ERROR([--with-demangler needs libiberty (Debian: libiberty-dev) or libstdc++])])
 
 PKG_CHECK_MODULES([LIBMD], [libmd], [have_libmd=yes], [have_libmd=no])
 AS_IF([test "$have_libmd" = yes], [AC_DEFINE([HAVE_LIBMD], [1], [Define if libmd gives MD5.])])

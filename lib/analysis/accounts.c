@@ -39,10 +39,16 @@ static void begin(struct accountant *accountant)
 	accountant->is_renumbered = text_renumbers_lines(text);
 	accountant->sections = sections_find(text, accountant->is_renumbered ? &(struct source){ 0 }
 									     : accountant->sum);
-	accountant->is_loose_code = loose_code_find(text, file->language.is_plain_c);
 	accountant->functions = arena_zeroed(file->arena, uint8_t, outline->function_count + 1);
 	accountant->accounts = memset(arena_alloc(file->arena, (size_t)outline->line_count + 2),
 				      ACCOUNTS, (size_t)outline->line_count + 2);
+}
+
+struct source_text *accountant_text(struct accountant *accountant)
+{
+	if (!accountant->has_begun)
+		begin(accountant);
+	return accountant->text;
 }
 
 static void follow_flow(struct accountant *accountant, uint32_t start, uint32_t end,
@@ -114,6 +120,8 @@ static enum account account_in_c(struct accountant *accountant, uint32_t line)
 	const struct outline_line *const place = &outline->lines[line];
 	const struct outline_statement *const statement = &outline->statements[place->statement];
 	uint8_t *const function = &accountant->functions[place->function];
+	const bool may_be_loose =
+		!place->function || !place->statement || place->signs & SIGN_UNKNOWN;
 
 	if (place->function && *function == FUNCTION_UNSEEN)
 		*function =
@@ -127,7 +135,10 @@ static enum account account_in_c(struct accountant *accountant, uint32_t line)
 	if (accountant->accounts[line] != ACCOUNTS &&
 	    (place->function || accountant->accounts[line] != ACCOUNT_UNMEASURED))
 		return accountant->accounts[line];
-	if (accountant->is_loose_code[line])
+	if (may_be_loose && !accountant->is_loose_code)
+		accountant->is_loose_code = loose_code_find(
+			accountant->text, accountant->exclusions->file->language.is_plain_c);
+	if (may_be_loose && accountant->is_loose_code[line])
 		return ACCOUNT_UNMEASURED;
 	if (!place->has_word || place->statement == 0)
 		return outline->sections[place->section].is_zero && place->has_word &&
@@ -181,8 +192,7 @@ enum account account_of(struct accountant *accountant, uint32_t line)
 		return record->count > 0 ? ACCOUNT_HIT : ACCOUNT_MISSED;
 	if (line_set_has(accountant->filtered, line))
 		return ACCOUNT_EXCLUDED;
-	if (!accountant->has_begun)
-		begin(accountant);
+	accountant_text(accountant);
 
 	const struct outline *const outline = accountant->sections.outline;
 

@@ -25,6 +25,9 @@ struct accountant {
 	bool is_renumbered;
 };
 
+/* NULL if it cannot be read. This also sets the sections. */
+struct source_text *accountant_text(struct accountant *accountant);
+
 enum account account_of(struct accountant *accountant, uint32_t line);
 
 /* For an unmeasured line: whether it is in a function that no sound build could leave out. */

@@ -37,6 +37,7 @@ static void begin(struct analysis *analysis, const struct analyser *analyser, st
 		(struct accountant){ &workings->accounted, &workings->filtered,
 				     &workings->exclusions,
 				     .is_excluded = changed && changed->is_excluded };
+	workings->chooser = (struct chooser){ &analysis->sum, .accountant = &workings->accountant };
 	if ((!changes->has_diff && !changes->has_baseline) || changes->is_upcoming)
 		return;
 	analysis->changes = &workings->changes;
@@ -80,10 +81,14 @@ struct source_text *analysis_text(struct analysis *analysis)
 	return text && !analysis_is_stale(analysis) ? text : NULL;
 }
 
-struct family_list analysis_families(const struct analysis *analysis, size_t first, size_t end)
+const struct meaning *analysis_meanings(struct analysis *analysis, const struct branch_block *block)
 {
-	return families_find(analysis->sum.functions + first, analysis->sum.functions + end,
-			     analysis->tests->counts_leaders, analysis->arena);
+	const bool may_be_named =
+		block->branches->route.traits & ROUTE_TRACED || branch_block_is_from_regions(block);
+
+	return may_be_named && !analysis_is_stale(analysis)
+		       ? choices_of(&analysis->workings->chooser, block)
+		       : NULL;
 }
 
 static struct source_group take_side(struct source_group *group, enum side side)
@@ -332,7 +337,15 @@ bool analyse(struct analysis *analysis, const struct analyser *analyser, struct 
 		analysis->totals = group_totals(group, &analysis->sum);
 		analysis->totals.stale_sources = is_stale;
 	}
-	return !analysis->changes || compare(analysis, &sides, error);
+	if (!analysis->changes)
+		analysis->workings->accounted = analysis->sum;
+	else if (!compare(analysis, &sides, error))
+		return false;
+	if (analysis->totals.sources > 0 &&
+	    analyser->seeks_unused >=
+		    (analysis->stamp.size > 0 ? UNUSED_IF_STAMPED : UNUSED_EVERYWHERE))
+		find_unused(analysis);
+	return true;
 }
 
 bool analyse_without_data(struct analysis *analysis, const struct analyser *analyser,
@@ -348,6 +361,12 @@ bool analyse_without_data(struct analysis *analysis, const struct analyser *anal
 
 	account_for_added_lines(analysis);
 	return true;
+}
+
+void analyse_text(struct analysis *analysis, const struct analyser *analyser, struct span path,
+		  struct arena *arena)
+{
+	begin(analysis, analyser, path, NULL, arena);
 }
 
 void analysis_free(struct analysis *analysis)

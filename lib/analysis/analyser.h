@@ -5,6 +5,7 @@
 #include "analysis/accounts.h"
 #include "analysis/analysis.h"
 #include "analysis/drift.h"
+#include "analysis/findings.h"
 #include "diff/changes.h"
 #include "filter/exclusions.h"
 #include "filter/finish.h"
@@ -24,6 +25,7 @@ struct analyser {
 	bool is_sparse;                /* as in struct tracefile_style */
 	bool checks_builds; /* under --project: the data of builds has origins, and gets stamps */
 	bool has_rules;     /* so every stale source must be known */
+	enum { UNUSED_NOWHERE, UNUSED_IF_STAMPED, UNUSED_EVERYWHERE } seeks_unused;
 	bool refuses_both_kinds; /* of a build's data, for one unit */
 	struct tree_facts tree;
 	struct span commit; /* for the stamps; may be empty */
@@ -40,6 +42,13 @@ bool analyse_without_data(struct analysis *analysis, const struct analyser *anal
 			  const struct changed_file *changed, struct arena *arena,
 			  problem_list *problems, struct error *error);
 
+/* The same for any file with no data. Only its text can be asked about. */
+void analyse_text(struct analysis *analysis, const struct analyser *analyser, struct span path,
+		  struct arena *arena);
+
+/* Whether a function has code with no record, which is neither excluded nor compiled out. */
+bool analysis_has_unmeasured_function(struct analysis *analysis);
+
 void analysis_free(struct analysis *analysis);
 
 /* The rest is for the files of lib/analysis. */
@@ -54,6 +63,8 @@ struct workings {
 	struct accountant accountant;
 	struct source accounted; /* what that goes by */
 	line_set filtered;
+	struct chooser chooser;
+	struct branch_findings branch_findings;
 	struct source_changes changes;
 	struct fit fit;
 	bool knows_fit;
@@ -61,6 +72,16 @@ struct workings {
 
 /* The file as it was before the diff. `text.data` is NULL if that is not known. */
 struct source_file old_file_of(const struct source_file *file, struct span text);
+
+/* What the branches of a block of the sum mean; NULL if nothing is known. */
+const struct meaning *analysis_meanings(struct analysis *analysis,
+					const struct branch_block *block);
+
+/* Sets the unused functions, and their totals. */
+void find_unused(struct analysis *analysis);
+
+/* Such as `Ring::resize`. */
+struct span qualified_name(const struct source_text *text, const struct outline_function *function);
 
 /* Gives each added line its account. */
 void account_for_added_lines(struct analysis *analysis);

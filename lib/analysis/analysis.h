@@ -26,16 +26,24 @@ struct source_changes {
 	struct change_summary summary;
 };
 
+/* A template or an inline function that the compiler left out, as nothing uses it. */
+struct unused_function {
+	struct span name;
+	struct line_range lines;
+	uint32_t code_lines;
+};
+
 struct analysis {
 	struct span path;      /* it ends in NUL; see path/names.h */
 	struct span name;      /* in the repository; only with a diff or a baseline */
 	uint32_t changed_file; /* its number among the diff's files, from 1; or 0 */
 	struct span stamp;     /* of the text that the data was made from; may be empty */
 	struct totals totals;
-	struct source sum;                /* over all tests, after the filters */
-	const struct source_group *tests; /* a source for each test name */
-	struct source_changes *changes;   /* NULL with neither a diff nor a baseline */
-	struct source_file file;          /* its text, read on first use */
+	struct source sum;                    /* over all tests, after the filters */
+	const struct source_group *tests;     /* a source for each test name */
+	struct source_changes *changes;       /* NULL with neither a diff nor a baseline */
+	struct source_file file;              /* its text, read on first use */
+	const struct unused_function *unused; /* as many as the totals say, by line */
 	struct arena *arena;
 	problem_list *problems;
 	struct workings *workings;
@@ -56,6 +64,15 @@ static inline bool analysis_is_stale(struct analysis *analysis)
 /* The families of the functions from the index `first` up to `end`, which start on one line. */
 struct family_list analysis_families(const struct analysis *analysis, size_t first, size_t end);
 
+/* Its name as people know it. A template has its own, and not that of an instance. */
+struct span analysis_name_of(struct analysis *analysis, const struct family *family);
+
+/* The same, always without parameters. */
+struct span analysis_short_name_of(struct analysis *analysis, const struct family *family);
+
+/* The sum, with the functions as they were before their instances were added up. */
+struct source analysis_instances(const struct analysis *analysis);
+
 /* Whether the source is in the diff, or differs from the baseline. */
 static inline bool analysis_is_changed(const struct analysis *analysis)
 {
@@ -70,6 +87,7 @@ enum line_class {
 	LINE_MISSED,     /* an added line also with the rest of its statement */
 	LINE_EXCLUDED,
 	LINE_UNMEASURED, /* only an added line */
+	LINE_UNUSED,
 };
 
 struct line_state {
@@ -89,6 +107,7 @@ struct line_walk {
 	size_t line; /* the first records that are not yet passed */
 	size_t blocks[BLOCK_TYPES];
 	size_t added;
+	size_t unused;
 };
 
 /* Ask for the lines in ascending order. */

@@ -123,14 +123,17 @@ static bool last_function_is_there(const struct source *source, struct span byte
 
 bool text_renumbers_lines(struct source_text *text)
 {
-	for (uint32_t line = 1; line <= text_line_count(text); line++) {
-		struct span rest = span_trim(text_line(text, line));
+	for (struct span rest = text->bytes; rest.size > 0;) {
+		struct span before = span_cut(&rest, '#');
+		const struct span after = span_trim(span_first(rest, 16));
 
-		if (!span_skip(&rest, SPAN("#")))
-			continue;
-		rest = span_trim(rest);
-		if (span_starts_with(rest, SPAN("line")) ||
-		    (rest.size > 0 && is_digit(rest.data[0])))
+		while (before.size > 0 && (before.data[before.size - 1] == ' ' ||
+					   before.data[before.size - 1] == '\t'))
+			before.size--;
+		if ((before.data + before.size == text->bytes.data ||
+		     span_ends_with(before, SPAN("\n")) || span_ends_with(before, SPAN("\r"))) &&
+		    (span_starts_with(after, SPAN("line")) ||
+		     (after.size > 0 && is_digit(after.data[0]))))
 			return true;
 	}
 	return false;

@@ -68,7 +68,18 @@ static void find_changes(struct line_walk *walk, struct line_state *state)
 		state->difference = difference_of(walk->analysis, state->record);
 }
 
-static enum line_class class_of(struct analysis *analysis, const struct line_state *state)
+static bool is_unused(struct line_walk *walk, uint32_t number)
+{
+	const struct analysis *const analysis = walk->analysis;
+	const uint64_t count = analysis->totals.unused.functions;
+
+	while (walk->unused < count && analysis->unused[walk->unused].lines.last < number)
+		walk->unused++;
+	return walk->unused < count && analysis->unused[walk->unused].lines.first <= number &&
+	       account_of(&analysis->workings->accountant, number) == ACCOUNT_UNMEASURED;
+}
+
+static enum line_class class_of(struct line_walk *walk, const struct line_state *state)
 {
 	if (state->record && state->record->count == 0)
 		return LINE_MISSED;
@@ -82,7 +93,9 @@ static enum line_class class_of(struct analysis *analysis, const struct line_sta
 		return LINE_UNMEASURED;
 	if (state->account == ACCOUNT_EXCLUDED)
 		return LINE_EXCLUDED;
-	return exclusion_of(&analysis->workings->exclusions, state->number) == EXCLUDES_LINE
+	if (is_unused(walk, state->number))
+		return LINE_UNUSED;
+	return exclusion_of(&walk->analysis->workings->exclusions, state->number) == EXCLUDES_LINE
 		       ? LINE_EXCLUDED
 		       : LINE_NOT_CODE;
 }
@@ -96,6 +109,6 @@ struct line_state line_walk_to(struct line_walk *walk, uint32_t number)
 	find_records(walk, &state);
 	if (walk->analysis->changes)
 		find_changes(walk, &state);
-	state.class = class_of(walk->analysis, &state);
+	state.class = class_of(walk, &state);
 	return state;
 }

@@ -51,7 +51,8 @@ static uint8_t *gather_evidence(struct source_text *text, const struct source *s
 static struct span condition_of(struct source_text *text, uint32_t number)
 {
 	const struct outline_section *const section = &text_outline(text)->sections[number];
-	const struct span line = text_code(text, section->first_line);
+	struct span rest = text_line(text, section->first_line);
+	const struct span line = span_trim(span_cut(&rest, '/')); /* without a comment */
 
 	return section->first_sibling == number && !span_ends_with(line, SPAN("\\")) ? line
 										     : SPAN("");
@@ -63,6 +64,7 @@ struct sections sections_find(struct source_text *text, const struct source *sum
 	const uint8_t *const evidence = gather_evidence(text, sum);
 	bool *const is_out = arena_zeroed(text->arena, bool, outline->section_count + 1);
 	bool *const was_decided = arena_zeroed(text->arena, bool, outline->section_count + 1);
+	bool *const is_in = arena_zeroed(text->arena, bool, outline->section_count + 1);
 	struct table false_conditions = { 0 };
 
 	for (uint32_t i = 1; i <= outline->section_count; i++) {
@@ -74,13 +76,15 @@ struct sections sections_find(struct source_text *text, const struct source *sum
 	for (uint32_t i = 1; i <= outline->section_count; i++) {
 		const struct outline_section *const section = &outline->sections[i];
 
+		is_in[i] = evidence[i] == HAS_RECORDS;
 		is_out[i] = evidence[i] != HAS_RECORDS &&
 			    (evidence[i] == LACKS_RECORDS || section->is_zero ||
 			     is_out[section->parent] || was_decided[section->first_sibling] ||
 			     (false_conditions.count > 0 &&
 			      table_find_span(&false_conditions, condition_of(text, i))));
 	}
-	return (struct sections){ outline, is_out };
+	is_in[0] = true;
+	return (struct sections){ outline, is_out, is_in };
 }
 
 static bool skips_out(const void *sections, uint32_t line)

@@ -14,6 +14,7 @@
 struct sections {
 	const struct outline *outline;
 	const bool *is_out; /* by section */
+	const bool *is_in;  /* likewise: it was taken for certain */
 };
 
 /* `sum` is empty if the file has no data. The result lives in the text's arena. */

@@ -71,10 +71,23 @@ static bool begins_command(const struct buffer *out, struct span text)
 	return span_starts_with(text, SPAN("::")) && is_at_line_start(out);
 }
 
+/* Moves what no log could take amiss from *text to `out`. Returns whether more is left. */
+static bool add_plain_start(struct span *text, struct buffer *out)
+{
+	size_t size = 0;
+
+	while (size < text->size && text->data[size] >= ' ' && text->data[size] <= '~' &&
+	       text->data[size] != ':' && text->data[size] != '[')
+		size++;
+	buffer_add(out, span_first(*text, size));
+	*text = span_after(*text, size);
+	return text->size > 0;
+}
+
 /* A byte that is not UTF-8 is taken for Latin-1, as a terminal that can show it would take it. */
 static void escape_for_log(struct span text, bool spells_out, struct buffer *out)
 {
-	while (text.size > 0) {
+	while (add_plain_start(&text, out)) {
 		const struct character character = first_character(text);
 		const struct span bytes = span_first(text, character.size ? character.size : 1);
 
@@ -287,4 +300,16 @@ static bool add_markdown(uint32_t code, struct buffer *out)
 void escape_for_markdown(struct span text, struct buffer *out)
 {
 	escape(text, &(struct format){ add_markdown, "\\\\" }, out);
+}
+
+void escape_for_url(struct span path, struct buffer *out)
+{
+	for (size_t i = 0; i < path.size; i++) {
+		const char c = path.data[i];
+
+		if (is_word_character(c) || c == '/' || c == '.' || c == '-' || c == '~')
+			buffer_add_char(out, c);
+		else
+			buffer_printf(out, "%%%02X", (unsigned char)c);
+	}
 }

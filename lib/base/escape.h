@@ -23,6 +23,9 @@ void escape_for_listing(struct span text, const char *readable_end, struct buffe
 /* With its quotes. It can also stand in an HTML script element. */
 void escape_for_json(struct span text, struct buffer *out);
 
+/* The path of a URL. */
+void escape_for_url(struct span path, struct buffer *out);
+
 /* One field, which no spreadsheet takes for a formula, and no CI log for a `::` command. */
 void escape_for_csv(struct span text, struct buffer *out);
 

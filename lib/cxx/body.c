@@ -314,3 +314,19 @@ bool body_read(struct body *body, struct span text, uint32_t line,
 	};
 	return is_paired && !parser.is_too_deep;
 }
+
+uint32_t body_of_node(const struct body *body, uint32_t node)
+{
+	for (uint32_t i = node + 1; i < body->nodes[node].end_node; i = body->nodes[i].end_node)
+		if (body->nodes[i].first >= body->nodes[node].head_end)
+			return i;
+	return 0;
+}
+
+uint32_t body_of_else(const struct body *body, uint32_t node)
+{
+	for (uint32_t i = node + 1; i < body->nodes[node].end_node; i = body->nodes[i].end_node)
+		if (token_in(&body->tokens[body->nodes[i].first - 1], IS(ELSE)))
+			return i;
+	return 0;
+}

@@ -52,6 +52,29 @@ bool body_read(struct body *body, struct span text, uint32_t line,
 	       bool (*skips)(const void *context, uint32_t line), const void *context,
 	       struct arena *arena);
 
+/* The first statement below an `if`, a loop or a `switch`, or 0 if it has none. */
+uint32_t body_of_node(const struct body *body, uint32_t node);
+
+/* The statement after the `else` of an `if`, or 0. */
+uint32_t body_of_else(const struct body *body, uint32_t node);
+
+static inline uint32_t node_first_line(const struct body *body, uint32_t node)
+{
+	return body->tokens[body->nodes[node].first].line;
+}
+
+/* These two take a node that has tokens. */
+static inline uint32_t node_head_line(const struct body *body, uint32_t node)
+{
+	return body->tokens[larger_of(body->nodes[node].head_end, body->nodes[node].first + 1) - 1]
+		.last_line;
+}
+
+static inline uint32_t node_last_line(const struct body *body, uint32_t node)
+{
+	return body->tokens[body->nodes[node].end - 1].last_line;
+}
+
 /* Whether the token is a name that a list of arguments follows. */
 static inline bool body_has_call_at(const struct body *body, uint32_t token)
 {

@@ -1,11 +1,31 @@
 #include "cxx/demangle.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "cxx/outline.h"
 
-#ifdef HAVE_CXA_DEMANGLE
+#ifdef HAVE_LIBIBERTY
+#include <libiberty/demangle.h>
+#endif
+
+#if defined(HAVE_LIBIBERTY)
+
+bool demangler_is_there(void)
+{
+	return true;
+}
+
+/* NULL if `name` cannot be demangled. Rust's older names look like C++, and so come first. */
+static char *call_demangler(const char *name)
+{
+	char *const result = rust_demangle(name, DMGL_PARAMS);
+
+	return result ? result : cplus_demangle_v3(name, DMGL_PARAMS);
+}
+
+#elif defined(HAVE_CXA_DEMANGLE)
 
 /* From the C++ ABI, which declares it only for C++. */
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
@@ -52,14 +72,33 @@ struct span function_symbol(struct span name)
 	return is_word_character(symbol.data[0]) ? symbol : name;
 }
 
+bool is_mangled(struct span symbol)
+{
+	return span_starts_with(symbol, SPAN("_Z")) ||
+	       (span_starts_with(symbol, SPAN("_R")) && symbol.size > 2 &&
+		strchr("NI", symbol.data[2]) && span_find(symbol, SPAN("Cs")));
+}
+
+/* The C++ demangler leaves ::h and 16 digits on one of Rust's older names. */
+static struct span without_rust_hash(struct span name)
+{
+	enum { DIGITS = 16, SIZE = DIGITS + 3 };
+
+	if (name.size <= SIZE || !span_starts_with(span_after(name, name.size - SIZE), SPAN("::h")))
+		return name;
+	for (size_t i = name.size - DIGITS; i < name.size; i++)
+		if (!isxdigit((unsigned char)name.data[i]))
+			return name;
+	return span_first(name, name.size - SIZE);
+}
+
 struct span demangle(struct span name, struct arena *arena)
 {
 	const struct span symbol = function_symbol(name);
 
 	/* The demangler would take other names for types, and turn f into float. */
-	char *const text = span_starts_with(symbol, SPAN("_Z"))
-				   ? call_demangler(arena_copy(arena, symbol).data)
-				   : NULL;
+	char *const text =
+		is_mangled(symbol) ? call_demangler(arena_copy(arena, symbol).data) : NULL;
 
 	if (text) {
 		const size_t prefix = name.size - symbol.size;
@@ -88,7 +127,7 @@ struct span demangle_for_people(struct span name, struct arena *arena)
 		{ SPAN("[abi:cxx11]"), SPAN("") },
 		{ SPAN("(anonymous namespace)::"), SPAN("") },
 	};
-	struct span rest = demangle(function_symbol(name), arena);
+	struct span rest = without_rust_hash(demangle(function_symbol(name), arena));
 	char *const text = (char *)arena_copy(arena, rest).data; /* each spelling is shorter */
 	size_t size = 0;
 
@@ -126,7 +165,8 @@ static struct span take_operator(struct span *rest)
 	if (span_starts_with(*rest, SPAN("()")) || span_starts_with(*rest, SPAN("[]")))
 		size = 2;
 	else
-		while (size < rest->size && strchr("+-*/%^&|~!=<>,", rest->data[size]))
+		while (size < rest->size && strchr("+-*/%^&|~!=<>,", rest->data[size]) &&
+		       !(size > 0 && rest->data[size] == '<' && rest->data[size - 1] != '<'))
 			size++;
 
 	const struct span symbol = span_first(*rest, size);
@@ -156,21 +196,40 @@ static void skip_group(struct span *rest)
 	*rest = span_after(*rest, size);
 }
 
-void demangle_stem(struct span name, struct arena *arena, struct buffer *stem)
+/* Appends the path of the type in `<Type<T> as Trait>`. */
+static void add_rust_type(struct span group, struct buffer *stem)
+{
+	for (size_t i = 1;
+	     i < group.size && (is_word_character(group.data[i]) || strchr(":&", group.data[i]));
+	     i++)
+		buffer_add_char(stem, group.data[i]);
+}
+
+bool demangle_stem(struct span name, struct arena *arena, struct buffer *stem)
 {
 	struct span rest = demangle(function_symbol(name), arena);
 	bool in_parameters = false; /* or past them, where a space no longer ends the return type */
+	bool is_instance = false;
 
 	stem->size = 0;
-	if (span_starts_with(rest, SPAN("_Z")))
-		return;
+	if (is_mangled(rest))
+		return false;
+	rest = without_rust_hash(rest);
 	while (rest.size > 0 && rest.data[0] != '.') { /* as in f.part.0 */
 		const char c = rest.data[0];
 
 		if (span_skip(&rest, SPAN("(anonymous namespace)::")))
 			continue;
+		if (c == '<' && stem->size == 0) { /* Rust's <Type as Trait>::f */
+			const struct span start = rest;
+
+			skip_group(&rest);
+			add_rust_type(span_first(start, start.size - rest.size), stem);
+			continue;
+		}
 		if (c == '(' || c == '[' || c == '<') {
 			in_parameters |= c == '(' && stem->size > 0;
+			is_instance |= c == '<';
 			skip_group(&rest);
 			continue;
 		}
@@ -190,8 +249,10 @@ void demangle_stem(struct span name, struct arena *arena, struct buffer *stem)
 			continue;
 		buffer_add(stem, take_operator(&rest));
 		if (rest.size > 1 && rest.data[0] == ' ' && rest.data[1] != '<')
-			return; /* a conversion, whose type may be a parameter of the template */
+			break; /* a conversion, whose type may be a parameter of the template */
 	}
+	stem->size -= span_ends_with(buffer_span(stem), SPAN("::")) ? 2 : 0; /* of Rust's f::<T> */
+	return is_instance;
 }
 
 enum { DEEPEST_SCOPE = 32 };

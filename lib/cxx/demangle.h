@@ -1,4 +1,4 @@
-/* C++ names as the source has them. */
+/* The names of C++ and Rust as the source has them. */
 #ifndef COVFOLD_CXX_DEMANGLE_H
 #define COVFOLD_CXX_DEMANGLE_H
 
@@ -11,6 +11,8 @@ bool demangler_is_there(void);
 /* `name` without the "FILE:" that LLVM's source-based coverage puts before a local function. */
 struct span function_symbol(struct span name);
 
+bool is_mangled(struct span symbol);
+
 /* `name` itself if it is not mangled, or cannot be demangled. */
 struct span demangle(struct span name, struct arena *arena);
 
@@ -19,8 +21,8 @@ struct span demangle_for_people(struct span name, struct arena *arena);
 
 /* Sets *stem to what all the instances and variants of a function have in common: its qualified
  * name, without template arguments, parameters or return type. It is empty for a mangled name that
- * cannot be demangled. */
-void demangle_stem(struct span name, struct arena *arena, struct buffer *stem);
+ * cannot be demangled. Returns whether the name is that of an instance. */
+bool demangle_stem(struct span name, struct arena *arena, struct buffer *stem);
 
 enum { MOST_GUESSES = 8 };
 

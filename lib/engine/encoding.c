@@ -30,8 +30,9 @@ struct block_header {
 	uint16_t compiler;
 };
 
+#define BITS_KIND 3U
+
 enum branch_bits {
-	BITS_KIND = 3,
 	BIT_EVALUATED = 4,
 	BIT_EXCLUDED = 8,
 	BIT_TAKEN = 16,
@@ -136,13 +137,11 @@ static void encode_block(const struct branch_block *block, struct buffer *out)
 		buffer_add_char(out, (char)(branch->kind | (branch->evaluated ? BIT_EVALUATED : 0) |
 					    (branch->excluded ? BIT_EXCLUDED : 0) |
 					    (branch->taken ? BIT_TAKEN : 0) |
-					    (branch->target ? BIT_TARGET : 0)));
+					    (branch->route.target ? BIT_TARGET : 0)));
 		if (branch->taken)
 			buffer_add_object(out, branch->taken);
-		if (branch->target) {
-			buffer_add_object(out, branch->target);
-			buffer_add_object(out, branch->place);
-		}
+		if (branch->route.target)
+			buffer_add_object(out, branch->route);
 	}
 }
 
@@ -168,10 +167,8 @@ static void fold_block(struct cursor *cursor, enum block_type type, branch_list 
 		};
 		if (bits & BIT_TAKEN)
 			cursor_copy_object(cursor, branch->taken);
-		if (bits & BIT_TARGET) {
-			cursor_copy_object(cursor, branch->target);
-			cursor_copy_object(cursor, branch->place);
-		}
+		if (bits & BIT_TARGET)
+			cursor_copy_object(cursor, branch->route);
 	}
 	if (branches->count == 0)
 		return;

@@ -1,4 +1,5 @@
 #include "filter/steps.h"
+#include <inttypes.h>
 
 enum { DEEPEST_TEMPLATE = 32 };
 
@@ -185,4 +186,80 @@ void filter_single_conditions(const struct filtering *filtering)
 	const struct source sum = group_sum_apart(filtering->group);
 
 	prune(filtering->group, RECORD_CONDITIONS, repeats_branches, &sum);
+}
+
+#define EXCUSE SPAN("GCOVR_EXCL_BR_WITHOUT_HIT")
+
+static uint64_t take_count(struct span *rest)
+{
+	uint64_t count = 0;
+
+	while (rest->size > 0 && strchr(" \t:/", rest->data[0]))
+		*rest = span_after(*rest, 1);
+	for (; rest->size > 0 && is_digit(rest->data[0]) && count < UINT32_MAX;
+	     *rest = span_after(*rest, 1))
+		count = 10 * count + (uint64_t)(rest->data[0] - '0');
+	return count;
+}
+
+static void exclude_missed(struct source_group *group, const struct branch_block *sum)
+{
+	for (const struct source *source = group->sources; source < group->sources + group->count;
+	     source++) {
+		const struct block_list *const blocks = &source->blocks[BLOCK_BRANCHES];
+		const struct branch_block *const block =
+			blocks->count ? bsearch(sum, blocks->items, blocks->count, sizeof(*sum),
+						compare_blocks)
+				      : NULL;
+
+		for (uint32_t k = 0; block && k < block->count; k++)
+			block->branches[k].excluded |= sum->branches[k].taken == 0;
+	}
+}
+
+/* The marker says how many branches of how many are missed. gcovr counts those of exceptions, which
+ * the source level has dropped. */
+static void excuse_line(const struct filtering *filtering, const struct block_list *sum,
+			uint32_t line, struct span numbers)
+{
+	const uint64_t missed = take_count(&numbers);
+	const uint64_t found = take_count(&numbers);
+	const size_t first = block_list_find(sum, line);
+	size_t end = first;
+	const struct ratio ratio = block_list_ratio_on(sum, line, &end);
+
+	if (ratio_missed(ratio) == 0)
+		return;
+	if (filtering->is_fragment)
+		problems_add(
+			filtering->problems, PROBLEM_MARKER, filtering->file, line,
+			"%s needs the counts of all shards; give --filter branch_region to the merge",
+			EXCUSE.data);
+	else if (ratio.found < found && filters_have(filtering->filters, FILTER_SOURCE_LEVEL)
+			 ? ratio_missed(ratio) > missed
+			 : ratio_missed(ratio) != missed || ratio.found != found)
+		problems_add(filtering->problems, PROBLEM_MARKER, filtering->file, line,
+			     "%s says %" PRIu64 "/%" PRIu64 ", but %" PRIu64 " of %" PRIu64
+			     " branches were missed, so it excludes nothing",
+			     EXCUSE.data, missed, found, ratio_missed(ratio), ratio.found);
+	else
+		for (size_t i = first; i < sum->count && sum->items[i].line == line; i++)
+			exclude_missed(filtering->group, &sum->items[i]);
+}
+
+void filter_excused_branches(const struct filtering *filtering)
+{
+	const struct span text = filtering->text->bytes;
+	struct block_list sum = { 0 };
+
+	for (const char *at = text.data;
+	     filtering->filters->markers.heeds_gcovr &&
+	     (at = span_find_rare(span_after(text, (size_t)(at - text.data)), EXCUSE, 3));
+	     at += EXCUSE.size) {
+		if (!sum.items)
+			sum = group_sum_apart(filtering->group).blocks[BLOCK_BRANCHES];
+		excuse_line(filtering, &sum,
+			    text_line_at(filtering->text, (uint32_t)(at - text.data)),
+			    span_after(text, (size_t)(at - text.data) + EXCUSE.size));
+	}
 }

@@ -15,12 +15,6 @@ static void report_reached(const struct filtering *filtering, const line_set *un
 				     sum.lines[i].count, plural(sum.lines[i].count));
 }
 
-static void prune_marked(const struct filtering *filtering, uint32_t records, const line_set *lines)
-{
-	if (lines->count > 0)
-		prune(filtering->group, records, line_set_has, lines);
-}
-
 void filter_markers(const struct filtering *filtering)
 {
 	const struct filters *const filters = filtering->filters;
@@ -34,15 +28,15 @@ void filter_markers(const struct filtering *filtering)
 		[MARKER_EXCEPTIONS] = branches ? &sets[MARKER_EXCEPTIONS] : NULL,
 	};
 
-	markers_find(&filters->markers, filtering->text->bytes, wanted, filtering->file,
+	markers_find(&filters->markers, filtering->text, wanted, filtering->file,
 		     filtering->problems);
-	prune_marked(filtering, RECORD_ALL, &sets[MARKER_EXCLUDED]);
-	prune_marked(filtering, RECORD_CHOICES, &sets[MARKER_BRANCHES]);
+	prune_set(filtering->group, RECORD_ALL, &sets[MARKER_EXCLUDED]);
+	prune_set(filtering->group, RECORD_CHOICES, &sets[MARKER_BRANCHES]);
 	if (sets[MARKER_UNREACHABLE].count > 0)
 		report_reached(filtering, &sets[MARKER_UNREACHABLE]);
-	prune_marked(filtering,
-		     RECORD_ALL | (filters->options->drop_reached ? 0 : RECORD_UNLESS_HIT),
-		     &sets[MARKER_UNREACHABLE]);
+	prune_set(filtering->group,
+		  RECORD_ALL | (filters->options->drop_reached ? 0 : RECORD_UNLESS_HIT),
+		  &sets[MARKER_UNREACHABLE]);
 	if (sets[MARKER_EXCEPTIONS].count > 0)
 		filter_exceptions_on(filtering, &sets[MARKER_EXCEPTIONS]);
 	for (enum marker_family family = 0; family < MARKER_FAMILIES; family++)
@@ -94,4 +88,28 @@ static bool is_directive(const void *context, uint32_t line)
 void filter_directives(const struct filtering *filtering)
 {
 	prune(filtering->group, records_to_omit(filtering), is_directive, filtering);
+}
+
+/* Only LLVM's regions reach over comments and directives. */
+static bool has_no_code(const void *context, uint32_t line)
+{
+	const struct filtering *const filtering = context;
+
+	if (is_beyond_the_end(filtering, line))
+		return true;
+	if (!filtering->group->from_regions || filtering->language.filtering != FILTERED_AS_C)
+		return false;
+
+	struct span code = text_code(filtering->text, line);
+
+	return code.size == 0 ||
+	       (span_skip(&code, SPAN("#")) &&
+		span_is_among(take_token(&code),
+			      "if ifdef ifndef elif elifdef elifndef else endif undef pragma"));
+}
+
+void filter_lines_without_code(const struct filtering *filtering)
+{
+	if (filtering->text && filtering->filters->options->is_fair)
+		prune(filtering->group, RECORD_LINES | RECORD_UNLESS_HIT, has_no_code, filtering);
 }

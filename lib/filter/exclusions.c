@@ -25,7 +25,7 @@ static uint8_t *find_marked(const struct exclusions *exclusions, struct source_t
 	problem_list ignored = { 0 }; /* the filter that applies the markers reports on them */
 
 	if (exclusions->heeds_markers)
-		markers_find(&exclusions->filters->markers, text->bytes, wanted, "", &ignored);
+		markers_find(&exclusions->filters->markers, text, wanted, "", &ignored);
 	mark(marked, line_count, &sets[MARKER_BRANCHES], EXCLUDES_BRANCHES);
 	mark(marked, line_count, &sets[MARKER_UNREACHABLE], EXCLUDES_LINE);
 	mark(marked, line_count, &sets[MARKER_EXCLUDED], EXCLUDES_LINE);

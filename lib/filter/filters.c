@@ -30,6 +30,7 @@ bool filters_open(struct filters *filters, const struct filter_options *options,
 	add_if(filters, options->omit_lines.count > 0, FILTER_OMIT_LINES);
 	add_if(filters, options->erase_functions.count > 0, FILTER_ERASE_FUNCTIONS);
 	add_if(filters, options->source_level, FILTER_SOURCE_LEVEL);
+	add_if(filters, options->is_fair || options->ignored_macros.count > 0, FILTER_MACROS);
 	add_if(filters, options->count_limit > 0, FILTER_COUNT_LIMIT);
 	return markers_open(&filters->markers, &options->markers, !options->only_lcov_markers,
 			    error) &&

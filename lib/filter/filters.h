@@ -29,6 +29,7 @@ enum filter_kind {
 	FILTER_ERASE_FUNCTIONS,
 	FILTER_SOURCE_LEVEL,
 	FILTER_COUNT_LIMIT,
+	FILTER_MACROS,
 };
 
 #define FILTER_BIT(kind) (UINT32_C(1) << (kind))
@@ -48,9 +49,11 @@ struct filter_options {
 	uint32_t kinds; /* FILTER_BIT of each --filter */
 	string_list omit_lines;
 	string_list erase_functions;
-	string_list markers;    /* each NAME=REGEX */
-	bool only_lcov_markers; /* and not gcovr's */
+	string_list ignored_macros; /* shell patterns */
+	string_list markers;        /* each NAME=REGEX */
+	bool only_lcov_markers;     /* and not gcovr's */
 	bool source_level;
+	bool is_fair;         /* for --project: assertions and lines without code do not count */
 	uint64_t count_limit; /* 0 for none */
 
 	int32_t end_lines; /* an enum end_lines */

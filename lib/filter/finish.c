@@ -18,7 +18,7 @@
 	(FILTER_BIT(FILTER_RANGE) | FILTER_BIT(FILTER_OMIT_LINES) | FILTER_BIT(FILTER_BLANK))
 #define READ_C                                                                                 \
 	(FILTER_BIT(FILTER_DIRECTIVE) | FILTER_BIT(FILTER_BRANCH) | FILTER_BIT(FILTER_BRACE) | \
-	 FILTER_BIT(FILTER_INITIALIZER) | FILTER_BIT(FILTER_TRIVIAL))
+	 FILTER_BIT(FILTER_INITIALIZER) | FILTER_BIT(FILTER_TRIVIAL) | FILTER_BIT(FILTER_MACROS))
 
 /* These read no text, but lcov applies them only to known languages too. */
 #define KNOWN_ONLY \
@@ -32,6 +32,8 @@ struct step {
 /* These give the same result on each shard as on the whole. */
 static const struct step early_steps[] = {
 	{ FILTER_BIT(FILTER_SOURCE_LEVEL), filter_to_source_level },
+	{ FILTER_BIT(FILTER_MACROS), filter_macros },
+	{ FILTER_BIT(FILTER_SOURCE_LEVEL), filter_lines_without_code },
 	{ MARKERS, filter_markers },
 	{ FILTER_BIT(FILTER_RANGE), filter_range },
 	{ FILTER_BIT(FILTER_OMIT_LINES), filter_omitted_lines },
@@ -44,6 +46,7 @@ static const struct step early_steps[] = {
 static const struct step late_steps[] = {
 	{ FILTER_BIT(FILTER_ERASE_FUNCTIONS), filter_erased_functions },
 	{ FILTER_BIT(FILTER_TRIVIAL), filter_trivial_functions },
+	{ FILTER_BIT(FILTER_BRANCH_REGION), filter_excused_branches },
 	{ FILTER_BIT(FILTER_MCDC), filter_single_conditions },
 	{ IDLE_LINES, filter_idle_lines },
 	{ FILTER_BIT(FILTER_COUNT_LIMIT), check_counts },
@@ -185,7 +188,8 @@ static bool finish(const struct finisher *finisher, struct source_group *group,
 				       .kinds = kinds_for(finisher, file->language),
 				       .language = file->language,
 				       .group = group,
-				       .problems = problems };
+				       .problems = problems,
+				       .is_fragment = finisher->fragment };
 
 	if (!fetch_text(finisher, &filtering, file))
 		return false;

@@ -204,6 +204,8 @@ void functions_unite_instances(struct source_group *group, problem_list *problem
 	const struct source sum = group_sum(group);
 	struct function *const chosen = copy_functions(&sum, group->arena);
 
+	group->instances = copy_functions(&sum, group->arena);
+	group->instance_count = sum.function_count;
 	for (size_t first = 0, end; first < sum.function_count; first = end) {
 		end = source_end_of_aliases(&sum, first);
 		if (end - first == 1)

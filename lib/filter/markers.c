@@ -2,6 +2,8 @@
 
 #include "base/buffer.h"
 #include "base/lines.h"
+#include "cxx/lexer.h"
+#include "cxx/outline.h"
 
 /* Every usual word holds this, and its last letter is rare in source code. */
 #define COMMON_PART SPAN("COV")
@@ -20,6 +22,7 @@ struct scanner {
 	line_set *marked;
 	VECTOR(uint32_t) open; /* the lines of the STARTs that have no STOP yet */
 	bool heeds_gcovr;
+	struct source_text *text; /* NULL unless this family can mark functions */
 	const char *file;
 	problem_list *problems;
 };
@@ -112,11 +115,44 @@ static bool sees(const struct scanner *scanner, enum marker_verb verb, struct sp
 static void close_region(struct scanner *scanner, uint32_t stop)
 {
 	const uint32_t start = scanner->open.items[--scanner->open.count];
-	line_set *const marked = scanner->marked;
 
-	while (marked->count > 0 && marked->items[marked->count - 1].first >= start)
-		marked->count--;
-	line_set_add(marked, start, stop - 1);
+	line_set_add(scanner->marked, start, stop - 1);
+}
+
+/* The last line of the block that a lambda on the line opens, or 0. */
+static uint32_t end_of_lambda(struct source_text *text, uint32_t line)
+{
+	struct lexer lexer = lexer_start(text_lines(text, line, text_line_count(text)));
+	bool has_captures = false;
+	uint32_t depth = 0;
+
+	for (struct token token;
+	     lexer_next(&lexer, &token) && (depth > 0 || token.line <= 1U + has_captures);) {
+		has_captures = (has_captures || token_in(&token, IS(CLOSE_SQUARE))) &&
+			       (depth > 0 || !token_in(&token, IS(SEMICOLON)));
+		depth += has_captures && token_in(&token, IS(OPEN_BRACE));
+		if (depth > 0 && token_in(&token, IS(CLOSE_BRACE)) && --depth == 0)
+			return line + token.line - 1;
+	}
+	return 0;
+}
+
+static void mark_function(const struct scanner *scanner, uint32_t line)
+{
+	const struct outline *const outline = text_outline(scanner->text);
+	const struct outline_function *const function =
+		&outline->functions[line <= outline->line_count ? outline->lines[line].function
+								: 0];
+	const uint32_t lambda_end =
+		line > function->body_line ? end_of_lambda(scanner->text, line) : 0;
+
+	if (lambda_end > 0)
+		line_set_add(scanner->marked, line, lambda_end);
+	else if (function->last_line > 0)
+		line_set_add(scanner->marked, function->first_line, function->last_line);
+	else
+		problems_add(scanner->problems, PROBLEM_MARKER, scanner->file, line,
+			     "GCOVR_EXCL_FUNCTION is on no line of a function");
 }
 
 /* As in lcov, a START outweighs a STOP on the same line. A STOP closes the latest START, so a
@@ -134,6 +170,8 @@ static void scan_line(struct scanner *scanner, struct span line, uint32_t number
 	}
 	if (sees(scanner, MARKER_LINE, line))
 		line_set_add(scanner->marked, number, number);
+	if (scanner->text && has_word(line, "GCOV GCOVR", SPAN("_EXCL_FUNCTION")))
+		mark_function(scanner, number);
 }
 
 static void end_text(struct scanner *scanner)
@@ -154,13 +192,13 @@ static const char *next_candidate(const struct marker_set *set, struct span rest
 }
 
 /* Lines are counted only up to the last marker, and most files have none. */
-void markers_find(const struct marker_set *set, struct span text,
+void markers_find(const struct marker_set *set, struct source_text *text,
 		  line_set *const marked[MARKER_FAMILIES], const char *file, problem_list *problems)
 {
 	struct scanner scanners[MARKER_FAMILIES];
 	size_t count = 0;
 
-	if (!next_candidate(set, text))
+	if (!next_candidate(set, text->bytes))
 		return;
 	for (enum marker_family family = 0; family < MARKER_FAMILIES; family++)
 		if (marked[family])
@@ -169,11 +207,12 @@ void markers_find(const struct marker_set *set, struct span text,
 				.marked = marked[family],
 				.heeds_gcovr = set->heeds_gcovr && (family == MARKER_EXCLUDED ||
 								    family == MARKER_BRANCHES),
+				.text = set->heeds_gcovr && family == MARKER_EXCLUDED ? text : NULL,
 				.file = file,
 				.problems = problems,
 			};
 
-	struct lines lines = lines_of(text);
+	struct lines lines = lines_of(text->bytes);
 
 	for (const char *candidate; (candidate = next_candidate(set, lines.rest));) {
 		struct span line;

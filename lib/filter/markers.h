@@ -6,6 +6,7 @@
 #define COVFOLD_FILTER_MARKERS_H
 
 #include "base/regex.h"
+#include "cxx/text.h"
 #include "filter/prune.h"
 #include "model/problem.h"
 
@@ -38,7 +39,7 @@ bool markers_open(struct marker_set *set, const string_list *changes, bool heeds
 
 /* Fills in the lines that each family marks, for those whose set is not NULL. Markers that do not
  * pair up are reported against `file`. */
-void markers_find(const struct marker_set *set, struct span text,
+void markers_find(const struct marker_set *set, struct source_text *text,
 		  line_set *const marked[MARKER_FAMILIES], const char *file,
 		  problem_list *problems);
 

@@ -11,4 +11,10 @@ typedef bool line_test(const void *context, uint32_t line);
  * source that is still regions, it notes the lines; see regions.h. */
 void prune(struct source_group *group, uint32_t records, line_test *test, const void *context);
 
+static inline void prune_set(struct source_group *group, uint32_t records, const line_set *lines)
+{
+	if (lines->count > 0)
+		prune(group, records, line_set_has, lines);
+}
+
 #endif

@@ -40,7 +40,7 @@ static void prune_as_noted(const struct source *source, struct source *made, str
 	for (uint32_t records = 0; records < COUNT_OF(noted); records++) {
 		if (noted[records].count == 0)
 			continue;
-		if (records & RECORD_UNLESS_HIT)
+		if (records == (RECORD_ALL | RECORD_UNLESS_HIT))
 			report_reached(made, &noted[records], problems);
 		prune(&(struct source_group){ made, 1, .arena = arena }, records, line_set_has,
 		      &noted[records]);

@@ -16,6 +16,7 @@ struct filtering {
 	struct source_text *text;   /* NULL unless a filter needs it and it can be read */
 	const char *file;           /* where the text was sought */
 	problem_list *problems;
+	bool is_fragment;
 };
 
 /* by_line.c: whole lines, with all that is on them */
@@ -23,12 +24,17 @@ void filter_markers(const struct filtering *filtering);
 void filter_range(const struct filtering *filtering);
 void filter_omitted_lines(const struct filtering *filtering);
 void filter_directives(const struct filtering *filtering);
+void filter_lines_without_code(const struct filtering *filtering);
+
+/* by_macro.c: the branches within some macros, and code that is declared unreachable */
+void filter_macros(const struct filtering *filtering);
 
 /* by_branch.c */
 void filter_exceptions(const struct filtering *filtering);
 void filter_exceptions_on(const struct filtering *filtering, const line_set *lines);
 void filter_orphans(const struct filtering *filtering);
 void filter_unconditional_branches(const struct filtering *filtering);
+void filter_excused_branches(const struct filtering *filtering);
 void filter_single_conditions(const struct filtering *filtering);
 
 /* by_function.c: functions with their bodies. These need them settled. */

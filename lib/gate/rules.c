@@ -127,5 +127,5 @@ bool rules_need_all_sources(const struct gate_rules *rules)
 	for (enum kind kind = 0; kind < KINDS; kind++)
 		if (rules->total[kind].is_set || rules->per_file[kind].is_set)
 			return true;
-	return rules->components.count > 0;
+	return rules->components.count > 0 || rules->max_unused.is_set;
 }

@@ -35,6 +35,7 @@ struct gate_rules {
 	struct span directory; /* of the file that they come from; absolute, or empty */
 	struct span file_name; /* of that file, without the directory */
 	struct percent total[KINDS];
+	struct count_limit max_unused; /* in lines */
 	struct percent per_file[KINDS];
 	VECTOR(struct component) components;
 

@@ -310,6 +310,9 @@ void verdict_reach(struct verdict *verdict, const struct sums *sums, bool needs_
 	const struct gate_rules *const rules = sums->rules;
 
 	judge_rates(verdict, NULL, &sums->all.now, rules->total);
+	if (rules->max_unused.is_set)
+		add_count(verdict, RULE_UNUSED_LINES, NULL, sums->all.now.unused.lines,
+			  rules->max_unused.count, CHANGE_LISTS);
 	judge_drop(verdict, sums, NULL, &sums->all, rules->max_drop);
 	if (rules->max_lost.is_set)
 		judge_lost(verdict, sums);

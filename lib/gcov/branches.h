@@ -8,7 +8,7 @@
 
 struct branches {
 	struct object *object;
-	struct branch_site **site_of; /* by record; NULL where there is no branch */
+	struct branch_site **site_of; /* by record, the latest; NULL where there is no branch */
 	struct branch_site **sites;
 	uint32_t site_count;
 
@@ -25,8 +25,13 @@ bool branches_start(struct branches *branches, struct object *object, bool sourc
 /* Call this after each object_count(). */
 void branches_add_latest(struct branches *branches);
 
-/* Sets the target of each branch. */
-void branches_find_targets(struct branches *branches);
+enum routes_wanted {
+	ROUTES_TO_DEAD_ENDS, /* which the filters go by */
+	ROUTES_THAT_RAN,     /* also all those of the functions that were called so far */
+	ROUTES_OF_ALL,
+};
+
+void branches_find_routes(const struct branches *branches, enum routes_wanted wanted);
 
 /* Calls hits_watch() for each block. */
 void branches_watch(const struct branches *branches, struct hits *hits);

@@ -49,6 +49,7 @@ struct gcov_format format_of_version(uint32_t version)
 
 	format.rules = major >= 8 ? RULES_GCC_8 : RULES_GCC_7;
 	format.drops_uncounted = major < 8;
+	format.inverts_loops = major < 11;
 	format.branch_labels = major >= 14;
 	format.unreached_by_line = major >= 9;
 	return format;

@@ -39,6 +39,7 @@ struct gcov_format {
 	/* Counting */
 	enum counting_rules rules;
 	bool drops_uncounted;   /* a function that the counts lack is left out, not zero */
+	bool inverts_loops;     /* in C++, it may turn the test of a loop round */
 	bool branch_labels;     /* branches are named by block numbers, not by position */
 	bool unreached_by_line; /* a branch is "-" if its line never ran, not if its block */
 };

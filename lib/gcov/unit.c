@@ -205,6 +205,15 @@ static bool skips_idle(const struct unit_reading *reading)
 	       !options->source_level && !options->unexecuted_blocks && !options->by_test;
 }
 
+static void find_routes(const struct unit_reading *reading, enum routes_wanted wanted)
+{
+	const struct unit_options *const options = &reading->reader->options;
+
+	if (options->routes || options->source_level)
+		branches_find_routes(&reading->branches,
+				     options->routes ? wanted : ROUTES_TO_DEAD_ENDS);
+}
+
 static bool start_object(struct unit_reading *reading, const bool *dropped)
 {
 	struct unit_reader *const reader = reading->reader;
@@ -229,13 +238,13 @@ static bool start_object(struct unit_reading *reading, const bool *dropped)
 	    !branches_start(&reading->branches, &reading->object, reader->options.source_level,
 			    &reading->error))
 		return false;
-	if (reader->options.branches && reader->options.targets)
-		branches_find_targets(&reading->branches);
 	if (reader->options.by_test) {
 		reading->hits = (struct hits){ .object = &reading->object };
 		conditions_watch(&reading->conditions, &reading->hits);
-		if (reader->options.branches)
+		if (reader->options.branches) {
+			find_routes(reading, ROUTES_OF_ALL);
 			branches_watch(&reading->branches, &reading->hits);
+		}
 	}
 	return true;
 }
@@ -254,6 +263,8 @@ static void fold_object(struct unit_reading *reading)
 		idle_fold_lines(&reading->object, &reading->target);
 	if (options->functions)
 		object_fold_functions(&reading->object, &reading->target);
+	if (options->branches && !options->by_test)
+		find_routes(reading, ROUTES_THAT_RAN);
 	if (options->branches)
 		branches_fold(&reading->branches, &reading->target);
 	if (options->conditions)

@@ -41,7 +41,7 @@ struct unit_options {
 	bool functions;
 	bool branches;
 	bool conditions;
-	bool targets;           /* where each branch leads */
+	bool routes;            /* where each branch leads */
 	bool source_level;      /* see cleanup.h and notes_reveal_coroutines() */
 	bool unexecuted_blocks; /* see unexecuted.h */
 	bool by_test;           /* see unit_fold() */

@@ -6,7 +6,7 @@ enum { DEEPEST_NEST = 256 };
 /* LLVM 18 has a bit for every combination of values. */
 enum { MOST_CONDITIONS_IN_18 = 30 };
 
-enum sense { SENSE_TRUE, SENSE_FALSE, SENSES };
+#define SENSES 2
 
 /* The decisions that the current region may belong to, the oldest first. */
 struct nest {

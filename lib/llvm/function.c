@@ -53,6 +53,16 @@ static uint64_t folded_senses(const struct mapped_region *branch)
 	       (branch->references[1] % REFERENCE_TAGS == REFER_ZERO ? FOLDED_FALSE : 0U);
 }
 
+static uint64_t extent_of(const struct mapping *mapping, const struct mapped_region *branch)
+{
+	const uint32_t more_lines = branch->end.line - branch->start.line;
+
+	if (mapping->views.items[branch->view].root != branch->view || more_lines > UINT8_MAX ||
+	    branch->end.column > UINT16_MAX)
+		return 0;
+	return more_lines << MORE_LINES_SHIFT | branch->end.column << END_COLUMN_SHIFT;
+}
+
 static void add_branch(const struct folding *folding, const struct mapped_region *branch)
 {
 	const struct mapping *const mapping = folding->mapping;
@@ -61,10 +71,10 @@ static void add_branch(const struct folding *folding, const struct mapped_region
 		.end = branch->start,
 		.kind = REGION_BRANCH,
 		.site = mapping_site(mapping, branch),
-		.detail = folded_senses(branch),
+		.detail = folded_senses(branch) | extent_of(mapping, branch),
 	};
 
-	if (region.detail != (FOLDED_TRUE | FOLDED_FALSE))
+	if (folded_senses(branch) != (FOLDED_TRUE | FOLDED_FALSE))
 		add_region(folding, mapping->views.items[branch->view].root, &region,
 			   branch->references);
 }

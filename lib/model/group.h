@@ -10,6 +10,9 @@ struct source_group {
 	struct source *sources;
 	size_t count;
 	struct arena *arena; /* for anything derived from the sources */
+	struct function
+		*instances; /* the functions of the sum, before their instances were united */
+	size_t instance_count;
 	bool counts_leaders; /* the totals count functions that start on one line as one */
 	bool is_sparse;      /* its tests lack records that they missed; see sparse.h */
 	bool from_regions;   /* some of the data is LLVM's source-based coverage */

@@ -2,10 +2,13 @@
 
 void line_set_add(line_set *set, uint32_t first, uint32_t last)
 {
-	if (set->count == 0 || first > set->items[set->count - 1].last)
-		*vector_push(set) = (struct line_range){ first, last };
-	else if (last > set->items[set->count - 1].last)
-		set->items[set->count - 1].last = last;
+	while (set->count > 0 && first <= set->items[set->count - 1].last) {
+		const struct line_range latest = set->items[--set->count];
+
+		first = (uint32_t)smaller_of(first, latest.first);
+		last = (uint32_t)larger_of(last, latest.last);
+	}
+	*vector_push(set) = (struct line_range){ first, last };
 }
 
 static int compare_line_with_range(const void *key, const void *item)

@@ -11,7 +11,8 @@ struct line_range {
 
 typedef VECTOR(struct line_range) line_set;
 
-/* Ranges must be added in ascending order of `first`. */
+/* A range must not end before the latest begins. Those that it reaches back into are joined with
+ * it. */
 void line_set_add(line_set *set, uint32_t first, uint32_t last);
 
 /* `set` is a line_set. It is untyped so that this function can be used as a callback. */

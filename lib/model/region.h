@@ -32,7 +32,7 @@ enum region_kind {
 
 	/* For these, `start` is where the branch or decision begins, or else the outermost macro
 	 * use that holds it. `site` tells apart those with the same start. */
-	REGION_BRANCH, /* `end` is where it begins in its macro; `detail` is its folded senses */
+	REGION_BRANCH, /* `end` is where it begins in its macro; `detail` is described below */
 	REGION_TERM,   /* of a decision; `end` is where the term is; `detail` is its index */
 	REGION_CONSTANT_TERM,
 	REGION_VECTOR, /* a way through a decision that ran; `detail` identifies the function */
@@ -40,8 +40,9 @@ enum region_kind {
 	REGION_KINDS
 };
 
-/* The senses of a branch that the compiler knows to be impossible. */
-enum { FOLDED_TRUE = 1, FOLDED_FALSE = 2 };
+/* The detail of a branch has the senses that the compiler knows to be impossible. Outside macros,
+ * it also has how many more lines the condition takes, and the column that it ends in. */
+enum { FOLDED_TRUE = 1, FOLDED_FALSE = 2, MORE_LINES_SHIFT = 8, END_COLUMN_SHIFT = 16 };
 
 /* All but the counts is the key. */
 struct region {

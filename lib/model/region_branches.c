@@ -8,9 +8,14 @@ enum { MOST_VECTORS = 10000 };
 
 typedef VECTOR(struct branch) branch_list;
 
-static struct branch sense_at(uint32_t column, uint32_t sense)
+static struct branch sense_at(uint32_t column, uint64_t detail, uint32_t sense)
 {
-	return (struct branch){ .place = column, .target = sense ? TARGET_FALSE : TARGET_TRUE };
+	const bool fits = column <= UINT16_MAX;
+
+	return (struct branch){ .route = { sense ? TARGET_FALSE : TARGET_TRUE,
+					   .column = fits ? (uint16_t)column : 0,
+					   .end_column = (uint16_t)(detail >> END_COLUMN_SHIFT),
+					   .more_lines = (uint8_t)(detail >> MORE_LINES_SHIFT) } };
 }
 
 static bool same_site(const struct region *a, const struct region *b)
@@ -34,13 +39,15 @@ void regions_add_branches(const struct region *regions, size_t count, struct cov
 		       same_site(site, &regions[end]))
 			end++;
 		for (uint32_t sense = 0; sense < 2; sense++) {
-			pair[sense] = sense_at(site->start.column, sense);
+			pair[sense] = sense_at(site->start.column, regions[end - 1].detail, sense);
 			for (size_t i = first; i < end; i++) {
 				pair[sense].taken =
 					add_saturating(pair[sense].taken, regions[i].counts[sense]);
 				folded &= regions[i].detail;
 			}
 		}
+		if (position_compare(site->start, site->end) != 0)
+			pair[0].route.traits = pair[1].route.traits = ROUTE_IN_MACRO;
 		pair[0].evaluated = pair[1].evaluated = pair[0].taken > 0 || pair[1].taken > 0;
 		pair[0].excluded = folded & FOLDED_TRUE;
 		pair[1].excluded = folded & FOLDED_FALSE;
@@ -117,8 +124,9 @@ static void add_decision(const struct region *regions, size_t count, branch_list
 			struct branch *const branch = &senses[2 * term->detail + sense];
 
 			/* A column on another line than the group's would mislead. */
-			*branch = sense_at(
-				term->end.line == term->start.line ? term->end.column : 0, sense);
+			*branch =
+				sense_at(term->end.line == term->start.line ? term->end.column : 0,
+					 0, sense);
 			branch->evaluated = true;
 			branch->excluded = term->kind == REGION_CONSTANT_TERM;
 		}

@@ -209,6 +209,8 @@ void totals_add(struct totals *sum, const struct totals *more)
 {
 	sum->sources += more->sources;
 	sum->stale_sources += more->stale_sources;
+	sum->unused.functions += more->unused.functions;
+	sum->unused.lines += more->unused.lines;
 	ratio_add(&sum->lines, more->lines);
 	ratio_add(&sum->functions, more->functions);
 	ratio_add(&sum->branches, more->branches);

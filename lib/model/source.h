@@ -6,6 +6,7 @@
 
 #include "base/number.h"
 #include "base/span.h"
+#include "model/route.h"
 
 /* Data on different sides is never added up. */
 enum side {
@@ -49,26 +50,12 @@ struct function {
 /* In the order in which lcov sorts signatures. */
 enum branch_kind { BRANCH_PLAIN, BRANCH_EXCEPTION, BRANCH_FALLTHROUGH };
 
-/* Where a branch leads. A build tells, if a report asks; a tracefile does not. */
-enum branch_target {
-	TARGET_UNKNOWN,
-	TARGET_LINE,       /* `place` is that line, in the same source */
-	TARGET_RETURN,     /* out of the function */
-	TARGET_AFTER_CALL, /* a call that may throw returns */
-	TARGET_THROW,      /* it throws */
-	TARGET_TRUE, /* from LLVM's regions: the condition that begins in column `place` (or 0)
-			holds */
-	TARGET_FALSE,
-	TARGET_SEVERAL, /* the branches that were added up disagree */
-};
-
 struct branch {
 	uint64_t taken;
-	uint32_t place; /* 0 unless the target has one */
-	uint8_t target; /* an enum branch_target */
-	uint8_t kind;   /* an enum branch_kind */
-	bool evaluated; /* false is the tracefile's "-", and then `taken` is 0 */
-	bool excluded;  /* lcov's "U": kept in the full dialect, never counted */
+	struct route route;
+	uint8_t kind : 2;   /* an enum branch_kind */
+	bool evaluated : 1; /* false is the tracefile's "-", and then `taken` is 0 */
+	bool excluded : 1;  /* lcov's "U": kept in the full dialect, never counted */
 };
 
 /* A branch is evaluated, or excluded, if it is so in any input. */
@@ -77,13 +64,7 @@ static inline void branch_add(struct branch *sum, const struct branch *more)
 	sum->taken = add_saturating(sum->taken, more->taken);
 	sum->evaluated |= more->evaluated;
 	sum->excluded |= more->excluded;
-	if (more->target != TARGET_UNKNOWN &&
-	    (sum->target != more->target || sum->place != more->place)) {
-		const bool is_first = sum->target == TARGET_UNKNOWN;
-
-		sum->target = is_first ? more->target : (uint8_t)TARGET_SEVERAL;
-		sum->place = is_first ? more->place : 0;
-	}
+	route_add(&sum->route, &more->route);
 }
 
 enum block_type { BLOCK_BRANCHES, BLOCK_CONDITIONS, BLOCK_TYPES };
@@ -185,12 +166,19 @@ struct ratio {
 	uint64_t found;
 };
 
+/* Functions that the compiler left out because nothing uses them, and their lines of code. */
+struct unused {
+	uint64_t functions;
+	uint64_t lines;
+};
+
 struct totals {
 	uint64_t sources;
 	struct ratio lines;
 	struct ratio functions; /* each name counts */
 	struct ratio branches;
 	struct ratio conditions; /* each sense of each term counts */
+	struct unused unused;    /* known only if a report or a rule needs it */
 	uint64_t stale_sources; /* that were edited after their build; known only if a rule needs it
 				 */
 };
@@ -272,7 +260,7 @@ static inline bool branch_block_is_hit(const struct branch_block *block)
 /* Such a block stands for a condition in the source, and never for code that the compiler made. */
 static inline bool branch_block_is_from_regions(const struct branch_block *block)
 {
-	return block->count > 0 && block->branches[0].target == TARGET_TRUE;
+	return block->count > 0 && block->branches[0].route.target == TARGET_TRUE;
 }
 
 /* Whether all its branches are BRANCH_PLAIN, as clang's are, and those of GCC for a switch. */

@@ -1,5 +1,6 @@
 #include "path/names.h"
 
+#include "base/file.h"
 #include "base/path.h"
 
 struct span name_in_project(const struct places *places, struct span path)
@@ -27,4 +28,24 @@ struct span places_fold_case(const struct places *places, struct span path, stru
 	for (size_t i = 0; i < path.size; i++)
 		((char *)path.data)[i] = to_lower(path.data[i]);
 	return path;
+}
+
+struct span name_from_here(const struct places *places, struct span path, const char *location,
+			   struct arena *arena)
+{
+	const struct span full = path_resolve(arena, places->working_directory, span_of(location));
+	struct span above = places->working_directory;
+	const char *way_up = "";
+	struct span rest;
+
+	if (path_is_full(path) || (path_below(full, above, &rest) && span_equal(rest, path)) ||
+	    !file_exists(location))
+		return path;
+	for (; !path_below(full, above, &rest); above = path_directory(above)) {
+		if (!path_below(above, places_project(places), &rest) &&
+		    !path_below(above, places->checkout, &rest))
+			return full;
+		way_up = arena_printf(arena, "%s../", way_up);
+	}
+	return span_of(arena_printf(arena, "%s%.*s", way_up, SPAN_ARGS(rest)));
 }

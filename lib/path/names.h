@@ -28,6 +28,11 @@ struct span name_in_project(const struct places *places, struct span path);
 struct span name_in_repository(const struct places *places, struct span prefix, struct span path,
 			       struct arena *arena);
 
+/* A name that opens the file from the working directory. `location` is where the source with this
+ * path is sought. It is `path` itself if that is absolute, or the file is not there. */
+struct span name_from_here(const struct places *places, struct span path, const char *location,
+			   struct arena *arena);
+
 /* `path` in the form that the data has before the reduce. */
 struct span places_fold_case(const struct places *places, struct span path, struct arena *arena);
 

@@ -14,6 +14,12 @@ static void json_totals(const struct totals *totals, struct buffer *out)
 			      totals_of(totals, kind).found);
 }
 
+static void json_unused(struct unused unused, struct buffer *out)
+{
+	buffer_printf(out, ", \"unused\": {\"functions\": %" PRIu64 ", \"lines\": %" PRIu64 "}",
+		      unused.functions, unused.lines);
+}
+
 /* The object is left open. */
 static void begin_row(const char *key, struct span name, const struct totals *totals,
 		      struct buffer *out)
@@ -22,6 +28,7 @@ static void begin_row(const char *key, struct span name, const struct totals *to
 	escape_for_json(name, out);
 	buffer_add(out, SPAN(", "));
 	json_totals(totals, out);
+	json_unused(totals->unused, out);
 }
 
 static void json_counts(const char *key, const char *const *names, const uint64_t *counts,
@@ -146,6 +153,7 @@ static bool write_json(struct report_writer *writer)
 		", ",
 		results->totals.sources);
 	json_totals(&results->totals, out);
+	json_unused(results->totals.unused, out);
 
 	buffer_add(out, SPAN("},\n\"files\": ["));
 	for (const struct source_record *source = NULL; writer_next(writer, &source);) {
@@ -175,6 +183,6 @@ static bool write_json(struct report_writer *writer)
 const struct report_format json_format = {
 	.name = "json",
 	.help = "the totals of each source and component, and the verdict",
-	.needs = NEEDS_ALL_SHARDS | NEEDS_COMPONENTS,
+	.needs = NEEDS_UNUSED | NEEDS_ALL_SHARDS | NEEDS_COMPONENTS,
 	.write = write_json,
 };

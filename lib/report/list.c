@@ -29,6 +29,7 @@ struct layout {
 	size_t column_count;
 	int name_width;
 	int missed_width; /* 0 if there is no such column */
+	int unused_width; /* likewise */
 };
 
 /* The directory that lcov's --list takes for its main heading. */
@@ -245,6 +246,8 @@ static struct layout make_layout(const struct report_writer *writer, const sourc
 	}
 	if (options->order == LIST_BY_MISSED)
 		layout.missed_width = width_for(missed_lines(sum), MISSED_WIDTH);
+	if (sum->unused.lines > 0 && !options->abbreviates)
+		layout.unused_width = width_for(sum->unused.lines, MISSED_WIDTH);
 	return layout;
 }
 
@@ -280,6 +283,8 @@ static void write_cells(const struct layout *layout, const struct totals *totals
 	}
 	if (layout->missed_width)
 		buffer_printf(out, "|%*" PRIu64, layout->missed_width, missed_lines(totals));
+	if (layout->unused_width)
+		buffer_printf(out, "|%*" PRIu64, layout->unused_width, totals->unused.lines);
 	buffer_add_char(out, '\n');
 }
 
@@ -290,7 +295,10 @@ static size_t write_heading(const struct layout *layout, const char *title, stru
 	for (size_t i = 0; i < layout->column_count; i++)
 		buffer_printf(out, "|%-*s ", RATE_WIDTH + layout->columns[i].width,
 			      layout->columns[i].title);
-	buffer_printf(out, "%s\n", layout->missed_width ? "|Lines" : "");
+	if (layout->missed_width)
+		buffer_printf(out, "|%-*s", layout->unused_width ? layout->missed_width : 0,
+			      "Lines");
+	buffer_printf(out, "%s\n", layout->unused_width ? "|Lines" : "");
 
 	const size_t start = out->size;
 
@@ -300,6 +308,8 @@ static size_t write_heading(const struct layout *layout, const char *title, stru
 			      "Num");
 	if (layout->missed_width)
 		buffer_printf(out, "|%*s", layout->missed_width, "Missed");
+	if (layout->unused_width)
+		buffer_printf(out, "|%*s", layout->unused_width, "Unused");
 	buffer_add_char(out, '\n');
 	return out->size - start - 1;
 }
@@ -428,6 +438,7 @@ static const struct option_spec option_specs[] = {
 const struct report_format list_format = {
 	.name = "list",
 	.help = "the totals of each source, as 'covfold list' prints them",
+	.needs = NEEDS_UNUSED,
 	.options = option_specs,
 	.options_size = sizeof(struct list_options),
 	.check = check_options,

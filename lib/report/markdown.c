@@ -186,6 +186,11 @@ static bool write_markdown(struct report_writer *writer)
 	buffer_add_char(&comment.text, '\n');
 	add_head(&comment, "");
 	add_row(&comment, SPAN("Total"), &results->totals);
+	if (results->totals.unused.functions > 0) {
+		buffer_add(&comment.text, SPAN("\nUnused, and so not in the rates: "));
+		describe_unused(results->totals.unused, &comment.text);
+		buffer_add_char(&comment.text, '\n');
+	}
 	if (writer->verdict)
 		add_verdict(&comment, MARKDOWN_LIMIT * 2 / 3);
 	add_table(&comment, "Component", &components, MARKDOWN_LIMIT * 5 / 6);
@@ -198,6 +203,6 @@ static bool write_markdown(struct report_writer *writer)
 const struct report_format markdown_format = {
 	.name = "markdown",
 	.help = "a summary for a pull request or a job page",
-	.needs = NEEDS_ALL_SHARDS | NEEDS_COMPONENTS,
+	.needs = NEEDS_UNUSED | NEEDS_ALL_SHARDS | NEEDS_COMPONENTS,
 	.write = write_markdown,
 };

@@ -12,7 +12,7 @@ const struct report_format *const report_formats[] = {
 	&tests_format,
 	&cobertura_format,
 	&cobertura_changed_format,
-	&sonar_format,
+	&sonar_format, &sarif_format,
 	&json_format,
 	&csv_format,
 	&markdown_format,

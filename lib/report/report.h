@@ -25,7 +25,7 @@ enum report_need {
 	NEEDS_TESTS = 1 << 1,     /* without this or the next, test names are dropped on reading */
 	NEEDS_TEST_LIST = 1 << 2, /* the context lists the tests */
 	NEEDS_INPUTS_APART = 1 << 3, /* in place of the tests; see struct source_key */
-	NEEDS_TARGETS = 1 << 4,      /* it says where branches lead */
+	NEEDS_ROUTES = 1 << 4,       /* it says where branches lead */
 	NEEDS_DIRECTORY = 1 << 5,    /* its output is one, unless it is named as a .html file */
 	NEEDS_DIFF = 1 << 6,         /* it comes only with --diff or --since */
 	NEEDS_UNFILTERED = 1 << 7,   /* filters would hide what it asks about */
@@ -33,8 +33,10 @@ enum report_need {
 	NEEDS_COMPONENTS = 1 << 9,   /* it shows their sums */
 	NEEDS_VERDICT = 1 << 10,     /* it comes only from a gate */
 	USES_VERDICT = 1 << 11,      /* it shows one if there are rules, under any command */
+	NEEDS_UNUSED = 1 << 12,      /* it shows the unused functions of a project */
+	NEEDS_UNCOMPILED = 1 << 13,  /* and its sources that have no data */
 	KEEPS_TO_CHANGES =
-		1 << 12, /* with a diff, it shows nothing of other sources but the verdict */
+		1 << 14, /* with a diff, it shows nothing of other sources but the verdict */
 };
 
 /* What all the reports of a run share. Workers see it too. */
@@ -59,6 +61,7 @@ struct results {
 	struct span fragment_comments; /* empty unless the result is a part of a capture */
 	struct sums
 		sums; /* added up if there is a diff, a baseline, a verdict or NEEDS_COMPONENTS */
+	string_list uncompiled; /* by their names in the project, in order */
 	struct verdict verdict;
 	struct verdict
 		thresholds; /* of the --fail-under options, under a command that is no gate */
@@ -70,6 +73,7 @@ struct report {
 	const void *options;
 	struct output *output; /* NULL if it is kept in `text`, for the caller to print */
 	bool shows_verdict;
+	bool shows_unused;
 	bool is_on_terminal; /* one that takes colour */
 	bool is_quiet;
 	bool is_verbose;
@@ -178,6 +182,7 @@ extern const struct report_format json_format;
 extern const struct report_format junit_format;
 extern const struct report_format list_format;
 extern const struct report_format markdown_format;
+extern const struct report_format sarif_format;
 extern const struct report_format show_format;
 extern const struct report_format sonar_format;
 extern const struct report_format summary_format;

@@ -3,11 +3,14 @@
 #include <inttypes.h>
 
 #include "base/escape.h"
+#include "base/path.h"
 #include "model/test_sets.h"
 #include "report/words.h"
 #include <stdio.h>
 
 enum { TAB_STOP = 8, MOST_NAMED_TESTS = 3 };
+
+#define SHOW_NEEDS (NEEDS_UNUSED | NEEDS_ALL_SHARDS | NEEDS_ROUTES | NEEDS_TEST_LIST)
 
 #define BOLD "\033[1m"
 #define RED "\033[31m"
@@ -19,6 +22,7 @@ struct show_options {
 	uint32_t context; /* lines of source around each finding */
 	bool full;        /* all of each source */
 	int32_t colour;   /* an enum when */
+	bool names_uncompiled;
 	bool has_context; /* check_options() sets this */
 };
 
@@ -57,8 +61,7 @@ static void print_at(const struct printer *printer, uint32_t line, struct span t
 static void print_finding(const struct printer *printer, const struct finding *finding)
 {
 	printer->words->size = 0;
-	describe_finding(finding, printer->analysis ? printer->analysis->arena : NULL,
-			 printer->words);
+	describe_finding(finding, printer->words);
 	print_at(printer, finding->lines.first, buffer_span(printer->words));
 }
 
@@ -106,7 +109,10 @@ static void print_source_line(struct printer *printer, struct source_text *text,
 			      line.class == LINE_PARTLY_HIT ? '*' : ' ');
 	} else {
 		set_colour(printer, line.class == LINE_EXCLUDED ? FAINT : "");
-		buffer_printf(out, "%9s ", line.class == LINE_EXCLUDED ? "excluded" : "");
+		buffer_printf(out, "%9s ",
+			      line.class == LINE_EXCLUDED ? "excluded"
+			      : line.class == LINE_UNUSED ? "unused"
+							  : "");
 	}
 	buffer_printf(out, " %5" PRIu32 " |%s", number, code.size > 0 ? " " : "");
 	print_code(code, out);
@@ -138,7 +144,9 @@ static void print_with_source(struct printer *printer, const finding_list *findi
 		for (; next < findings->count && items[next].lines.first <= last + context + 1;
 		     next++) {
 			print_finding(printer, &items[next]);
-			last = larger_of(last, items[next].lines.last + context);
+			last = larger_of(last,
+					 larger_of(items[next].lines.last, items[next].kept.last) +
+						 context);
 		}
 		if (findings->count == 0)
 			print_at(printer, 1, SPAN("nothing was missed"));
@@ -161,15 +169,14 @@ static bool add_findings(const struct report *report, struct analysis *analysis,
 
 	(void)error;
 	findings_collect(analysis, &findings);
-	escape_for_terminal(analysis->path, &printer.path);
+	escape_for_terminal(name_from_here(report->context->places, analysis->path,
+					   source_file_location(&analysis->file), analysis->arena),
+			    &printer.path);
 
 	const bool is_concerned = !analysis->changes || analysis->changed_file;
 
-	if ((findings.count > 0 || is_concerned) && analysis_is_stale(analysis)) {
-		print_at(
-			&printer, 1,
-			SPAN("this source is stale, as it was edited after its build; " STALE_ADVICE));
-		findings.count = 0;
+	if (findings_are_stale(analysis, &findings)) {
+		print_at(&printer, 1, SPAN(STALE_SOURCE));
 	} else if (findings.count > 0 ? options->full || options->has_context
 				      : options->full && is_concerned) {
 		text = analysis_text(analysis);
@@ -185,28 +192,37 @@ static bool add_findings(const struct report *report, struct analysis *analysis,
 	return true;
 }
 
-/* No report sees a file that has no data, though it may have changed, or have had some. */
+static void set_path(struct printer *printer, struct span name, struct span directory,
+		     struct arena *arena)
+{
+	printer->path.size = 0;
+	escape_for_terminal(name_from_here(printer->report->context->places, name,
+					   path_resolve(arena, directory, name).data, arena),
+			    &printer->path);
+	arena_reset(arena);
+}
+
 static bool write_findings(struct report_writer *writer)
 {
-	static const enum change_list lists[] = { ADDED_UNMEASURED, ADDED_COMPILED_OUT,
-						  LOST_COVERAGE };
-	const struct sums *const sums = &writer->results->sums;
+	const struct places *const places = writer->report->context->places;
+	const string_list *const uncompiled = &writer->results->uncompiled;
+	struct arena arena = { 0 };
 	struct buffer words = { 0 };
 	struct printer printer = { writer->report, .out = writer->out, .words = &words };
+	struct finding finding;
 
 	writer_copy_texts(writer);
-	for (const enum change_list *list = lists; list < lists + COUNT_OF(lists); list++) {
-		for (size_t i = 0; i < sums->lists[*list].count; i++) {
-			const struct named_lines item = sums->lists[*list].items[i];
-
-			printer.path.size = 0;
-			escape_for_terminal(span_of(item.name), &printer.path);
-			if (!item.has_data)
-				print_finding(&printer,
-					      &(struct finding){ FINDING_CHANGE, item.lines,
-								 .list = *list });
-		}
+	for (struct dataless_walk walk = { .sums = &writer->results->sums };
+	     dataless_next(&walk, &finding);) {
+		set_path(&printer, span_of(walk.name), places->checkout, &arena);
+		print_finding(&printer, &finding);
 	}
+	for (size_t i = 0; i < uncompiled->count; i++) {
+		set_path(&printer, span_of(uncompiled->items[i]), places_project(places), &arena);
+		print_at(&printer, 1,
+			 SPAN("no build compiled the code of this source, so nothing measures it"));
+	}
+	arena_free(&arena);
 	buffer_free(&words);
 	buffer_free(&printer.path);
 	return true;
@@ -230,6 +246,10 @@ static void add_totals(const struct report *report, const struct results *result
 				      lines->size > start ? ", " : "covered: ", ratio.hit,
 				      ratio.found, kind_noun(kind, ratio.found),
 				      report_rate(report, kind, ratio).text);
+	}
+	if (lines->size > start && results->totals.unused.functions > 0) {
+		buffer_add(lines, SPAN("; unused: "));
+		describe_unused(results->totals.unused, lines);
 	}
 	if (lines->size > start)
 		buffer_add_char(lines, '\0');
@@ -257,6 +277,14 @@ static void add_totals(const struct report *report, const struct results *result
 			      '\0');
 }
 
+static const struct report_format with_uncompiled = {
+	.name = "show",
+	.needs = SHOW_NEEDS | NEEDS_UNCOMPILED,
+	.source = add_findings,
+	.write = write_findings,
+	.remark = add_totals,
+};
+
 static const struct report_format *check_options(void *given, const struct report_terms *terms,
 						 struct error *error)
 {
@@ -264,7 +292,7 @@ static const struct report_format *check_options(void *given, const struct repor
 
 	(void)error;
 	options->has_context = option_origin(terms->given, &options->context) != FROM_DEFAULT;
-	return &show_format;
+	return options->names_uncompiled ? &with_uncompiled : &show_format;
 }
 
 static const char *const when_names[] = WHEN_NAMES;
@@ -277,6 +305,8 @@ static const struct option_spec option_specs[] = {
 	  .help = "print the source of each finding, with counts, and N lines around it" },
 	{ 0, 0, "full", OPTION_SET, FIELD(full),
 	  .help = "print each source whole, with counts" },
+	{ 0, 0, "unused", OPTION_SET, FIELD(names_uncompiled),
+	  .help = "also name the project's sources that no build compiled" },
 	{ 0, 0, "color", OPTION_WHEN, FIELD(colour), "WHEN",
 	  .help = "use colour always, never, or auto (the default: on a terminal)",
 	  .choices = when_names, .alias = "colour" },
@@ -287,7 +317,7 @@ static const struct option_spec option_specs[] = {
 const struct report_format show_format = {
 	.name = "show",
 	.help = "what was not covered, as 'covfold show' prints it",
-	.needs = NEEDS_ALL_SHARDS | NEEDS_TARGETS | NEEDS_TEST_LIST | KEEPS_TO_CHANGES,
+	.needs = SHOW_NEEDS | KEEPS_TO_CHANGES,
 	.options = option_specs,
 	.options_size = sizeof(struct show_options),
 	.check = check_options,

@@ -3,6 +3,7 @@
 
 #include "report/options.h"
 #include "report/report.h"
+#include "report/words.h"
 
 static void write_row(const struct report_writer *writer, enum kind kind, int label_width)
 {
@@ -55,6 +56,11 @@ static bool write_summary(struct report_writer *writer)
 		for (enum kind kind = 0; kind < KINDS; kind++)
 			if (kinds_have(results->shown, kind))
 				write_row(writer, kind, options->as_lcov_1x ? 11 : 12);
+		if (writer->report->shows_unused && results->totals.unused.functions > 0) {
+			buffer_add(writer->out, SPAN("  unused......: "));
+			describe_unused(results->totals.unused, writer->out);
+			buffer_add_char(writer->out, '\n');
+		}
 	}
 	for (size_t i = 0; options->states_criteria && i < results->thresholds.results.count; i++) {
 		if (results->thresholds.results.items[i].outcome == OUTCOME_FAILED) {
@@ -68,6 +74,7 @@ static bool write_summary(struct report_writer *writer)
 const struct report_format summary_format = {
 	.name = "summary",
 	.help = "the totals, as 'covfold summary' prints them",
+	.needs = NEEDS_UNUSED,
 	.options_size = sizeof(struct summary_options),
 	.write = write_summary,
 };

@@ -3,10 +3,6 @@
 #include <inttypes.h>
 
 #include "base/path.h"
-#include "cxx/demangle.h"
-
-/* A longer name is shown without its parameters and template arguments. */
-enum { LONGEST_NAME = 100 };
 
 enum { VERDICT_DECIMALS = 2 };
 
@@ -85,128 +81,6 @@ const struct list_words change_list_words[CHANGE_LISTS] = {
 
 const char *const outcome_labels[] = { "ok", "FAIL", "skip" };
 
-static void describe_condition(const struct branch_identity *branch, const char *never,
-			       struct buffer *out)
-{
-	if (branch->label.size > 0)
-		buffer_printf(out, "condition '%.*s'", SPAN_ARGS(branch->label));
-	else if (branch->place > 0)
-		buffer_printf(out, "the condition at column %" PRIu32, branch->place);
-	else
-		buffer_printf(out, "condition %" PRIu32 " of %" PRIu32, branch->position,
-			      branch->terms);
-	buffer_printf(out, " was %sdecisive", never);
-	if (branch->sense != SENSE_BOTH)
-		buffer_printf(out, " when %s", branch->sense == SENSE_TRUE ? "true" : "false");
-	if (branch->position > 0 && branch->terms == 0)
-		buffer_printf(out, " (condition %" PRIu32 ")", branch->position);
-}
-
-void describe_branch(const struct branch_identity *branch, bool was_taken, struct buffer *out)
-{
-	const char *const never = was_taken ? "" : "never ";
-
-	if (branch->type == BLOCK_CONDITIONS) {
-		describe_condition(branch, never, out);
-		return;
-	}
-	switch (branch->target) {
-	case TARGET_LINE:
-		if (branch->stays_on_line)
-			buffer_printf(out, "%stook the branch that stays on this line", never);
-		else
-			buffer_printf(out, "%swent to line %" PRIu32, never, branch->place);
-		break;
-	case TARGET_RETURN:
-		buffer_printf(out, "%sreturned from here", never);
-		break;
-	case TARGET_AFTER_CALL:
-		buffer_printf(out, "a call %sreturned", never);
-		break;
-	case TARGET_THROW:
-		buffer_printf(out, "a call %sthrew", never);
-		break;
-	case TARGET_TRUE:
-	case TARGET_FALSE:
-		buffer_printf(out, "the condition at column %" PRIu32 " was %s%s", branch->place,
-			      never, branch->target == TARGET_TRUE ? "true" : "false");
-		break;
-	case TARGET_UNKNOWN:
-	case TARGET_SEVERAL:
-		if (branch->label.size > 0)
-			buffer_printf(out, "branch '%.*s'", SPAN_ARGS(branch->label));
-		else
-			buffer_printf(out, "branch %" PRIu32, branch->position - 1);
-		buffer_printf(out, "%s was %staken", branch->is_exception ? ", an exception," : "",
-			      never);
-		return;
-	}
-	if (branch->position > 0)
-		buffer_printf(out, " (branch %" PRIu32 ")", branch->position - 1);
-}
-
-static void describe_function(struct span symbol, struct arena *arena, struct buffer *out)
-{
-	const struct span name = demangle_for_people(symbol, arena);
-	struct buffer stem = { 0 };
-
-	if (name.size > LONGEST_NAME)
-		demangle_stem(symbol, arena, &stem);
-	buffer_add(out, buffer_span(&stem));
-	buffer_add(out, stem.size > 0 ? SPAN("(...)") : name);
-	buffer_free(&stem);
-}
-
-static void describe_lines(struct line_range lines, const char *const words[2], struct buffer *out)
-{
-	const bool are_several = lines.last > lines.first;
-
-	if (words[0][0] == ' ') {
-		buffer_add(out, are_several ? SPAN("lines ") : SPAN("line "));
-		buffer_add_decimal(out, lines.first);
-	}
-	if (are_several) {
-		buffer_add_char(out, '-');
-		buffer_add_decimal(out, lines.last);
-	}
-	buffer_add(out, span_of(words[are_several]));
-}
-
-void describe_finding(const struct finding *finding, struct arena *arena, struct buffer *out)
-{
-	const struct ratio ratio = finding->ratio;
-
-	switch (finding->kind) {
-	case FINDING_NEVER_CALLED:
-		describe_function(finding->function, arena, out);
-		buffer_add(out, SPAN(" was never called"));
-		if (ratio.found > 0)
-			buffer_printf(out, " (%" PRIu64 " line%s)", ratio.found,
-				      plural(ratio.found));
-		break;
-	case FINDING_CALLS_DIFFER:
-		describe_function(finding->function, arena, out);
-		buffer_add(out, span_of(change_list_words[finding->list].finding[0]));
-		break;
-	case FINDING_NOT_RUN:
-		describe_lines(finding->lines, change_list_words[ADDED_MISSED].finding, out);
-		break;
-	case FINDING_BRANCH:
-		describe_branch(finding->branch, false, out);
-		break;
-	case FINDING_MANY_BRANCHES:
-		buffer_printf(out, "%" PRIu64 " of %" PRIu64 " %s", ratio_missed(ratio),
-			      ratio.found,
-			      finding->branch->type == BLOCK_BRANCHES
-				      ? "branches were never taken"
-				      : "outcomes of conditions were never decisive");
-		break;
-	case FINDING_CHANGE:
-		describe_lines(finding->lines, change_list_words[finding->list].finding, out);
-		break;
-	}
-}
-
 // clang-format off
 static const struct {
 	const char *scope;   /* for all the sources */
@@ -223,6 +97,7 @@ static const struct {
 	[RULE_MISSED_LINES]     = { "changed", " changed", .measure = "missed lines" },
 	[RULE_UNMEASURED_LINES] = { "changed", " changed", .measure = "unmeasured lines" },
 	[RULE_EXCLUDED_LINES]   = { "changed", " changed", .measure = "excluded lines" },
+	[RULE_UNUSED_LINES]     = { "total", .measure = "unused lines" },
 	[RULE_STALE_LINES]      = { "changed", .measure = "lines with no data" },
 	[RULE_FILES_WITHOUT_DATA] = { "changed", NULL, "files with no data", NULL,
 		"no build compiled them; build them and capture with --all, exclude them, or set allow-no-data" },

@@ -6,16 +6,31 @@
 #include "report/report.h"
 
 #define STALE_ADVICE "rebuild and rerun the tests"
+#define STALE_SOURCE "this source is stale, as it was edited after its build; " STALE_ADVICE
 
 /* Appends what happened to a branch, or never did:
  *
- *     never went to line 72                          from a build, with NEEDS_TARGETS
- *     the condition at column 9 was never true       from clang's source-based data
+ *     `n < 10` was never false                       from a build, with NEEDS_ROUTES
+ *     never went to line 72                          from an optimised one
  *     branch 1 was taken                             from a tracefile
  *     condition 2 of 3 was never decisive when true  MC/DC */
 void describe_branch(const struct branch_identity *branch, bool was_taken, struct buffer *out);
 
-void describe_finding(const struct finding *finding, struct arena *arena, struct buffer *out);
+void describe_finding(const struct finding *finding, struct buffer *out);
+
+/* A walk over the findings of the files that have no data, which no report sees, though they may
+ * have changed or have had some. Set the sums, and zero the rest. */
+struct dataless_walk {
+	const struct sums *sums;
+	size_t list;
+	size_t item;
+	const char *name; /* of the latest one's file, in the repository */
+};
+
+bool dataless_next(struct dataless_walk *walk, struct finding *finding);
+
+/* "9 lines in 2 functions" */
+void describe_unused(struct unused unused, struct buffer *out);
 
 /* For a list of a source's changes. A text that is NULL is not needed. */
 struct list_words {

@@ -287,7 +287,7 @@ static void read_unit(const struct stage *stage, struct span task, struct fold *
 		.functions = plan->reading.of_builds.functions,
 		.branches = plan->reading.of_builds.branches,
 		.conditions = plan->reading.of_builds.conditions,
-		.targets = plan->needs & NEEDS_TARGETS,
+		.routes = plan->needs & NEEDS_ROUTES,
 		.source_level = plan->filter_options.source_level,
 		.unexecuted_blocks = plan->reading.unexecuted_blocks,
 		.by_test = files_by_test(plan),

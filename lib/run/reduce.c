@@ -22,6 +22,9 @@ static void obey(struct run *run, const struct reduce_orders *orders)
 		orders->style.sparse,
 		.checks_builds = plan->is_project && inputs_have_builds(&run->inputs),
 		.has_rules = plan->has_rules,
+		.seeks_unused = plan->has_rules && plan->gate.max_unused.is_set ? UNUSED_EVERYWHERE
+				: plan->needs & NEEDS_UNUSED                    ? UNUSED_IF_STAMPED
+										: UNUSED_NOWHERE,
 		.refuses_both_kinds = orders->only_builds && plan->search.data == DATA_AUTO,
 		.tree = orders->tree,
 		.commit = run->commit,

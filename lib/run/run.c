@@ -369,7 +369,8 @@ bool run_read(struct run *run)
 	}
 	return match_changes(run) && reduce(run, is_fragment) && may_go_on(run) &&
 	       (!inputs_have_builds(&run->inputs) || check_names(run)) && check_result(run) &&
-	       may_go_on(run) && judge(run) && may_go_on(run);
+	       may_go_on(run) && (!(plan->needs & NEEDS_UNCOMPILED) || run_find_uncompiled(run)) &&
+	       judge(run) && may_go_on(run);
 }
 
 bool run_write(struct run *run)
@@ -401,6 +402,7 @@ void run_free(struct run *run)
 		buffer_free(&run->reports.items[i].text);
 	}
 	vector_free(&run->reports);
+	vector_free(&run->results.uncompiled);
 	vector_free(&run->results.verdict.results);
 	vector_free(&run->results.thresholds.results);
 	sums_free(&run->results.sums);

@@ -79,4 +79,7 @@ bool run_reduce(struct run *run, const struct reduce_orders *orders);
  */
 void run_check_postponed(struct run *run);
 
+/* Sets results.uncompiled. */
+bool run_find_uncompiled(struct run *run);
+
 #endif

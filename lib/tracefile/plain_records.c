@@ -75,7 +75,7 @@ static ALWAYS_INLINE const char *plain_branch(struct record_parser *parser, cons
 	at = plain_newline(evaluated ? plain_number(at, &taken) : at + 1);
 
 	const struct branch branch = { .taken = taken,
-				       .kind = (uint8_t)kind,
+				       .kind = (uint8_t)kind & 3U,
 				       .evaluated = evaluated };
 
 	if (at)

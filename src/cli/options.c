@@ -88,10 +88,10 @@ static const struct option_spec rows[] = {
 	{ COMPARERS, 0, "baseline", OPTION_LIST, FIELD(baseline), "TRACEFILE", .path = PATH_OR_LIST,
 	  .help = "the coverage before the change" },
 
-	HEADING(WRITERS | FOR_GATE, "Reports"),
+	HEADING(WRITERS | FOR_GATE | FOR_SHOW, "Reports"),
 	{ WRITERS, 0, "report", OPTION_LIST, FIELD(reports), "FORMAT:FILE", .path = PATH_AFTER_COLON,
 	  .help = "also write a report, in one of the formats below; without -o, only that" },
-	{ FOR_GATE, 0, "report", OPTION_LIST, FIELD(reports), "FORMAT:FILE", .path = PATH_AFTER_COLON,
+	{ FOR_GATE | FOR_SHOW, 0, "report", OPTION_LIST, FIELD(reports), "FORMAT:FILE", .path = PATH_AFTER_COLON,
 	  .help = "write a report, in one of the formats below" },
 
 	HEADING(HTML_WRITERS, "The HTML report"),
@@ -168,6 +168,8 @@ static const struct option_spec rows[] = {
 	  .help = "drop all that is on the source lines that match" },
 	{ PIPELINE, 0, "erase-functions", OPTION_LIST, FIELD(filters.erase_functions), "REGEX", .use = USE_FILTERS,
 	  .help = "drop the functions whose names match, with their bodies" },
+	{ PIPELINE, 0, "ignore-macro", OPTION_LIST, FIELD(filters.ignored_macros), "GLOB", .use = USE_FILTERS,
+	  .help = "do not count the branches within the uses of such macros" },
 	{ BUILD_READERS, 0, "no-markers", OPTION_SET, FIELD(no_markers), .use = USE_MARKERS,
 	  .help = "ignore LCOV_EXCL_* and LCOV_UNREACHABLE_* markers" },
 	{ PIPELINE, 0, "marker", OPTION_LIST, FIELD(filters.markers), "MARKER=REGEX", .use = USE_MARKERS,

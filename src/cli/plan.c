@@ -51,6 +51,9 @@ static struct report *add_report(const struct planner *planner, const struct rep
 		settings_of_report(planner->settings, format),
 		output,
 		.shows_verdict = planner->command->judges || format->needs & USES_VERDICT,
+		.shows_unused = format->needs & NEEDS_UNUSED &&
+				!planner->settings->conventions.hides_unused &&
+				(output || !planner->command->output),
 		.is_on_terminal = fd >= 0 && terminal_takes_colour(fd),
 		.is_verbose = planner->settings->verbose > 0,
 	};
@@ -209,7 +212,7 @@ static bool check_reports(const struct planner *planner)
 				planner->error);
 		if (!report->format)
 			return false;
-		plan->needs |= report->format->needs;
+		plan->needs |= report->format->needs & ~(report->shows_unused ? 0U : NEEDS_UNUSED);
 	}
 	return true;
 }
@@ -405,6 +408,7 @@ static bool plan_filters(const struct planner *planner, const struct inputs *inp
 	*options = is_filtered ? settings->filters : FILTER_DEFAULTS;
 	options->source_level = (options->source_level || plan->is_project) && is_filtered &&
 				inputs_have_builds(inputs) && !settings->no_source_level;
+	options->is_fair = options->source_level && plan->is_project;
 	options->only_lcov_markers = settings->conventions.only_lcov_markers;
 	options->omitted_may_be_idle = may_be_idle(planner, inputs, "omit-lines");
 	options->erased_may_be_idle = may_be_idle(planner, inputs, "erase-functions");

@@ -15,6 +15,7 @@ struct conventions {
 	bool plain_patterns;        /* they match a relative name only as it stands */
 	bool html_is_directory;     /* even if its name ends in .html */
 	bool html_is_optional;
+	bool hides_unused;          /* no report has a figure for unused code */
 	bool only_lcov_markers;     /* gcovr's mean nothing */
 	bool as_lcov_1x;            /* its rows and columns, and no data is only a warning */
 	bool restarts_begin_blocks; /* as in struct tracefile_options */

@@ -34,8 +34,7 @@ printf 'int unused(void)\n{\n\treturn 1;\n}\n' >src/unused.c
 expect_status 0 covfold show --strict build
 expect_text stdout <<'END'
 src/parse.cc:5: Parser::recover(std::string const&) was never called (4 lines)
-src/parse.cc:15: never went to line 16
-src/parse.cc:16: lines 16-18 were not run
+src/parse.cc:15: `argc > 1` was never true, so lines 16-18 were not run
 src/unused.c:1: unused was never called (2 lines)
 END
 expect_text stderr <<'END'
@@ -53,8 +52,7 @@ cmp report.txt findings
 expect_status 0 covfold show -C1 --include parse.cc --no-function-coverage build
 sed -n '/:15:/,$p' stdout >last
 expect_text last <<'END'
-src/parse.cc:15: never went to line 16
-src/parse.cc:16: lines 16-18 were not run
+src/parse.cc:15: `argc > 1` was never true, so lines 16-18 were not run
         1     14 |         int status = 0;
         1*    15 |         if (argc > 1) {
     #####     16 |                 status = 1;

@@ -136,8 +136,11 @@ class Agreement(Case):
             captured = self.check_figures(source, totals, missed)
             for name in set(FORMATS) - other:
                 self.assertEqual(direct[name], captured[name], name)
-            self.assertEqual(*({line.split(" ")[0] for line in reports["show"].splitlines()}
-                               for reports in (direct, captured)))
+
+            # Only a build joins a branch with the lines that it kept from running.
+            apart = re.sub(r"(?m)^([^:]+:)(.*), so lines? (\d+)", r"\1\2\n\1\3: ", direct["show"])
+            self.assertEqual(*({line.split(" ")[0] for line in text.splitlines()}
+                               for text in (apart, captured["show"])))
 
         for name in *FORMATS, *FORMATS_WITH_TARGETS:
             for path, text in self.reports("build", name).items():

@@ -56,7 +56,7 @@ class Build(RepositoryCase):
         self.assertEqual([text for _, _, text in lines.values()], PROGRAM.splitlines())
         self.assertEqual([kind + count for kind, count, _ in lines.values()],
                          ["h2", "m", "h1", "", "p1", "m", "x", "h1", ""])
-        self.assertIn("never went to line 6", page.text)
+        self.assertIn("`n > 5` was never true, so line 6 was not run", page.text)
         self.run_covfold("capture", "-o", "app.info", "build")
         self.assertIn("twice 2 of 2 instances called",
                       self.report("app.info")["src/app.cc.gcov.html"].text)

@@ -78,8 +78,7 @@ class Builds(Case):
         run(["./app"], self.here / "old/build")
         (self.here / "old").rename(self.here / "new")
         self.assertEqual(self.run_covfold("show", "build", cwd="new").stdout,
-                         "src/app.c:3: the condition at column 7 was never true\n"
-                         "src/app.c:4: line 4 was not run\n")
+                         "src/app.c:3: `n > 1` was never true, so line 4 was not run\n")
 
     def test_one_large_program_is_cut_for_workers_and_for_memory(self):
         places = [(f"{i // PER_FILE}.h", i % PER_FILE + 1) for i in range(FUNCTIONS)]

@@ -236,18 +236,18 @@ class Pipeline(WithFixture):
                 for count in 2, 5:
                     self.assertEqual(self.merged_shards(count, *arguments), whole)
 
-    def test_show_names_the_condition_by_its_column(self):
+    def test_show_names_the_condition(self):
         findings = self.run_covfold("show", ".").stdout.splitlines()
-        for finding in ("shapes.h:19: the condition at column 7 was never true",
-                        "shapes.h:16: the condition at column 11 was never false",
-                        "shapes.h:32: the condition at column 26 was never decisive",
-                        "shapes.h:24: Box::never_used() const was never called (4 lines)"):
+        for finding in ("shapes.h:19: `height < 0` was never true, so line 20 was not run",
+                        "shapes.h:16: `w > 0` was never false",
+                        "shapes.h:32: `a > 0` was never false",
+                        "shapes.h:24: Box::never_used() const was never called (3 lines)"):
             self.assertEqual(findings.count(finding), 1, findings)
 
     def test_the_html_report_names_it_too(self):
         self.run_covfold("html", "-o", "report", ".")
         page = next((self.here / "report").rglob("shapes.h.gcov.html")).read_text()
-        self.assertIn("the condition at column 7 was never true", page)
+        self.assertIn("`height &lt; 0` was never true", page)
         self.assertIn("sign(int)", page)
         self.assertNotIn("first.cc:", page)
 

@@ -8,7 +8,8 @@ enum { LONGEST_NAME = 600, LONGEST_SHORT_NAME = 120 };
 
 struct function_list functions_fold(const struct analysis *analysis)
 {
-	const struct source *const source = &analysis->sum;
+	const struct source instances = analysis_instances(analysis);
+	const struct source *const source = &instances;
 	struct arena *const arena = analysis->arena;
 	struct function_list list = {
 		arena_array(arena, struct folded_function, source->function_count), 0
@@ -29,7 +30,9 @@ struct function_list functions_fold(const struct analysis *analysis)
 
 		const size_t from = source_find_line(source, source->functions[first].start_line);
 		const size_t to = source_find_line(source, source_end_of_body(source, first, end));
-		const struct family_list families = analysis_families(analysis, first, end);
+		const struct family_list families =
+			families_find(source->functions + first, source->functions + end,
+				      analysis->tests->counts_leaders, arena);
 		struct folded_function folded = {
 			.line = source->functions[first].start_line,
 			.lines = { hits_before[to] - hits_before[from], to - from },
@@ -47,21 +50,8 @@ struct function_list functions_fold(const struct analysis *analysis)
 	return list;
 }
 
-/* Without parameters or template arguments. */
-static struct span short_name_of(const struct folded_function *function, struct arena *arena)
-{
-	struct span name = function->family.first->name;
-	struct buffer stem = { 0 };
-
-	demangle_stem(name, arena, &stem);
-	if (stem.size > 0)
-		name = arena_copy(arena, buffer_span(&stem));
-	buffer_free(&stem);
-	return name;
-}
-
 static void add_instances(struct page *page, const struct folded_function *function,
-			  struct arena *arena)
+			  struct analysis *analysis)
 {
 	uint64_t called = 0;
 
@@ -69,7 +59,8 @@ static void add_instances(struct page *page, const struct folded_function *funct
 	     member = member->next)
 		called += member->function->count > 0;
 	page_add(page, "<details><summary>");
-	page_add_short_text(page, short_name_of(function, arena), LONGEST_NAME);
+	page_add_short_text(page, analysis_short_name_of(analysis, &function->family),
+			    LONGEST_NAME);
 	page_add(page, " <small>");
 	page_add_grouped(page, called);
 	page_add(page, " of ");
@@ -82,12 +73,14 @@ static void add_instances(struct page *page, const struct folded_function *funct
 		buffer_add(&page->text, instance->count ? SPAN("<p><b>") : SPAN("<p class=m><b>"));
 		page_add_grouped(page, instance->count);
 		page_add(page, "</b> ");
-		page_add_short_text(page, demangle_for_people(member->name, arena), LONGEST_NAME);
+		page_add_short_text(page, demangle_for_people(member->name, analysis->arena),
+				    LONGEST_NAME);
 	}
 	page_add(page, "</details>");
 }
 
-void functions_add_table(struct page *page, struct function_list functions, struct arena *arena)
+void functions_add_table(struct page *page, struct function_list functions,
+			 struct analysis *analysis)
 {
 	uint64_t uncalled = 0;
 
@@ -110,11 +103,10 @@ void functions_add_table(struct page *page, struct function_list functions, stru
 		buffer_add(&page->text,
 			   function->family.calls ? SPAN("<tr><td>") : SPAN("<tr class=m><td>"));
 		if (function->family.size > 1)
-			add_instances(page, function, arena);
+			add_instances(page, function, analysis);
 		else
-			page_add_short_text(
-				page, demangle_for_people(function->family.first->name, arena),
-				LONGEST_NAME);
+			page_add_short_text(page, analysis_name_of(analysis, &function->family),
+					    LONGEST_NAME);
 		page_add(page, "<td><a href=#L");
 		page_add_number(page, function->line);
 		page_add(page, ">");
@@ -138,11 +130,11 @@ static int most_missed_first(const void *left, const void *right)
 	return order ? order : compare_numbers(a->line, b->line);
 }
 
-void functions_note_most_missed(struct function_list functions, struct arena *arena,
+void functions_note_most_missed(struct function_list functions, struct analysis *analysis,
 				struct buffer *note)
 {
 	struct folded_function *const sorted =
-		arena_array(arena, struct folded_function, functions.count);
+		arena_array(analysis->arena, struct folded_function, functions.count);
 	size_t count = 0;
 
 	for (size_t i = 0; i < functions.count; i++)
@@ -155,7 +147,8 @@ void functions_note_most_missed(struct function_list functions, struct arena *ar
 		const struct missed_function missed = { lines.found - lines.hit, lines.found,
 							sorted[i].first_miss,
 							sorted[i].body_calls > 0 };
-		struct span name = span_first(short_name_of(&sorted[i], arena), LONGEST_SHORT_NAME);
+		struct span name = span_first(analysis_short_name_of(analysis, &sorted[i].family),
+					      LONGEST_SHORT_NAME);
 
 		buffer_add_object(note, missed);
 		buffer_add(note, span_cut(&name, '\0'));

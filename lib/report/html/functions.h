@@ -22,7 +22,8 @@ struct function_list {
 struct function_list functions_fold(const struct analysis *analysis);
 
 /* Appends the table of functions, closed. */
-void functions_add_table(struct page *page, struct function_list functions, struct arena *arena);
+void functions_add_table(struct page *page, struct function_list functions,
+			 struct analysis *analysis);
 
 /* One of the functions of a source that miss most lines, as the index keeps it. */
 struct missed_function {
@@ -35,7 +36,7 @@ struct missed_function {
 enum { MOST_MISSED = 10 };
 
 /* Appends up to MOST_MISSED of those, each followed by its short name and a NUL. */
-void functions_note_most_missed(struct function_list functions, struct arena *arena,
+void functions_note_most_missed(struct function_list functions, struct analysis *analysis,
 				struct buffer *note);
 
 /* A scope keeps the files and the functions that miss most lines, among the sources of a directory

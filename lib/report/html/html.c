@@ -164,7 +164,7 @@ static void add_source_page(struct page *page, struct analysis *analysis, struct
 	page_add(page, "</div>");
 	if (analysis_is_changed(analysis))
 		changes_add_summary(page, &analysis->changes->summary.counts);
-	functions_add_table(page, functions, analysis->arena);
+	functions_add_table(page, functions, analysis);
 	listing_add(page, analysis, text, sets);
 }
 
@@ -195,7 +195,7 @@ static bool add_source(const struct report *report, struct analysis *analysis,
 	sizes.excerpt = part->text->size - start - sizes.figures;
 	buffer_add_object(part->note, sizes);
 	buffer_add_object(part->note, note);
-	functions_note_most_missed(functions, analysis->arena, part->note);
+	functions_note_most_missed(functions, analysis, part->note);
 	if (!note.has_page) {
 		buffer_free(&page.text);
 		return true;
@@ -622,8 +622,8 @@ static const struct option_spec option_specs[] = {
 const struct report_format html_format = {
 	.name = "html",
 	.help = "pages to browse, in a directory; or in one file, if its name ends in .html",
-	.needs = NEEDS_TEXT | NEEDS_TEST_LIST | NEEDS_TARGETS | NEEDS_ALL_SHARDS | NEEDS_DIRECTORY |
-		 NEEDS_COMPONENTS | USES_VERDICT,
+	.needs = NEEDS_UNUSED | NEEDS_TEXT | NEEDS_TEST_LIST | NEEDS_ROUTES | NEEDS_ALL_SHARDS |
+		 NEEDS_DIRECTORY | NEEDS_COMPONENTS | USES_VERDICT,
 	.options = option_specs,
 	.options_size = sizeof(struct html_options),
 	.check = check_options,

@@ -14,8 +14,10 @@
 struct code {
 	struct lines lines;
 	struct lexer lexer;
-	struct span marked; /* the next token that is highlighted; it may have begun already */
-	char tag;           /* its element, or 0 if there are no more */
+	struct span marked;   /* the next token that is highlighted; it may have begun already */
+	char tag;             /* its element, or 0 if there are no more */
+	span_list underlined; /* whole tokens, in order */
+	size_t next_underlined;
 };
 
 /* The stylesheet colours these. They are short, because a report has millions of them. */
@@ -70,12 +72,9 @@ static void add_text(const struct code *code, struct span *line, size_t size, st
 	escape_for_listing(text, code->lexer.end, out);
 }
 
-/* Appends the next line, without its ending. Every element is closed at the end of a line. */
-static void code_add_line(struct code *code, struct buffer *out)
+/* Appends a part of a line. Every element is closed at its end. */
+static void code_add_part(struct code *code, struct span line, struct buffer *out)
 {
-	struct span line = SPAN("");
-
-	lines_next(&code->lines, &line);
 	while (code->tag && line.size > 0 && code->marked.data < line.data + line.size) {
 		const char *const end = code->marked.data + code->marked.size;
 		const char open[] = { '<', code->tag, '>' };
@@ -92,6 +91,38 @@ static void code_add_line(struct code *code, struct buffer *out)
 			find_marked(code);
 	}
 	add_text(code, &line, line.size, out);
+}
+
+/* Appends the next line, without its ending. */
+static void code_add_line(struct code *code, struct buffer *out)
+{
+	struct span line = SPAN("");
+
+	lines_next(&code->lines, &line);
+	for (; code->next_underlined < code->underlined.count; code->next_underlined++) {
+		const struct span whole = code->underlined.items[code->next_underlined];
+		const char *const end = whole.data + whole.size;
+
+		if (whole.data >= line.data + line.size)
+			break;
+		if (end <= line.data)
+			continue;
+
+		const size_t before = whole.data > line.data
+					      ? (size_t)(whole.data - line.data)
+					      : (size_t)(span_trim(line).data - line.data);
+		const struct span part = span_after(span_first(line, (size_t)(end - line.data)),
+						    smaller_of(before, (size_t)(end - line.data)));
+
+		code_add_part(code, span_first(line, (size_t)(part.data - line.data)), out);
+		buffer_add(out, SPAN("<span class=w>"));
+		code_add_part(code, part, out);
+		buffer_add(out, SPAN("</span>"));
+		line = span_after(line, (size_t)(part.data + part.size - line.data));
+		if (end > line.data)
+			break;
+	}
+	code_add_part(code, line, out);
 }
 
 enum {
@@ -113,6 +144,11 @@ struct listing {
 	struct buffer words;
 	bool is_excerpt;
 
+	struct source_text *text;
+	struct source_text *original; /* which the findings point into; may be NULL */
+	finding_list findings;
+	size_t hint; /* the first of the line at hand */
+	size_t hints_end;
 	struct line_walk walk;
 	char map[MAP_ROWS]; /* the worst class in each part of the listing */
 };
@@ -169,19 +205,38 @@ static void add_words(struct listing *listing, const struct branch_identity *ide
 	page_add_short_text(listing->page, buffer_span(&listing->words), LONGEST_CLAUSE);
 }
 
-static void add_clause(struct listing *listing, const struct branch *branch,
-		       const struct branch_identity *identity)
+static bool are_alike(const struct branch_block *block, const struct branch_identity *identities,
+		      uint32_t a, uint32_t b)
+{
+	return !block->branches[a].taken == !block->branches[b].taken &&
+	       block->branches[a].excluded == block->branches[b].excluded &&
+	       branch_identity_equal(&identities[a], &identities[b]);
+}
+
+/* Branches that are described alike, such as the ways out of a macro, have one clause. */
+static void add_clause(struct listing *listing, const struct branch_block *block,
+		       const struct branch_identity *identities, uint32_t index)
 {
 	struct page *const page = listing->page;
+	const struct branch_identity *const identity = &identities[index];
+	struct branch sum = block->branches[index];
 
-	if (branch->excluded)
+	for (uint32_t k = 0; k < block->count; k++) {
+		if (k == index || !are_alike(block, identities, k, index))
+			continue;
+		if (k < index)
+			return;
+		if (block->type == BLOCK_BRANCHES)
+			sum.taken = add_saturating(sum.taken, block->branches[k].taken);
+	}
+	if (sum.excluded)
 		page_add(page, "<p class=x>excluded: ");
 	else
-		buffer_add(&page->text, branch->taken ? SPAN("<p>") : SPAN("<p class=m>"));
-	add_words(listing, identity, branch->taken > 0);
-	if (branch->taken > 0) {
+		buffer_add(&page->text, sum.taken ? SPAN("<p>") : SPAN("<p class=m>"));
+	add_words(listing, identity, sum.taken > 0);
+	if (sum.taken > 0) {
 		page_add(page, " ×");
-		page_add_grouped(page, branch->taken);
+		page_add_grouped(page, sum.taken);
 	}
 }
 
@@ -201,17 +256,14 @@ static void add_branches(struct listing *listing, const struct line_state *row)
 		for (size_t i = 0; i < row->blocks[type].count && described < MOST_BRANCHES; i++) {
 			const struct branch_block *const block = &row->blocks[type].items[i];
 			const struct branch_identity *const identities =
-				branches_identify(block, listing->analysis->arena);
+				branches_identify(listing->analysis, block);
 
 			if (described > 0 && !is_crowded)
 				page_add(page, "<hr>");
 			for (uint32_t k = 0; k < block->count && described < MOST_BRANCHES; k++) {
 				if (is_crowded && block->branches[k].taken > 0)
 					continue;
-				if (k == 0 ||
-				    !branch_identity_equal(&identities[k], &identities[k - 1]) ||
-				    !block->branches[k].taken != !block->branches[k - 1].taken)
-					add_clause(listing, &block->branches[k], &identities[k]);
+				add_clause(listing, block, identities, k);
 				described++;
 			}
 		}
@@ -224,41 +276,76 @@ static void add_branches(struct listing *listing, const struct line_state *row)
 	page_add(page, "</details>");
 }
 
-/* Beside the code: the first missed branch, if the data says more about it than its number. */
-static void add_hint(struct listing *listing, const struct line_state *row)
+/* The place of a part of one line in the text that is shown, which is in UTF-8 where the source is
+ * not. It is empty unless the line is the same up to there. */
+static struct span convert_place(const struct listing *listing, uint32_t line, struct span part)
 {
-	for (enum block_type type = 0; type < BLOCK_TYPES; type++) {
-		for (size_t i = 0; i < row->blocks[type].count; i++) {
-			const struct branch_block *const block = &row->blocks[type].items[i];
+	const struct span before = text_line(listing->original, line);
+	const struct span shown = text_line(listing->text, line);
+	const size_t column = (size_t)(part.data - before.data);
 
-			for (uint32_t k = 0; k < block->count; k++) {
-				const struct branch *const branch = &block->branches[k];
+	return column + part.size <= before.size &&
+			       span_starts_with(shown, span_first(before, column + part.size))
+		       ? (struct span){ shown.data + column, part.size }
+		       : SPAN("");
+}
 
-				if (branch->taken > 0 || branch->excluded ||
-				    (type == BLOCK_BRANCHES && (branch->target == TARGET_UNKNOWN ||
-								branch->target == TARGET_SEVERAL)))
-					continue;
-				page_add(listing->page, "<small>");
-				add_words(listing,
-					  &branches_identify(block, listing->analysis->arena)[k],
-					  false);
-				page_add(listing->page, "</small>");
-				return;
-			}
-		}
+/* Sets the findings of the line, and has the code underline those that are about a part of it. */
+static void find_hints(struct listing *listing, uint32_t line)
+{
+	const finding_list *const all = &listing->findings;
+	struct code *const code = &listing->code;
+
+	while (listing->hint < all->count && all->items[listing->hint].lines.first < line)
+		listing->hint++;
+	for (listing->hints_end = listing->hint;
+	     listing->hints_end < all->count && all->items[listing->hints_end].lines.first == line;
+	     listing->hints_end++) {
+		const struct finding *const finding = &all->items[listing->hints_end];
+		const struct span *const latest =
+			code->underlined.count ? &code->underlined.items[code->underlined.count - 1]
+					       : NULL;
+		struct span text = finding->text;
+
+		if (text.size == 0 || finding->branch->choice->kind == CHOICE_INSIDE)
+			continue;
+		if (listing->original->bytes.data != listing->text->bytes.data)
+			text = convert_place(listing, line, text);
+		if (text.size > 0 && (!latest || latest->data + latest->size <= text.data))
+			*vector_push(&code->underlined) = text;
 	}
 }
 
-static const char classes[] = { [LINE_HIT] = 'h',
-				[LINE_PARTLY_HIT] = 'p',
-				[LINE_MISSED] = 'm',
-				[LINE_EXCLUDED] = 'x',
-				[LINE_UNMEASURED] = 'u' };
+static void add_hints(struct listing *listing)
+{
+	enum { MOST_HINTS = 3 };
+
+	for (size_t i = listing->hint;
+	     i < smaller_of(listing->hints_end, listing->hint + MOST_HINTS); i++) {
+		listing->words.size = 0;
+		describe_finding(&listing->findings.items[i], &listing->words);
+		page_add(listing->page, "<small>");
+		page_add_short_text(listing->page, buffer_span(&listing->words), LONGEST_CLAUSE);
+		page_add(listing->page, "</small>");
+	}
+}
+
+static const char classes[] = {
+	[LINE_HIT] = 'h',      [LINE_PARTLY_HIT] = 'p', [LINE_MISSED] = 'm',
+	[LINE_EXCLUDED] = 'x', [LINE_UNMEASURED] = 'u', [LINE_UNUSED] = 'n'
+};
 
 static void add_row(struct listing *listing, const struct line_state *row)
 {
 	struct page *const page = listing->page;
-	const char class = classes[row->class];
+
+	find_hints(listing, row->number);
+
+	const bool has_uncalled =
+		listing->hint < listing->hints_end &&
+		listing->findings.items[listing->hint].kind == FINDING_NEVER_CALLED;
+	const char class =
+		classes[has_uncalled && row->class != LINE_MISSED ? LINE_PARTLY_HIT : row->class];
 
 	buffer_add(&page->text, listing->is_excerpt ? SPAN("<li value=") : SPAN("<li id=L"));
 	page_add_number(page, row->number);
@@ -283,8 +370,7 @@ static void add_row(struct listing *listing, const struct line_state *row)
 		page_add(page, "<em>✗</em>");
 	if (row->number <= listing->text_lines)
 		code_add_line(&listing->code, &page->text);
-	if (class == 'p')
-		add_hint(listing, row);
+	add_hints(listing);
 	if (row->difference != CHANGE_LISTS)
 		add_difference(page, row->difference);
 	page_add(page, "\n");
@@ -364,7 +450,14 @@ static void add_map(const struct listing *listing)
 static struct listing begin_listing(struct page *page, struct analysis *analysis,
 				    struct source_text *text)
 {
+	finding_list findings = { 0 };
+
+	if (text->bytes.size > 0)
+		findings_for_listing(analysis, &findings);
 	return (struct listing){
+		.text = text,
+		.original = source_file_text(&analysis->file),
+		.findings = findings,
 		.page = page,
 		.analysis = analysis,
 		.walk.analysis = analysis,
@@ -372,6 +465,13 @@ static struct listing begin_listing(struct page *page, struct analysis *analysis
 		.text_lines = text_line_count(text),
 		.last_line = larger_of(text_line_count(text), source_last_line(&analysis->sum)),
 	};
+}
+
+static void end_listing(struct listing *listing)
+{
+	buffer_free(&listing->words);
+	vector_free(&listing->findings);
+	vector_free(&listing->code.underlined);
 }
 
 void listing_add(struct page *page, struct analysis *analysis, struct source_text *text,
@@ -388,7 +488,7 @@ void listing_add(struct page *page, struct analysis *analysis, struct source_tex
 	tests_add_sets(page, sets);
 	if (listing.text_lines > 60)
 		add_map(&listing);
-	buffer_free(&listing.words);
+	end_listing(&listing);
 }
 
 void listing_add_excerpt(struct page *page, struct analysis *analysis, struct source_text *text,
@@ -413,5 +513,5 @@ void listing_add_excerpt(struct page *page, struct analysis *analysis, struct so
 	}
 	page_add(page, "</div>");
 	buffer_free(&skipped);
-	buffer_free(&listing.words);
+	end_listing(&listing);
 }

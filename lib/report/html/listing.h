@@ -1,8 +1,8 @@
 /* The listing of a source: its lines with their counts and branches.
  *
  * A line is `<li id=L7 class=p data-n=5>`, with the class h (hit), p (hit, but a branch or a
- * condition was missed), m (missed), x (excluded), u (added, and unmeasured) or none. Lines come in
- * lists of 200, which a browser lays out only when they come into view. */
+ * condition was missed), m (missed), x (excluded), u (added, and unmeasured), n (unused) or none.
+ * Lines come in lists of 200, which a browser lays out only when they come into view. */
 #ifndef COVFOLD_REPORT_HTML_LISTING_H
 #define COVFOLD_REPORT_HTML_LISTING_H
 

@@ -54,18 +54,6 @@ void page_add_counted(struct page *page, uint64_t number, const char *noun)
 	buffer_add(&page->text, span_of(plural(number)));
 }
 
-static void add_url(struct span path, struct buffer *out)
-{
-	for (size_t i = 0; i < path.size; i++) {
-		const char c = path.data[i];
-
-		if (is_word_character(c) || c == '/' || c == '.' || c == '-' || c == '~')
-			buffer_add_char(out, c);
-		else
-			buffer_printf(out, "%%%02X", (unsigned char)c);
-	}
-}
-
 /* Appends the way from this page to `path`. In one file, that is a fragment with the whole path. */
 static void add_way_to(struct page *page, struct span path)
 {
@@ -82,7 +70,7 @@ static void add_way_to(struct page *page, struct span path)
 			if (here.data[i] == '/')
 				page_add(page, "../");
 	}
-	add_url(span_after(path, shared), &page->text);
+	escape_for_url(span_after(path, shared), &page->text);
 }
 
 void page_link(struct page *page, struct span stem, const char *kind, uint32_t line)
@@ -91,7 +79,7 @@ void page_link(struct page *page, struct span stem, const char *kind, uint32_t l
 	add_way_to(page, stem);
 	buffer_add(&page->text, span_of(kind));
 	page_add(page, ".");
-	add_url(span_of(site_extension(page->report)), &page->text);
+	escape_for_url(span_of(site_extension(page->report)), &page->text);
 	if (line > 0) {
 		buffer_add(&page->text, is_one_file(page->report) ? SPAN(":L") : SPAN("#L"));
 		page_add_number(page, line);
@@ -218,7 +206,7 @@ static void add_packed(const struct page *page, struct buffer *out)
 	deflateEnd(&stream);
 
 	buffer_add(out, SPAN("<script type=application/gzip data-page=\""));
-	add_url(buffer_span(&page->name), out);
+	escape_for_url(buffer_span(&page->name), out);
 	buffer_add(out, SPAN("\">"));
 	out->size +=
 		base64_encode(buffer_span(&packed), buffer_reserve(out, base64_size(packed.size)));
@@ -356,6 +344,13 @@ void page_add_totals(struct page *page, const struct totals *totals)
 	page_add(page, "<dl class=totals>");
 	for (enum kind kind = 0; kind < KINDS; kind++)
 		page_add_card(page, page_kind_title(kind), kind, totals_of(totals, kind));
+	if (totals->unused.functions > 0) {
+		page_add(page, "<div class=unused><dt>Unused<dd><b>");
+		page_add_counted(page, totals->unused.lines, "line");
+		page_add(page, "</b> <span>in ");
+		page_add_counted(page, totals->unused.functions, "function");
+		page_add(page, "</span></div>");
+	}
 	page_add(page, "</dl>\n");
 }
 

@@ -34,7 +34,7 @@ static bool is_flag(const struct loader *loader, const char *name)
 }
 
 /* A substitution runs once, when a build is read. What a shard cannot do is left to the merge. The
- * file's `diff` is the gate's, and no question about tests. */
+ * file's `diff` is the gate's, and no question about tests. Its reports are not for a mere look. */
 static bool is_for_this_run(const struct loader *loader, const struct option_spec *spec)
 {
 	const struct option_spec *const opposite = opposite_of(spec);
@@ -45,6 +45,8 @@ static bool is_for_this_run(const struct loader *loader, const struct option_spe
 	if (span_is_among(name, "diff since"))
 		return !is_flag(loader, "diff") && !is_flag(loader, "since") &&
 		       !loader->command->asks_about_tests;
+	if (span_equal(name, SPAN("report")) && loader->command->output == &show_format)
+		return false;
 	if (span_equal(name, SPAN("substitute")))
 		return loader->command->takes & TAKES_BUILDS;
 	return loader->settings->shard.count == 0 ||

@@ -17,21 +17,6 @@ static enum kind kind_named(const char *name)
 	return kind;
 }
 
-static bool read_limits(const struct entry *map, struct percent limits[KINDS])
-{
-	static const char *const known[] = { KIND_KEYS, NULL };
-	bool ok = entry_map(map, "limits, such as {lines: 80}");
-
-	for (size_t i = 0; ok && i < map->value->count; i += 2) {
-		const struct entry entry = entry_at(map, i);
-		const enum kind kind = kind_named(entry.key->text);
-
-		ok = kind < KINDS ? entry_percent(&entry, &limits[kind])
-				  : entry_is_unknown(&entry, known);
-	}
-	return ok;
-}
-
 /* A pattern for a directory may end in a slash, which matching has no use for. */
 static bool read_patterns(const struct entry *entry, string_list *patterns, struct arena *arena)
 {
@@ -54,6 +39,27 @@ static bool read_count(const struct entry *entry, struct count_limit *limit)
 	assert(limit);
 	limit->is_set = entry_number(entry, &limit->count);
 	return limit->is_set;
+}
+
+/* `max_unused` is NULL where there is no such key. */
+static bool read_limits(const struct entry *map, struct percent limits[KINDS],
+			struct count_limit *max_unused)
+{
+	static const char *const known[] = { "max-unused", KIND_KEYS, NULL };
+	bool ok = entry_map(map, "limits, such as {lines: 80}");
+
+	for (size_t i = 0; ok && i < map->value->count; i += 2) {
+		const struct entry entry = entry_at(map, i);
+		const enum kind kind = kind_named(entry.key->text);
+
+		if (kind < KINDS)
+			ok = entry_percent(&entry, &limits[kind]);
+		else if (max_unused && entry_is(&entry, "max-unused"))
+			ok = read_count(&entry, max_unused);
+		else
+			ok = entry_is_unknown(&entry, max_unused ? known : known + 1);
+	}
+	return ok;
 }
 
 static bool read_allowance(const struct entry *entry, string_list *patterns, struct arena *arena)
@@ -207,9 +213,9 @@ bool config_read_gate(const struct entry *gate, struct gate_rules *rules, struct
 		const struct entry entry = entry_at(gate, i);
 
 		if (entry_is(&entry, "total"))
-			ok = read_limits(&entry, rules->total);
+			ok = read_limits(&entry, rules->total, &rules->max_unused);
 		else if (entry_is(&entry, "per-file"))
-			ok = read_limits(&entry, rules->per_file);
+			ok = read_limits(&entry, rules->per_file, NULL);
 		else if (entry_is(&entry, "components"))
 			ok = read_components(&entry, rules, arena);
 		else if (entry_is(&entry, "changed"))

@@ -40,6 +40,7 @@ static void follow_conventions(struct settings *settings, bool is_1x)
 		.zero_threshold_is_off = true,
 		.plain_patterns = true,
 		.only_lcov_markers = true,
+		.hides_unused = true,
 		.restarts_begin_blocks = true,
 		.as_lcov_1x = is_1x,
 	};
