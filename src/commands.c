@@ -2,6 +2,7 @@
 
 #include "invocation.h"
 #include "profile/views.h"
+#include "testing/run.h"
 #include "ui/signals.h"
 
 #define TRACEFILE_HELP                                                                 \
@@ -99,8 +100,26 @@ static enum status convert_profiles(struct invocation *invocation)
 	return status;
 }
 
+static const struct command run_command = {
+	.name = "run",
+	.bit = FOR_RUN,
+	.operands = "[BUILD] -- COMMAND...",
+	.summary = "run the tests from zero, and print what they missed",
+	.description =
+		"Delete the counts below BUILD, run COMMAND, and then do as 'covfold show' does.\n"
+		"For example: covfold run build/ -- make -C build test\n"
+		"With --per-test, the build's CTest or Meson suite is run, and the words after --\n"
+		"are more options for that tool.",
+	.usual = "since per-test reuse output-file report fail-under-lines",
+	.takes = TAKES_BUILDS,
+	.output = &show_format,
+	.run = invocation_report,
+	.drive = run_and_show,
+};
+
 static const struct command show_command = {
 	.name = "show",
+	.finds_build = true,
 	.bit = FOR_SHOW,
 	.operands = "INPUT... [SOURCE...]",
 	.summary = "print the lines, functions and branches that were missed",
@@ -115,6 +134,7 @@ static const struct command show_command = {
 
 static const struct command html_command = {
 	.name = "html",
+	.finds_build = true,
 	.bit = FOR_HTML,
 	.operands = "-o DIR|FILE.html INPUT... [SOURCE...]",
 	.summary = "write a report to browse",
@@ -160,6 +180,7 @@ const struct command merge_command = {
 
 const struct command summary_command = {
 	.name = "summary",
+	.finds_build = true,
 	.bit = FOR_SUMMARY,
 	.operands = "INPUT... [SOURCE...]",
 	.summary = "print the totals of a build or of tracefiles",
@@ -172,6 +193,7 @@ const struct command summary_command = {
 
 const struct command list_command = {
 	.name = "list",
+	.finds_build = true,
 	.bit = FOR_LIST,
 	.operands = "INPUT... [SOURCE...]",
 	.summary = "print the coverage of each source or directory",
@@ -185,6 +207,7 @@ const struct command list_command = {
 
 static const struct command gate_command = {
 	.name = "gate",
+	.finds_build = true,
 	.bit = FOR_GATE,
 	.operands = "INPUT...",
 	.summary = "hold coverage against limits, a diff and a baseline",
@@ -198,7 +221,7 @@ static const struct command gate_command = {
 	.run = invocation_report,
 };
 
-static const struct command tests_command = {
+const struct command tests_command = {
 	.name = "tests",
 	.bit = FOR_TESTS,
 	.operands = "INPUT... [SOURCE...]",
@@ -238,6 +261,7 @@ const struct command zero_command = {
 
 // clang-format off
 const struct command *const commands[] = {
+	&run_command,
 	&show_command,
 	&html_command,
 	&capture_command,

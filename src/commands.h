@@ -12,6 +12,7 @@ extern const struct command capture_command;
 extern const struct command list_command;
 extern const struct command merge_command;
 extern const struct command summary_command;
+extern const struct command tests_command;
 extern const struct command zero_command;
 
 #endif

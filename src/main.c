@@ -11,6 +11,8 @@
 #include "cli/lcov/front.h"
 #include "commands.h"
 #include "invocation.h"
+#include "run/builds.h"
+#include "testing/suite.h"
 #include "ui/messages.h"
 #include "ui/profiler.h"
 #include "ui/signals.h"
@@ -49,8 +51,12 @@ static enum status run_command(const char *name, char *const *arguments)
 
 	if (is_parsed && settings.help)
 		help_command(command);
-	else if (!is_parsed || !config_apply(command, &settings, &error))
+	else if (!is_parsed || !config_apply(command, &settings, &error) ||
+		 (command->finds_build &&
+		  !builds_find_one(&settings.operands, &settings.arena, &error)))
 		status = message_fatal(&error);
+	else if (command->drive)
+		status = command->drive(command, &settings);
 	else
 		status = invoke(&(struct invocation){ command, .settings = &settings });
 	settings_free(&settings);
@@ -115,6 +121,8 @@ static enum status flush_standard_output(enum status status)
 
 int main(int argc, char **argv)
 {
+	if (argc > 3 && strcmp(argv[1], WRAPPER_FLAG) == 0)
+		return meson_wrap_test(argv[2], argv + 3);
 	occupy_standard_descriptors();
 	signals_catch();
 	profiler_set_command_line(argv);

@@ -317,6 +317,8 @@ bool analyse(struct analysis *analysis, const struct analyser *analyser, struct 
 	analysis->problems = problems;
 	trace_begin_named(STEP_FILTER, path);
 
+	const struct source_group carried =
+		analyser->carried ? take_side(group, SIDE_CARRIED) : (struct source_group){ 0 };
 	const uint32_t origins = settle_origins(analysis, group);
 
 	regions_resolve(group, finisher->fragment, analyser->is_sparse, problems);
@@ -329,6 +331,8 @@ bool analyse(struct analysis *analysis, const struct analyser *analyser, struct 
 
 	if (group->count > 0)
 		finish_group(finisher, group, is_stale ? &withheld : &analysis->file, problems);
+	if (group->count > 0 && carried.count > 0)
+		carry_tests(analysis, group, &carried);
 	trace_end();
 	if (group->count > 0) {
 		analysis->sum = group_sum(group);

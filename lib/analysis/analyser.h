@@ -30,6 +30,7 @@ struct analyser {
 	struct tree_facts tree;
 	struct span commit; /* for the stamps; may be empty */
 	const struct drift *drift;
+	const struct roster *carried; /* the tests of SIDE_CARRIED that count; may be NULL */
 };
 
 /* Runs the filters on the group, which it edits, and holds the result against the diff and the
@@ -82,6 +83,10 @@ void find_unused(struct analysis *analysis);
 
 /* Such as `Ring::resize`. */
 struct span qualified_name(const struct source_text *text, const struct outline_function *function);
+
+/* Adds what the carried tests hit to the finished group. Only its own records get counts. */
+void carry_tests(const struct analysis *analysis, struct source_group *group,
+		 const struct source_group *carried);
 
 /* Gives each added line its account. */
 void account_for_added_lines(struct analysis *analysis);

@@ -38,6 +38,7 @@ struct analysis {
 	struct span name;      /* in the repository; only with a diff or a baseline */
 	uint32_t changed_file; /* its number among the diff's files, from 1; or 0 */
 	struct span stamp;     /* of the text that the data was made from; may be empty */
+	bool may_be_optimised; /* known only for the data of a roster's tests */
 	struct totals totals;
 	struct source sum;                    /* over all tests, after the filters */
 	const struct source_group *tests;     /* a source for each test name */

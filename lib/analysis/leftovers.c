@@ -93,5 +93,6 @@ uint32_t settle_origins(struct analysis *analysis, struct source_group *group)
 	}
 	if (origins != 0)
 		group_join_equal_keys(group);
-	return origins;
+	analysis->may_be_optimised = origins & ORIGIN_OPTIMISED;
+	return origins & ~(uint32_t)ORIGIN_OPTIMISED;
 }

@@ -84,6 +84,23 @@ static void list_files(struct changes *changes)
 	}
 }
 
+static bool find_base(struct changes *changes, const struct comparands *comparands,
+		      struct error *error)
+{
+	const struct span top = changes->places.checkout;
+
+	if (!comparands->starts_at_data)
+		return git_merge_base(top, comparands->since, &changes->base, &changes->arena,
+				      error);
+	changes->base = *comparands->since
+				? git_find_commit(top, comparands->since, &changes->arena)
+				: SPAN("");
+	return changes->base.size > 0 ||
+	       fail_as(error, ERROR_STALE,
+		       *comparands->since ? "its commit is not in this repository"
+					  : "it names no commit");
+}
+
 bool changes_open(struct changes *changes, const struct comparands *comparands,
 		  problem_list *problems, struct error *error)
 {
@@ -97,11 +114,10 @@ bool changes_open(struct changes *changes, const struct comparands *comparands,
 	diff->temporary_directory = comparands->temporary_directory;
 	if (comparands->diff && !read_diff_file(diff, comparands->diff, problems))
 		return false;
-	if (comparands->since &&
-	    !(git_merge_base(top, comparands->since, &changes->base, &changes->arena, error) &&
-	      git_read_diff(top, changes->base.data, diff, problems, error) &&
-	      git_list_untracked(top, changes->languages, &changes->untracked, &changes->arena,
-				 error)))
+	if (comparands->since && !(find_base(changes, comparands, error) &&
+				   git_read_diff(top, changes->base.data, diff, problems, error) &&
+				   git_list_untracked(top, changes->languages, &changes->untracked,
+						      &changes->arena, error)))
 		return false;
 	if (!diff_close(diff, error))
 		return false;
@@ -302,7 +318,7 @@ static bool is_excluded(const struct changes *changes, struct span name, struct 
 
 /* For a file with no data. */
 static bool is_code(const struct changes *changes, const struct changed_file *changed,
-		    struct odd_includes *includes, struct arena *arena)
+		    struct includes *includes, struct arena *arena)
 {
 	const struct language language = changed->language;
 
@@ -312,7 +328,7 @@ static bool is_code(const struct changes *changes, const struct changed_file *ch
 		return language.role >= ROLE_FRAGMENT;
 	return changed->file->patch && !changes->is_upcoming &&
 	       !is_documentation(changed->file->path) &&
-	       odd_includes_have(includes, changes_local_path(changes, changed, arena));
+	       includes_have_odd(includes, changes_local_path(changes, changed, arena));
 }
 
 static void report_gap(const struct changed_file *changed, problem_list *problems)
@@ -341,7 +357,7 @@ static void report_gap(const struct changed_file *changed, problem_list *problem
 static void report_gaps(struct changes *changes, problem_list *problems)
 {
 	struct arena scratch = { 0 };
-	struct odd_includes includes = { .root = changes->places.checkout };
+	struct includes includes = { .root = changes->places.checkout };
 	const char *first = NULL;
 	size_t count = 0;
 
@@ -371,7 +387,7 @@ static void report_gaps(struct changes *changes, problem_list *problems)
 			problems, PROBLEM_NOT_IN_DIFF, first, 0,
 			"--since leaves out this and %zu more untracked source%s; 'git add -N' brings them in",
 			count - 1, plural(count - 1));
-	odd_includes_free(&includes);
+	includes_free(&includes);
 	arena_free(&scratch);
 }
 
@@ -424,6 +440,8 @@ void changes_resolve(struct changes *changes, problem_list *problems)
 
 bool changes_move(struct changes *changes, struct source_key *key, struct arena *arena)
 {
+	if (key->side == SIDE_CARRIED)
+		return false;
 	if (key->side == SIDE_OTHER && changes->since_baseline)
 		changes = changes->since_baseline;
 

@@ -34,6 +34,8 @@ struct comparands {
 	bool has_baseline;
 	bool is_upcoming; /* the data is from before the diff, and so has the old paths */
 	const char *temporary_directory;
+	bool starts_at_data; /* `since` is the commit that the data names, and no merge base is
+				taken */
 };
 
 /* What the stamps of a baseline say. Zero it to begin. */

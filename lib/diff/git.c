@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "diff/reader.h"
+#include "model/stamp.h"
 #include "system/subprocess.h"
 
 enum { MOST_WORDS = 40, LONGEST_REASON = 200 };
@@ -236,4 +237,19 @@ bool git_list_untracked(struct span top, const struct languages *languages, stri
 			*vector_push(paths) = name.data;
 	}
 	return true;
+}
+
+struct span git_snapshot(struct span directory, struct arena *arena)
+{
+	const struct span top = file_find_above(directory, ".git", arena);
+	struct span answer = SPAN("");
+	struct error ignored;
+
+	if (top.size > 0)
+		ask(GIT(((struct place){ top.data, false }), "-c", "user.name=covfold", "-c",
+			"user.email=covfold@invalid", "stash", "create"),
+		    arena, &answer, &ignored);
+	answer = span_cut(&answer, '\n');
+	return is_commit_id(answer) ? arena_copy(arena, answer)
+				    : git_find_commit(directory, "HEAD", arena);
 }

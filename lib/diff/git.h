@@ -21,6 +21,10 @@ bool git_read_diff(struct span top, const char *commit, struct diff *diff, probl
 bool git_list_untracked(struct span top, const struct languages *languages, string_list *paths,
 			struct arena *arena, struct error *error);
 
+/* The id of a commit that has the working tree's tracked files. If those differ from HEAD, git
+ * makes one that is on no branch. It is empty if git cannot tell. */
+struct span git_snapshot(struct span directory, struct arena *arena);
+
 /* These two take any directory, and give nothing if git cannot tell. The first gives the id of a
  * revision's commit. The second gives the tracked files below the directory, each with a NUL. */
 struct span git_find_commit(struct span directory, const char *revision, struct arena *arena);

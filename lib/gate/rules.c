@@ -129,3 +129,12 @@ bool rules_need_all_sources(const struct gate_rules *rules)
 			return true;
 	return rules->components.count > 0 || rules->max_unused.is_set;
 }
+
+bool rules_are_set(const struct gate_rules *rules)
+{
+	const struct changed_limits *const changed = &rules->changed;
+
+	return rules_need_all_sources(rules) || changed->lines.is_set || changed->branches.is_set ||
+	       changed->max_missed.is_set || changed->max_unmeasured.is_set ||
+	       changed->max_excluded.is_set || rules->max_drop.is_set || rules->max_lost.is_set;
+}

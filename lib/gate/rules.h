@@ -42,6 +42,7 @@ struct gate_rules {
 	struct changed_limits changed;
 	string_list may_lack_data; /* patterns */
 
+	string_list harmless; /* likewise: the files that no test depends on */
 	struct percent max_drop;
 	struct count_limit max_lost;
 	uint32_t drop_kinds; /* a bit for each kind; none means lines */
@@ -51,6 +52,9 @@ struct gate_rules {
 
 /* Call it once the rules are complete. */
 void rules_list_limits(struct gate_rules *rules);
+
+/* Whether there is any. */
+bool rules_are_set(const struct gate_rules *rules);
 
 /* Whether any of them, given no baseline, looks beyond the changed lines. */
 bool rules_need_all_sources(const struct gate_rules *rules);

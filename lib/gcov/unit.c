@@ -5,6 +5,7 @@
 #include "gcov/branches.h"
 #include "gcov/conditions.h"
 #include "gcov/idle.h"
+#include "gcov/optimisation.h"
 #include "profile/trace.h"
 
 /* Bytes of memory for a byte of notes. Templates, with their long names, take 3 or 4. Short C
@@ -184,6 +185,10 @@ static bool locate_sources(struct unit_reading *reading, bool never_ran)
 		if (never_ran && origins[i] & ORIGIN_OUTDATED)
 			origins[i] |= ORIGIN_SPARE;
 	}
+	if (reader->options.by_test && notes->format.rules != RULES_LLVM &&
+	    optimisation_of(notes, &reader->arena) != PLAIN)
+		for (size_t i = 0; i < sources.count; i++)
+			origins[i] |= ORIGIN_OPTIMISED;
 	reading->target.paths = paths;
 	reading->target.origins = origins;
 	reading->target.coverages = arena_zeroed(&reader->arena, struct coverage *, sources.count);

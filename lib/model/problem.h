@@ -34,7 +34,6 @@ enum problem_kind {
 	PROBLEM_NOT_IN_DIFF,
 	PROBLEM_NO_LINES,
 	PROBLEM_SELECTION,
-	PROBLEM_NOT_CONSIDERED,
 
 	/* Oddities in the input that lose no data. */
 	PROBLEM_PARTLY_EMPTY,

@@ -216,3 +216,12 @@ void totals_add(struct totals *sum, const struct totals *more)
 	ratio_add(&sum->branches, more->branches);
 	ratio_add(&sum->conditions, more->conditions);
 }
+
+bool source_has_run(const struct source *source, uint32_t first, uint32_t last)
+{
+	for (size_t i = source_find_line(source, first);
+	     i < source->line_count && source->lines[i].number <= last; i++)
+		if (source->lines[i].count > 0)
+			return true;
+	return false;
+}

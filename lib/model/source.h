@@ -11,9 +11,10 @@
 /* Data on different sides is never added up. */
 enum side {
 	SIDE_MAIN,
-	SIDE_OTHER, /* the right-hand operand of a set operation, or a baseline */
-	SIDE_ALIAS, /* data of a changed file that was compiled through a link; only the gate sees
-		       it */
+	SIDE_OTHER,   /* the right-hand operand of a set operation, or a baseline */
+	SIDE_ALIAS,   /* data of a changed file that was compiled through a link; only the gate sees
+			 it */
+	SIDE_CARRIED, /* of the tests that did not have to run again, with today's line numbers */
 };
 
 /* What the times of a build's files say of the data that one object has of a source. Under
@@ -23,7 +24,8 @@ enum origin {
 	ORIGIN_OUTDATED = 2, /* it is newer than the object */
 	ORIGIN_SPARE = 4,    /* the object is outdated, and others may have taken its place */
 	ORIGIN_IDLE = 8,     /* an LLVM module that never ran */
-	ORIGINS = 16
+	ORIGINS = 16,
+	ORIGIN_OPTIMISED = 16, /* no matter of time; only noted where tests are kept apart */
 };
 
 struct source_key {
@@ -321,6 +323,9 @@ static inline const struct line *source_line(const struct source *source, uint32
 		       ? &source->lines[index]
 		       : NULL;
 }
+
+/* Whether any line from `first` to `last` has a count. */
+bool source_has_run(const struct source *source, uint32_t first, uint32_t last);
 
 /* The last line that has a record of any kind, or 0. */
 uint32_t source_last_line(const struct source *source);

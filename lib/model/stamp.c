@@ -39,14 +39,18 @@ static bool is_hexadecimal(struct span text)
 }
 
 /* The commit goes on git's command line, so nothing but an id may pass for one. */
+bool is_commit_id(struct span text)
+{
+	return (text.size == 40 || text.size == 64) && is_hexadecimal(text);
+}
+
 bool stamp_is_valid(struct span stamp)
 {
 	const struct span digest = stamp_digest(stamp);
 	const struct span commit = stamp_commit(stamp);
 
 	return (stamp_is_stale(stamp) || (digest.size == 16 && is_hexadecimal(digest))) &&
-	       (commit.size == 0 || commit.size == 40 || commit.size == 64) &&
-	       is_hexadecimal(commit);
+	       (commit.size == 0 || is_commit_id(commit));
 }
 
 uint64_t stamp_number(struct span stamp)

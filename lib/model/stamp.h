@@ -18,6 +18,7 @@ uint64_t text_digest(struct span text, struct arena *arena);
 /* `text` is NULL for a stale one, and `commit` may be empty. */
 struct span stamp_make(const struct span *text, struct span commit, struct arena *arena);
 
+bool is_commit_id(struct span text);
 bool stamp_is_valid(struct span stamp);
 
 static inline struct span stamp_digest(struct span stamp)

@@ -79,33 +79,23 @@ struct span test_name_unescape(struct span key, struct arena *arena)
 	return (struct span){ name, size };
 }
 
-static void add_clean(struct test_list *list, struct span key)
-{
-	void **const place =
-		table_enter(&list->by_key, &list->arena, hash_bytes(key), table_match_span, &key);
-
-	if (*place)
-		return;
-
-	struct listed_test *const test = arena_array(&list->arena, struct listed_test, 1);
-
-	*test = (struct listed_test){ arena_copy(&list->arena, key),
-				      test_name_unescape(key, &list->arena), 0 };
-	*place = *vector_push(&list->tests) = test;
-}
-
-void test_list_add(struct test_list *list, struct span key)
+struct listed_test *test_list_add(struct test_list *list, struct span key)
 {
 	if (key.size == 0)
-		return;
-	if (!test_name_is_clean(key)) {
-		struct arena scratch = { 0 };
+		return NULL;
 
-		add_clean(list, test_name_escape(key, &scratch));
-		arena_free(&scratch);
-	} else {
-		add_clean(list, key);
+	struct arena scratch = { 0 };
+	struct listed_test *const test =
+		table_intern(&list->by_key, &list->arena,
+			     test_name_is_clean(key) ? key : test_name_escape(key, &scratch),
+			     struct listed_test);
+
+	if (!test->name.data) {
+		test->name = test_name_unescape(test->key, &list->arena);
+		*vector_push(&list->tests) = test;
 	}
+	arena_free(&scratch);
+	return test;
 }
 
 static int compare_tests(const void *left, const void *right)

@@ -7,6 +7,7 @@
 
 #include "base/table.h"
 #include "base/vector.h"
+#include "model/stamp.h"
 
 bool test_name_is_clean(struct span name);
 
@@ -28,10 +29,19 @@ struct listed_test {
 	struct span key;
 	struct span name;
 	uint32_t number;
+	bool is_partial; /* it failed, or some of its counts may be missing */
 };
 
-/* Adds the test unless it is there, or `key` is empty. Sort the list after the last. */
-void test_list_add(struct test_list *list, struct span key);
+/* What a capture with a folder for each test knows of those, beyond their counts. Zero it to begin.
+ */
+struct roster {
+	struct test_list tests;     /* also those that left no counts */
+	char commit[LONGEST_STAMP]; /* of the tree that they ran on; may be empty */
+};
+
+/* Adds the test unless it is there. Returns NULL if `key` is empty. Sort the list after the last.
+ */
+struct listed_test *test_list_add(struct test_list *list, struct span key);
 void test_list_sort(struct test_list *list);
 
 /* `key` is clean. Returns NULL for the empty name, which is no test. */

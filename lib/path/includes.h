@@ -1,23 +1,28 @@
-/* The files that the C and C++ sources of a tree include, although their names are not those of
- * headers. The sources are read at most once, and only when a file is asked about that looks like
- * C. */
+/* Which files the C and C++ sources of a tree include. A file is known by its name alone, whatever
+ * its directory. The sources are read at most once, and only when that is asked. */
 #ifndef COVFOLD_PATH_INCLUDES_H
 #define COVFOLD_PATH_INCLUDES_H
 
 #include "base/table.h"
+#include "base/vector.h"
 
 /* Set the root, and zero the rest. */
-struct odd_includes {
+struct includes {
 	struct span root; /* it ends in NUL */
 	bool was_read;
-	struct table names; /* without their directories */
+	struct table names;
 	struct arena arena;
 };
 
-/* `path` ends in NUL. */
-bool odd_includes_have(struct odd_includes *includes, struct span path);
+/* Whether a file looks like C and is included, though its name is not that of a header. `path` ends
+ * in NUL. */
+bool includes_have_odd(struct includes *includes, struct span path);
 
-static inline void odd_includes_free(struct odd_includes *includes)
+/* Appends the paths, from the root, of the translation units that include the file, also through
+ * others. They last as long as the includes. */
+void includes_find_units(struct includes *includes, struct span path, string_list *units);
+
+static inline void includes_free(struct includes *includes)
 {
 	arena_free(&includes->arena);
 }

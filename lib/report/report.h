@@ -43,6 +43,7 @@ enum report_need {
 struct report_context {
 	const struct places *places;
 	const struct gate_rules *rules;
+	const struct roster *roster;     /* only for the coordinator */
 	const struct analyser *analyser; /* for analysis/impact.h */
 
 	/* Known once the inputs have been read */

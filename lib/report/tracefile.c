@@ -11,6 +11,7 @@ static bool add_sections(const struct report *report, struct analysis *analysis,
 	(void)error;
 	if ((context->style.sparse || group.is_sparse) && !context->style.is_fragment)
 		group = sparse_arrange(&group, &analysis->sum);
+	tracefile_write_optimised(analysis->may_be_optimised, part->text);
 	tracefile_write_stamp(analysis->stamp, part->text);
 	for (size_t i = 0; i < group.count; i++)
 		tracefile_write(&group.sources[i], &context->style, part->text);
@@ -24,6 +25,7 @@ static bool write_tracefile(struct report_writer *writer)
 	buffer_add(writer->out, writer->results->fragment_comments);
 	for (size_t i = 0; i < comments->count; i++)
 		tracefile_write_comment(span_of(comments->items[i]), writer->out);
+	tracefile_write_roster(writer->report->context->roster, writer->out);
 	writer_copy_texts(writer);
 	return true;
 }

@@ -71,13 +71,15 @@ static bool find(void *state, const string_list *operands, bool *found, struct e
 		return false;
 	for (size_t i = 0; i < links->count; i++)
 		*vector_push(&inputs->links) = links->items[i];
-	if (!search->only && scan->files.count == 0)
+	if (!search->only && scan->files.count == 0 &&
+	    !(search->carried && reading->build_directories.files.count > 0))
 		return true;
 	*found = true;
 
 	/* One empty operand among others is most likely a slip. */
-	for (size_t i = 0;
-	     search->data != DATA_ALL && scan->noted == 0 && i < scan->empty_roots.count; i++) {
+	for (size_t i = 0; search->data != DATA_ALL && !search->carried && scan->noted == 0 &&
+			   i < scan->empty_roots.count;
+	     i++) {
 		if (search->takes & TAKES_TRACEFILES)
 			report_empty_input(inputs, scan->empty_roots.items[i]);
 		else
@@ -173,8 +175,8 @@ static void pair(struct gcov_reading *reading)
 	pairs_find(&request, &reading->pairs, inputs->problems);
 
 	/* --project takes the objects that never ran, so it has a result even before the tests. */
-	if (plan->is_project && !plan->search.skips_counts && reading->pairs.never_run.count > 0 &&
-	    !has_counts_file(&reading->operands.files))
+	if (plan->is_project && !plan->search.skips_counts && !plan->search.carried_data &&
+	    reading->pairs.never_run.count > 0 && !has_counts_file(&reading->operands.files))
 		problems_add(inputs->problems, PROBLEM_NOTHING_RAN, "", 0,
 			     "there are no .gcda files, so nothing has run; run the tests first");
 }

@@ -11,15 +11,18 @@
 /* Inputs mostly list the same sources, so a table that holds them all is never spilled again. */
 #define TABLE_BUDGET (64 * MIB)
 
-/* A worker's reply for a unit is this, the shards, the digests, and a sample of the paths. */
+/* A worker's reply for a unit is this, the shards, the digests, the tests, and a sample of the
+ * paths. */
 struct reply {
 	struct tracefile_style style;
 	struct tracefile_style fragment_style;
 	uint32_t input;
 	uint32_t shard_count;
 	uint64_t digests_size;
+	uint64_t tests_size;
 	bool has_postponed;
 	char commit[LONGEST_STAMP];
+	char suite[LONGEST_STAMP];
 };
 
 /* What the replies said of one input. */
@@ -221,6 +224,7 @@ static void set_options(struct tracefile_reading *reading)
 		.restarts_begin_blocks = plan->reading.restarts_begin_blocks,
 		.verify_first = plan->keeps_going ||
 				plan->severities.of[PROBLEM_TRACEFILE_FORMAT] != SEVERITY_ERROR,
+		.dated_side = plan->comparands.starts_at_data ? SIDE_MAIN : SIDE_OTHER,
 		.postpones = reading->postpones,
 		.skips_dropped = inputs_are_narrowed(reading->inputs),
 		.rename = rename_source,
@@ -238,19 +242,40 @@ static void read_part(const struct stage *stage, struct span encoded, struct fol
 	set_options(reading);
 	tracefile_fold(&reading->reader, &unit, fold, &facts, stage->problems);
 
-	struct reply head = { facts.style,        facts.fragment_style,
-			      unit.input,         (uint32_t)facts.shards.count,
-			      facts.digests.size, .has_postponed = facts.has_postponed };
+	struct reply head = { facts.style,
+			      facts.fragment_style,
+			      unit.input,
+			      (uint32_t)facts.shards.count,
+			      facts.digests.size,
+			      facts.tests.size,
+			      .has_postponed = facts.has_postponed };
 
 	memcpy(head.commit, facts.commit, sizeof(head.commit));
+	memcpy(head.suite, facts.suite, sizeof(head.suite));
 	buffer_add_object(reply, head);
 	for (size_t i = 0; i < facts.shards.count; i++)
 		buffer_add_object(reply, facts.shards.items[i]);
 	buffer_add(reply, buffer_span(&facts.digests));
+	buffer_add(reply, buffer_span(&facts.tests));
 	buffer_free(&facts.digests);
+	buffer_free(&facts.tests);
 	path_sample_encode(&reading->paths, reply);
 	path_sample_free(&reading->paths);
 	vector_free(&facts.shards);
+}
+
+static void add_to_roster(struct roster *roster, const char *commit, struct span tests)
+{
+	if (*commit && (!*roster->commit || strcmp(commit, roster->commit) < 0))
+		snprintf(roster->commit, sizeof(roster->commit), "%s", commit);
+	while (tests.size > 0) {
+		struct span record = span_cut(&tests, '\0');
+		struct listed_test *const test =
+			test_list_add(&roster->tests, span_cut(&record, ':'));
+
+		if (test)
+			test->is_partial |= record.size > 0;
+	}
 }
 
 static void receive_reply(void *state, struct span message)
@@ -270,6 +295,8 @@ static void receive_reply(void *state, struct span message)
 		cursor_copy(&cursor, vector_push(&facts->shards), sizeof(struct shard));
 	baseline_texts_add(&reading->inputs->baseline, reply.commit,
 			   cursor_take(&cursor, reply.digests_size));
+	add_to_roster(&reading->inputs->roster, reply.suite,
+		      cursor_take(&cursor, reply.tests_size));
 	while (cursor.left > 0)
 		path_sample_add(&facts->paths, span_of(cursor_string(&cursor)));
 }

@@ -5,8 +5,6 @@
 #include "base/lines.h"
 #include "base/path.h"
 
-#define NAME_FILE ".test-name"
-
 /* Without --data, LLVM's data is looked for if gcov's is missing or has some beside it. */
 enum { TRACEFILE_INPUT, GCOV_INPUT };
 
@@ -53,55 +51,6 @@ bool is_file_of_build(const char *path)
 	return false;
 }
 
-struct test_directory {
-	struct span path;
-	const char *name;
-};
-
-static const char *read_name(struct span directory, struct arena *arena, problem_list *problems)
-{
-	struct buffer path = { 0 };
-	struct buffer text = { 0 };
-	struct span line = { 0 };
-	struct error error;
-
-	buffer_printf(&path, "%.*s/" NAME_FILE, SPAN_ARGS(directory));
-	if (file_read(buffer_string(&path), &text, &error)) {
-		struct span rest = buffer_span(&text);
-
-		span_skip(&rest, BYTE_ORDER_MARK);
-
-		struct lines lines = lines_of(rest);
-
-		lines_next(&lines, &line);
-	} else if (file_exists(path.data)) {
-		problems_add(problems, PROBLEM_UNREADABLE, path.data, 0, "%s", error.text);
-	}
-
-	const struct span name =
-		arena_copy(arena, test_name_escape(line.size ? line : path_name(directory), arena));
-
-	buffer_free(&path);
-	buffer_free(&text);
-	return name.data;
-}
-
-const char *test_of_file(struct inputs *inputs, const struct file_entry *file)
-{
-	const char *const slash = file->below ? strchr(file->path + file->below, '/') : NULL;
-
-	if (!slash)
-		return inputs->plan->reading.test.data;
-
-	const struct span path = { file->path, (size_t)(slash - file->path) };
-	struct test_directory *const directory = table_intern(
-		&inputs->test_directories, &inputs->arena, path, struct test_directory);
-
-	if (!directory->name)
-		directory->name = read_name(path, &inputs->arena, inputs->problems);
-	return directory->name;
-}
-
 static void *open_format(struct inputs *inputs, size_t index)
 {
 	struct inputs **const state = memory_new(1, formats[index]->state_size);
@@ -136,7 +85,7 @@ bool inputs_find(struct inputs *inputs, struct error *error)
 
 	if (!operands_classify(inputs, error))
 		return false;
-	if (search->takes & TAKES_TRACEFILES)
+	if (search->takes & TAKES_TRACEFILES || inputs->operands.tracefiles.count > 0)
 		open_format(inputs, TRACEFILE_INPUT);
 	for (size_t i = GCOV_INPUT; i < INPUT_FORMATS; i++) {
 		const bool is_wanted =
@@ -183,7 +132,9 @@ static void add_source(void *visitor, struct span path)
 /* The directory that holds all the builds. */
 static struct span directory_of_builds(struct inputs *inputs)
 {
-	const string_list *const operands = &inputs->operands.builds;
+	const struct search *const search = &inputs->plan->search;
+	const string_list *const operands =
+		search->carried ? &search->build_directories : &inputs->operands.builds;
 	const struct span here = inputs->plan->places.working_directory;
 	struct span common = { 0 };
 
@@ -291,6 +242,7 @@ bool inputs_read(struct inputs *inputs, struct pipeline *pipeline, struct error 
 		if (format->conclude)
 			format->conclude(state);
 	}
+	inputs_list_tests(inputs);
 	if (inputs_have_builds(inputs))
 		style_enrich(&inputs->style,
 			     &(struct tracefile_style){
@@ -347,6 +299,7 @@ void inputs_free(struct inputs *inputs)
 		vector_free(&inputs->shards[side]);
 	vector_free(&inputs->names);
 	baseline_texts_free(&inputs->baseline);
+	test_list_free(&inputs->roster.tests);
 	vector_free(&inputs->links);
 	vector_free(&inputs->operands.tracefiles);
 	vector_free(&inputs->operands.builds);

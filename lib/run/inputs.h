@@ -49,6 +49,7 @@ struct inputs {
 
 	struct build_times times;
 	struct baseline_texts baseline;
+	struct roster roster;
 	struct table test_directories;
 	struct arena arena;
 };
@@ -175,11 +176,18 @@ static inline bool files_by_test(const struct plan *plan)
 	return plan->reading.test_per_directory && plan->reading.keeps_tests;
 }
 
+/* In a test's folder: it failed, or did not end. */
+#define FAILURE_FILE ".test-failed"
+#define NAME_FILE ".test-name"
+
 /* For --test-per-directory: the test that a file of counts belongs to, as a source_key holds it.
  *
  * Each subdirectory of an operand is a test. Its name is the first line of the file .test-name in
  * it, as a directory's own name cannot hold a slash; or else the name of the subdirectory. A file
  * in no subdirectory belongs to the plan's test. */
 const char *test_of_file(struct inputs *inputs, const struct file_entry *file);
+
+/* Lists those tests in the roster, with or without counts, and the tests that are carried over. */
+void inputs_list_tests(struct inputs *inputs);
 
 #endif

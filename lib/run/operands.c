@@ -314,14 +314,16 @@ bool operands_classify(struct inputs *inputs, struct error *error)
 				       search->takes & TAKES_BUILDS ? &found->builds : NULL,
 				       search->takes_sources ? &found->sources : NULL };
 
-	if (search->takes == TAKES_BUILDS) {
-		for (size_t i = 0; i < search->operands.count; i++)
-			keep_as(&finder, finder.builds, search->operands.items[i]);
-		return true;
-	}
-	if (!add_operands(&finder, &search->operands))
+	for (size_t i = 0; search->takes == TAKES_BUILDS && i < search->operands.count; i++)
+		keep_as(&finder, finder.builds, search->operands.items[i]);
+	if (search->takes != TAKES_BUILDS && !add_operands(&finder, &search->operands))
 		return false;
-	found->has_tracefiles = found->tracefiles.count > 0 || found->builds.count == 0;
+	found->has_tracefiles = search->takes != TAKES_BUILDS &&
+				(found->tracefiles.count > 0 || found->builds.count == 0);
+	if (search->carried_data &&
+	    !add_path(&(struct finder){ inputs, found, error, SIDE_CARRIED, NULL, NULL },
+		      search->carried_data))
+		return false;
 	return add_operands(&(struct finder){ inputs, found, error, SIDE_OTHER, NULL, NULL },
 			    &search->others);
 }

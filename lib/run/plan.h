@@ -32,6 +32,12 @@ struct search {
 	string_list operands;
 	string_list others; /* tracefiles for SIDE_OTHER: a baseline, or those of a set operation */
 	string_list build_directories;
+
+	/* After a suite was run test by test: those that did not have to run, and a tracefile with
+	 * their data, or NULL. The operand has the others, and may be empty. */
+	const struct roster *carried;
+	const char *carried_data;
+
 	const struct single_input *only; /* if not NULL, nothing else is looked for */
 	enum data_choice data;
 	enum profile_choice profiles;
@@ -72,7 +78,8 @@ struct plan {
 	uint32_t needs; /* of all the reports */
 	struct comparands comparands;
 	struct gate_rules gate;
-	bool judges;                      /* a gate with no rule fails */
+	bool judges;
+	bool needs_rules;                 /* it fails if none applies */
 	struct percent thresholds[KINDS]; /* of a command that is no gate */
 	bool has_rules;                   /* a verdict or a threshold is asked for */
 	bool keeps_to_changes;            /* nothing needs a source that the diff leaves alone */

@@ -22,6 +22,7 @@ static void obey(struct run *run, const struct reduce_orders *orders)
 		orders->style.sparse,
 		.checks_builds = plan->is_project && inputs_have_builds(&run->inputs),
 		.has_rules = plan->has_rules,
+		.carried = plan->search.carried,
 		.seeks_unused = plan->has_rules && plan->gate.max_unused.is_set ? UNUSED_EVERYWHERE
 				: plan->needs & NEEDS_UNUSED                    ? UNUSED_IF_STAMPED
 										: UNUSED_NOWHERE,
@@ -135,6 +136,9 @@ static bool make_shared(struct run *run, const struct reduce_orders *orders, str
 	if (run->plan->needs & NEEDS_TEST_LIST && may_have_tests &&
 	    !pipeline_list_tests(pipeline, list_test, tests, &run->error))
 		return false;
+	for (size_t i = 0;
+	     run->plan->needs & NEEDS_TEST_LIST && i < run->inputs.roster.tests.tests.count; i++)
+		test_list_add(tests, run->inputs.roster.tests.tests.items[i]->key);
 	test_list_sort(tests);
 	buffer_add_object(shared, *orders);
 	for (size_t i = 0; i < run->reports.count; i++) {

@@ -8,8 +8,8 @@ bool run_start(struct run *run)
 	const struct plan *const plan = run->plan;
 	struct pool_options options = plan->pool;
 
-	run->context =
-		(struct report_context){ &plan->places, &plan->gate, .analyser = &run->analyser };
+	run->context = (struct report_context){ &plan->places, &plan->gate, &run->inputs.roster,
+						.analyser = &run->analyser };
 	for (uint32_t i = 0; i < plan->reports.count; i++) {
 		struct report *const report = vector_push(&run->reports);
 
@@ -323,7 +323,8 @@ static bool judge(struct run *run)
 	if (!add_up(run))
 		return false;
 	if (wants_verdict)
-		verdict_reach(&results->verdict, &results->sums, plan->judges, has_errors(run));
+		verdict_reach(&results->verdict, &results->sums, plan->needs_rules,
+			      has_errors(run));
 	return true;
 }
 
@@ -347,12 +348,22 @@ static void select_sources(struct run *run)
 	run->results.has_only_changes = named->count == 0;
 }
 
+static bool open_changes_since_data(struct run *run)
+{
+	struct comparands comparands = run->plan->comparands;
+
+	comparands.since = *run->inputs.roster.commit ? run->inputs.roster.commit
+						      : run->inputs.baseline.commit;
+	return changes_open(&run->changes, &comparands, &run->problems, &run->error);
+}
+
 bool run_read(struct run *run)
 {
 	const struct plan *const plan = run->plan;
 
 	run->changes = (struct changes){ plan->places, plan->rules, .languages = &plan->languages };
-	if (!changes_open(&run->changes, &plan->comparands, &run->problems, &run->error))
+	if (!plan->comparands.starts_at_data &&
+	    !changes_open(&run->changes, &plan->comparands, &run->problems, &run->error))
 		return false;
 	select_sources(run);
 	if (plan->is_project && inputs_have_builds(&run->inputs) && plan->needs & NEEDS_TESTS)
@@ -367,7 +378,8 @@ bool run_read(struct run *run)
 		run_check_postponed(run);
 		return false;
 	}
-	return match_changes(run) && reduce(run, is_fragment) && may_go_on(run) &&
+	return (!plan->comparands.starts_at_data || open_changes_since_data(run)) &&
+	       match_changes(run) && reduce(run, is_fragment) && may_go_on(run) &&
 	       (!inputs_have_builds(&run->inputs) || check_names(run)) && check_result(run) &&
 	       may_go_on(run) && (!(plan->needs & NEEDS_UNCOMPILED) || run_find_uncompiled(run)) &&
 	       judge(run) && may_go_on(run);

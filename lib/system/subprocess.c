@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include <signal.h>
 
 bool subprocess_start(struct subprocess *process, const char *const *words, int messages)
 {
@@ -55,4 +56,59 @@ enum subprocess_result subprocess_run(const char *const *words, int messages, st
 	const bool was_read = file_read_some(process.output, output, SIZE_MAX);
 
 	return subprocess_finish(&process) && was_read ? SUBPROCESS_SUCCEEDED : SUBPROCESS_FAILED;
+}
+
+static int wait_passing_signals(pid_t child, const sigset_t *awaited, int *ending)
+{
+	int status = -1;
+	siginfo_t info;
+
+	while (waitpid(child, &status, WNOHANG) == 0) {
+		const int number = sigwaitinfo(awaited, &info);
+
+		if (number < 0 || number == SIGCHLD)
+			continue;
+		if (info.si_code != SI_KERNEL)
+			kill(child, number);
+		if (number != SIGUSR1 && number != SIGUSR2)
+			*ending = number;
+	}
+	return status;
+}
+
+int subprocess_run_attached(const char *const *words, int *ending)
+{
+	static const int passed[] = { SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 };
+	posix_spawnattr_t attributes;
+	sigset_t awaited;
+	sigset_t restored;
+	sigset_t before;
+	pid_t child;
+
+	sigemptyset(&awaited);
+	for (size_t i = 0; i < COUNT_OF(passed); i++) {
+		struct sigaction action;
+
+		if (sigaction(passed[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+			sigaddset(&awaited, passed[i]);
+	}
+
+	/* We ignore these two, and a child would inherit that. */
+	sigemptyset(&restored);
+	sigaddset(&restored, SIGPIPE);
+	sigaddset(&restored, SIGXFSZ);
+	sigprocmask(SIG_BLOCK, &awaited, &before);
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setsigmask(&attributes, &before);
+	posix_spawnattr_setsigdefault(&attributes, &restored);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+	const int cause =
+		posix_spawnp(&child, words[0], NULL, &attributes, (char *const *)words, environ);
+	const int status = cause == 0 ? wait_passing_signals(child, &awaited, ending) : -1;
+
+	posix_spawnattr_destroy(&attributes);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	errno = cause;
+	return status;
 }

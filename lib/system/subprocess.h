@@ -24,4 +24,10 @@ enum subprocess_result { SUBPROCESS_SUCCEEDED, SUBPROCESS_FAILED, SUBPROCESS_NOT
 enum subprocess_result subprocess_run(const char *const *words, int messages,
 				      struct buffer *output);
 
+/* Runs a program with our descriptors and environment, and waits for it. A signal that is sent to
+ * us meanwhile goes on to it, unless it is the terminal's, which reaches both. *ending gets the
+ * last that asked for an end, or stays as it is. Returns the status as waitpid() does, or -1 with
+ * errno set. */
+int subprocess_run_attached(const char *const *words, int *ending);
+
 #endif

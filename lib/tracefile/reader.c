@@ -45,6 +45,8 @@ struct part_reading {
 	struct span source_test;
 	struct span source_stamp;
 	char next_stamp[LONGEST_STAMP + 1];
+	uint32_t source_origin;
+	uint32_t next_origin;
 	struct record_parser parser; /* its place counts from the start of the part */
 
 	/* While skimming */
@@ -150,7 +152,7 @@ static void read_stamp(struct part_reading *reading, struct span stamp)
 		return;
 	}
 	snprintf(reading->next_stamp, sizeof(reading->next_stamp), "%.*s", SPAN_ARGS(stamp));
-	if (reading->unit->side != SIDE_OTHER)
+	if (reading->unit->side != reading->reader->options.dated_side)
 		return;
 
 	const uint64_t digest = stamp_number(stamp);
@@ -162,6 +164,20 @@ static void read_stamp(struct part_reading *reading, struct span stamp)
 		snprintf(facts->commit, sizeof(facts->commit), "%.*s", SPAN_ARGS(commit));
 }
 
+static void read_roster(struct part_reading *reading, struct span value)
+{
+	struct tracefile_facts *const facts = reading->facts;
+
+	if (reading->unit->side != SIDE_MAIN || reading->reader->options.forget_tests)
+		return;
+	if (span_equal(value, OPTIMISED_MARK))
+		reading->next_origin = ORIGIN_OPTIMISED;
+	else if (span_skip(&value, TEST_LEAD))
+		buffer_printf(&facts->tests, "%.*s%c", SPAN_ARGS(value), '\0');
+	else if (span_skip(&value, SUITE_LEAD) && is_commit_id(value))
+		snprintf(facts->suite, sizeof(facts->suite), "%.*s", SPAN_ARGS(value));
+}
+
 static void read_test(struct part_reading *reading, struct span value)
 {
 	if (reading->in_last_line && reading->state == BETWEEN_SECTIONS)
@@ -169,6 +185,8 @@ static void read_test(struct part_reading *reading, struct span value)
 		       "the file ends early, inside a TN record");
 	else if (span_skip(&value, STAMP_LEAD))
 		read_stamp(reading, span_trim(value));
+	else if (span_starts_with(value, SPAN(",covfold-")))
+		read_roster(reading, span_trim(value));
 	else if (!set_test(reading, value))
 		problems_add(reading->problems, PROBLEM_NAME, "", 0,
 			     "the test name '%.*s' is written as '%s'", SPAN_ARGS(span_trim(value)),
@@ -209,6 +227,8 @@ static void open_section(struct part_reading *reading, struct span name)
 	reading->source_test = arena_copy(arena, reading->test);
 	reading->source_stamp = arena_copy(arena, span_of(reading->next_stamp));
 	reading->next_stamp[0] = '\0';
+	reading->source_origin = reading->next_origin;
+	reading->next_origin = 0;
 	if (reading->source.size == 0 || strlen(reading->source.data) < reading->source.size) {
 		error_set(&reading->error, ERROR_CORRUPT, "the SF record has no valid path");
 		reject_record(reading);
@@ -304,7 +324,7 @@ static struct coverage *enter_source(const struct part_reading *reading, struct 
 	struct coverage *const coverage = fold_enter(
 		reading->fold,
 		&(struct source_key){ path, options->forget_tests ? SPAN("") : reading->source_test,
-				      reading->unit->side,
+				      reading->unit->side, .origin = reading->source_origin,
 				      .input = options->keeps_inputs_apart ? reading->unit->input
 									   : 0 });
 

@@ -29,6 +29,9 @@ struct tracefile_facts {
 	shard_list shards;
 	bool has_postponed; /* sections, whose style is not yet known */
 
+	struct buffer tests;       /* the roster's: each as it is written, with a NUL */
+	char suite[LONGEST_STAMP]; /* its commit */
+
 	/* From the stamps of a baseline */
 	struct buffer digests;      /* each a uint64_t */
 	char commit[LONGEST_STAMP]; /* the least */
@@ -46,8 +49,9 @@ struct tracefile_options {
 	/* Check compressed data before any of it is folded. It is read twice then, which is worth
 	 * it only if a damaged input would not stop the run. */
 	bool verify_first;
-	bool postpones;     /* it pays only if the inputs stay in the page cache */
-	bool skips_dropped; /* such sections are not even checked */
+	enum side dated_side; /* whose stamps are noted in the facts */
+	bool postpones;       /* it pays only if the inputs stay in the page cache */
+	bool skips_dropped;   /* such sections are not even checked */
 
 	/* The path under which to fold a source, lasting until the next call; empty to drop it. */
 	struct span (*rename)(void *context, struct span name, problem_list *problems);

@@ -272,3 +272,19 @@ void tracefile_write(const struct source *source, const struct tracefile_style *
 	add_totals(out, SPAN("L"), totals.lines);
 	buffer_add(out, SPAN("end_of_record\n"));
 }
+
+void tracefile_write_roster(const struct roster *roster, struct buffer *out)
+{
+	if (*roster->commit)
+		buffer_printf(out, "TN:%s%s\n", SUITE_LEAD.data, roster->commit);
+	for (size_t i = 0; i < roster->tests.tests.count; i++)
+		buffer_printf(out, "TN:%s%s%s\n", TEST_LEAD.data,
+			      roster->tests.tests.items[i]->key.data,
+			      roster->tests.tests.items[i]->is_partial ? ":partial" : "");
+}
+
+void tracefile_write_optimised(bool may_be_optimised, struct buffer *out)
+{
+	if (may_be_optimised)
+		buffer_printf(out, "TN:%s\n", OPTIMISED_MARK.data);
+}

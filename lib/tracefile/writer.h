@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "model/source.h"
+#include "model/test_name.h"
 #include "tracefile/dialect.h"
 
 /* In a fragment's section, "LINE,SIZE" follows: the plain blocks of that size there are GCC's. */
@@ -13,6 +14,12 @@
 /* The value of a TN record that gives the next section's stamp, which follows. Every reader of the
  * format takes that, as lcov ignores what follows a comma there, and the real TN comes next. */
 #define STAMP_LEAD SPAN(",covfold-text=1:")
+
+/* Likewise: that the next section's source may have been optimised; the commit that a suite ran on;
+ * and one of its tests, as "NAME" or "NAME:partial". */
+#define OPTIMISED_MARK SPAN(",covfold-optimised=1")
+#define SUITE_LEAD SPAN(",covfold-suite=1:")
+#define TEST_LEAD SPAN(",covfold-test=1:")
 
 struct tracefile_style {
 	enum dialect dialect;
@@ -34,6 +41,12 @@ static inline void style_enrich(struct tracefile_style *style, const struct trac
 
 /* A line for the head of the file. */
 void tracefile_write_comment(struct span text, struct buffer *out);
+
+/* For the head of the file. */
+void tracefile_write_roster(const struct roster *roster, struct buffer *out);
+
+/* It goes before a source's first section. */
+void tracefile_write_optimised(bool may_be_optimised, struct buffer *out);
 
 /* It goes before a source's first section. An empty one is not written. */
 void tracefile_write_stamp(struct span stamp, struct buffer *out);

@@ -298,11 +298,13 @@ bool arguments_parse(char *const *arguments, enum command_bit command, struct se
 	bool options_ended = false;
 	bool ok = true;
 
-	while (ok && *parser.next) {
+	while (ok && *parser.next && !settings->running.command) {
 		const char *const word = *parser.next++;
 
 		if (options_ended || word[0] != '-' || word[1] == '\0')
 			*vector_push(&settings->operands) = word;
+		else if (strcmp(word, "--") == 0 && command == FOR_RUN)
+			settings->running.command = parser.next;
 		else if (strcmp(word, "--") == 0)
 			options_ended = true;
 		else if (word[1] == '-')

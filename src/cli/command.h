@@ -23,7 +23,12 @@ struct command {
 	bool asks_about_tests; /* so they stay apart, and its diff is one that the data is from
 				  before */
 
+	bool finds_build; /* if it has no operand */
+
 	enum status (*run)(struct invocation *invocation);
+
+	/* For a command that takes several invocations: makes them. May be NULL. */
+	enum status (*drive)(const struct command *command, struct settings *settings);
 };
 
 #endif

@@ -15,7 +15,7 @@ void help_program(const struct command *const *commands, FILE *stream)
 {
 	fputs("Usage: covfold COMMAND [OPTION...] [OPERAND...]\n"
 	      "Show, report and gate the test coverage of C and C++ builds.\n"
-	      "To see what the tests missed: covfold show build/\n"
+	      "To run the tests, and see what they missed: covfold run build/ -- make test\n"
 	      "\n"
 	      "Commands:\n",
 	      stream);
@@ -64,7 +64,7 @@ static void print_report_formats(const struct command *command)
 {
 	puts("\nReport formats:");
 	for (const struct report_format *const *format = report_formats; *format; format++) {
-		if ((*format)->needs & NEEDS_VERDICT && !command->judges)
+		if ((*format)->needs & NEEDS_VERDICT && !command->judges && !command->drive)
 			continue;
 		printf("  %-*s", HELP_COLUMN - 2, (*format)->name);
 		print_wrapped((*format)->help);
@@ -111,6 +111,8 @@ void help_command(const struct command *command)
 	if (option_find(command->bit, SPAN("report")))
 		print_report_formats(command);
 	puts("\nExit status: 0 done, 1 a gate failed, 2 bad usage, 3 bad input,\n4 the system failed.");
+	if (command->bit == FOR_RUN)
+		puts("If the command or a test failed, it is 5.");
 }
 
 static void print_completion(const char *name, const struct option_spec *spec, const char *help)

@@ -12,14 +12,15 @@
 		.commands = (which), .report = &(format) \
 	}
 
-#define WRITERS (FOR_CAPTURE | FOR_MERGE)
+#define WRITERS (FOR_CAPTURE | FOR_MERGE | FOR_RUN)
 #define READERS (FOR_MERGE | FOR_SHOW | FOR_HTML | FOR_TESTS | FOR_SUMMARY | FOR_LIST | FOR_GATE)
 #define COMBINERS (FOR_MERGE | FOR_SUMMARY | FOR_LIST)
-#define PIPELINE (FOR_CAPTURE | READERS)
+#define CAPTURERS (FOR_CAPTURE | FOR_RUN)
+#define PIPELINE (CAPTURERS | READERS)
 #define BUILD_READERS (PIPELINE & ~FOR_MERGE)
 #define TOTALLERS (WRITERS | FOR_HTML | FOR_SUMMARY | FOR_GATE)
 #define HTML_WRITERS (WRITERS | FOR_HTML | FOR_GATE)
-#define COMPARERS (FOR_SHOW | FOR_HTML | FOR_GATE)
+#define COMPARERS (FOR_RUN | FOR_SHOW | FOR_HTML | FOR_GATE)
 #define POOLED (PIPELINE | FOR_ZERO)
 #define ALL_COMMANDS (POOLED | FOR_PROFILE)
 
@@ -47,10 +48,20 @@ static const char *const end_line_modes[] = {
 
 // clang-format off
 static const struct option_spec rows[] = {
-	HEADING(FOR_SHOW, "What to show"),
-	OPTIONS_OF(FOR_SHOW, show_format),
+	HEADING(FOR_RUN, "Running the tests"),
+	{ FOR_RUN, 0, "append", OPTION_SET, FIELD(running.appends),
+	  .help = "keep the counts of earlier runs" },
+	{ FOR_RUN, 0, "per-test", OPTION_SET, FIELD(running.is_per_test),
+	  .help = "run the build's CTest or Meson suite, and keep the coverage of each test apart" },
+	{ FOR_RUN, 0, "reuse", OPTION_TEXT, FIELD(running.reused), "TRACEFILE", .path = PATH_WHOLE,
+	  .help = "run only the tests that the changes since that per-test capture need, and carry the others over" },
 
-	HEADING(FOR_TESTS, "Questions about tests"),
+	HEADING(FOR_SHOW | FOR_RUN, "What to show"),
+	OPTIONS_OF(FOR_SHOW | FOR_RUN, show_format),
+
+	HEADING(FOR_TESTS | FOR_RUN, "Questions about tests"),
+	{ FOR_TESTS | FOR_RUN, 0, "harmless", OPTION_LIST, FIELD(gate.harmless), "PATTERN",
+	  .help = "a change to such a file, if it has no data, needs no test; documents are harmless already" },
 	{ FOR_TESTS, 0, "affected-since", OPTION_TEXT, FIELD(since), "REV",
 	  .help = "name the tests that the changes since REV need, from data captured before them" },
 	{ FOR_TESTS, 0, "diff", OPTION_TEXT, FIELD(diff), "FILE", .path = PATH_WHOLE,
@@ -64,7 +75,7 @@ static const struct option_spec rows[] = {
 	{ WRITERS, 'o', "output-file", OPTION_TEXT, FIELD(output), "FILE", .path = PATH_WHOLE,
 	  .help = "write the tracefile to FILE, compressed if it ends in .gz; - is standard output",
 	  .alias = "output" },
-	{ FOR_CAPTURE, 0, "dialect", OPTION_CHOICE, FIELD(dialect), "NAME",
+	{ CAPTURERS, 0, "dialect", OPTION_CHOICE, FIELD(dialect), "NAME",
 	  .help = "portable (the default: lcov 1.x's records), 2.0, or full (lcov 2.5's)",
 	  .choices = dialect_names },
 	{ FOR_MERGE, 0, "dialect", OPTION_CHOICE, FIELD(dialect), "NAME",
@@ -89,9 +100,9 @@ static const struct option_spec rows[] = {
 	  .help = "the coverage before the change" },
 
 	HEADING(WRITERS | FOR_GATE | FOR_SHOW, "Reports"),
-	{ WRITERS, 0, "report", OPTION_LIST, FIELD(reports), "FORMAT:FILE", .path = PATH_AFTER_COLON,
+	{ WRITERS & ~FOR_RUN, 0, "report", OPTION_LIST, FIELD(reports), "FORMAT:FILE", .path = PATH_AFTER_COLON,
 	  .help = "also write a report, in one of the formats below; without -o, only that" },
-	{ FOR_GATE | FOR_SHOW, 0, "report", OPTION_LIST, FIELD(reports), "FORMAT:FILE", .path = PATH_AFTER_COLON,
+	{ FOR_GATE | FOR_SHOW | FOR_RUN, 0, "report", OPTION_LIST, FIELD(reports), "FORMAT:FILE", .path = PATH_AFTER_COLON,
 	  .help = "write a report, in one of the formats below" },
 
 	HEADING(HTML_WRITERS, "The HTML report"),
@@ -101,7 +112,7 @@ static const struct option_spec rows[] = {
 	OPTIONS_OF(HTML_WRITERS, html_format),
 
 	HEADING(PIPELINE, "Checksums"),
-	{ FOR_CAPTURE, 0, "checksum", OPTION_SET, FIELD(checksums),
+	{ CAPTURERS, 0, "checksum", OPTION_SET, FIELD(checksums),
 	  .help = "add a checksum of each line, so that a merge notices a changed source" },
 	{ READERS, 0, "checksum", OPTION_SET, FIELD(checksums),
 	  .help = "compare the checksums of lines with the sources, and add those that are missing" },
@@ -117,9 +128,9 @@ static const struct option_spec rows[] = {
 	  .help = "likewise for branches" },
 	{ TOTALLERS, 0, "fail-under-conditions", OPTION_PERCENT, FIELD(fail_under[KIND_CONDITIONS]), "PERCENT",
 	  .help = "likewise for MC/DC" },
-	{ FOR_GATE, 0, "fail-under-changed", OPTION_PERCENT, FIELD(fail_under_changed), "PERCENT",
+	{ FOR_GATE | FOR_RUN, 0, "fail-under-changed", OPTION_PERCENT, FIELD(fail_under_changed), "PERCENT",
 	  .help = "fail if the rate of the changed lines, if there are any, is below PERCENT" },
-	{ FOR_GATE, 0, "max-drop", OPTION_PERCENT, FIELD(max_drop), "POINTS",
+	{ FOR_GATE | FOR_RUN, 0, "max-drop", OPTION_PERCENT, FIELD(max_drop), "POINTS",
 	  .help = "fail if the rate of lines is further below the baseline's" },
 
 	HEADING(FOR_LIST, "The table"),
@@ -136,9 +147,9 @@ static const struct option_spec rows[] = {
 	  .help = "the names of the tracefiles in a directory (default: *.info and *.info.gz)" },
 
 	HEADING(PIPELINE, "Kinds of coverage"),
-	{ FOR_CAPTURE, 0, "branch-coverage", OPTION_SET, FIELD(branches),
+	{ CAPTURERS, 0, "branch-coverage", OPTION_SET, FIELD(branches),
 	  .help = "record branches" },
-	{ FOR_CAPTURE, 0, "mcdc-coverage", OPTION_SET, FIELD(conditions),
+	{ CAPTURERS, 0, "mcdc-coverage", OPTION_SET, FIELD(conditions),
 	  .help = "record MC/DC, from -fcondition-coverage or -fcoverage-mcdc, in the full dialect" },
 	{ READERS, 0, "branch-coverage", OPTION_SET, FIELD(branches),
 	  .help = "show the totals of branches even if there are none" },

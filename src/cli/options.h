@@ -16,6 +16,7 @@ enum command_bit {
 	FOR_SHOW = 128,
 	FOR_HTML = 256,
 	FOR_TESTS = 512,
+	FOR_RUN = 1024,
 };
 
 enum { ANY_COMMAND = INT32_MAX };

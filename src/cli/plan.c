@@ -236,6 +236,7 @@ static void plan_gate(const struct planner *planner)
 	struct plan *const plan = planner->plan;
 
 	plan->judges = planner->command->judges;
+	plan->needs_rules = plan->judges && !planner->command->drive;
 	plan->has_rules = plan->judges || plan->needs & USES_VERDICT;
 	plan->gate = settings->gate;
 	for (enum kind kind = 0; kind < KINDS; kind++) {
@@ -251,10 +252,12 @@ static void plan_gate(const struct planner *planner)
 	override(&plan->gate.changed.lines, settings->fail_under_changed);
 	override(&plan->gate.max_drop, settings->max_drop);
 	rules_list_limits(&plan->gate);
-	plan->comparands =
-		(struct comparands){ settings->diff, settings->since, settings->baseline.count > 0,
-				     terms_of(planner).diff_is_upcoming,
-				     plan->pool.temporary_directory };
+	plan->comparands = (struct comparands){ settings->diff,
+						settings->since,
+						settings->baseline.count > 0,
+						terms_of(planner).diff_is_upcoming,
+						plan->pool.temporary_directory,
+						settings->running.starts_at_data };
 }
 
 static bool keeps_to_changes(const struct plan *plan)
@@ -294,6 +297,8 @@ bool plan_begin(const struct planner *planner)
 		.operands = settings->operands,
 		.others = others[operation_of(settings)],
 		.build_directories = settings->places.build_directories,
+		.carried = settings->running.carried,
+		.carried_data = settings->running.carried_data,
 		.only = planner->only,
 		.data = settings->conventions.output_per_input ? DATA_GCOV
 							       : (enum data_choice)settings->data,
@@ -307,6 +312,8 @@ bool plan_begin(const struct planner *planner)
 		.skips_counts = settings->initial,
 		.knows_da_files = settings->conventions.zero_deletes_da,
 	};
+	if (settings->running.follows_command)
+		plan->search.profiles = PROFILES_RAW;
 	if (plan->search.data > DATA_ALL) {
 		plan->search.profiles =
 			plan->search.data == DATA_RAW ? PROFILES_RAW : PROFILES_INDEXED;

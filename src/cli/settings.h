@@ -21,6 +21,20 @@ struct conventions {
 	bool restarts_begin_blocks; /* as in struct tracefile_options */
 };
 
+/* For `covfold run`. */
+struct running {
+	char *const *command; /* the words after `--`, up to a NULL; or NULL */
+	bool appends;
+	bool is_per_test;
+	const char *reused;
+
+	/* It sets these for the steps that it takes. */
+	bool follows_command;         /* so only raw profiles are new */
+	bool starts_at_data;          /* as in struct comparands */
+	const struct roster *carried; /* these two as in struct search */
+	const char *carried_data;
+};
+
 /* Strings are borrowed from the command line, or live in the arena. Once an option is set,
  * the settings must not move. */
 struct settings {
@@ -89,6 +103,7 @@ struct settings {
 	string_list baseline;
 
 	/* Running */
+	struct running running;
 	uint32_t workers; /* 0 for all the processors */
 	uint64_t memory;  /* bytes; 0 for what the system allows */
 	const char *temporary_directory;

@@ -13,6 +13,7 @@ enum status {
 	STATUS_USAGE = 2,
 	STATUS_BAD_INPUT = 3,
 	STATUS_SYSTEM = 4,
+	STATUS_COMMAND = 5, /* of `run`: the command or a test failed */
 };
 
 /* How messages are laid out. */

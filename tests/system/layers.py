@@ -26,7 +26,7 @@ LAYERS = [
     ["cli"],
     ["cli/config"],
     ["invocation"],
-    ["commands"],
+    ["testing", "commands"],
     ["cli/lcov"],
     ["main"],
 ]

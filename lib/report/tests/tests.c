@@ -19,10 +19,8 @@ bool tests_are_known(const struct report_writer *writer)
 static bool has_run(const struct source *source, const line_set *lines)
 {
 	for (size_t i = 0; i < lines->count; i++)
-		for (size_t k = source_find_line(source, lines->items[i].first);
-		     k < source->line_count && source->lines[k].number <= lines->items[i].last; k++)
-			if (source->lines[k].count > 0)
-				return true;
+		if (source_has_run(source, lines->items[i].first, lines->items[i].last))
+			return true;
 	return false;
 }
 
@@ -117,7 +115,6 @@ void test_figures_add(struct report_writer *writer, struct extent text,
 
 /* The table has a row for each test: the lines that it ran, and those that only it ran. */
 
-enum table_format { TABLE_TEXT, TABLE_CSV, TABLE_JSON };
 enum { WIDEST_NAME = 80 }; /* a longer one pushes its own figures to the right */
 
 static bool add_source(const struct report *report, struct analysis *analysis,
@@ -222,18 +219,24 @@ static const struct report_format *check_options(void *given, const struct repor
 						 struct error *error)
 {
 	struct tests_options *const options = given;
+
+	if (terms->diff_is_upcoming && option_origin(terms->given, &options->format) != FROM_FLAG)
+		options->format = TABLE_TEXT;
+
 	const int questions = (options->place != NULL) + options->minimal + terms->diff_is_upcoming;
 
 	if (questions > 1)
 		error_set(error, ERROR_USAGE,
 			  "give only one of --line, --affected-since, --diff and --minimal");
-	else if (questions > 0 && option_origin(terms->given, &options->format) == FROM_FLAG)
-		error_set(error, ERROR_USAGE,
-			  "--format is for the table; a question gives only names");
+	else if (questions > 0 && option_origin(terms->given, &options->format) == FROM_FLAG &&
+		 !(terms->diff_is_upcoming && options->format != TABLE_CSV))
+		error_set(
+			error, ERROR_USAGE,
+			"--format is for the table, and json also for the tests that a change needs");
 	else if (options->place)
 		return parse_place(options, terms, error) ? &line_answer : NULL;
 	else if (terms->diff_is_upcoming)
-		return &affected_answer;
+		return options->spared ? &carrying_answer : &affected_answer;
 	else
 		return options->minimal ? &minimal_answer : &tests_format;
 	return NULL;
@@ -252,7 +255,7 @@ static const struct option_spec option_specs[] = {
 	{ 0, 0, "minimal", OPTION_SET, FIELD(minimal),
 	  .help = "name a few tests that reach every line and branch that the whole suite does" },
 	{ 0, 0, "format", OPTION_CHOICE, FIELD(format), "NAME",
-	  .help = "print the table as text (the default), csv or json", .choices = table_formats },
+	  .help = "print the table as text (the default), csv or json; or the tests that a change needs as json", .choices = table_formats },
 	{ 0 },
 };
 // clang-format on

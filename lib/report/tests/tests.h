@@ -5,10 +5,16 @@
 #include "model/test_sets.h"
 #include "report/report.h"
 
+enum table_format { TABLE_TEXT, TABLE_CSV, TABLE_JSON };
+
 struct tests_options {
 	int32_t format;    /* of the table */
 	const char *place; /* as the user gave it: FILE:N or FILE:N-M */
 	bool minimal;
+
+	/* If set, it gets the tests that the change does not need. The answer is then a tracefile
+	 * with the data of all, on the lines of the changed text. */
+	struct test_list *spared;
 
 	/* From the place */
 	struct span file;      /* normalized */
@@ -18,6 +24,7 @@ struct tests_options {
 
 extern const struct report_format line_answer;
 extern const struct report_format affected_answer;
+extern const struct report_format carrying_answer;
 extern const struct report_format minimal_answer;
 
 #define ANSWER_NEEDS (NEEDS_TEST_LIST | NEEDS_ALL_SHARDS)

@@ -45,7 +45,8 @@ static bool is_for_this_run(const struct loader *loader, const struct option_spe
 	if (span_is_among(name, "diff since"))
 		return !is_flag(loader, "diff") && !is_flag(loader, "since") &&
 		       !loader->command->asks_about_tests;
-	if (span_equal(name, SPAN("report")) && loader->command->output == &show_format)
+	if (span_equal(name, SPAN("report")) && loader->command->output == &show_format &&
+	    !loader->command->drive)
 		return false;
 	if (span_equal(name, SPAN("substitute")))
 		return loader->command->takes & TAKES_BUILDS;
