@@ -2,7 +2,6 @@
 
 #include "invocation.h"
 #include "profile/views.h"
-#include "testing/run.h"
 #include "ui/signals.h"
 
 #define TRACEFILE_HELP                                                                 \
@@ -100,24 +99,7 @@ static enum status convert_profiles(struct invocation *invocation)
 	return status;
 }
 
-static const struct command run_command = {
-	.name = "run",
-	.bit = FOR_RUN,
-	.operands = "[BUILD] -- COMMAND...",
-	.summary = "run the tests from zero, and print what they missed",
-	.description =
-		"Delete the counts below BUILD, run COMMAND, and then do as 'covfold show' does.\n"
-		"For example: covfold run build/ -- make -C build test\n"
-		"With --per-test, the build's CTest or Meson suite is run, and the words after --\n"
-		"are more options for that tool.",
-	.usual = "since per-test reuse output-file report fail-under-lines",
-	.takes = TAKES_BUILDS,
-	.output = &show_format,
-	.run = invocation_report,
-	.drive = run_and_show,
-};
-
-static const struct command show_command = {
+const struct command show_command = {
 	.name = "show",
 	.finds_build = true,
 	.bit = FOR_SHOW,
@@ -132,7 +114,7 @@ static const struct command show_command = {
 	.run = invocation_report,
 };
 
-static const struct command html_command = {
+const struct command html_command = {
 	.name = "html",
 	.finds_build = true,
 	.bit = FOR_HTML,
@@ -205,7 +187,7 @@ const struct command list_command = {
 	.run = invocation_report,
 };
 
-static const struct command gate_command = {
+const struct command gate_command = {
 	.name = "gate",
 	.finds_build = true,
 	.bit = FOR_GATE,
@@ -237,7 +219,7 @@ const struct command tests_command = {
 	.run = invocation_report,
 };
 
-static const struct command profile_command = {
+const struct command profile_command = {
 	.name = "profile",
 	.bit = FOR_PROFILE,
 	.operands = "PROFILE...",
@@ -258,20 +240,3 @@ const struct command zero_command = {
 		"LLVM's raw profiles can be deleted too.",
 	.run = delete_counts,
 };
-
-// clang-format off
-const struct command *const commands[] = {
-	&run_command,
-	&show_command,
-	&html_command,
-	&capture_command,
-	&merge_command,
-	&summary_command,
-	&list_command,
-	&gate_command,
-	&tests_command,
-	&profile_command,
-	&zero_command,
-	NULL,
-};
-// clang-format on

@@ -12,11 +12,30 @@
 #include "commands.h"
 #include "invocation.h"
 #include "run/builds.h"
+#include "testing/run.h"
 #include "testing/suite.h"
 #include "ui/messages.h"
 #include "ui/profiler.h"
 #include "ui/signals.h"
 #include "ui/spelling.h"
+
+/* In the order of the help, and then NULL. */
+// clang-format off
+static const struct command *const commands[] = {
+	&run_command,
+	&show_command,
+	&html_command,
+	&capture_command,
+	&merge_command,
+	&summary_command,
+	&list_command,
+	&gate_command,
+	&tests_command,
+	&profile_command,
+	&zero_command,
+	NULL,
+};
+// clang-format on
 
 /* NULL, with the error set, if there is none of that name. */
 static const struct command *find_command(const char *name, struct error *error)
@@ -32,7 +51,7 @@ static const struct command *find_command(const char *name, struct error *error)
 	return NULL;
 }
 
-static enum status run_command(const char *name, char *const *arguments)
+static enum status start_command(const char *name, char *const *arguments)
 {
 	if (front_has_name(name))
 		return front_run(name, arguments);
@@ -89,13 +108,13 @@ static enum status dispatch(char *const *arguments)
 	if (strcmp(first, "--complete") == 0)
 		return complete(arguments[1]);
 	if (strcmp(first, "help") == 0 && arguments[1])
-		return run_command(arguments[1], ask_for_help);
+		return start_command(arguments[1], ask_for_help);
 	if (strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0)
 		help_program(commands, stdout);
 	else if (strcmp(first, "--version") == 0)
 		puts(PACKAGE_NAME " " PACKAGE_VERSION);
 	else
-		return run_command(first, arguments + 1);
+		return start_command(first, arguments + 1);
 	return STATUS_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "testing/run.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -18,7 +19,6 @@
 #include "system/subprocess.h"
 #include "testing/suite.h"
 #include "ui/signals.h"
-#include <fcntl.h>
 
 struct runner {
 	struct command showing; /* the last step */
@@ -368,7 +368,7 @@ static enum status rehearse(const struct runner *runner)
 	return invoke(&(struct invocation){ &trial, .settings = &settings });
 }
 
-enum status run_and_show(const struct command *command, struct settings *settings)
+static enum status run_and_show(const struct command *command, struct settings *settings)
 {
 	struct runner runner = { *command, settings, &settings->arena,
 				 .here = file_working_directory(&settings->arena) };
@@ -394,3 +394,20 @@ enum status run_and_show(const struct command *command, struct settings *setting
 	test_list_free(&runner.carried.tests);
 	return runner.has_failed ? STATUS_COMMAND : status;
 }
+
+const struct command run_command = {
+	.name = "run",
+	.bit = FOR_RUN,
+	.operands = "[BUILD] -- COMMAND...",
+	.summary = "run the tests from zero, and print what they missed",
+	.description =
+		"Delete the counts below BUILD, run COMMAND, and then do as 'covfold show' does.\n"
+		"For example: covfold run build/ -- make -C build test\n"
+		"With --per-test, the build's CTest or Meson suite is run, and the words after --\n"
+		"are more options for that tool.",
+	.usual = "since per-test reuse output-file report fail-under-lines",
+	.takes = TAKES_BUILDS,
+	.output = &show_format,
+	.run = invocation_report,
+	.drive = run_and_show,
+};

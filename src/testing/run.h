@@ -4,6 +4,6 @@
 
 #include "cli/command.h"
 
-enum status run_and_show(const struct command *command, struct settings *settings);
+extern const struct command run_command;
 
 #endif

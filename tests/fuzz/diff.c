@@ -55,7 +55,7 @@ void fuzz_diff(struct span bytes)
 	struct buffer whole = { 0 };
 	struct buffer in_steps = { 0 };
 	struct arena arena = { 0 };
-	struct impact impact = { 0 };
+	struct impact impact = { bytes.size % 2, bytes.size % 3 > 0 };
 
 	read_in_steps(bytes, SIZE_MAX, &whole);
 	read_in_steps(bytes, 1 + bytes.size % 13, &in_steps);
@@ -63,8 +63,8 @@ void fuzz_diff(struct span bytes)
 		abort();
 	impact_of_texts(&(struct source_text){ bytes, .arena = &arena },
 			&(struct source_text){ span_after(bytes, bytes.size / 8), .arena = &arena },
-			false, &impact);
-	vector_free(&impact.functions);
+			(struct language){ .role = ROLE_UNIT }, &impact);
+	impact_free(&impact);
 	arena_free(&arena);
 	buffer_free(&whole);
 	buffer_free(&in_steps);

@@ -26,7 +26,8 @@ LAYERS = [
     ["cli"],
     ["cli/config"],
     ["invocation"],
-    ["testing", "commands"],
+    ["commands"],
+    ["testing", "setup"],
     ["cli/lcov"],
     ["main"],
 ]

@@ -65,7 +65,8 @@ class Suite(RepositoryCase):
         result = {}
         for section in (self.here / "all.info").read_text().split("TN:")[1:]:
             name, _, records = section.partition("\n")
-            result[name] = result.get(name, "") + records
+            if not name.startswith(",covfold-"):
+                result[name] = result.get(name, "") + records
         return result
 
     def test_each_test_has_what_its_folder_alone_ran(self):
@@ -134,18 +135,18 @@ class Suite(RepositoryCase):
                 ("calc.c", "int area(int a) { return add(0,",
                  "static int zero(void) { return 0; }\nint area(int a) { return add(zero(),",
                  ["Area.Square"]),
-                ("calc.c", "return 7", "return 8", []),
                 ("calc.c", "int sign(int a)\n", "/* The\n * sign. */\n\nint\nsign(int a)\n", []),
                 ("calc.h", "SCALE 1", "SCALE 1 // no more", [])]:
             selected, notes = self.affected(name, old, new)
             self.assertEqual(selected, expected, new + notes)
-        self.assertRegex(self.affected("README", "\n", "words\n")[1], "not considered.*README")
+        self.assertEqual(self.affected("README", "\n", "words\n"), ([], ""))
 
     def test_what_cannot_be_attributed_selects_all_and_says_why(self):
         for name, old, new, why in [
                 ("calc.h", "SCALE 1", "SCALE 2", "calc.h:1: a macro"),
                 ("calc.c", "bias = 0", "bias = 1", "calc.c:2: a type, a variable"),
-                ("calc.c", "\treturn 7;", "#define X\n\treturn 7;", "calc.c:16: a macro"),
+                ("calc.c", "\treturn a >", "#define X\n\treturn a >", "calc.c:11: a macro"),
+                ("calc.c", "return 7", "return 8", "calc.c:14: code changed that no test is seen"),
                 ("calc.c", "int unused", "int puts(const char *s) { return 0; }\nint unused",
                  "calc.c:14: a function is new")]:
             selected, notes = self.affected(name, old, new)
@@ -179,6 +180,53 @@ class Suite(RepositoryCase):
             broken_somewhere += bool(broken)
         self.assertGreater(broken_somewhere, 5)
 
+
+class Evidence(RepositoryCase):
+    """Test `a` runs a.cc, and test `b` runs b.cc. Which does an edit of a.cc select?"""
+    UNIT = """#define STEP 1
+static const int base = 2;
+extern const int seen = 3;
+static constexpr int size() { return 4; }
+static constexpr int shared() { return 5; }
+extern const int derived = shared();
+static int near(long n) { return n + STEP; }
+int a(int n) { return near(n) + base + size(); }
+"""
+    OTHER = "extern const int seen, derived;\nint b(int n) { return n + seen + derived; }\n"
+    MAIN = "int a(int), b(int);\nint main(int n, char **v) { return *v[1] == 'a' ? a(n) : b(n); }\n"
+
+    def setUp(self):
+        super().setUp()
+        self.commit({"a.cc": self.UNIT, "b.cc": self.OTHER, "main.cc": self.MAIN})
+        self.build("a.cc", "b.cc", "main.cc")
+        for name in "ab":
+            self.run_app(name, folder=f"runs/{name}")
+
+    def select(self, old, new):
+        self.write("a.cc", self.UNIT.replace(old, new))
+        return "".join(self.run_covfold("tests", "--affected-since=HEAD",
+                                        "all.info").stdout.split())
+
+    def capture_runs(self):
+        self.run_covfold("capture", "--project", "--test-per-directory", "--build-directory=build",
+                         "-o", "all.info", "runs")
+
+    def test_a_change_widens_to_its_unit_only_if_no_other_can_see_it(self):
+        self.capture_runs()
+        for old, new, expected in [
+                ("STEP 1", "STEP 2", "a"), ("base = 2", "base = 3", "a"),
+                ("return 4", "return 0", "a"),
+                ("int a(", "static int near(int n) { return n; }\nint a(", "a"),
+                ("seen = 3", "seen = 4", "ab"), ("return 5", "return 6", "ab"),
+                ("int a(", "int open(int n) { return n; }\nint a(", "ab")]:
+            self.assertEqual(self.select(old, new), expected, new)
+
+    def test_a_test_with_no_counts_or_that_failed_runs_for_any_change(self):
+        self.write("runs/c/.test-name", "c")
+        self.write("runs/b/.test-failed", "")
+        self.capture_runs()
+        self.assertEqual(self.select("n + STEP", "STEP + n"), "abc")
+        self.assertEqual(self.select("STEP 1", "STEP 1 // a comment"), "")
 
 class Tracefiles(Case):
     def write_tests(self, hits, found=None):
