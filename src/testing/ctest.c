@@ -1,7 +1,6 @@
 /* CTest's suites. ctest runs in a directory of ours, whose script takes in the build's, and then
  * gives each test its environment. So nothing in the build is edited. That needs CMake 3.22. */
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/lines.h"
@@ -67,23 +66,29 @@ static bool write_script(struct suite *suite, struct span more, struct error *er
 	return ok;
 }
 
+/* The first two files, which include(CTest) writes, would send ctest back to the build. Their last
+ * line for a key holds. */
 static bool make_directory(struct suite *suite, struct error *error)
 {
 	static const char *const settings[] = { "DartConfiguration.tcl", "CTestConfiguration.ini",
 						"CTestCustom.cmake", "CTestCustom.ctest" };
+	struct buffer text = { 0 };
+	struct error ignored;
+	bool ok = mkdir(own_directory(suite), 0777) == 0 ||
+		  fail_system(error, "cannot make %s", own_directory(suite));
 
-	if (mkdir(own_directory(suite), 0777) != 0)
-		return fail_system(error, "cannot make %s", own_directory(suite));
-	for (size_t i = 0; i < COUNT_OF(settings); i++) {
-		const char *const path =
-			arena_printf(&suite->arena, "%s/%s", suite->build, settings[i]);
-
-		if (file_exists(path) &&
-		    symlink(path, arena_printf(&suite->arena, "%s/%s", own_directory(suite),
-					       settings[i])) != 0)
-			return fail_system(error, "cannot make a link to %s", path);
+	for (size_t i = 0; ok && i < COUNT_OF(settings); i++) {
+		if (!file_read(arena_printf(&suite->arena, "%s/%s", suite->build, settings[i]),
+			       &text, &ignored))
+			continue;
+		if (i < 2)
+			buffer_printf(&text, "\nBuildDirectory: %s\n", own_directory(suite));
+		ok = write_small_file(
+			arena_printf(&suite->arena, "%s/%s", own_directory(suite), settings[i]),
+			buffer_span(&text), error);
 	}
-	return write_script(suite, SPAN(""), error);
+	buffer_free(&text);
+	return ok && write_script(suite, SPAN(""), error);
 }
 
 static json_t *ask_for_tests(struct suite *suite, struct error *error)

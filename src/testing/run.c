@@ -114,7 +114,7 @@ static void direct_counts(struct runner *runner, const char *directory)
 }
 
 /* The command may make the build. Until then, its profiles have no place in it. */
-static enum status run_command(struct runner *runner)
+static enum status run_given_command(struct runner *runner)
 {
 	struct settings *const settings = runner->settings;
 	string_list *const operands = &settings->operands;
@@ -382,7 +382,8 @@ static enum status run_and_show(const struct command *command, struct settings *
 	enum status status = rehearse(&runner);
 
 	if (status == STATUS_OK)
-		status = settings->running.is_per_test ? run_suite(&runner) : run_command(&runner);
+		status = settings->running.is_per_test ? run_suite(&runner)
+						       : run_given_command(&runner);
 	if (status == STATUS_OK)
 		status = invoke(&(struct invocation){ &runner.showing, .settings = settings });
 	if (*runner.failure)

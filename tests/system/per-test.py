@@ -221,6 +221,13 @@ int a(int n) { return near(n) + base + size(); }
                 ("int a(", "int open(int n) { return n; }\nint a(", "ab")]:
             self.assertEqual(self.select(old, new), expected, new)
 
+    def test_a_unit_with_no_data_may_hold_a_copy_unless_it_is_harmless(self):
+        self.capture_runs()
+        self.commit({"all.cc": '#include "a.cc"\n'})
+        self.assertEqual(self.select("n + STEP", "STEP + n"), "ab")
+        self.write(".covfold.yaml", "harmless: all.cc")
+        self.assertEqual(self.select("n + STEP", "STEP + n"), "a")
+
     def test_a_test_with_no_counts_or_that_failed_runs_for_any_change(self):
         self.write("runs/c/.test-name", "c")
         self.write("runs/b/.test-failed", "")

@@ -31,7 +31,7 @@ int main(int n, char **v)
 CMAKE = """cmake_minimum_required(VERSION 3.22)
 project(app C)
 add_executable(app calc.c main.c)
-enable_testing()
+include(CTest)
 add_test(NAME [[Add "1"/2]] COMMAND app a)
 add_test(NAME sign COMMAND app s)
 """

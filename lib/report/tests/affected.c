@@ -149,6 +149,8 @@ struct selector {
 	string_list reasons;        /* for selecting all */
 	struct table plain_sources; /* by name */
 	struct includes includes;
+	const char *culprit; /* for the next reason; may be NULL */
+	struct rule_patterns harmless;
 	struct arena arena;
 };
 
@@ -170,8 +172,10 @@ static void explain(struct selector *selector, const struct impact *impact)
 		impact->line > 0 ? arena_printf(&selector->arena, ":%u", (unsigned)impact->line)
 				 : "";
 	const char *const reason =
-		arena_printf(&selector->arena, "%.*s%s: %s", SPAN_ARGS(impact->file), line,
-			     doubts[impact->doubt]);
+		arena_printf(&selector->arena, "%.*s%s: %s%s", SPAN_ARGS(impact->file), line,
+			     doubts[impact->doubt], selector->culprit ? selector->culprit : "");
+
+	selector->culprit = NULL;
 
 	if (impact->reach == REACHES_ALL)
 		*vector_push(&selector->reasons) = reason;
@@ -180,18 +184,36 @@ static void explain(struct selector *selector, const struct impact *impact)
 		     impact->reach == REACHES_ALL ? "tests" : "the tests of a unit", reason);
 }
 
+static bool is_harmless(struct selector *selector, struct span name)
+{
+	const struct report_context *const context = selector->writer->report->context;
+	const struct span path =
+		context->rules->directory.size
+			? path_resolve(&selector->arena, context->places->checkout, name)
+			: name;
+
+	return is_documentation(name) ||
+	       rule_patterns_find(&selector->harmless, context->rules, path)->count > 0;
+}
+
 /* Each unit that includes the file has a copy of its functions, and the linker may keep any. */
 static void check_copies(struct selector *selector, struct impact *impact)
 {
 	string_list units = { 0 };
 
 	includes_find_units(&selector->includes, impact->file, &units);
-	for (size_t i = 0; i < units.count; i++)
-		if (impact->reach == REACHES_UNIT ||
-		    !table_find_span(&selector->plain_sources, span_of(units.items[i])))
-			impact_widen(impact, REACHES_ALL, impact->line,
-				     impact->reach == REACHES_UNIT ? DOUBT_INCLUDED_UNIT
-								   : DOUBT_UNMEASURED_COPY);
+	for (size_t i = 0; i < units.count && impact->reach != REACHES_ALL; i++) {
+		const bool is_plain =
+			table_find_span(&selector->plain_sources, span_of(units.items[i]));
+
+		if (is_plain ? impact->reach != REACHES_UNIT
+			     : is_harmless(selector, span_of(units.items[i])))
+			continue;
+		impact_widen(impact, REACHES_ALL, impact->line,
+			     impact->reach == REACHES_UNIT ? DOUBT_INCLUDED_UNIT
+							   : DOUBT_UNMEASURED_COPY);
+		selector->culprit = arena_printf(&selector->arena, " (%s)", units.items[i]);
+	}
 	vector_free(&units);
 }
 
@@ -226,28 +248,18 @@ static bool select_by_other_files(struct selector *selector)
 {
 	const struct report *const report = selector->writer->report;
 	const struct report_context *const context = report->context;
-	struct rule_patterns harmless = { 0 };
 	bool ok = true;
 
-	rule_patterns_add(&harmless, &context->rules->harmless, 0);
 	for (uint32_t number = 1; ok && number <= impact_file_count(context->analyser); number++) {
 		struct impact impact = { .is_plain = true };
 
 		if (selector->was_seen[number])
 			continue;
 		ok = impact_of_file(context->analyser, number, &impact, selector->writer->error);
-		if (!is_documentation(impact.file) &&
-		    rule_patterns_find(&harmless, context->rules,
-				       context->rules->directory.size
-					       ? path_resolve(&selector->arena,
-							      context->places->checkout,
-							      impact.file)
-					       : impact.file)
-				    ->count == 0)
+		if (!is_harmless(selector, impact.file))
 			explain(selector, &impact);
 		impact_free(&impact);
 	}
-	rule_patterns_free(&harmless);
 	return ok;
 }
 
@@ -324,6 +336,7 @@ static bool write_tests(struct report_writer *writer)
 				     .has_changed_code = false };
 
 	selector.includes.root = arena_copy(&selector.arena, context->places->checkout);
+	rule_patterns_add(&selector.harmless, &context->rules->harmless, 0);
 	select_by_sources(&selector);
 
 	const bool ok = select_by_other_files(&selector);
@@ -339,6 +352,7 @@ static bool write_tests(struct report_writer *writer)
 	memory_free(selector.was_seen);
 	vector_free(&selector.reasons);
 	includes_free(&selector.includes);
+	rule_patterns_free(&selector.harmless);
 	arena_free(&selector.arena);
 	return ok;
 }
