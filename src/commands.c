@@ -103,12 +103,12 @@ const struct command show_command = {
 	.name = "show",
 	.finds_build = true,
 	.bit = FOR_SHOW,
-	.operands = "INPUT... [SOURCE...]",
+	.operands = "[INPUT... [SOURCE...]]",
 	.summary = "print the lines, functions and branches that were missed",
 	.description =
 		"Print what was not covered, one finding a line. For example: covfold show build/\n" INPUT_HELP
 			SOURCE_HELP,
-	.usual = "context full since baseline exclude",
+	.usual = "context full since history component unused exclude report",
 	.takes = TAKES_BUILDS | TAKES_TRACEFILES,
 	.output = &show_format,
 	.run = invocation_report,
@@ -118,12 +118,12 @@ const struct command html_command = {
 	.name = "html",
 	.finds_build = true,
 	.bit = FOR_HTML,
-	.operands = "-o DIR|FILE.html INPUT... [SOURCE...]",
+	.operands = "-o DIR|FILE.html [INPUT... [SOURCE...]]",
 	.summary = "write a report to browse",
 	.description =
 		"Write a page for each source and directory. For example: covfold html -o report build/\n" INPUT_HELP
 			SOURCE_HELP,
-	.usual = "output-directory since baseline exclude title",
+	.usual = "output-directory since history component pages exclude title",
 	.takes = TAKES_BUILDS | TAKES_TRACEFILES,
 	.output = &html_format,
 	.closing = &summary_format,
@@ -139,7 +139,7 @@ const struct command capture_command = {
 		"Read the .gcda and .gcno files in each PATH, a directory or one such file, and\n"
 		"write an lcov tracefile. If there are none, read the programs and profiles of\n"
 		"LLVM's source-based coverage. For example: covfold capture -o app.info build/",
-	.usual = "output-file project branch-coverage exclude report",
+	.usual = "output-file project branch-coverage build-directory exclude report parallel",
 	.takes = TAKES_BUILDS,
 	.output = &tracefile_format,
 	.closing = &summary_format,
@@ -164,10 +164,10 @@ const struct command summary_command = {
 	.name = "summary",
 	.finds_build = true,
 	.bit = FOR_SUMMARY,
-	.operands = "INPUT... [SOURCE...]",
+	.operands = "[INPUT... [SOURCE...]]",
 	.summary = "print the totals of a build or of tracefiles",
 	.description = "Print the totals of the inputs, added up.\n" INPUT_HELP SOURCE_HELP,
-	.usual = "fail-under-lines exclude",
+	.usual = "fail-under-lines component exclude",
 	.takes = TAKES_BUILDS | TAKES_TRACEFILES,
 	.closing = &summary_format,
 	.run = invocation_report,
@@ -177,11 +177,11 @@ const struct command list_command = {
 	.name = "list",
 	.finds_build = true,
 	.bit = FOR_LIST,
-	.operands = "INPUT... [SOURCE...]",
+	.operands = "[INPUT... [SOURCE...]]",
 	.summary = "print the coverage of each source or directory",
 	.description = "Print the coverage of each source in the inputs, added up.\n" INPUT_HELP
 		SOURCE_HELP,
-	.usual = "sort by-directory exclude",
+	.usual = "sort by-directory depth component exclude",
 	.takes = TAKES_BUILDS | TAKES_TRACEFILES,
 	.closing = &list_format,
 	.run = invocation_report,
@@ -191,12 +191,13 @@ const struct command gate_command = {
 	.name = "gate",
 	.finds_build = true,
 	.bit = FOR_GATE,
-	.operands = "INPUT...",
+	.operands = "[INPUT...]",
 	.summary = "hold coverage against limits, a diff and a baseline",
 	.description =
 		"Hold the inputs, added up, against the rules in .covfold.yaml and those given\n"
 		"here. For example: covfold gate --since main --fail-under-changed 90 app.info\n" INPUT_HELP,
-	.usual = "since fail-under-changed baseline max-drop report",
+	.usual =
+		"since fail-under-lines fail-under-changed history record baseline max-drop report",
 	.takes = TAKES_BUILDS | TAKES_TRACEFILES,
 	.judges = true,
 	.closing = &verdict_format,
@@ -238,5 +239,6 @@ const struct command zero_command = {
 	.description =
 		"Delete the .gcda files in each PATH, a directory or one such file. With --data,\n"
 		"LLVM's raw profiles can be deleted too.",
+	.usual = "data follow",
 	.run = delete_counts,
 };

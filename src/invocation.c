@@ -262,6 +262,25 @@ static void print_results(struct invocation *invocation)
 	messages_print_all(&lines);
 }
 
+/* Coverage that is not whole would be a false baseline. */
+static enum status record(struct invocation *invocation, enum status status)
+{
+	const struct results *const results = &invocation->run.results;
+	struct error error;
+
+	if (!invocation->outputs.record || signal_received)
+		return status;
+	if (status != STATUS_OK || !invocation->has_written || results->totals.stale_sources > 0 ||
+	    invocation->settings->running.has_failed) {
+		message_print("note: nothing was recorded, as the coverage is not whole");
+		return status;
+	}
+	return history_record(&invocation->plan.history, invocation->outputs.record, &results->sums,
+			      &error)
+		       ? status
+		       : message_fatal(&error);
+}
+
 enum status invocation_report(struct invocation *invocation)
 {
 	struct run *const run = &invocation->run;
@@ -275,7 +294,7 @@ enum status invocation_report(struct invocation *invocation)
 		run_write(run) && !signal_received &&
 		outputs_prepare(&invocation->outputs, &run->error);
 
-	const enum status status = invocation_end(invocation);
+	const enum status status = record(invocation, invocation_end(invocation));
 
 	if (invocation->only || (status != STATUS_OK && status != STATUS_BAD_INPUT))
 		return status;

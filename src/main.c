@@ -12,6 +12,7 @@
 #include "commands.h"
 #include "invocation.h"
 #include "run/builds.h"
+#include "setup/init.h"
 #include "testing/run.h"
 #include "testing/suite.h"
 #include "ui/messages.h"
@@ -30,6 +31,7 @@ static const struct command *const commands[] = {
 	&summary_command,
 	&list_command,
 	&gate_command,
+	&init_command,
 	&tests_command,
 	&profile_command,
 	&zero_command,
@@ -68,8 +70,8 @@ static enum status start_command(const char *name, char *const *arguments)
 
 	const bool is_parsed = arguments_parse(arguments, command->bit, &settings, &error);
 
-	if (is_parsed && settings.help)
-		help_command(command);
+	if (is_parsed && (settings.help || settings.full_help))
+		help_command(command, settings.full_help);
 	else if (!is_parsed || !config_apply(command, &settings, &error) ||
 		 (command->finds_build &&
 		  !builds_find_one(&settings.operands, &settings.arena, &error)))

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "filter/regions.h"
 #include "model/stamp.h"
+#include "path/pattern_index.h"
 #include "profile/trace.h"
 
 /* What is set aside before the filters run, for the comparison after them. */
@@ -70,6 +71,41 @@ const struct fit *analysis_fit(struct analysis *analysis)
 	return &analysis->workings->fit;
 }
 
+static bool is_known_source(const struct analysis *analysis, struct span path)
+{
+	const struct language language =
+		language_of(analysis->workings->analyser->changes->languages, path);
+
+	return language.role != ROLE_OTHER || language.filtering != FILTERED_AS_NOTHING;
+}
+
+/* Data can name any file, through a tracefile's SF, a link or a #line directive. */
+static bool judge_showing(struct analysis *analysis)
+{
+	const char *const location = source_file_location(&analysis->file);
+
+	if (is_known_source(analysis, span_of(location)) && !file_is_link(location))
+		return true;
+
+	const struct span real = file_real_path(location, analysis->arena);
+	const string_list *const allowed = analysis->workings->analyser->shown_patterns;
+
+	for (size_t i = 0; allowed && i < allowed->count; i++)
+		if (pattern_matches(allowed->items[i], real, false, false))
+			return true;
+	return is_known_source(analysis, real) || is_compilers_header(real);
+}
+
+bool analysis_may_be_shown(struct analysis *analysis)
+{
+	struct workings *const workings = analysis->workings;
+
+	if (!workings->knows_showing)
+		workings->may_be_shown = judge_showing(analysis);
+	workings->knows_showing = true;
+	return workings->may_be_shown;
+}
+
 struct source_text *analysis_text(struct analysis *analysis)
 {
 	struct source_text *const text = source_file_text(&analysis->file);
@@ -78,7 +114,8 @@ struct source_text *analysis_text(struct analysis *analysis)
 		problems_add(analysis->problems, PROBLEM_NO_SOURCE,
 			     source_file_location(&analysis->file), 0, "%s",
 			     analysis->file.failure);
-	return text && !analysis_is_stale(analysis) ? text : NULL;
+	return text && analysis_may_be_shown(analysis) && !analysis_is_stale(analysis) ? text
+										       : NULL;
 }
 
 const struct meaning *analysis_meanings(struct analysis *analysis, const struct branch_block *block)
@@ -86,7 +123,7 @@ const struct meaning *analysis_meanings(struct analysis *analysis, const struct 
 	const bool may_be_named =
 		block->branches->route.traits & ROUTE_TRACED || branch_block_is_from_regions(block);
 
-	return may_be_named && !analysis_is_stale(analysis)
+	return may_be_named && analysis_may_be_shown(analysis) && !analysis_is_stale(analysis)
 		       ? choices_of(&analysis->workings->chooser, block)
 		       : NULL;
 }

@@ -30,7 +30,8 @@ struct analyser {
 	struct tree_facts tree;
 	struct span commit; /* for the stamps; may be empty */
 	const struct drift *drift;
-	const struct roster *carried; /* the tests of SIDE_CARRIED that count; may be NULL */
+	const struct roster *carried;      /* the tests of SIDE_CARRIED that count; may be NULL */
+	const string_list *shown_patterns; /* of the files to show though they are no sources */
 };
 
 /* Runs the filters on the group, which it edits, and holds the result against the diff and the
@@ -69,6 +70,8 @@ struct workings {
 	struct source_changes changes;
 	struct fit fit;
 	bool knows_fit;
+	bool knows_showing;
+	bool may_be_shown;
 };
 
 /* The file as it was before the diff. `text.data` is NULL if that is not known. */

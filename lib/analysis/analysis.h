@@ -51,8 +51,12 @@ struct analysis {
 };
 
 /* The text, for a report that shows it. If it cannot be read, or is stale, this adds a problem and
- * returns NULL. */
+ * returns NULL. It is NULL too unless it may be shown. */
 struct source_text *analysis_text(struct analysis *analysis);
+
+/* Whether the real file is a source in a known language or a compiler's header, or the user allows
+ * it. */
+bool analysis_may_be_shown(struct analysis *analysis);
 
 /* Whether the text fits the data. If it does not, this adds a problem. */
 const struct fit *analysis_fit(struct analysis *analysis);

@@ -189,3 +189,12 @@ char *arena_printf(struct arena *arena, const char *format, ...)
 	buffer_free(&text);
 	return copy;
 }
+
+struct span arena_lower_case(struct arena *arena, struct span text)
+{
+	char *const copy = (char *)arena_copy(arena, text).data;
+
+	for (size_t i = 0; i < text.size; i++)
+		copy[i] = to_lower(copy[i]);
+	return (struct span){ copy, text.size };
+}

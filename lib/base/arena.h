@@ -46,6 +46,9 @@ static inline size_t arena_used(const struct arena *arena)
 /* A copy of `span`, followed by a NUL that its size does not include. */
 struct span arena_copy(struct arena *arena, struct span span);
 
+/* The same, with ASCII letters in lower case. */
+struct span arena_lower_case(struct arena *arena, struct span text);
+
 /* Returns a copy of a vector's items, and frees those. Only its count is still valid. */
 #define vector_move_to(arena, vector) \
 	arena_adopt(arena, (vector)->items, (vector)->count * sizeof((vector)->items[0]))

@@ -390,3 +390,20 @@ int file_open_temporary(const char *directory)
 	errno = cause;
 	return fd;
 }
+
+bool file_make_parents(int base, const char *path, size_t *created)
+{
+	char part[PATH_MAX];
+
+	for (size_t size = 1; path[size] && size < sizeof(part); size++) {
+		if (path[size] != '/')
+			continue;
+		memcpy(part, path, size);
+		part[size] = '\0';
+		if (mkdirat(base, part, 0777) == 0)
+			*created = *created ? *created : size;
+		else if (errno != EEXIST)
+			return false;
+	}
+	return true;
+}

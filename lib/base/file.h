@@ -146,6 +146,10 @@ bool file_read_some(int fd, struct buffer *buffer, size_t limit);
 bool file_read_at(int fd, void *to, size_t size, uint64_t offset);
 bool file_write_at(int fd, struct span bytes, uint64_t offset);
 
+/* Creates each directory that is named before a slash. If *created is 0, it becomes the length of
+ * the first. Fails with errno set. */
+bool file_make_parents(int base, const char *path, size_t *created);
+
 /* A new file in `directory` that has no name, and so ends with its last descriptor.
  * Gives -1 with errno set on failure. */
 int file_open_temporary(const char *directory);

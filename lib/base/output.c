@@ -214,7 +214,7 @@ bool output_open(struct output *output, const char *spare_directory, struct erro
 	struct stat old;
 
 	if (output->is_directory) {
-		output->directory = output_directory_open(output->name, error);
+		output->directory = output_directory_open(output->name, output->marks, error);
 		return output->directory != NULL;
 	}
 	if (output->target && stat(output->target, &old) != 0)

@@ -28,6 +28,7 @@ struct output {
 	char *temporary; /* NULL while the new file has no name */
 
 	bool is_directory; /* set it before opening; `directory` then takes the place of `fd` */
+	const char *const *marks; /* for output_directory_open() */
 	struct output_directory *directory;
 };
 

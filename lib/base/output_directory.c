@@ -10,6 +10,7 @@
 
 #include "base/cleanup.h"
 #include "base/file.h"
+#include "base/table.h"
 
 /* Each line is the size of a file, a space and its name. */
 #define MANIFEST ".covfold-files"
@@ -22,29 +23,12 @@ struct output_directory {
 	int target;
 	int staging; /* locked for as long as the run lives */
 	bool is_prepared;
+	const char *const *marks;
 };
 
 static int open_below(int parent, const char *name)
 {
 	return openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-}
-
-/* Creates each directory that is named before a slash. *created is as in the struct. */
-static bool make_parents(int base, const char *path, size_t *created)
-{
-	char part[PATH_MAX];
-
-	for (size_t size = 1; path[size] && size < sizeof(part); size++) {
-		if (path[size] != '/')
-			continue;
-		memcpy(part, path, size);
-		part[size] = '\0';
-		if (mkdirat(base, part, 0777) == 0)
-			*created = *created ? *created : size;
-		else if (errno != EEXIST)
-			return false;
-	}
-	return true;
 }
 
 /* Removes the staging directories of runs that were killed. */
@@ -74,7 +58,8 @@ static void remove_abandoned(const struct output_directory *directory)
 static bool open_staging(struct output_directory *directory)
 {
 	buffer_printf(&directory->staging_path, "%s/" STAGING_PREFIX "XXXXXX", directory->path);
-	if (!make_parents(AT_FDCWD, buffer_string(&directory->staging_path), &directory->created))
+	if (!file_make_parents(AT_FDCWD, buffer_string(&directory->staging_path),
+			       &directory->created))
 		return false;
 	directory->target = open(directory->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (directory->target < 0)
@@ -94,11 +79,14 @@ static bool open_staging(struct output_directory *directory)
 	return true;
 }
 
-struct output_directory *output_directory_open(const char *path, struct error *error)
+struct output_directory *output_directory_open(const char *path, const char *const *marks,
+					       struct error *error)
 {
 	struct output_directory *const directory = memory_new(1, sizeof(*directory));
 
-	*directory = (struct output_directory){ .path = path, .target = -1, .staging = -1 };
+	*directory = (struct output_directory){
+		.path = path, .target = -1, .staging = -1, .marks = marks
+	};
 	if (open_staging(directory))
 		return directory;
 	error_set_system(error, "cannot write %s", path);
@@ -118,7 +106,8 @@ bool output_directory_write(const struct output_directory *directory, const char
 	const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC;
 	int fd = openat(directory->staging, name, flags, 0666);
 
-	if (fd < 0 && errno == ENOENT && make_parents(directory->staging, name, &(size_t){ 0 }))
+	if (fd < 0 && errno == ENOENT &&
+	    file_make_parents(directory->staging, name, &(size_t){ 0 }))
 		fd = openat(directory->staging, name, flags, 0666);
 	if (fd < 0)
 		return cannot_write(directory, name, error);
@@ -132,6 +121,9 @@ bool output_directory_write(const struct output_directory *directory, const char
 struct walk {
 	struct buffer name;
 	FILE *manifest;
+	const struct table *listed; /* the lines of the old manifest */
+	const char *const *marks;
+	bool met_foreign_file;
 };
 
 /* `from` holds the entry, and `to` is the same directory in the target, or -1 if there is none. */
@@ -183,6 +175,48 @@ static bool walk_below(struct walk *walk, int from, int to, const char *name, vi
 	return ok;
 }
 
+/* Returns NULL on failure. */
+static FILE *open_manifest(int directory, int flags, const char *mode)
+{
+	const int fd = openat(directory, MANIFEST, flags | O_NOFOLLOW | O_CLOEXEC, 0666);
+
+	return fd < 0 ? NULL : fdopen(fd, mode);
+}
+
+static void read_manifest(int directory, struct table *listed, struct arena *arena)
+{
+	FILE *const manifest = open_manifest(directory, O_RDONLY | O_NONBLOCK, "r");
+	char line[PATH_MAX];
+
+	while (manifest && fgets(line, sizeof(line), manifest))
+		table_intern(listed, arena, ((struct span){ line, strcspn(line, "\r\n") }),
+			     struct span);
+	if (manifest)
+		fclose(manifest);
+}
+
+static bool is_replaceable(struct walk *walk, int to, const char *entry, const struct stat *old)
+{
+	enum { HEAD_SIZE = 2048 };
+	struct buffer text = { 0 };
+
+	buffer_printf(&text, "%lld %s", (long long)old->st_size, buffer_string(&walk->name));
+
+	bool is_own = !S_ISREG(old->st_mode) || old->st_size == 0 || strcmp(entry, MANIFEST) == 0 ||
+		      table_find_span(walk->listed, buffer_span(&text));
+	const int fd = is_own ? -1 : openat(to, entry, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+
+	text.size = 0;
+	if (fd >= 0) {
+		file_read_some(fd, &text, HEAD_SIZE);
+		close(fd);
+	}
+	for (const char *const *mark = walk->marks; !is_own && mark && *mark; mark++)
+		is_own = strcmp(entry, *mark) == 0 || span_find(buffer_span(&text), span_of(*mark));
+	buffer_free(&text);
+	return is_own;
+}
+
 static bool check_and_list(struct walk *walk, int from, int to, const char *entry)
 {
 	struct stat new;
@@ -194,35 +228,40 @@ static bool check_and_list(struct walk *walk, int from, int to, const char *entr
 		return walk_below(walk, from, to, entry, check_and_list);
 	if (to >= 0 && faccessat(to, ".", W_OK, AT_EACCESS) != 0)
 		return false;
-	if (to >= 0 && fstatat(to, entry, &old, AT_SYMLINK_NOFOLLOW) == 0 && S_ISDIR(old.st_mode)) {
+	if (to >= 0 && fstatat(to, entry, &old, AT_SYMLINK_NOFOLLOW) == 0) {
+		walk->met_foreign_file = !is_replaceable(walk, to, entry, &old);
 		errno = EISDIR;
-		return false;
+		if (walk->met_foreign_file || S_ISDIR(old.st_mode))
+			return false;
 	}
 	return strcmp(buffer_string(&walk->name), MANIFEST) == 0 ||
 	       fprintf(walk->manifest, "%lld %s\n", (long long)new.st_size, walk->name.data) > 0;
 }
 
-/* Returns NULL on failure. */
-static FILE *open_manifest(int directory, int flags, const char *mode)
-{
-	const int fd = openat(directory, MANIFEST, flags | O_NOFOLLOW | O_CLOEXEC, 0666);
-
-	return fd < 0 ? NULL : fdopen(fd, mode);
-}
-
 bool output_directory_prepare(struct output_directory *directory, struct error *error)
 {
+	struct table listed = { 0 };
+	struct arena arena = { 0 };
 	struct walk walk = { .manifest = open_manifest(directory->staging,
-						       O_WRONLY | O_CREAT | O_TRUNC, "w") };
+						       O_WRONLY | O_CREAT | O_TRUNC, "w"),
+			     &listed,
+			     directory->marks };
 
 	if (!walk.manifest)
 		return cannot_write(directory, MANIFEST, error);
+	read_manifest(directory->target, &listed, &arena);
 
 	const bool is_listed =
 		walk_below(&walk, directory->staging, directory->target, ".", check_and_list) ||
 		cannot_write(directory, buffer_string(&walk.name), error);
 
+	if (walk.met_foreign_file)
+		error_set(
+			error, ERROR_USAGE,
+			"%s/%s is in the way, and no report wrote it; move it, or name another directory",
+			directory->path, buffer_string(&walk.name));
 	buffer_free(&walk.name);
+	arena_free(&arena);
 	directory->is_prepared =
 		(fclose(walk.manifest) == 0 || cannot_write(directory, MANIFEST, error)) &&
 		is_listed;

@@ -11,8 +11,12 @@
 #include "base/span.h"
 
 /* Creates the directory and its parents if need be. Open it before forking the processes that will
- * write. `path` must outlive it. Returns NULL on failure. */
-struct output_directory *output_directory_open(const char *path, struct error *error);
+ * write. `path` must outlive it. Returns NULL on failure.
+ *
+ * A file that the manifest does not list is replaced only if its name or its beginning holds one of
+ * `marks`, which end in NULL. */
+struct output_directory *output_directory_open(const char *path, const char *const *marks,
+					       struct error *error);
 
 /* Writes one file, or replaces it if this run has written it before. `name` is a relative path with
  * no `..` and no line break, and does not begin with `.covfold`. */

@@ -131,6 +131,30 @@ struct span git_list_tracked(struct span directory, struct arena *arena)
 	return names;
 }
 
+/* Nothing, if git cannot tell. */
+static struct span ask_quietly(struct git_command command, struct arena *arena)
+{
+	struct span answer;
+
+	ask(command, arena, &answer, &(struct error){ 0 });
+	return answer;
+}
+
+struct span git_list_ancestors(struct span top, const char *commit, uint32_t most,
+			       struct arena *arena)
+{
+	return ask_quietly(GIT(((struct place){ top.data, false }), "rev-list", "--timestamp",
+			       arena_printf(arena, "--max-count=%u", (unsigned)most), commit, "--"),
+			   arena);
+}
+
+struct span git_list_modified(struct span top, struct arena *arena)
+{
+	return ask_quietly(
+		GIT(((struct place){ top.data, false }), "diff", "--name-only", "-z", "HEAD", "--"),
+		arena);
+}
+
 bool git_merge_base(struct span top, const char *revision, struct span *commit, struct arena *arena,
 		    struct error *error)
 {

@@ -25,6 +25,13 @@ bool git_list_untracked(struct span top, const struct languages *languages, stri
  * makes one that is on no branch. It is empty if git cannot tell. */
 struct span git_snapshot(struct span directory, struct arena *arena);
 
+/* A line "TIME ID" for the commit and its ancestors, the nearest first. */
+struct span git_list_ancestors(struct span top, const char *commit, uint32_t most,
+			       struct arena *arena);
+
+/* The tracked files that differ from HEAD, each with a NUL. */
+struct span git_list_modified(struct span top, struct arena *arena);
+
 /* These two take any directory, and give nothing if git cannot tell. The first gives the id of a
  * revision's commit. The second gives the tracked files below the directory, each with a NUL. */
 struct span git_find_commit(struct span directory, const char *revision, struct arena *arena);

@@ -76,6 +76,49 @@ void rule_patterns_free(struct rule_patterns *set)
 	pattern_index_free(set->index);
 }
 
+struct component_finder component_finder_start(const struct gate_rules *rules)
+{
+	struct component_finder finder = {
+		rules, .of_owner = memory_new(rules->codeowners.owners.count + 1, sizeof(uint32_t))
+	};
+
+	for (uint32_t i = 0; i < rules->components.count; i++) {
+		rule_patterns_add(&finder.paths, &rules->components.items[i].paths, i);
+		if (rules->components.items[i].owner)
+			finder.of_owner[rules->components.items[i].owner - 1] = i + 1;
+	}
+	return finder;
+}
+
+const pattern_numbers *components_find(struct component_finder *finder, struct span path,
+				       struct span name)
+{
+	const pattern_numbers *const by_path =
+		rule_patterns_find(&finder->paths, finder->rules, path);
+	pattern_numbers *const found = &finder->found;
+	size_t kept = 0;
+
+	if (finder->rules->codeowners.owners.count == 0 || path_is_full(name))
+		return by_path;
+	found->count = 0;
+	codeowners_find(&finder->rules->codeowners, name, found);
+	for (size_t i = 0; i < found->count; i++)
+		if (finder->of_owner[found->items[i]])
+			found->items[kept++] = finder->of_owner[found->items[i]] - 1;
+	found->count = kept;
+	for (size_t i = 0; i < by_path->count; i++)
+		*vector_push(found) = by_path->items[i];
+	pattern_numbers_sort(found);
+	return found;
+}
+
+void component_finder_free(struct component_finder *finder)
+{
+	rule_patterns_free(&finder->paths);
+	memory_free(finder->of_owner);
+	vector_free(&finder->found);
+}
+
 static void list_limit(struct gate_rules *rules, enum kind kind, struct percent limit)
 {
 	for (size_t i = 0; limit.is_set && i < rules->all_limits[kind].count; i++)
@@ -117,6 +160,7 @@ void rules_free(struct gate_rules *rules)
 	for (size_t i = 0; i < rules->components.count; i++)
 		vector_free(&rules->components.items[i].paths);
 	vector_free(&rules->components);
+	codeowners_free(&rules->codeowners);
 	vector_free(&rules->may_lack_data);
 	for (enum kind kind = 0; kind < KINDS; kind++)
 		vector_free(&rules->all_limits[kind]);

@@ -3,6 +3,7 @@
 #define COVFOLD_GATE_RULES_H
 
 #include "base/vector.h"
+#include "gate/codeowners.h"
 #include "model/rate.h"
 #include "path/pattern_index.h"
 
@@ -26,6 +27,7 @@ struct changed_limits {
 struct component {
 	const char *name;
 	string_list paths;
+	uint32_t owner; /* its number in CODEOWNERS, from 1; or 0 */
 	struct percent limits[KINDS];
 	struct percent max_drop; /* in place of the gate's */
 	struct changed_limits changed;
@@ -38,6 +40,7 @@ struct gate_rules {
 	struct count_limit max_unused; /* in lines */
 	struct percent per_file[KINDS];
 	VECTOR(struct component) components;
+	struct codeowners codeowners;
 
 	struct changed_limits changed;
 	string_list may_lack_data; /* patterns */
@@ -84,6 +87,28 @@ const pattern_numbers *rule_patterns_find(struct rule_patterns *set, const struc
 					  struct span path);
 
 void rule_patterns_free(struct rule_patterns *set);
+
+/* Tells which components a source belongs to. */
+struct component_finder {
+	const struct gate_rules *rules;
+	struct rule_patterns paths;
+	uint32_t *of_owner; /* the number of each owner's component, from 1; or 0 */
+	pattern_numbers found;
+};
+
+struct component_finder component_finder_start(const struct gate_rules *rules);
+
+/* `name` is the source's in the repository. The result lasts until the next call. */
+const pattern_numbers *components_find(struct component_finder *finder, struct span path,
+				       struct span name);
+
+void component_finder_free(struct component_finder *finder);
+
+/* An owner of no source, such as that of the manual, is in no table. */
+static inline bool component_is_void(const struct component *component, const struct totals *totals)
+{
+	return component->owner && totals->sources == 0;
+}
 
 void rules_free(struct gate_rules *rules);
 

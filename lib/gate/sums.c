@@ -11,18 +11,22 @@ struct sums sums_start(const struct gate_rules *rules, const struct changes *cha
 	sums.changed = arena_array(&sums.arena, struct changed_source, changes->count);
 	for (size_t i = 0; i < changes->count; i++)
 		sums.changed[i] = (struct changed_source){ changes->files[i].file->path,
+							   changes->files[i].file->old_path,
 							   .has_data = changes->files[i].has_data };
 	for (enum kind kind = 0; kind < KINDS; kind++)
 		sums.too_low[kind].kind = kind;
-	for (uint32_t i = 0; i < rules->components.count; i++)
-		rule_patterns_add(&sums.component_paths, &rules->components.items[i].paths, i);
+	sums.finder = component_finder_start(rules);
 	rule_patterns_add(&sums.excused_paths, &rules->may_lack_data, 0);
 	return sums;
 }
 
 const pattern_numbers *sums_components_of(struct sums *sums, struct span path)
 {
-	return rule_patterns_find(&sums->component_paths, sums->rules, path);
+	arena_reset(&sums->scratch);
+	return components_find(&sums->finder, path,
+			       sums->rules->codeowners.owners.count > 0
+				       ? changes_name(sums->changes, path, &sums->scratch)
+				       : path);
 }
 
 static void add_subtotal(struct subtotal *sum, const struct subtotal *more)
@@ -94,9 +98,10 @@ static void keep_worst_differences(struct sums *sums)
 		memory_free(sums->differences.items[--sums->differences.count].name);
 }
 
-static void add_differences(struct sums *sums, struct span name, struct ratio now,
+static void add_differences(struct sums *sums, struct span name, const struct totals *totals,
 			    const struct change_summary *summary)
 {
+	const struct ratio now = totals->lines;
 	const uint64_t *const lines = summary->counts.categories[KIND_LINES];
 	const struct ratio before = summary->counts.before.lines;
 	const char *copy = NULL;
@@ -114,9 +119,12 @@ static void add_differences(struct sums *sums, struct span name, struct ratio no
 	if (before.hit == now.hit && before.found == now.found && lost_lines(&summary->counts) == 0)
 		return;
 	sums->difference_count++;
-	*vector_push(&sums->differences) =
-		(struct file_difference){ memory_strdup(name.data), before, now,
-					  lost_lines(&summary->counts), lines[CATEGORY_GBC] };
+	*vector_push(&sums->differences) = (struct file_difference){ memory_strdup(name.data),
+								     before,
+								     now,
+								     lost_lines(&summary->counts),
+								     lines[CATEGORY_GBC],
+								     totals->sources > 0 };
 	if (sums->differences.count / 2 == MOST_LISTED)
 		keep_worst_differences(sums);
 }
@@ -137,8 +145,8 @@ void sums_add_source(struct sums *sums, struct span path, const struct totals *t
 			arena_copy(&sums->arena, name_in_project(&sums->changes->places, path))
 				.data;
 	if (sums->has_baseline)
-		add_differences(sums, changes_name(sums->changes, path, &sums->scratch),
-				totals->lines, summary);
+		add_differences(sums, changes_name(sums->changes, path, &sums->scratch), totals,
+				summary);
 	arena_reset(&sums->scratch);
 }
 
@@ -188,7 +196,7 @@ void sums_free(struct sums *sums)
 		memory_free(sums->differences.items[i].name);
 	vector_free(&sums->differences);
 	vector_free(&sums->stale_sources);
-	rule_patterns_free(&sums->component_paths);
+	component_finder_free(&sums->finder);
 	rule_patterns_free(&sums->excused_paths);
 	arena_free(&sums->arena);
 	arena_free(&sums->scratch);

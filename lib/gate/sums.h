@@ -20,7 +20,8 @@ struct subtotal {
 
 /* A file of the diff. */
 struct changed_source {
-	struct span name; /* in the repository; it ends in NUL */
+	struct span name;     /* in the repository; it ends in NUL */
+	struct span old_name; /* empty if it is new */
 	bool has_data;
 	enum { LACKS_NOTHING, HEADER_LACKS_DATA, UNIT_LACKS_DATA } lack;
 	uint64_t accounts[ACCOUNTS];
@@ -39,6 +40,7 @@ struct file_difference {
 	struct ratio now;
 	uint64_t lost;
 	uint64_t gained;
+	bool has_data; /* now */
 };
 
 struct sums {
@@ -60,7 +62,7 @@ struct sums {
 	uint64_t difference_count;
 	string_list stale_sources; /* the first, by their names in the project */
 
-	struct rule_patterns component_paths;
+	struct component_finder finder;
 	struct rule_patterns excused_paths;
 	struct arena arena;
 	struct arena scratch;

@@ -255,6 +255,8 @@ static void judge_component(struct verdict *verdict, const struct sums *sums,
 {
 	const size_t first = verdict->results.count;
 
+	if (component_is_void(component, &subtotal->now) && !component->limits[KIND_LINES].is_set)
+		return;
 	if (subtotal->now.sources == 0) {
 		add_result(verdict, RULE_HAS_FILES, component)->outcome = OUTCOME_FAILED;
 		return;
@@ -266,6 +268,10 @@ static void judge_component(struct verdict *verdict, const struct sums *sums,
 						      : sums->rules->max_drop);
 	refuse_stale(verdict, first, subtotal->now.stale_sources);
 	judge_changes(verdict, sums, component, &component->changed, &subtotal->changes);
+	if (verdict->results.count == first)
+		decide(add_rate(verdict, RULE_RATE, component, KIND_LINES, subtotal->now.lines,
+				(struct percent){ 0 }),
+		       OUTCOME_SKIPPED, REASON_NO_LIMIT);
 }
 
 static bool has_drop_rule(const struct gate_rules *rules)
@@ -304,8 +310,7 @@ static void doubt_passes(struct verdict *verdict)
 	add_result(verdict, RULE_HAS_ALL_DATA, NULL)->outcome = OUTCOME_FAILED;
 }
 
-void verdict_reach(struct verdict *verdict, const struct sums *sums, bool needs_rules,
-		   bool lost_data)
+void verdict_reach(struct verdict *verdict, const struct sums *sums, struct verdict_terms terms)
 {
 	const struct gate_rules *const rules = sums->rules;
 
@@ -324,11 +329,17 @@ void verdict_reach(struct verdict *verdict, const struct sums *sums, bool needs_
 		judge_component(verdict, sums, &rules->components.items[i], &sums->components[i]);
 	judge_changes(verdict, sums, NULL, &rules->changed, &sums->all.changes);
 	judge_missing_data(verdict, sums);
-	if (needs_rules && sums->has_baseline && !has_drop_rule(rules))
+	for (size_t i = 0; terms.has_history && i < verdict->results.count; i++) {
+		if (verdict->results.items[i].reason == REASON_NO_BASELINE) {
+			verdict->results.items[i].reason = REASON_NO_ANCESTOR;
+			terms.needs_rules = false;
+		}
+	}
+	if (terms.needs_rules && sums->has_baseline && !terms.has_history && !has_drop_rule(rules))
 		add_result(verdict, RULE_USES_BASELINE, NULL)->outcome = OUTCOME_FAILED;
-	if (needs_rules && verdict_count(verdict, OUTCOME_SKIPPED) == verdict->results.count)
+	if (terms.needs_rules && verdict_count(verdict, OUTCOME_SKIPPED) == verdict->results.count)
 		add_result(verdict, RULE_HAS_RULES, NULL)->outcome = OUTCOME_FAILED;
-	if (lost_data && verdict->results.count > 0)
+	if (terms.lost_data && verdict->results.count > 0)
 		doubt_passes(verdict);
 	verdict->passed = verdict_count(verdict, OUTCOME_FAILED) == 0;
 	verdict->is_refused = !verdict->passed &&

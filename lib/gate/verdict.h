@@ -39,6 +39,8 @@ enum reason {
 	REASON_NO_DATA, /* of its kind */
 	REASON_NO_DIFF,
 	REASON_NO_BASELINE,
+	REASON_NO_ANCESTOR, /* in the history */
+	REASON_NO_LIMIT,    /* a component has none, and only its rate is shown */
 	REASON_BASELINE_LACKS_KIND,
 	REASON_BASELINE_LACKS_SOURCES,
 	REASON_STALE_LINES,      /* `count` of them */
@@ -81,9 +83,13 @@ struct verdict {
 	bool is_refused; /* it failed only for want of a baseline that can decide a rule */
 };
 
-/* `needs_rules` makes it a failure if none applies. With `lost_data`, no rule passes. */
-void verdict_reach(struct verdict *verdict, const struct sums *sums, bool needs_rules,
-		   bool lost_data);
+struct verdict_terms {
+	bool needs_rules; /* it is a failure if none applies */
+	bool lost_data;   /* so no rule passes */
+	bool has_history; /* which gives the baseline, whether a rule uses it or not */
+};
+
+void verdict_reach(struct verdict *verdict, const struct sums *sums, struct verdict_terms terms);
 
 /* A verdict on the totals alone. */
 void verdict_of_totals(struct verdict *verdict, const struct totals *totals,

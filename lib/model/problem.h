@@ -34,6 +34,7 @@ enum problem_kind {
 	PROBLEM_NOT_IN_DIFF,
 	PROBLEM_NO_LINES,
 	PROBLEM_SELECTION,
+	PROBLEM_HISTORY,
 
 	/* Oddities in the input that lose no data. */
 	PROBLEM_PARTLY_EMPTY,

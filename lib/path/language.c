@@ -115,3 +115,12 @@ bool is_system_path(struct span path)
 	       span_starts_with(path, SPAN("/usr/local/include/")) ||
 	       span_find(path, SPAN("/include/c++/"));
 }
+
+bool is_compilers_header(struct span path)
+{
+	return span_starts_with(path, SPAN("/usr/include/")) ||
+	       span_starts_with(path, SPAN("/usr/local/include/")) ||
+	       span_find(path, SPAN("/include/c++/")) ||
+	       (span_find(path, SPAN("/include/")) &&
+		(span_find(path, SPAN("/lib/gcc/")) || span_find(path, SPAN("/lib/clang/"))));
+}

@@ -53,6 +53,9 @@ static inline bool language_is_c(struct language language)
 /* Whether the name is that of a document, which no build or test is likely to read. */
 bool is_documentation(struct span path);
 
+/* Whether it lies below one of a compiler's own directories of headers. */
+bool is_compilers_header(struct span path);
+
 /* Whether the path is that of a header of the system or of a toolchain. */
 bool is_system_path(struct span path);
 

@@ -22,12 +22,7 @@ struct span name_in_repository(const struct places *places, struct span prefix, 
 
 struct span places_fold_case(const struct places *places, struct span path, struct arena *arena)
 {
-	if (!places->ignore_case)
-		return path;
-	path = arena_copy(arena, path);
-	for (size_t i = 0; i < path.size; i++)
-		((char *)path.data)[i] = to_lower(path.data[i]);
-	return path;
+	return places->ignore_case ? arena_lower_case(arena, path) : path;
 }
 
 struct span name_from_here(const struct places *places, struct span path, const char *location,

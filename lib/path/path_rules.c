@@ -9,11 +9,17 @@
 struct path_rules {
 	struct uses lists[RULE_TYPES]; /* the spare flag of the excludes says if any was dropped */
 	struct pattern_index *indexes[RULE_TYPES]; /* of the includes and the excludes */
+	bool has_rooted[RULE_TYPES];
 	const struct path_options *options;
 	VECTOR(struct substitution *) substitutions;
 	directory_set roots;
 	struct arena arena;
 };
+
+static bool is_rooted(const char *pattern)
+{
+	return strncmp(pattern, "./", 2) == 0;
+}
 
 struct path_rules *path_rules_new(const struct path_options *options, struct span working_directory,
 				  struct error *error)
@@ -26,6 +32,9 @@ struct path_rules *path_rules_new(const struct path_options *options, struct spa
 	rules->indexes[RULE_INCLUDE] = pattern_index_new(&options->includes, PATTERN_LCOV);
 	rules->indexes[RULE_EXCLUDE] = pattern_index_new(&options->excludes, PATTERN_LCOV);
 	rules->options = options;
+	for (enum rule_type type = RULE_INCLUDE; type <= RULE_EXCLUDE; type++)
+		for (size_t i = 0; i < rules->lists[type].values->count; i++)
+			rules->has_rooted[type] |= is_rooted(rules->lists[type].values->items[i]);
 	for (size_t i = 0; i < options->roots.count; i++) {
 		const struct span root = span_of(options->roots.items[i]);
 
@@ -88,7 +97,8 @@ bool path_rules_substitute(const struct path_rules *rules, struct span *path, st
 }
 
 /* Tries every candidate, so that a pattern which another overshadows still counts as used. */
-static bool any_matches(const struct path_rules *rules, enum rule_type type, struct span path)
+static bool any_matches(const struct path_rules *rules, enum rule_type type, struct span path,
+			bool is_from_root)
 {
 	const struct uses *const list = &rules->lists[type];
 	pattern_numbers candidates = { 0 };
@@ -97,8 +107,11 @@ static bool any_matches(const struct path_rules *rules, enum rule_type type, str
 	pattern_index_find(rules->indexes[type], path, &candidates);
 	for (size_t i = 0; i < candidates.count; i++) {
 		const uint32_t number = candidates.items[i];
+		const char *const pattern = list->values->items[number];
 
-		if (pattern_matches(list->values->items[number], path,
+		if ((!is_from_root || is_rooted(pattern)) &&
+		    pattern_matches(pattern, path,
+				    is_from_root || rules->options->matches_whole_paths,
 				    rules->options->ignore_case)) {
 			uses_mark(list, number);
 			any = true;
@@ -108,14 +121,31 @@ static bool any_matches(const struct path_rules *rules, enum rule_type type, str
 	return any;
 }
 
+/* A pattern that begins with `./` matches the whole of a name from the root. */
+static bool any_rooted_matches(const struct path_rules *rules, enum rule_type type,
+			       struct span path)
+{
+	struct arena scratch = { 0 };
+	const struct span name = path_rules_shorten(rules, path, &scratch);
+	const bool any =
+		!path_is_full(name) &&
+		any_matches(rules, type, span_of(arena_printf(&scratch, "./%.*s", SPAN_ARGS(name))),
+			    true);
+
+	arena_free(&scratch);
+	return any;
+}
+
 /* A relative name is tried below each root too, or after a slash if there is none. So a pattern
  * chooses the same sources in a capture and in the readers of its tracefile. */
 static bool is_chosen(const struct path_rules *rules, enum rule_type type, struct span path)
 {
 	const struct uses *const list = &rules->lists[type];
-	bool any = any_matches(rules, type, path);
+	bool any = any_matches(rules, type, path, false);
 	struct buffer full = { 0 };
 
+	if (rules->has_rooted[type] && !rules->options->matches_only_names)
+		any |= any_rooted_matches(rules, type, path);
 	if (rules->options->matches_only_names || list->values->count == 0 || path_is_full(path))
 		return any;
 	for (size_t i = 0; i < larger_of(rules->roots.count, 1); i++) {
@@ -124,7 +154,7 @@ static bool is_chosen(const struct path_rules *rules, enum rule_type type, struc
 			buffer_add(&full, rules->roots.items[i].path);
 		buffer_add_char(&full, '/');
 		buffer_add(&full, path);
-		any |= any_matches(rules, type, buffer_span(&full));
+		any |= any_matches(rules, type, buffer_span(&full), false);
 	}
 	buffer_free(&full);
 	return any;

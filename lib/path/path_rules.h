@@ -16,9 +16,11 @@ struct path_options {
 	string_list includes;
 	string_list excludes;
 	string_list roots;
+	string_list shown;            /* patterns; see analysis_may_be_shown() */
 	bool may_be_idle[RULE_TYPES]; /* such rules need not match anything */
 	bool ignore_case;
-	bool matches_only_names; /* patterns do not also see a relative name below the roots */
+	bool matches_whole_paths; /* as in lcov 1.x */
+	bool matches_only_names;  /* patterns do not also see a relative name below the roots */
 };
 
 /* `options` must outlive the rules. NULL, with ERROR_USAGE, for a bad substitution. */

@@ -10,13 +10,13 @@ static size_t after_character(struct span text, size_t at)
 	return at;
 }
 
-bool pattern_matches(const char *pattern, struct span path, bool ignore_case)
+bool pattern_matches(const char *pattern, struct span path, bool is_whole, bool ignore_case)
 {
 	/* Where to try again: after the latest star, or the one implied at the start. */
-	const char *retry_pattern = pattern;
+	const char *retry_pattern = is_whole ? NULL : pattern;
 	size_t retry_at = 0;
 
-	for (size_t at = 0; *pattern;) {
+	for (size_t at = 0; *pattern || (is_whole && at < path.size);) {
 		if (*pattern == '*') {
 			retry_pattern = ++pattern;
 			retry_at = at;
@@ -29,6 +29,8 @@ bool pattern_matches(const char *pattern, struct span path, bool ignore_case)
 			   (ignore_case && to_lower(*pattern) == to_lower(path.data[at]))) {
 			pattern++;
 			at++;
+		} else if (!retry_pattern) {
+			return false;
 		} else {
 			pattern = retry_pattern;
 			at = ++retry_at;

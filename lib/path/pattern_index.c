@@ -122,11 +122,20 @@ static int compare_pattern_numbers(const void *a, const void *b)
 	return compare_numbers(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
-void pattern_index_find(const struct pattern_index *index, struct span path,
-			pattern_numbers *candidates)
+void pattern_numbers_sort(pattern_numbers *numbers)
 {
 	size_t kept = 0;
 
+	vector_sort(numbers, compare_pattern_numbers);
+	for (size_t i = 0; i < numbers->count; i++)
+		if (kept == 0 || numbers->items[kept - 1] != numbers->items[i])
+			numbers->items[kept++] = numbers->items[i];
+	numbers->count = kept;
+}
+
+void pattern_index_find(const struct pattern_index *index, struct span path,
+			pattern_numbers *candidates)
+{
 	candidates->count = 0;
 	add_patterns(&index->root, candidates);
 	for (size_t start = 0; index->root.first_child && start < path.size; start++) {
@@ -137,12 +146,7 @@ void pattern_index_find(const struct pattern_index *index, struct span path,
 			add_patterns(node, candidates);
 	}
 
-	/* A part may occur in the path more than once. */
-	vector_sort(candidates, compare_pattern_numbers);
-	for (size_t i = 0; i < candidates->count; i++)
-		if (kept == 0 || candidates->items[kept - 1] != candidates->items[i])
-			candidates->items[kept++] = candidates->items[i];
-	candidates->count = kept;
+	pattern_numbers_sort(candidates); /* a part may occur in the path more than once */
 }
 
 void pattern_index_free(struct pattern_index *index)

@@ -12,6 +12,8 @@
 
 /* Positions in the list of patterns. */
 typedef VECTOR(uint32_t) pattern_numbers;
+/* It also drops repeats. */
+void pattern_numbers_sort(pattern_numbers *numbers);
 
 enum pattern_syntax {
 	PATTERN_LCOV,  /* `*` and `?` */
@@ -29,7 +31,8 @@ void pattern_index_find(const struct pattern_index *index, struct span path,
 /* `index` may be NULL. */
 void pattern_index_free(struct pattern_index *index);
 
-/* Takes at most the product of the two lengths. To test many patterns, see pattern_index.h. */
-bool pattern_matches(const char *pattern, struct span path, bool ignore_case);
+/* Unless `is_whole`, it may match any part of the path. It takes at most the product of the two
+ * lengths. */
+bool pattern_matches(const char *pattern, struct span path, bool is_whole, bool ignore_case);
 
 #endif

@@ -162,8 +162,13 @@ static bool write_json(struct report_writer *writer)
 		separator = ",\n  ";
 	}
 	buffer_add(out, SPAN("],\n\"components\": ["));
+	separator = "\n  ";
 	for (size_t i = 0; i < rules->components.count; i++) {
-		buffer_add(out, i > 0 ? SPAN(",\n  ") : SPAN("\n  "));
+		if (component_is_void(&rules->components.items[i],
+				      &results->sums.components[i].now))
+			continue;
+		buffer_add(out, span_of(separator));
+		separator = ",\n  ";
 		begin_row("name", span_of(rules->components.items[i].name),
 			  &results->sums.components[i].now, out);
 		buffer_add_char(out, '}');

@@ -43,6 +43,7 @@ struct html_options {
 	string_list prefixes; /* each may hold several, with commas between */
 	bool no_prefix;
 	uint32_t tab_size;
+	const char *charset; /* of the sources */
 
 	/* Only genhtml's command line sets the rest. */
 	struct html_limits limits[KINDS + 1]; /* by kind, and then for all kinds */
@@ -53,7 +54,6 @@ struct html_options {
 	const char *baseline_title;
 	const char *baseline_date;
 	const char *stylesheet;   /* the path of one that is applied after ours */
-	const char *charset;      /* of the sources */
 	const char *descriptions; /* the path of gendesc's file, which describes the tests */
 	bool keeps_descriptions;  /* a test that it describes is listed even without data */
 	bool shows_missed; /* tables show how many were missed, in place of how many were hit */

@@ -184,7 +184,8 @@ bool report_write(struct report *report, struct results *results, struct error *
 	};
 
 	if (report->shows_verdict &&
-	    verdict_count(verdict, OUTCOME_SKIPPED) < verdict->results.count)
+	    (!(report->format->needs & USES_VERDICT) ||
+	     verdict_count(verdict, OUTCOME_SKIPPED) < verdict->results.count))
 		writer.verdict = verdict;
 	writer.out = writer.emitter.text;
 	if (!report->format->write(&writer))

@@ -16,6 +16,7 @@
 #include "engine/emit.h"
 #include "engine/pipeline.h"
 #include "gate/verdict.h"
+#include "history/history.h"
 #include "model/test_name.h"
 #include "tracefile/writer.h"
 
@@ -45,6 +46,7 @@ struct report_context {
 	const struct gate_rules *rules;
 	const struct roster *roster;     /* only for the coordinator */
 	const struct analyser *analyser; /* for analysis/impact.h */
+	const struct history *history;
 
 	/* Known once the inputs have been read */
 	struct tracefile_style style;
@@ -57,7 +59,10 @@ struct results {
 	struct pipeline *pipeline;
 	problem_list *problems;
 	struct totals totals;
-	bool has_only_changes;         /* the totals are of little more than the changed files */
+	bool has_only_changes; /* the totals are of little more than the changed files */
+	bool is_partial;       /* they are of the sources that the user named */
+	bool is_of_component;
+	bool lost_data;                /* and the user has asked to keep going */
 	struct kinds shown;            /* the kinds of coverage to show */
 	struct span fragment_comments; /* empty unless the result is a part of a capture */
 	struct sums
@@ -83,6 +88,7 @@ struct report {
 	const struct report_context *context;
 	uint32_t number; /* of its part in each record of the index */
 	struct buffer plan;
+	struct buffer without_data; /* see struct report_format */
 	struct buffer text;
 };
 
@@ -118,7 +124,7 @@ struct source_record {
 struct report_writer {
 	const struct report *report;
 	struct results *results;
-	const struct verdict *verdict; /* NULL unless the report shows one, and some rule applies */
+	const struct verdict *verdict; /* NULL unless the report shows one */
 	struct buffer *out;            /* append to this; it may be emptied by any call below */
 	struct error *error;
 
@@ -136,7 +142,8 @@ struct report_terms {
 	bool diff_is_upcoming; /* the data is from before it */
 	const given_list *given;
 	struct span working_directory;
-	struct arena *arena; /* it lasts as long as the options */
+	const char *forge_url; /* that the environment gives; may be NULL */
+	struct arena *arena;   /* it lasts as long as the options */
 	problem_list *problems;
 };
 
@@ -144,6 +151,10 @@ struct report_format {
 	const char *name;
 	const char *help; /* one line */
 	uint32_t needs;   /* enum report_need */
+
+	/* With NEEDS_DIRECTORY: how to know a file that such a report wrote; see
+	 * output_directory_open(). */
+	const char *const *marks;
 
 	/* Its own options, which set the fields of a zeroed struct of `options_size` bytes. The
 	 * last has no name. May be NULL. */
@@ -163,6 +174,10 @@ struct report_format {
 	/* In a worker, for each source that has records. A failure ends the run. May be NULL. */
 	bool (*source)(const struct report *report, struct analysis *analysis,
 		       const struct report_part *part, struct error *error);
+
+	/* In the coordinator, for each changed source that has no data, in the order of the diff.
+	 * It may append to the report's `without_data`. May be NULL. */
+	bool (*without_data)(struct report *report, struct analysis *analysis, struct error *error);
 
 	/* In the coordinator. On failure it sets the writer's error. */
 	bool (*write)(struct report_writer *writer);
@@ -193,6 +208,12 @@ extern const struct report_format verdict_format;
 
 /* All of those, in the order of the help, and then NULL. */
 extern const struct report_format *const report_formats[];
+
+/* What `covfold init` writes. */
+extern const struct report_format first_config_format;
+
+/* The tracefile that a history keeps. */
+extern const struct report_format record_format;
 
 /* The answers to lcov's --prune-tests and --map-functions. */
 extern const struct report_format useful_inputs_format;

@@ -8,7 +8,7 @@
 #include "report/words.h"
 #include <stdio.h>
 
-enum { TAB_STOP = 8, MOST_NAMED_TESTS = 3 };
+enum { MOST_NAMED_TESTS = 3 };
 
 #define SHOW_NEEDS (NEEDS_UNUSED | NEEDS_ALL_SHARDS | NEEDS_ROUTES | NEEDS_TEST_LIST)
 
@@ -65,22 +65,6 @@ static void print_finding(const struct printer *printer, const struct finding *f
 	print_at(printer, finding->lines.first, buffer_span(printer->words));
 }
 
-/* Tabs become spaces, as the margin would put them out of step. */
-static void print_code(struct span code, struct buffer *out)
-{
-	for (size_t column = 0; code.size > 0;) {
-		const size_t size = code.size;
-		const struct span part = span_cut(&code, '\t');
-
-		escape_for_terminal(part, out);
-		column += span_characters(part);
-		if (part.size < size) {
-			buffer_printf(out, "%*s", (int)(TAB_STOP - column % TAB_STOP), "");
-			column += TAB_STOP - column % TAB_STOP;
-		}
-	}
-}
-
 static void print_tests(const struct printer *printer, const struct test_set *set)
 {
 	set_colour(printer, PLAIN FAINT);
@@ -115,7 +99,7 @@ static void print_source_line(struct printer *printer, struct source_text *text,
 							  : "");
 	}
 	buffer_printf(out, " %5" PRIu32 " |%s", number, code.size > 0 ? " " : "");
-	print_code(code, out);
+	describe_code(code, out);
 	if (line.record && printer->sets.count > 0)
 		print_tests(
 			printer,
@@ -180,6 +164,8 @@ static bool add_findings(const struct report *report, struct analysis *analysis,
 	} else if (findings.count > 0 ? options->full || options->has_context
 				      : options->full && is_concerned) {
 		text = analysis_text(analysis);
+		if (!text && !analysis->file.failure && !analysis_may_be_shown(analysis))
+			print_at(&printer, 1, SPAN(NOT_SHOWN));
 	}
 	if (text && tests->tests.count > 0)
 		printer.sets = test_sets_find(analysis->tests, &analysis->sum, tests, false);

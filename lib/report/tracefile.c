@@ -23,7 +23,7 @@ static bool write_tracefile(struct report_writer *writer)
 	const string_list *const comments = writer->report->options;
 
 	buffer_add(writer->out, writer->results->fragment_comments);
-	for (size_t i = 0; i < comments->count; i++)
+	for (size_t i = 0; comments && i < comments->count; i++)
 		tracefile_write_comment(span_of(comments->items[i]), writer->out);
 	tracefile_write_roster(writer->report->context->roster, writer->out);
 	writer_copy_texts(writer);
@@ -42,6 +42,12 @@ const struct report_format tracefile_format = {
 	.needs = NEEDS_TESTS,
 	.options = option_specs,
 	.options_size = sizeof(string_list),
+	.source = add_sections,
+	.write = write_tracefile,
+};
+
+const struct report_format record_format = {
+	.needs = NEEDS_TESTS | NEEDS_COMPONENTS | NEEDS_ALL_SHARDS,
 	.source = add_sections,
 	.write = write_tracefile,
 };

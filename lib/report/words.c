@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/escape.h"
 #include "base/path.h"
 
 enum { VERDICT_DECIMALS = 2 };
@@ -157,6 +158,8 @@ static const char *limit_text(const struct rule_result *result, struct arena *ar
 {
 	const struct printed_rate percent = percent_print(result->percent);
 
+	if (result->reason == REASON_NO_LIMIT)
+		return "-";
 	if (rule_texts[result->rule].limit)
 		return rule_texts[result->rule].limit;
 	if (result->rule >= RULE_LOST_LINES)
@@ -186,6 +189,10 @@ static const char *reason_text(const struct rule_result *result, struct arena *a
 		return "no --diff or --since was given";
 	case REASON_NO_BASELINE:
 		return "no --baseline was given";
+	case REASON_NO_ANCESTOR:
+		return "the history has no earlier commit yet";
+	case REASON_NO_LIMIT:
+		return "it has no limit";
 	case REASON_BASELINE_LACKS_KIND:
 		return arena_printf(arena, "the baseline has no data on %s",
 				    kind_name(result->kind));
@@ -409,5 +416,22 @@ void describe_missed_thresholds(const struct results *results, const struct gate
 					.text,
 				ratio.hit, ratio.found, kind_noun(result->kind, ratio.found),
 				percent_print(result->percent).text, result->shortfall, '\0');
+	}
+}
+
+void describe_code(struct span code, struct buffer *out)
+{
+	enum { TAB_STOP = 8 };
+
+	for (size_t column = 0; code.size > 0;) {
+		const size_t size = code.size;
+		const struct span part = span_cut(&code, '\t');
+
+		escape_for_terminal(part, out);
+		column += span_characters(part);
+		if (part.size < size) {
+			buffer_printf(out, "%*s", (int)(TAB_STOP - column % TAB_STOP), "");
+			column += TAB_STOP - column % TAB_STOP;
+		}
 	}
 }

@@ -5,6 +5,7 @@
 #include "analysis/findings.h"
 #include "report/report.h"
 
+#define NOT_SHOWN "the file is not known as a source; --show-text allows its text"
 #define STALE_ADVICE "rebuild and rerun the tests"
 #define STALE_SOURCE "this source is stale, as it was edited after its build; " STALE_ADVICE
 
@@ -28,6 +29,10 @@ struct dataless_walk {
 };
 
 bool dataless_next(struct dataless_walk *walk, struct finding *finding);
+
+/* A line of a source, as for a terminal. Tabs become spaces, as a margin would put them out of
+ * step. */
+void describe_code(struct span code, struct buffer *out);
 
 /* "9 lines in 2 functions" */
 void describe_unused(struct unused unused, struct buffer *out);

@@ -7,6 +7,7 @@
 #include "run/inputs.h"
 #include "tracefile/postponed.h"
 #include "tracefile/survey.h"
+#include <stdio.h>
 
 /* Inputs mostly list the same sources, so a table that holds them all is never spilled again. */
 #define TABLE_BUDGET (64 * MIB)

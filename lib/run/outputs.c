@@ -76,7 +76,7 @@ bool outputs_commit(struct outputs *outputs, struct error *error)
 void outputs_discard(struct outputs *outputs)
 {
 	for (size_t i = 0; i < outputs->list.count; i++)
-		if (outputs->list.items[i]->role == OUTPUT_RESULT)
+		if (outputs->list.items[i]->role <= OUTPUT_RECORD)
 			output_close(&outputs->list.items[i]->output);
 }
 

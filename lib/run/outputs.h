@@ -8,14 +8,15 @@
 #include "base/output.h"
 #include "base/vector.h"
 
-enum output_role { OUTPUT_RESULT, OUTPUT_PROFILE, OUTPUT_LOG };
+enum output_role { OUTPUT_RESULT, OUTPUT_RECORD, OUTPUT_PROFILE, OUTPUT_LOG };
 
 /* Zero it to begin. */
 struct outputs {
 	VECTOR(struct listed_output *) list; /* the results in the order of their commits */
 	struct output *main;                 /* that of -o, or its default; may be NULL */
-	struct output *profile;              /* may be NULL */
-	struct output *log;                  /* may be NULL */
+	struct output *record;  /* the capture for the history, which commits it; may be NULL */
+	struct output *profile; /* may be NULL */
+	struct output *log;     /* may be NULL */
 };
 
 /* Opens nothing. Returns NULL if `path` is. */

@@ -8,6 +8,7 @@
 
 #include "diff/changes.h"
 #include "filter/finish.h"
+#include "history/history.h"
 #include "path/locator.h"
 #include "report/report.h"
 #include "tracefile/fragment.h"
@@ -77,7 +78,10 @@ struct plan {
 	report_list reports;
 	uint32_t needs; /* of all the reports */
 	struct comparands comparands;
+	struct history history;
+	string_list baseline; /* the user's, or the history's */
 	struct gate_rules gate;
+	bool is_of_component; /* the rules then have only that one, and the run keeps to it */
 	bool judges;
 	bool needs_rules;                 /* it fails if none applies */
 	struct percent thresholds[KINDS]; /* of a command that is no gate */

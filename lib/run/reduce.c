@@ -29,6 +29,7 @@ static void obey(struct run *run, const struct reduce_orders *orders)
 		.refuses_both_kinds = orders->only_builds && plan->search.data == DATA_AUTO,
 		.tree = orders->tree,
 		.commit = run->commit,
+		.shown_patterns = &plan->path_options.shown,
 		.drift = &run->drift
 	};
 	run->context.style = orders->style;
@@ -99,7 +100,8 @@ static bool finish(const struct stage *stage, struct source_group *group,
 
 	if (!run->has_orders)
 		take_orders(run, stage->shared);
-	if (!inputs_are_narrowed(&run->inputs) && !run_selects(run, group->sources->key.path))
+	if ((!inputs_are_narrowed(&run->inputs) && !run_selects(run, group->sources->key.path)) ||
+	    !run_is_about(run, group->sources->key.path, group->arena))
 		return true;
 	if (!run->finisher.is_capture)
 		mention_if_empty(group, stage->problems);

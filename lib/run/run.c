@@ -2,6 +2,7 @@
 
 #include "diff/git.h"
 #include <inttypes.h>
+#include <stdio.h>
 
 bool run_start(struct run *run)
 {
@@ -9,7 +10,9 @@ bool run_start(struct run *run)
 	struct pool_options options = plan->pool;
 
 	run->context = (struct report_context){ &plan->places, &plan->gate, &run->inputs.roster,
-						.analyser = &run->analyser };
+						&run->analyser, .history = &plan->history };
+	if (plan->is_of_component)
+		run->component = component_finder_start(&plan->gate);
 	for (uint32_t i = 0; i < plan->reports.count; i++) {
 		struct report *const report = vector_push(&run->reports);
 
@@ -112,6 +115,9 @@ static bool match_changes(struct run *run)
 
 	if (!changes->has_diff && !changes->has_baseline)
 		return true;
+	if (!*run->inputs.baseline.commit && run->plan->history.baseline_commit)
+		snprintf(run->inputs.baseline.commit, sizeof(run->inputs.baseline.commit), "%s",
+			 run->plan->history.baseline_commit);
 	pool_renew_workers(run->inputs.pool); /* the next ones will see the result */
 	if (!changes_follow_baseline(changes, run->inputs.baseline.commit, &run->problems,
 				     &run->error) ||
@@ -202,6 +208,9 @@ bool run_no_data(struct run *run)
 
 	if (problems_lost_data(&run->problems, 0)) {
 		cause = "no sound input is left";
+	} else if (run->plan->is_of_component && run->inputs.found_any) {
+		kind = PROBLEM_NONE_SELECTED;
+		cause = "the inputs have none of the component's sources";
 	} else if (selection_saw_any(&run->selection)) {
 		kind = PROBLEM_NONE_SELECTED;
 		cause = "the inputs have none of the sources that were named";
@@ -243,6 +252,8 @@ static bool check_result(struct run *run)
 	struct results *const results = &run->results;
 	const struct totals *const totals = &results->totals;
 
+	results->is_partial = inputs->operands.sources.count > 0;
+	results->is_of_component = plan->is_of_component;
 	results->shown = plan->shown;
 	results->shown.branches |= totals->branches.found > 0;
 	results->shown.conditions |= totals->conditions.found > 0;
@@ -265,6 +276,14 @@ static bool check_result(struct run *run)
 	return true;
 }
 
+bool run_is_about(struct run *run, struct span path, struct arena *arena)
+{
+	return !run->plan->is_of_component ||
+	       components_find(&run->component, arena_copy(arena, path),
+			       changes_name(&run->changes, path, arena))
+			       ->count > 0;
+}
+
 /* No worker sees a changed C or C++ file that has no data, so it is analysed here. */
 static bool add_files_without_data(struct run *run)
 {
@@ -277,10 +296,15 @@ static bool add_files_without_data(struct run *run)
 
 		if (changed->has_data || !changed->file->patch || changed->file->is_deleted ||
 		    !changed->is_code ||
-		    !run_selects(run, changes_local_path(&run->changes, changed, &arena)))
+		    !run_selects(run, changes_local_path(&run->changes, changed, &arena)) ||
+		    !run_is_about(run, changes_local_path(&run->changes, changed, &arena), &arena))
 			continue;
 		ok = analyse_without_data(&analysis, &run->analyser, changed, &arena,
 					  &run->problems, &run->error);
+		for (struct report *report = run->reports.items;
+		     ok && report < run->reports.items + run->reports.count; report++)
+			ok = changed->is_excluded || !report->format->without_data ||
+			     report->format->without_data(report, &analysis, &run->error);
 		if (ok)
 			sums_add_without_data(&run->results.sums, analysis.changed_file,
 					      &analysis.changes->summary);
@@ -316,6 +340,7 @@ static bool judge(struct run *run)
 	struct results *const results = &run->results;
 	const bool wants_verdict = plan->judges || plan->needs & USES_VERDICT;
 
+	results->lost_data = has_errors(run);
 	verdict_of_totals(&results->thresholds, &results->totals, plan->thresholds);
 	if (run->changes.is_upcoming || !(wants_verdict || plan->needs & NEEDS_COMPONENTS ||
 					  run->changes.has_diff || run->changes.has_baseline))
@@ -323,8 +348,9 @@ static bool judge(struct run *run)
 	if (!add_up(run))
 		return false;
 	if (wants_verdict)
-		verdict_reach(&results->verdict, &results->sums, plan->needs_rules,
-			      has_errors(run));
+		verdict_reach(&results->verdict, &results->sums,
+			      (struct verdict_terms){ plan->needs_rules, results->lost_data,
+						      plan->history.wants_baseline });
 	return true;
 }
 
@@ -411,6 +437,7 @@ void run_free(struct run *run)
 {
 	for (size_t i = 0; i < run->reports.count; i++) {
 		buffer_free(&run->reports.items[i].plan);
+		buffer_free(&run->reports.items[i].without_data);
 		buffer_free(&run->reports.items[i].text);
 	}
 	vector_free(&run->reports);
@@ -421,6 +448,7 @@ void run_free(struct run *run)
 	test_list_free(&run->context.tests);
 	changes_free(&run->changes);
 	drift_free(&run->drift);
+	component_finder_free(&run->component);
 	selection_free(&run->selection);
 	inputs_free(&run->inputs);
 	problems_free(&run->problems);

@@ -32,7 +32,8 @@ struct run {
 	struct changes changes;
 	struct drift drift;
 	struct selection selection;
-	struct span commit; /* that is checked out, if stamps are written */
+	struct component_finder component; /* if the plan keeps to one */
+	struct span commit;                /* that is checked out, if stamps are written */
 	struct finisher finisher;
 	struct analyser analyser;
 	struct report_context context;
@@ -70,6 +71,9 @@ static inline bool run_selects(const struct run *run, struct span path)
 	return run->inputs.operands.sources.count == 0 ||
 	       locator_selects(run->plan->locator, &run->selection, path);
 }
+
+/* Whether it is in the component that the user named, if any. */
+bool run_is_about(struct run *run, struct span path, struct arena *arena);
 
 /* For run_read(): the reduce pass, in which workers analyse each source and show it to the reports.
  */

@@ -49,7 +49,8 @@ static bool is_uncompiled(struct run *run, struct span root, const char *name, s
 	struct analysis analysis;
 
 	if (!language_is_c(language_of(&run->plan->languages, path)) ||
-	    !path_rules_keep(run->plan->rules, path) || !run_selects(run, path))
+	    !path_rules_keep(run->plan->rules, path) || !run_selects(run, path) ||
+	    !run_is_about(run, path, arena))
 		return false;
 	analyse_text(&analysis, &run->analyser, path, arena);
 

@@ -14,7 +14,7 @@ struct command {
 	const char *operands;
 	const char *summary;     /* one line */
 	const char *description; /* a paragraph, with its line breaks */
-	const char *usual;       /* the long options that its help leads with, between spaces */
+	const char *usual;       /* the long options that --help lists, between spaces */
 
 	uint32_t takes;                      /* enum takes */
 	const struct report_format *output;  /* goes to -o, or to standard output; may be NULL */

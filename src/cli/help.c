@@ -60,20 +60,28 @@ static void print_option(const struct option_spec *spec)
 	print_wrapped(spec->help);
 }
 
-static void print_report_formats(const struct command *command)
+static void print_report_formats(const struct command *command, bool in_full)
 {
-	puts("\nReport formats:");
+	struct buffer names = { 0 };
+
+	printf(in_full ? "\nReport formats:\n" : "\n%-*s", HELP_COLUMN, "Report formats:");
 	for (const struct report_format *const *format = report_formats; *format; format++) {
 		if ((*format)->needs & NEEDS_VERDICT && !command->judges && !command->drive)
+			continue;
+		buffer_printf(&names, "%s%s", names.size > 0 ? ", " : "", (*format)->name);
+		if (!in_full)
 			continue;
 		printf("  %-*s", HELP_COLUMN - 2, (*format)->name);
 		print_wrapped((*format)->help);
 	}
+	if (!in_full)
+		print_wrapped(buffer_string(&names));
+	buffer_free(&names);
 }
 
 static void print_usual_options(const struct command *command)
 {
-	puts("\nThe options that most people need:");
+	putchar('\n');
 	for (struct span rest = span_of(command->usual); rest.size > 0;) {
 		const struct option_spec *const spec =
 			option_find(command->bit, span_cut(&rest, ' '));
@@ -81,38 +89,42 @@ static void print_usual_options(const struct command *command)
 		assert(spec);
 		print_option(spec);
 	}
+	print_option(option_find(command->bit, SPAN("help-all")));
+	if (span_is_among(SPAN("report"), command->usual))
+		print_report_formats(command, false);
 }
 
-static bool is_usual(const struct command *command, const struct option_spec *spec)
-{
-	return command->usual && span_is_among(span_of(spec->name), command->usual);
-}
-
-void help_command(const struct command *command)
+static void print_all_options(const struct command *command)
 {
 	const char *heading = NULL; /* held back until an option follows it */
 
-	printf("Usage: covfold %s [OPTION...] %s\n%s\n", command->name, command->operands,
-	       command->description);
-	if (command->usual)
-		print_usual_options(command);
 	for (const struct option_spec *spec = option_table(); spec->commands; spec++) {
 		if (!(spec->commands & command->bit))
 			continue;
 		if (spec->type == OPTION_HEADING) {
 			heading = spec->help;
-		} else if (!is_usual(command, spec)) {
-			if (heading)
-				printf("\n%s:\n", heading);
-			heading = NULL;
-			print_option(spec);
+			continue;
 		}
+		if (heading)
+			printf("\n%s:\n", heading);
+		heading = NULL;
+		print_option(spec);
 	}
 	if (option_find(command->bit, SPAN("report")))
-		print_report_formats(command);
+		print_report_formats(command, true);
 	puts("\nExit status: 0 done, 1 a gate failed, 2 bad usage, 3 bad input,\n4 the system failed.");
 	if (command->bit == FOR_RUN)
 		puts("If the command or a test failed, it is 5.");
+}
+
+void help_command(const struct command *command, bool in_full)
+{
+	printf("Usage: covfold %s [OPTION...] %s\n%s\n", command->name, command->operands,
+	       command->description);
+	if (command->usual && !in_full)
+		print_usual_options(command);
+	else
+		print_all_options(command);
 }
 
 static void print_completion(const char *name, const struct option_spec *spec, const char *help)

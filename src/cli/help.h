@@ -8,7 +8,7 @@
 
 /* The commands end in NULL. */
 void help_program(const struct command *const *commands, FILE *stream);
-void help_command(const struct command *command);
+void help_command(const struct command *command, bool in_full);
 
 /* For contrib/completion: a line for each command or option, with its name, what its value is
  * called, its choices and its help. Tabs part them, and `-` stands for none. */

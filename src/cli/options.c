@@ -22,7 +22,7 @@
 #define HTML_WRITERS (WRITERS | FOR_HTML | FOR_GATE)
 #define COMPARERS (FOR_RUN | FOR_SHOW | FOR_HTML | FOR_GATE)
 #define POOLED (PIPELINE | FOR_ZERO)
-#define ALL_COMMANDS (POOLED | FOR_PROFILE)
+#define ALL_COMMANDS (POOLED | FOR_PROFILE | FOR_INIT)
 
 static const char *const when_names[] = WHEN_NAMES;
 
@@ -90,6 +90,8 @@ static const struct option_spec rows[] = {
 	HEADING(PIPELINE, "The project"),
 	{ PIPELINE, 0, "project", OPTION_SET, FIELD(project),
 	  .help = "my code, fairly counted: only the sources below the project's root; of a build, also what never ran, and nothing that the compiler made" },
+	{ COMPARERS | FOR_LIST | FOR_SUMMARY, 0, "component", OPTION_TEXT, FIELD(component), "NAME",
+	  .help = "keep to the sources of one component of .covfold.yaml, such as a team of CODEOWNERS" },
 
 	HEADING(COMPARERS, "What to compare with"),
 	{ COMPARERS, 0, "diff", OPTION_TEXT, FIELD(diff), "FILE", .path = PATH_WHOLE,
@@ -98,12 +100,19 @@ static const struct option_spec rows[] = {
 	  .help = "the changed lines are those that git shows since the merge base with REV" },
 	{ COMPARERS, 0, "baseline", OPTION_LIST, FIELD(baseline), "TRACEFILE", .path = PATH_OR_LIST,
 	  .help = "the coverage before the change" },
+	{ COMPARERS, 0, "history", OPTION_TEXT, FIELD(history), "DIR", .path = PATH_WHOLE,
+	  .help = "take the baseline and the trend from the commits that DIR has kept" },
+	{ COMPARERS, 0, "record", OPTION_SET, FIELD(records),
+	  .help = "keep this commit's coverage in the history" },
+	{ COMPARERS, 0, "keep-captures", OPTION_NUMBER, FIELD(most_captures), "N",
+	  .help = "of how many commits the history keeps more than the totals (default: 20)" },
 
 	HEADING(WRITERS | FOR_GATE | FOR_SHOW, "Reports"),
 	{ WRITERS & ~FOR_RUN, 0, "report", OPTION_LIST, FIELD(reports), "FORMAT:FILE", .path = PATH_AFTER_COLON,
 	  .help = "also write a report, in one of the formats below; without -o, only that" },
 	{ FOR_GATE | FOR_SHOW | FOR_RUN, 0, "report", OPTION_LIST, FIELD(reports), "FORMAT:FILE", .path = PATH_AFTER_COLON,
 	  .help = "write a report, in one of the formats below" },
+	OPTIONS_OF(FOR_GATE | FOR_SHOW | FOR_RUN, markdown_format),
 
 	HEADING(HTML_WRITERS, "The HTML report"),
 	{ FOR_HTML, 'o', "output-directory", OPTION_TEXT, FIELD(output), "DIR", .path = PATH_WHOLE,
@@ -244,6 +253,8 @@ static const struct option_spec rows[] = {
 	  .help = "keep only the sources that match; * and ? are wildcards" },
 	{ PIPELINE, 0, "exclude", OPTION_LIST, FIELD(paths.excludes), "PATTERN",
 	  .help = "drop the sources that match" },
+	{ HTML_WRITERS | FOR_SHOW, 0, "show-text", OPTION_LIST, FIELD(paths.shown), "PATTERN",
+	  .help = "show the text of such files, though their names are not those of sources" },
 	{ BUILD_READERS, 0, "no-external", OPTION_SET, FIELD(places.no_external), .use = USE_BUILD,
 	  .help = "drop the sources outside every directory on the command line" },
 	{ BUILD_READERS, 0, "external", OPTION_CLEAR, FIELD(places.no_external),
@@ -290,7 +301,9 @@ static const struct option_spec rows[] = {
 	{ POOLED, 'v', "verbose", OPTION_COUNT, FIELD(verbose),
 	  .help = "list every input, and every case of each warning" },
 	{ ALL_COMMANDS, 'h', "help", OPTION_SET, FIELD(help),
-	  .help = "print this help" },
+	  .help = "print the usual options" },
+	{ ALL_COMMANDS, 0, "help-all", OPTION_SET, FIELD(full_help),
+	  .help = "print all the options" },
 };
 // clang-format on
 

@@ -17,6 +17,7 @@ enum command_bit {
 	FOR_HTML = 256,
 	FOR_TESTS = 512,
 	FOR_RUN = 1024,
+	FOR_INIT = 2048,
 };
 
 enum { ANY_COMMAND = INT32_MAX };

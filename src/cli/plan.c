@@ -8,6 +8,7 @@
 #include "cli/arguments.h"
 #include "system/machine.h"
 #include "ui/progress_bar.h"
+#include "ui/spelling.h"
 
 static struct report_terms terms_of(const struct planner *planner)
 {
@@ -17,7 +18,7 @@ static struct report_terms terms_of(const struct planner *planner)
 	return (struct report_terms){
 		.judges = planner->command->judges,
 		.has_diff = has_diff,
-		.has_baseline = settings->baseline.count > 0,
+		.has_baseline = planner->plan->baseline.count > 0,
 		.diff_is_upcoming = has_diff && planner->command->asks_about_tests,
 		.given = &settings->given,
 		.working_directory = planner->plan->places.working_directory,
@@ -44,8 +45,10 @@ static struct report *add_report(const struct planner *planner, const struct rep
 		       : outputs_take_stdout(planner->outputs) ? STDERR_FILENO
 							       : STDOUT_FILENO;
 
-	if (output && output->target && format->needs & NEEDS_DIRECTORY)
+	if (output && output->target && format->needs & NEEDS_DIRECTORY) {
 		output->is_directory = !names_one_page(planner->settings, output->name);
+		output->marks = format->marks;
+	}
 	*report = (struct report){
 		format,
 		settings_of_report(planner->settings, format),
@@ -109,6 +112,85 @@ static bool hides_totals(const struct command *command, const struct settings *s
 	return level > 0 ? settings->quiet >= level : settings->quiet > 0 && command->output;
 }
 
+static bool find_places(struct plan *plan, struct error *error)
+{
+	struct places *const places = &plan->places;
+
+	places->working_directory = file_working_directory(&plan->arena);
+	if (places->working_directory.size == 0)
+		return fail_system(error, "cannot find the working directory");
+	places->checkout = file_find_above(places->working_directory, ".git", &plan->arena);
+	if (places->checkout.size == 0)
+		places->checkout = places->working_directory;
+	return true;
+}
+
+/* The limits of the total are not those of one component. */
+static bool choose_rules(const struct planner *planner)
+{
+	const char *const name = planner->settings->component;
+	struct gate_rules *const rules = &planner->plan->gate;
+
+	*rules = planner->settings->gate;
+	if (!name)
+		return true;
+
+	struct spelling spelling = { .typed = span_of(name) };
+
+	for (; rules->components.count > 0 && strcmp(rules->components.items->name, name) != 0;
+	     rules->components.count--)
+		spelling_offer(&spelling, rules->components.items++->name);
+	if (rules->components.count == 0)
+		return spelling_fail(&spelling, "component", "", planner->error);
+	rules->components.count = 1;
+	memset(rules->total, 0, sizeof(rules->total));
+	rules->max_unused.is_set = false;
+	planner->plan->is_of_component = true;
+	return true;
+}
+
+/* A baseline narrows what `show` prints, so a config file's history gives none for a mere look. */
+static bool open_history(const struct planner *planner)
+{
+	const struct settings *const settings = planner->settings;
+	struct plan *const plan = planner->plan;
+	const bool is_look = planner->command->output == &show_format &&
+			     !planner->command->judges && !terms_of(planner).has_diff &&
+			     settings_origin(settings, "history") != FROM_FLAG;
+
+	plan->baseline = settings->baseline;
+	if (settings->records && (!settings->history || settings->component))
+		return fail_as(planner->error, ERROR_USAGE, "--record %s",
+			       settings->history
+				       ? "keeps all the sources, and cannot go with --component"
+				       : "needs --history DIR");
+	if (!settings->history)
+		return true;
+	plan->history =
+		(struct history){ settings->history, settings->since,
+				  settings->baseline.count == 0 && !is_look, settings->records,
+				  .most_captures = settings->most_captures ? settings->most_captures
+									   : USUAL_CAPTURES };
+	if (!history_open(&plan->history, plan->places.checkout, &plan->gate, planner->problems,
+			  planner->error))
+		return false;
+	if (plan->history.baseline)
+		plan->baseline = (string_list){ &plan->history.baseline, 1, 1 };
+	return true;
+}
+
+/* Where GitHub's or GitLab's pipeline can see the files of its commit; or NULL. */
+static const char *forge_of_environment(struct arena *arena)
+{
+	if (getenv("GITHUB_SERVER_URL") && getenv("GITHUB_REPOSITORY") && getenv("GITHUB_SHA"))
+		return arena_printf(arena, "%s/%s/blob/%s", getenv("GITHUB_SERVER_URL"),
+				    getenv("GITHUB_REPOSITORY"), getenv("GITHUB_SHA"));
+	if (getenv("CI_PROJECT_URL") && getenv("CI_COMMIT_SHA"))
+		return arena_printf(arena, "%s/-/blob/%s", getenv("CI_PROJECT_URL"),
+				    getenv("CI_COMMIT_SHA"));
+	return NULL;
+}
+
 bool plan_open(const struct planner *planner)
 {
 	const struct command *const command = planner->command;
@@ -119,13 +201,18 @@ bool plan_open(const struct planner *planner)
 	struct outputs *const outputs = planner->outputs;
 
 	if (!severities_init(&planner->plan->severities, &tolerance, planner->error) ||
-	    !add_requested_reports(planner))
+	    !find_places(planner->plan, planner->error) || !choose_rules(planner) ||
+	    !open_history(planner) || !add_requested_reports(planner))
 		return false;
 	outputs->main = outputs_add(outputs, main_path(planner), OUTPUT_RESULT);
 	if (outputs->main && command->output)
 		add_report(planner, command->output, outputs->main);
 	if (planner->only)
 		return true;
+	if (planner->plan->history.capture)
+		add_report(planner, &record_format,
+			   outputs->record = outputs_add(outputs, planner->plan->history.capture,
+							 OUTPUT_RECORD));
 	outputs->profile = outputs_add(outputs, settings->profile, OUTPUT_PROFILE);
 	outputs->log = outputs_add(outputs, settings->message_log, OUTPUT_LOG);
 	if (command->closing)
@@ -184,24 +271,12 @@ static bool choose_resources(const struct settings *settings, struct plan *plan,
 	return true;
 }
 
-static bool find_places(struct plan *plan, struct error *error)
-{
-	struct places *const places = &plan->places;
-
-	places->working_directory = file_working_directory(&plan->arena);
-	if (places->working_directory.size == 0)
-		return fail_system(error, "cannot find the working directory");
-	places->checkout = file_find_above(places->working_directory, ".git", &plan->arena);
-	if (places->checkout.size == 0)
-		places->checkout = places->working_directory;
-	return true;
-}
-
 static bool check_reports(const struct planner *planner)
 {
 	struct plan *const plan = planner->plan;
 	struct report_terms terms = terms_of(planner);
 
+	terms.forge_url = forge_of_environment(&plan->arena);
 	for (size_t i = 0; i < plan->reports.count; i++) {
 		struct report *const report = &plan->reports.items[i];
 
@@ -236,9 +311,8 @@ static void plan_gate(const struct planner *planner)
 	struct plan *const plan = planner->plan;
 
 	plan->judges = planner->command->judges;
-	plan->needs_rules = plan->judges && !planner->command->drive;
-	plan->has_rules = plan->judges || plan->needs & USES_VERDICT;
-	plan->gate = settings->gate;
+	plan->needs_rules = plan->judges && !planner->command->drive && !settings->records;
+	plan->has_rules = plan->judges || settings->records || plan->needs & USES_VERDICT;
 	for (enum kind kind = 0; kind < KINDS; kind++) {
 		const struct percent limit = settings->fail_under[kind];
 
@@ -254,7 +328,7 @@ static void plan_gate(const struct planner *planner)
 	rules_list_limits(&plan->gate);
 	plan->comparands = (struct comparands){ settings->diff,
 						settings->since,
-						settings->baseline.count > 0,
+						plan->baseline.count > 0,
 						terms_of(planner).diff_is_upcoming,
 						plan->pool.temporary_directory,
 						settings->running.starts_at_data };
@@ -287,7 +361,7 @@ static const char *choose_cache_directory(const struct settings *settings, struc
 bool plan_begin(const struct planner *planner)
 {
 	const struct settings *const settings = planner->settings;
-	const string_list others[] = { [SET_UNION] = settings->baseline,
+	const string_list others[] = { [SET_UNION] = planner->plan->baseline,
 				       [SET_INTERSECT] = settings->intersect,
 				       [SET_SUBTRACT] = settings->subtract };
 	struct plan *const plan = planner->plan;
@@ -321,8 +395,8 @@ bool plan_begin(const struct planner *planner)
 	}
 	plan->keeps_going = settings->keep_going;
 	plan->places.ignore_case = settings->paths.ignore_case;
-	if (!check_settings(planner) || !find_places(plan, planner->error) ||
-	    !check_reports(planner) || !choose_resources(settings, plan, planner->error))
+	if (!check_settings(planner) || !check_reports(planner) ||
+	    !choose_resources(settings, plan, planner->error))
 		return false;
 	if (planner->only)
 		plan->pool.workers = 1;
@@ -382,6 +456,7 @@ static bool plan_paths(const struct planner *planner, struct inputs *inputs)
 	*locating = settings->places;
 	if (plan->is_project && paths->roots.count == 0 && !choose_project_root(planner, inputs))
 		return false;
+	paths->matches_whole_paths = settings->conventions.as_lcov_1x;
 	paths->matches_only_names = settings->conventions.plain_patterns;
 	paths->may_be_idle[RULE_SUBSTITUTE] = may_be_idle(planner, inputs, "substitute");
 	paths->may_be_idle[RULE_INCLUDE] = may_be_idle(planner, inputs, "include");
@@ -517,6 +592,10 @@ bool plan_complete(const struct planner *planner, struct inputs *inputs)
 	const struct settings *const settings = planner->settings;
 	struct plan *const plan = planner->plan;
 
+	if (settings->records && inputs->operands.sources.count > 0)
+		return fail_as(planner->error, ERROR_USAGE,
+			       "--record keeps all the sources, so name none");
+
 	/* A build that is given where a tracefile could be implies --project. */
 	plan->is_project = settings->project ||
 			   (inputs_have_builds(inputs) && plan->search.takes & TAKES_TRACEFILES);
@@ -535,6 +614,7 @@ void plan_free(struct plan *plan)
 	for (enum kind kind = 0; kind < KINDS; kind++)
 		vector_free(&plan->gate.all_limits[kind]);
 	vector_free(&plan->reports);
+	history_free(&plan->history);
 	locator_free(plan->locator);
 	path_rules_free(plan->rules);
 	filters_free(&plan->filters);

@@ -29,6 +29,7 @@ struct running {
 	const char *reused;
 
 	/* It sets these for the steps that it takes. */
+	bool has_failed;              /* the command, or a test */
 	bool follows_command;         /* so only raw profiles are new */
 	bool starts_at_data;          /* as in struct comparands */
 	const struct roster *carried; /* these two as in struct search */
@@ -40,6 +41,7 @@ struct running {
 struct settings {
 	string_list operands;
 	bool help;
+	bool full_help;
 
 	/* Where the settings come from */
 	const char *config;
@@ -101,6 +103,10 @@ struct settings {
 	const char *diff;
 	const char *since;
 	string_list baseline;
+	const char *history;
+	bool records;
+	uint32_t most_captures;
+	const char *component;
 
 	/* Running */
 	struct running running;

@@ -74,7 +74,7 @@ static uint64_t likeness_of(struct row row, char *const *command)
 
 		if (!actual || !strstr(actual, value))
 			return 0;
-		likeness += 1 + (strcmp(actual, value) == 0);
+		likeness += strcmp(actual, value) == 0 ? 2 : 1;
 	}
 	return ((uint64_t)take_length(&row.command) << 32) + 2 * likeness +
 	       (*row.directory != '\0');
@@ -148,7 +148,7 @@ int meson_wrap_test(const char *table, char *const *command)
 	struct buffer bytes = { 0 };
 	struct arena arena = { 0 };
 	struct error error = { .text = "it does not list this test" };
-	struct row row;
+	struct row row = { "", "", .directory = "" };
 	int status = NOT_STARTED;
 
 	if (!file_read(table, &bytes, &error) ||

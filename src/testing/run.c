@@ -27,7 +27,6 @@ struct runner {
 	struct span here;
 	const char *directory; /* a temporary one; NULL until it is needed */
 	struct roster carried;
-	bool has_failed;
 	char failure[200]; /* is said last, where it will be seen */
 	struct error error;
 };
@@ -85,7 +84,7 @@ static bool run_words(struct runner *runner, const char *const *words)
 
 	const int status = signal_received ? 0 : subprocess_run_attached(words, &ending);
 
-	runner->has_failed = status != 0;
+	runner->settings->running.has_failed = status != 0;
 	if (ending != 0)
 		signal_received = ending;
 	if (status < 0)
@@ -261,7 +260,7 @@ static enum status run_listed_tests(struct runner *runner, struct suite *suite)
 	vector_free(&words);
 	if (status != STATUS_OK)
 		return status;
-	suite->tool->conclude(suite, runner->has_failed);
+	suite->tool->conclude(suite, runner->settings->running.has_failed);
 	if (!runner->settings->quiet)
 		message_print("%zu test%s ran, and %zu %s carried over",
 			      suite->tests.count - spared, plural(suite->tests.count - spared),
@@ -393,7 +392,7 @@ static enum status run_and_show(const struct command *command, struct settings *
 		cleanup_forget(runner.directory);
 	}
 	test_list_free(&runner.carried.tests);
-	return runner.has_failed ? STATUS_COMMAND : status;
+	return settings->running.has_failed ? STATUS_COMMAND : status;
 }
 
 const struct command run_command = {
@@ -406,7 +405,7 @@ const struct command run_command = {
 		"For example: covfold run build/ -- make -C build test\n"
 		"With --per-test, the build's CTest or Meson suite is run, and the words after --\n"
 		"are more options for that tool.",
-	.usual = "since per-test reuse output-file report fail-under-lines",
+	.usual = "since context per-test reuse append output-file report fail-under-lines",
 	.takes = TAKES_BUILDS,
 	.output = &show_format,
 	.run = invocation_report,

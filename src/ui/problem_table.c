@@ -35,6 +35,7 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 	[PROBLEM_NOTHING_RAN] = { .classes = { "empty" }, .is_note = true },
 	[PROBLEM_NOT_IN_DIFF] = { .classes = { "path" }, .is_note = true },
 	[PROBLEM_SELECTION] = { .classes = { "usage" }, .is_note = true },
+	[PROBLEM_HISTORY] = { .classes = { "usage" }, .is_note = true },
 	[PROBLEM_NO_TESTS] = {
 		.classes = { "empty" },
 		.one = "run has no test names",

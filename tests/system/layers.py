@@ -20,6 +20,7 @@ LAYERS = [
     ["gcov", "tracefile", "llvm", "diff"],
     ["analysis"],
     ["gate"],
+    ["history"],
     ["report"],
     ["run"],
     ["ui"],

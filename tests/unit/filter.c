@@ -27,8 +27,9 @@ static const struct {
 
 START_TEST(patterns_match_anywhere)
 {
-	ck_assert_int_eq(pattern_matches(patterns[_i].pattern, span_of(patterns[_i].path), false),
-			 patterns[_i].matches);
+	ck_assert_int_eq(
+		pattern_matches(patterns[_i].pattern, span_of(patterns[_i].path), false, false),
+		patterns[_i].matches);
 }
 END_TEST
 

@@ -120,7 +120,8 @@ START_TEST(the_index_offers_every_pattern_that_matches)
 			const bool is_offered = next < found.count && found.items[next] == i;
 			const bool is_match =
 				syntax == PATTERN_LCOV
-					? pattern_matches(patterns.items[i], span_of(path), true)
+					? pattern_matches(patterns.items[i], span_of(path), false,
+							  true)
 					: fnmatch(patterns.items[i], path, FNM_NOESCAPE) == 0;
 
 			next += is_offered;

@@ -7,8 +7,11 @@
 
 /* In a worker: appends the code around what the view has to say of the source, if anything. */
 void changes_add_excerpt(const struct report *report, struct analysis *analysis,
-			 struct page_name name, struct source_text *text, bool has_page,
-			 struct buffer *out);
+			 struct page_name name, struct source_text *text, struct buffer *out);
+
+/* As `without_data` in struct report_format. */
+bool changes_note_without_data(struct report *report, struct analysis *analysis,
+			       struct error *error);
 
 /* Appends one line on the source's changes to its own page. */
 void changes_add_summary(struct page *page, const struct change_counts *counts);
@@ -20,7 +23,7 @@ struct changes_view {
 };
 
 void changes_view_add(struct changes_view *view, const struct noted_source *source,
-		      struct span summary, struct extent excerpt);
+		      const struct source_record *record, struct extent excerpt);
 
 /* Appends the view to the front page. If it is long, the rest gets a page of its own. */
 bool changes_view_write(struct changes_view *view, struct page *front,

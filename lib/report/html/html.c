@@ -3,18 +3,21 @@
  * directory's page is written as soon as its last source has been seen, so only a few have their
  * rows in memory.
  */
-#include "base/cursor.h"
+#include <inttypes.h>
 
+#include "base/cursor.h"
 #include "base/escape.h"
+#include "report/html/banners.h"
 #include "report/html/changes.h"
 #include "report/html/listing.h"
 #include "report/html/page.h"
 #include "report/html/tests.h"
 #include "report/html/tree.h"
+#include "report/html/trend.h"
+#include "report/html/verdict.h"
 #include "report/report.h"
 #include "report/words.h"
-#include <iconv.h>
-#include <inttypes.h>
+#include <stdio.h>
 
 enum {
 	/* With no more sources than these, a page lists those in its subdirectories too. */
@@ -24,107 +27,6 @@ enum {
 
 /* Some hosts for pages take no more files than this. */
 enum { MANY_PAGES = 20000 };
-
-enum { MOST_DETAILS = 20 }; /* of one rule */
-
-#define COMPONENT_PAGE ".component"
-
-/* What is wrong with the text of a source, if anything. It is said in a banner at the top of the
- * source's page, and never costs the report. */
-
-/* Replaces *text with its UTF-8. Returns false if it is not in that character set. */
-static bool convert(struct span *text, const char *charset, struct arena *arena)
-{
-	iconv_t converter = iconv_open("UTF-8", charset);
-
-	if ((intptr_t)converter == -1)
-		return false;
-
-	size_t room = text->size * 3;
-	size_t left = text->size;
-	char *const start = arena_alloc(arena, room);
-	char *from = (char *)text->data;
-	char *to = start;
-	const bool ok = iconv(converter, &from, &left, &to, &room) != (size_t)-1;
-
-	if (ok)
-		*text = (struct span){ start, (size_t)(to - start) };
-	iconv_close(converter);
-	return ok;
-}
-
-/* Written for the compiler to vectorize. */
-static bool is_ascii(struct span text)
-{
-	enum { STRIDE = 64 };
-	unsigned char bits = 0;
-
-	for (; text.size >= STRIDE; text = span_after(text, STRIDE))
-		for (size_t i = 0; i < STRIDE; i++)
-			bits |= (unsigned char)text.data[i];
-	for (size_t i = 0; i < text.size; i++)
-		bits |= (unsigned char)text.data[i];
-	return bits < 0x80;
-}
-
-static void add_banner(struct page *page, const char *text, const char *detail)
-{
-	page_add(page, "<p class=banner>");
-	buffer_add(&page->text, span_of(text));
-	page_add_text(page, span_of(detail));
-	page_add(page, "</p>\n");
-}
-
-static void add_banner_for_edit(struct page *page, struct analysis *analysis)
-{
-	const struct fit *const fit = analysis_fit(analysis);
-
-	page_add(
-		page,
-		"<p class=banner>The source has changed since it was compiled, so this data is stale and only its counts are shown; " STALE_ADVICE
-		". ");
-	if (fit->line > 0)
-		buffer_printf(&page->text, "Line %" PRIu32, fit->line);
-	else
-		page_add(page, "Cause");
-	page_add(page, ": ");
-	page_add_text(page, span_of(fit_cause(fit, analysis->arena)));
-	page_add(page, ".</p>\n");
-}
-
-/* Appends the banners, and returns the text to show. That is empty if the source is missing, stale
- * or binary. A missing or changed source is also added to the view's problems. */
-static struct source_text banners_add(struct page *page, struct analysis *analysis)
-{
-	const char *const charset = options_of(page->report)->charset;
-	const struct source_text nothing = { .bytes = SPAN(""), .arena = analysis->arena };
-	struct source_text *const found = analysis_text(analysis);
-
-	if (!found && !analysis->file.failure) {
-		add_banner_for_edit(page, analysis);
-		return nothing;
-	}
-	if (!found) {
-		add_banner(page, "Only the counts are shown. The source cannot be read: ",
-			   analysis->file.failure);
-		return nothing;
-	}
-
-	struct source_text text = { .bytes = found->bytes, .arena = analysis->arena };
-	const bool is_converted = charset && convert(&text.bytes, charset, analysis->arena);
-
-	if (span_find_rare(text.bytes, SPAN("\0"), 0)) {
-		add_banner(page, "Only the counts are shown. The source is binary, or in UTF-16.",
-			   "");
-		return nothing;
-	}
-	if (is_converted)
-		return text;
-	if (!is_ascii(text.bytes) && !convert(&text.bytes, "UTF-8", analysis->arena))
-		add_banner(page,
-			   "The source is not UTF-8. Some bytes are spelled out, as in \\xe9.", "");
-	return *found;
-}
 
 static bool gets_page(const struct report *report, struct analysis *analysis)
 {
@@ -147,25 +49,40 @@ static bool gets_page(const struct report *report, struct analysis *analysis)
 
 /* A source's text in the spool has these parts, and then its page if the report is one file. */
 struct text_sizes {
-	uint64_t figures; /* of the tests */
-	uint64_t excerpt; /* for the changes view */
+	uint64_t figures;   /* of the tests */
+	uint64_t own_lines; /* likewise */
+	uint64_t excerpt;   /* for the changes view */
 	uint64_t has_changes;
 };
 
 static void add_source_page(struct page *page, struct analysis *analysis, struct source_text *text,
 			    struct function_list functions, const struct test_sets *sets)
 {
-	const uint32_t first_miss = analysis_first_miss(analysis);
+	char link[sizeof("<a class=first href=#L>First miss</a>") + LONGEST_DECIMAL];
 
 	page_add(page, "<div class=source>");
 	page_add_totals(page, &analysis->totals);
-	if (first_miss > 0)
-		buffer_printf(&page->text, "<a class=first href=#L%u>First miss</a>", first_miss);
+
+	const size_t gap = page->text.size;
+
 	page_add(page, "</div>");
 	if (analysis_is_changed(analysis))
 		changes_add_summary(page, &analysis->changes->summary.counts);
 	functions_add_table(page, functions, analysis);
-	listing_add(page, analysis, text, sets);
+
+	/* Only the listing knows the line, so the link is put in afterwards. */
+	const uint32_t first_miss = listing_add(page, analysis, text, sets);
+
+	if (first_miss == 0)
+		return;
+
+	const size_t size = (size_t)snprintf(
+		link, sizeof(link), "<a class=first href=#L%" PRIu32 ">First miss</a>", first_miss);
+
+	buffer_reserve(&page->text, size);
+	memmove(page->text.data + gap + size, page->text.data + gap, page->text.size - gap);
+	memcpy(page->text.data + gap, link, size);
+	page->text.size += size;
 }
 
 static bool add_source(const struct report *report, struct analysis *analysis,
@@ -183,16 +100,19 @@ static bool add_source(const struct report *report, struct analysis *analysis,
 	struct text_sizes sizes = { .has_changes = analysis_is_changed(analysis) };
 	struct page page = note.has_page ? page_begin_in(part->scratch, report, name, SOURCE_PAGE)
 					 : (struct page){ .report = report };
-	struct source_text text = note.has_page || sizes.has_changes ? banners_add(&page, analysis)
-								     : (struct source_text){ 0 };
+	struct source_text text =
+		note.has_page ? banners_add(&page, analysis) : (struct source_text){ 0 };
 	const size_t start = part->text->size;
 
 	if (sets.count > 0)
 		test_figures_encode(&sets, part->text);
 	sizes.figures = part->text->size - start;
-	if (sizes.has_changes)
-		changes_add_excerpt(report, analysis, name, &text, note.has_page, part->text);
-	sizes.excerpt = part->text->size - start - sizes.figures;
+	if (sets.count > 0 && note.has_page)
+		tests_note_own_lines(&sets, &analysis->sum, part->text);
+	sizes.own_lines = part->text->size - start - sizes.figures;
+	if (sizes.has_changes && note.has_page)
+		changes_add_excerpt(report, analysis, name, &text, part->text);
+	sizes.excerpt = part->text->size - start - sizes.figures - sizes.own_lines;
 	buffer_add_object(part->note, sizes);
 	buffer_add_object(part->note, note);
 	functions_note_most_missed(functions, analysis, part->note);
@@ -204,14 +124,23 @@ static bool add_source(const struct report *report, struct analysis *analysis,
 	return page_end(&page, part->text, error);
 }
 
+struct site_component {
+	struct page_name name;
+	struct tree tree;
+	bool is_small;
+	const struct rule_words *rules;
+	size_t rule_count;
+};
+
 struct site {
 	struct report_writer *writer;
 	const struct report *report;
 	const struct gate_rules *rules;
 	struct verdict_words verdict;
 	struct tree tree;
-	struct tree *components; /* parallel to those of the rules */
+	struct site_component *components; /* parallel to those of the rules */
 	struct test_figures *tests;
+	struct own_lines *own_lines; /* likewise by test */
 	struct changes_view changes;
 	struct buffer paths; /* the script that lists the sources, for the search */
 	struct arena arena;
@@ -244,14 +173,15 @@ static struct extent part_of_text(const struct source_record *written, uint64_t 
 	return (struct extent){ written->text.spool, written->text.offset + start, size };
 }
 
-static void add_to_component(struct tree *tree, const struct noted_source *source)
+static void add_to_component(struct site_component *component, const struct noted_source *source)
 {
-	struct tree_directory *const directory = tree_directory_of(tree, &source->name);
+	struct tree_directory *directory = tree_directory_of(&component->tree, &source->name);
 
 	tree_add_totals(directory, &source->totals);
-	scope_add(&tree->root.scope, source);
-	if (tree->root.totals.sources <= SMALL_COMPONENT || directory == &tree->root)
-		tree_keep_source(directory, source);
+	tree_keep_source(directory, source);
+	for (; directory; directory = directory->parent)
+		if (!component->is_small || !directory->parent)
+			scope_add(&directory->scope, source);
 }
 
 static void add_up(struct site *site)
@@ -266,16 +196,21 @@ static void add_up(struct site *site)
 		for (size_t i = 0; i < components->count; i++)
 			add_to_component(&site->components[components->items[i]], &source);
 		test_figures_add(site->writer, part_of_text(each, 0, sizes.figures), site->tests);
+		tests_add_own_lines(site->writer,
+				    part_of_text(each, sizes.figures, sizes.own_lines), source.name,
+				    site->own_lines, &site->arena);
 		if (sizes.has_changes)
-			changes_view_add(&site->changes, &source, each->changes,
-					 part_of_text(each, sizes.figures, sizes.excerpt));
+			changes_view_add(
+				&site->changes, &source, each,
+				part_of_text(each, sizes.figures + sizes.own_lines, sizes.excerpt));
 	}
 }
 
 static void copy_packed_pages(struct report_writer *writer)
 {
 	for (const struct source_record *each = NULL; writer_next(writer, &each);) {
-		const uint64_t start = sizes_of(each).figures + sizes_of(each).excerpt;
+		const uint64_t start =
+			sizes_of(each).figures + sizes_of(each).own_lines + sizes_of(each).excerpt;
 
 		writer_copy_text(writer, part_of_text(each, start, each->text.size - start));
 	}
@@ -303,10 +238,10 @@ static void add_to_search(struct buffer *out, const struct noted_source *source)
 
 /* The part that the pages of directories and components share. */
 static bool end_overview(struct site *site, struct page *page, struct tree_directory *top,
-			 bool all_sources)
+			 const struct page_name *component, bool all_sources)
 {
 	scope_add_lists(&top->scope, page, top->shown.size);
-	tree_add_table(top, all_sources, page);
+	tree_add_table(top, component, all_sources, page);
 	scope_free(&top->scope);
 	return page_end(page, site->writer->out, site->writer->error);
 }
@@ -316,15 +251,17 @@ static bool is_small(const struct site *site)
 	return site->tree.root.totals.sources <= SMALL_REPORT;
 }
 
-static bool write_directory(struct site *site, struct tree_directory *directory)
+/* `component` may be NULL. */
+static bool write_directory(struct site *site, struct tree_directory *directory,
+			    const struct page_name *component)
 {
 	const struct page_name name = { span_first(directory->shown, directory->shown.size - 1),
-					directory->stem, directory->depth - 1 };
+					directory->stem, directory->depth - 1, component };
 	struct page page = page_begin(site->report, name, DIRECTORY_PAGE);
 
 	page_add_totals(&page, &directory->totals);
 
-	const bool ok = end_overview(site, &page, directory, is_small(site));
+	const bool ok = end_overview(site, &page, directory, component, is_small(site));
 
 	if (!is_small(site))
 		buffer_free(&directory->sources);
@@ -344,109 +281,75 @@ static bool write_directories(struct site *site)
 		for (; directory; directory = directory->parent) {
 			scope_add(&directory->scope, &source);
 			if (++directory->sources_seen == directory->totals.sources &&
-			    directory->parent && !write_directory(site, directory))
+			    directory->parent && !write_directory(site, directory, NULL))
 				return false;
 		}
 	}
 	return true;
 }
 
-static void add_rule(struct page *page, const struct rule_words *rule)
+/* A name that differs from an earlier one only in case gets a hash. */
+static void open_components(struct site *site)
 {
-	static const char *const starts[] = {
-		[OUTCOME_PASSED] = "<tr><td class=passed>✓ passed",
-		[OUTCOME_FAILED] = "<tr><td class=failed>✗ failed",
-		[OUTCOME_SKIPPED] = "<tr><td class=none>– skipped",
-	};
-	const char *const cells[] = { rule->scope, rule->measure, rule->figure, rule->limit,
-				      rule->remark };
-	const string_list *const details = &rule->details.items;
-	const size_t listed = smaller_of(details->count, MOST_DETAILS);
-	const uint64_t more = details->count - listed + rule->details.more;
+	const struct component *const first = site->rules->components.items;
+	struct table seen = { 0 };
+	struct buffer text = { 0 };
 
-	buffer_add(&page->text, span_of(starts[rule->result->outcome]));
-	for (size_t i = 0; i < COUNT_OF(cells); i++) {
-		page_add(page, "<td>");
-		page_add_text(page, span_of(cells[i]));
+	site->components =
+		arena_zeroed(&site->arena, struct site_component, site->rules->components.count);
+	for (size_t i = 0; i < site->rules->components.count; i++) {
+		const struct span name = span_of(first[i].name);
+		const uint32_t earlier = seen.count;
+
+		table_intern(&seen, &site->arena, arena_lower_case(&site->arena, name),
+			     struct span);
+		text.size = 0;
+		names_add_component(
+			name, seen.count == earlier || span_starts_with(name, SPAN(".")), &text);
+		site->components[i].name =
+			(struct page_name){ name,
+					    .stem = arena_copy(&site->arena, buffer_span(&text)) };
+		site->components[i].tree.arena = &site->arena;
+		site->components[i].is_small =
+			site->writer->results->sums.components[i].now.sources <= SMALL_COMPONENT;
 	}
-	for (size_t i = 0; i < listed; i++) {
-		page_add(page, "<p>");
-		page_add_text(page, span_of(details->items[i]));
-	}
-	if (more > 0) {
-		page_add(page, "<p>and ");
-		page_add_grouped(page, more);
-		page_add(page, " more");
-	}
-	page_add(page, "\n");
-}
 
-/* Appends the rules of `component`, or all of them if that is NULL. */
-static void add_verdict(struct page *page, const struct verdict_words *verdict,
-			const struct component *component)
-{
-	size_t counts[OUTCOME_SKIPPED + 1] = { 0 };
-
-	for (size_t i = 0; i < verdict->count; i++)
-		counts[verdict->rules[i].result->outcome] +=
-			!component || verdict->rules[i].result->component == component;
-
-	const size_t judged = counts[OUTCOME_PASSED] + counts[OUTCOME_FAILED];
-
-	if (counts[OUTCOME_FAILED] > 0) {
-		page_add(page,
-			 "<details class=verdict open><summary><b class=failed>✗ Failed</b> ");
-		page_add_grouped(page, counts[OUTCOME_FAILED]);
-		page_add(page, " of ");
-	} else if (judged > 0) {
-		page_add(page, "<details class=verdict><summary><b class=passed>✓ Passed</b> ");
-	} else if (counts[OUTCOME_SKIPPED] > 0) {
-		page_add(page, "<details class=verdict><summary><b class=none>– Skipped</b> ");
-	} else {
-		return;
-	}
-	page_add_counted(page, judged > 0 ? judged : counts[OUTCOME_SKIPPED], "rule");
-	if (judged > 0 && counts[OUTCOME_SKIPPED] > 0) {
-		page_add(page, ", and skipped ");
-		page_add_grouped(page, counts[OUTCOME_SKIPPED]);
-	}
-	page_add(page, "</summary><div class=scroll><table>\n");
-	for (size_t i = 0; i < verdict->count; i++)
-		if (!component || verdict->rules[i].result->component == component)
-			add_rule(page, &verdict->rules[i]);
-	page_add(page, "</table></div></details>\n");
-}
-
-static struct page_name name_of_component(struct site *site, size_t index)
-{
-	const struct span name = span_of(site->rules->components.items[index].name);
-	struct buffer stem = { 0 };
-	bool has_namesake = span_starts_with(name, SPAN("."));
-
-	for (size_t i = 0; i < index; i++)
-		has_namesake |= span_compare_ignoring_case(
-					name, span_of(site->rules->components.items[i].name)) == 0;
-	names_add_component(name, has_namesake, &stem);
-
-	const struct page_name result = { name, arena_copy(&site->arena, buffer_span(&stem)), 0 };
-
-	buffer_free(&stem);
-	return result;
+	/* The rules of a component stand together. */
+	for (const struct rule_words *rule = site->verdict.rules;
+	     rule < site->verdict.rules + site->verdict.count; rule++)
+		if (rule->result->component &&
+		    site->components[rule->result->component - first].rule_count++ == 0)
+			site->components[rule->result->component - first].rules = rule;
+	buffer_free(&text);
 }
 
 static bool write_component(struct site *site, size_t index)
 {
-	struct tree_directory *const top = &site->components[index].root;
-	const struct page_name name = name_of_component(site, index);
-	struct page page = page_begin(site->report, name, COMPONENT_PAGE);
+	struct site_component *const component = &site->components[index];
+	const struct component *const rules = &site->rules->components.items[index];
+	struct tree_directory *const top = &component->tree.root;
+	uint32_t position = 0;
+
+	if (component_is_void(rules, &top->totals))
+		return true;
+
+	struct page page = page_begin(site->report, component->name, COMPONENT_PAGE);
 
 	if (top->totals.sources == 0) {
 		page_add(&page, "<p class=banner>No source belongs to this component.</p>");
 		return page_end(&page, site->writer->out, site->writer->error);
 	}
 	page_add_totals(&page, &site->writer->results->sums.components[index].now);
-	add_verdict(&page, &site->verdict, &site->rules->components.items[index]);
-	return end_overview(site, &page, top, top->totals.sources <= SMALL_COMPONENT);
+	verdict_add_rules(&page, component->rules, component->rule_count);
+	trend_add(&page, site->writer, rules);
+
+	bool ok = end_overview(site, &page, top, &component->name, component->is_small);
+
+	for (struct tree_directory *each;
+	     ok && !component->is_small &&
+	     (each = table_next(&component->tree.directories, &position));)
+		ok = write_directory(site, each, &component->name);
+	return ok;
 }
 
 static void add_components(struct site *site, struct page *page)
@@ -456,9 +359,11 @@ static void add_components(struct site *site, struct page *page)
 	page_add(page, "<section><h2>Components</h2>");
 	table_begin(page, "Name", &site->tree.root.totals);
 	for (size_t i = 0; i < site->rules->components.count; i++) {
-		const struct page_name name = name_of_component(site, i);
+		const struct page_name name = site->components[i].name;
 		const struct totals *const totals = &site->writer->results->sums.components[i].now;
 
+		if (component_is_void(&site->rules->components.items[i], totals))
+			continue;
 		page_add(page, "<tr><td>");
 		page_link(page, name.stem, COMPONENT_PAGE, 0);
 		page_add_text(page, name.shown);
@@ -468,25 +373,6 @@ static void add_components(struct site *site, struct page *page)
 		table_add_figures(page, totals, &site->tree.root.totals);
 	}
 	page_add(page, "</table></div></section>\n");
-}
-
-/* `end` follows the names. */
-static void add_list_banner(struct page *page, const struct text_list *list, const char *end)
-{
-	const size_t listed = smaller_of(list->items.count, MOST_DETAILS);
-
-	if (listed == 0)
-		return;
-	page_add(page, "<p class=banner>");
-	page_add_text(page, span_of(list->title));
-	for (size_t i = 0; i < listed; i++) {
-		buffer_add(&page->text, i == 0 ? SPAN(": ") : SPAN(", "));
-		page_add_text(page, span_of(list->items.items[i]));
-	}
-	if (list->items.count + list->more > listed)
-		buffer_printf(&page->text, " and %" PRIu64 " more",
-			      list->items.count + list->more - listed);
-	buffer_printf(&page->text, "%s.</p>\n", end);
 }
 
 static bool write_front_page(struct site *site)
@@ -503,21 +389,21 @@ static bool write_front_page(struct site *site)
 		page_add_text(&page, span_of(options->date));
 	}
 
-	bool ok = tests_write_page(site->tests, &page, site->writer);
+	bool ok = tests_write_page(site->tests, site->own_lines, &page, site->writer);
 
 	page_add(&page, "</p>");
-	add_verdict(&page, &site->verdict, NULL);
-	add_list_banner(&page, &site->verdict.lists[LIST_OF_STALE_SOURCES], "; " STALE_ADVICE);
-	add_list_banner(&page, &site->verdict.lists[LIST_OF_CONFIGS], "");
+	verdict_add_rules(&page, site->verdict.rules, site->verdict.count);
+	verdict_add_banners(&page, &site->verdict, results);
 	if (results->sums.has_diff || results->sums.has_baseline)
 		ok = ok && changes_view_write(&site->changes, &page, site->writer);
 	page_add_totals(&page, &root.totals);
+	trend_add(&page, site->writer, NULL);
 	add_components(site, &page);
 
 	site->tree.root.scope = (struct scope){ 0 }; /* the copy's is freed below */
 	if (options->flat)
 		root.children.count = 0;
-	return end_overview(site, &page, &root, is_small(site)) && ok;
+	return end_overview(site, &page, &root, NULL, is_small(site)) && ok;
 }
 
 static bool write_report(struct report_writer *writer)
@@ -530,11 +416,11 @@ static bool write_report(struct report_writer *writer)
 			     .verdict = verdict_words_of(writer) };
 
 	site.tree.arena = &site.arena;
-	site.components = arena_zeroed(&site.arena, struct tree, component_count);
-	for (size_t i = 0; i < component_count; i++)
-		site.components[i].arena = &site.arena;
+	open_components(&site);
 	site.tests =
 		arena_zeroed(&site.arena, struct test_figures, report->context->tests.tests.count);
+	site.own_lines =
+		arena_zeroed(&site.arena, struct own_lines, report->context->tests.tests.count);
 	add_up(&site);
 
 	buffer_add(&site.paths, SPAN("var covfoldSources = [\n"));
@@ -544,7 +430,7 @@ static bool write_report(struct report_writer *writer)
 
 	for (size_t i = 0; i < component_count; i++) {
 		ok = ok && write_component(&site, i);
-		tree_free(&site.components[i]);
+		tree_free(&site.components[i].tree);
 	}
 	if (ok && !report->output->is_directory)
 		copy_packed_pages(writer);
@@ -582,6 +468,12 @@ static const struct report_format *check_options(void *given, const struct repor
 {
 	const struct html_options *const options = given;
 
+	if (option_origin(terms->given, &options->charset) != FROM_DEFAULT &&
+	    !charset_is_known(options->charset)) {
+		error_set(error, ERROR_USAGE,
+			  "--charset cannot be '%s'; 'iconv -l' lists the names", options->charset);
+		return NULL;
+	}
 	if (options->pages != PAGES_CHANGED || terms->has_diff || terms->has_baseline)
 		return &html_format;
 	if (terms->is_own || option_origin(terms->given, &options->pages) == FROM_FLAG) {
@@ -615,20 +507,28 @@ static const struct option_spec option_specs[] = {
 	  .help = "name each page by its source's whole path" },
 	{ 0, 0, "tab-size", OPTION_NUMBER, FIELD(tab_size), "N",
 	  .help = "show a tab as N columns (default: 8)" },
+	{ 0, 0, "charset", OPTION_TEXT, FIELD(charset), "NAME",
+	  .help = "the character set of the sources (default: UTF-8)" },
 	{ 0 },
 };
 // clang-format on
+
+/* Those of our files, and those of genhtml's pages. */
+static const char *const page_marks[] = { "covfold.css",    "covfold.js", "covfold.paths.js",
+					  "<title>LCOV - ", "gcov.css\"", NULL };
 
 const struct report_format html_format = {
 	.name = "html",
 	.help = "pages to browse, in a directory; or in one file, if its name ends in .html",
 	.needs = NEEDS_UNUSED | NEEDS_TEXT | NEEDS_TEST_LIST | NEEDS_ROUTES | NEEDS_ALL_SHARDS |
 		 NEEDS_DIRECTORY | NEEDS_COMPONENTS | USES_VERDICT,
+	.marks = page_marks,
 	.options = option_specs,
 	.options_size = sizeof(struct html_options),
 	.check = check_options,
 	.plan = names_plan,
 	.source = add_source,
+	.without_data = changes_note_without_data,
 	.write = write_report,
 	.remark = add_notes,
 };

@@ -93,12 +93,19 @@ static void code_add_part(struct code *code, struct span line, struct buffer *ou
 	add_text(code, &line, line.size, out);
 }
 
-/* Appends the next line, without its ending. */
-static void code_add_line(struct code *code, struct buffer *out)
+/* Appends the next line, without its ending, and cut off after about `most` bytes. */
+static void code_add_line(struct code *code, size_t most, struct buffer *out)
 {
 	struct span line = SPAN("");
 
 	lines_next(&code->lines, &line);
+	if (line.size > most) {
+		while (most > 0 && (line.data[most] & 0xc0) == 0x80)
+			most--;
+		code_add_part(code, span_first(line, most), out);
+		buffer_add(out, SPAN("…"));
+		return;
+	}
 	for (; code->next_underlined < code->underlined.count; code->next_underlined++) {
 		const struct span whole = code->underlined.items[code->next_underlined];
 		const char *const end = whole.data + whole.size;
@@ -150,6 +157,7 @@ struct listing {
 	size_t hint; /* the first of the line at hand */
 	size_t hints_end;
 	struct line_walk walk;
+	uint32_t first_miss;
 	char map[MAP_ROWS]; /* the worst class in each part of the listing */
 };
 
@@ -369,7 +377,8 @@ static void add_row(struct listing *listing, const struct line_state *row)
 	if (class == 'm') /* real text, for readers without the stylesheet or its colours */
 		page_add(page, "<em>✗</em>");
 	if (row->number <= listing->text_lines)
-		code_add_line(&listing->code, &page->text);
+		code_add_line(&listing->code, listing->is_excerpt ? LONGEST_CLAUSE : SIZE_MAX,
+			      &page->text);
 	add_hints(listing);
 	if (row->difference != CHANGE_LISTS)
 		add_difference(page, row->difference);
@@ -377,6 +386,8 @@ static void add_row(struct listing *listing, const struct line_state *row)
 	if (row->branches.found > 0 && (class != 'm' || row->branches.hit > 0))
 		add_branches(listing, row);
 
+	if (!listing->first_miss && (class == 'm' || class == 'p'))
+		listing->first_miss = row->number;
 	if (class == 'm' || class == 'p') {
 		char *const mark =
 			&listing->map[(row->number - UINT64_C(1)) * MAP_ROWS / listing->last_line];
@@ -474,8 +485,8 @@ static void end_listing(struct listing *listing)
 	vector_free(&listing->code.underlined);
 }
 
-void listing_add(struct page *page, struct analysis *analysis, struct source_text *text,
-		 const struct test_sets *sets)
+uint32_t listing_add(struct page *page, struct analysis *analysis, struct source_text *text,
+		     const struct test_sets *sets)
 {
 	struct listing listing = begin_listing(page, analysis, text);
 
@@ -489,6 +500,7 @@ void listing_add(struct page *page, struct analysis *analysis, struct source_tex
 	if (listing.text_lines > 60)
 		add_map(&listing);
 	end_listing(&listing);
+	return listing.first_miss;
 }
 
 void listing_add_excerpt(struct page *page, struct analysis *analysis, struct source_text *text,
@@ -502,7 +514,7 @@ void listing_add_excerpt(struct page *page, struct analysis *analysis, struct so
 	page_add(page, "<div class=code>");
 	for (size_t i = 0; i < lines->count && lines->items[i].first <= listing.text_lines; i++) {
 		for (; number < lines->items[i].first; number++, skipped.size = 0)
-			code_add_line(&listing.code, &skipped);
+			code_add_line(&listing.code, 0, &skipped);
 		page_add(page, "<ol class=short>");
 		for (; number <= smaller_of(lines->items[i].last, listing.text_lines); number++) {
 			const struct line_state row = line_walk_to(&listing.walk, (uint32_t)number);

@@ -9,9 +9,10 @@
 #include "model/test_sets.h"
 #include "report/html/page.h"
 
-/* Past the end of `text`, only the lines with records are listed. */
-void listing_add(struct page *page, struct analysis *analysis, struct source_text *text,
-		 const struct test_sets *sets);
+/* Past the end of `text`, only the lines with records are listed. Returns the first line that
+ * misses anything, or 0. */
+uint32_t listing_add(struct page *page, struct analysis *analysis, struct source_text *text,
+		     const struct test_sets *sets);
 
 /* Only those lines, and without anchors. */
 void listing_add_excerpt(struct page *page, struct analysis *analysis, struct source_text *text,

@@ -50,11 +50,7 @@ static int compare_keys(const void *left, const void *right)
  * table of cases, and leaves those bytes as they are. */
 static uint64_t key_of(struct span shown, bool is_directory, struct arena *arena)
 {
-	char *const lower = arena_alloc(arena, shown.size + 1);
-
-	for (size_t i = 0; i < shown.size; i++)
-		lower[i] = to_lower(shown.data[i]);
-	return hash_bytes((struct span){ lower, shown.size }) + is_directory;
+	return hash_bytes(arena_lower_case(arena, shown)) + is_directory;
 }
 
 static bool clashes(const struct naming *plan, struct span shown, bool is_directory,
@@ -127,6 +123,7 @@ static bool is_reserved(const struct report *report, struct span name)
 
 	return span_compare_ignoring_case(path_extension(name),
 					  span_of(extension ? extension : "html")) == 0 ||
+	       span_compare_ignoring_case(path_extension(name), SPAN("component")) == 0 ||
 	       span_compare_ignoring_case(span_first(name, 8), SPAN("covfold.")) == 0;
 }
 

@@ -21,6 +21,7 @@ struct page_name {
 	struct span shown; /* the source's path, without the prefix or a leading slash */
 	struct span stem;  /* the page's path in the report, without `.gcov.html` */
 	uint32_t depth;    /* how many directories lie above it */
+	const struct page_name *component; /* if the page is of that one's part of a directory */
 };
 
 /* As `plan` in struct report_format. */

@@ -73,6 +73,23 @@ static void add_way_to(struct page *page, struct span path)
 	escape_for_url(span_after(path, shared), &page->text);
 }
 
+/* A component's directories lie below one that is named like its page. */
+static void add_stem(const struct page_name *component, struct span stem, struct buffer *out)
+{
+	if (component)
+		buffer_printf(out, "%s" COMPONENT_PAGE "/", component->stem.data);
+	buffer_add(out, stem);
+}
+
+void page_link_directory(struct page *page, const struct page_name *component, struct span stem)
+{
+	struct buffer whole = { 0 };
+
+	add_stem(component, stem, &whole);
+	page_link(page, buffer_span(&whole), DIRECTORY_PAGE, 0);
+	buffer_free(&whole);
+}
+
 void page_link(struct page *page, struct span stem, const char *kind, uint32_t line)
 {
 	page_add(page, "<a href=\"");
@@ -145,7 +162,8 @@ struct page page_begin_in(struct buffer *lender, const struct report *report, st
 		page.text = (struct buffer){ lender->data, 0, lender->capacity };
 		*lender = (struct buffer){ 0 };
 	}
-	buffer_printf(&page.name, "%.*s%s.%s", SPAN_ARGS(stem), kind, site_extension(report));
+	add_stem(name.component, stem, &page.name);
+	buffer_printf(&page.name, "%s.%s", kind, site_extension(report));
 	if (!is_one_file(report))
 		add_head(&page, shown, SPAN(""));
 
@@ -155,10 +173,15 @@ struct page page_begin_in(struct buffer *lender, const struct report *report, st
 		page_add_text(&page, title_of(report));
 		page_add(&page, "</a>");
 	}
+	if (name.component) {
+		page_link(&page, name.component->stem, COMPONENT_PAGE, 0);
+		page_add_text(&page, name.component->shown);
+		page_add(&page, "</a>");
+	}
 	for (uint32_t i = 0; i < name.depth; i++) {
 		span_cut(&stem, '/');
-		page_link(&page, span_first(name.stem, name.stem.size - stem.size), DIRECTORY_PAGE,
-			  0);
+		page_link_directory(&page, name.component,
+				    span_first(name.stem, name.stem.size - stem.size));
 		page_add_text(&page, span_cut(&shown, '/'));
 		page_add(&page, "</a>");
 	}
@@ -181,7 +204,7 @@ struct page page_begin(const struct report *report, struct page_name name, const
 
 struct page page_begin_top(const struct report *report, const char *name, const char *title)
 {
-	return page_begin(report, (struct page_name){ span_of(title), SPAN(""), 0 }, name);
+	return page_begin(report, (struct page_name){ span_of(title), .stem = SPAN("") }, name);
 }
 
 static void add_packed(const struct page *page, struct buffer *out)
@@ -230,11 +253,11 @@ bool page_end(struct page *page, struct buffer *out, struct error *error)
 					    buffer_string(&page->name), buffer_span(&page->text),
 					    error);
 	} else if (strcmp(buffer_string(&page->name), DIRECTORY_PAGE ".html") == 0) {
-		buffer_add(out, SPAN("<div id=page>"));
+		buffer_add(
+			out,
+			SPAN("<noscript><p class=banner>The other pages of this file need JavaScript.</p></noscript>\n<div id=page>"));
 		buffer_add(out, buffer_span(&page->text));
-		buffer_add(out,
-			   SPAN("</div>\n<noscript><p class=banner>The other pages of this file "
-				"need JavaScript.</p></noscript>\n"));
+		buffer_add(out, SPAN("</div>\n"));
 	} else {
 		add_packed(page, out);
 	}

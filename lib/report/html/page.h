@@ -11,6 +11,7 @@
 /* What follows a stem in the name of a page, before the extension. */
 #define SOURCE_PAGE ".gcov"
 #define DIRECTORY_PAGE "index"
+#define COMPONENT_PAGE ".component"
 
 struct page {
 	const struct report *report;
@@ -50,6 +51,9 @@ bool page_end(struct page *page, struct buffer *out, struct error *error);
 
 /* Appends the start tag of a link to another page, and to its line `line` unless that is 0. */
 void page_link(struct page *page, struct span stem, const char *kind, uint32_t line);
+
+/* The same for a directory, or for the part of it that a component has. That may be NULL. */
+void page_link_directory(struct page *page, const struct page_name *component, struct span stem);
 
 /* The title of a column for a kind of coverage. */
 const char *page_kind_title(enum kind kind);

@@ -1,8 +1,10 @@
 #include "report/html/tests.h"
 
+#include "base/cursor.h"
 #include "base/escape.h"
 #include "base/hash.h"
 #include "base/lines.h"
+#include "base/path.h"
 #include "base/text_file.h"
 
 enum { MOST_NAMES = 10, LONGEST_NAME = 200, LARGEST_DESCRIPTIONS = 64 * MIB };
@@ -65,6 +67,53 @@ void tests_add_sets(struct page *page, const struct test_sets *sets)
 	}
 }
 
+/* Pairs of a test and a line. The sets are in the order of their first lines. */
+void tests_note_own_lines(const struct test_sets *sets, const struct source *sum,
+			  struct buffer *text)
+{
+	uint32_t latest = 0;
+
+	for (size_t i = 0; i < sum->line_count; i++) {
+		if (sets->of_line[i] <= latest)
+			continue;
+		latest = sets->of_line[i];
+		if (sets->items[latest].count > 1)
+			continue;
+		buffer_add_object(text, sets->items[latest].tests[0]);
+		buffer_add_object(text, sum->lines[i].number);
+	}
+}
+
+void tests_add_own_lines(struct report_writer *writer, struct extent text, struct page_name source,
+			 struct own_lines *all, struct arena *arena)
+{
+	struct buffer pairs = { 0 };
+	const struct span stem = text.size > 0 ? arena_copy(arena, source.stem) : SPAN("");
+
+	writer_read_text(writer, text, &pairs);
+	for (struct cursor rest = cursor_over(buffer_span(&pairs)); rest.left > 0;) {
+		struct own_lines *const own = &all[cursor_u32(&rest)];
+		const uint32_t line = cursor_u32(&rest);
+
+		if (own->count++ >= MOST_OWN_PLACES)
+			continue;
+		own->places[own->count - 1].stem = stem;
+		own->places[own->count - 1].line = line;
+	}
+	buffer_free(&pairs);
+}
+
+static void add_own_lines(struct page *page, const struct own_lines *own)
+{
+	for (uint32_t i = 0; i < smaller_of(own->count, MOST_OWN_PLACES); i++) {
+		page_link(page, own->places[i].stem, SOURCE_PAGE, own->places[i].line);
+		page_add_text(page, path_name(own->places[i].stem));
+		buffer_printf(&page->text, ":%u</a> ", (unsigned)own->places[i].line);
+	}
+	if (own->count > MOST_OWN_PLACES)
+		buffer_printf(&page->text, "and %u more", (unsigned)(own->count - MOST_OWN_PLACES));
+}
+
 struct description {
 	struct span test;
 	struct span text;
@@ -115,7 +164,7 @@ static bool read_descriptions(const char *path, struct descriptions *all, struct
 }
 
 static void add_row(struct page *page, struct span name, struct description *description,
-		    uint64_t number, struct test_figures figures)
+		    uint64_t number, struct test_figures figures, const struct own_lines *own)
 {
 	const uint64_t numbers[] = { figures.lines, figures.unique_lines, figures.files };
 
@@ -134,11 +183,13 @@ static void add_row(struct page *page, struct span name, struct description *des
 	page_add(page, "<td class=none>");
 	if (number > 0)
 		page_add_number(page, number);
+	page_add(page, "<td class=own>");
+	add_own_lines(page, own);
 	page_add(page, "\n");
 }
 
-static bool write_page(const struct test_figures *figures, struct descriptions *descriptions,
-		       struct report_writer *writer)
+static bool write_page(const struct test_figures *figures, const struct own_lines *own_lines,
+		       struct descriptions *descriptions, struct report_writer *writer)
 {
 	const struct report_context *const context = writer->report->context;
 	struct page page = page_begin_top(writer->report, TESTS_PAGE, "Tests");
@@ -147,24 +198,25 @@ static bool write_page(const struct test_figures *figures, struct descriptions *
 		&page,
 		"<p class=about>A unique line is one that no other test ran.</p>"
 		"<div class=scroll><table class=tests><thead><tr><th>Test<th>Lines run<th>Unique lines"
-		"<th>Files<th>Number<tbody>\n");
+		"<th>Files<th>Number<th>Its unique lines<tbody>\n");
 	for (uint32_t i = 0; i < context->tests.tests.count; i++) {
 		const struct span name = test_list_name(&context->tests, i);
 
 		add_row(&page, name, table_find_span(&descriptions->by_test, name), i + 1,
-			figures[i]);
+			figures[i], &own_lines[i]);
 	}
 	for (size_t i = 0;
 	     options_of(writer->report)->keeps_descriptions && i < descriptions->items.count; i++)
 		if (!descriptions->items.items[i]->is_used)
 			add_row(&page, descriptions->items.items[i]->test,
-				descriptions->items.items[i], 0, (struct test_figures){ 0 });
+				descriptions->items.items[i], 0, (struct test_figures){ 0 },
+				&(struct own_lines){ 0 });
 	page_add(&page, "</table></div>\n");
 	return page_end(&page, writer->out, writer->error);
 }
 
-bool tests_write_page(const struct test_figures *figures, struct page *front,
-		      struct report_writer *writer)
+bool tests_write_page(const struct test_figures *figures, const struct own_lines *own_lines,
+		      struct page *front, struct report_writer *writer)
 {
 	const struct report_context *const context = writer->report->context;
 	const size_t count = context->tests.tests.count;
@@ -179,7 +231,7 @@ bool tests_write_page(const struct test_figures *figures, struct page *front,
 		page_link(front, SPAN(""), TESTS_PAGE, 0);
 		page_add_counted(front, count, "test");
 		page_add(front, "</a>");
-		ok = write_page(figures, &descriptions, writer);
+		ok = write_page(figures, own_lines, &descriptions, writer);
 	}
 	vector_free(&descriptions.items);
 	arena_free(&descriptions.arena);

@@ -81,6 +81,7 @@ struct tree_table {
 	const struct totals *all;
 	uint32_t levels;
 	bool all_sources;
+	const struct page_name *component;
 };
 
 static void begin_row(struct page *page, const struct totals *totals, uint32_t level)
@@ -163,6 +164,7 @@ static void add_rows(const struct tree_table *table, struct tree_directory *dire
 		     uint32_t level)
 {
 	struct page *const page = table->page;
+	const bool has_pages = !(table->component && table->all_sources);
 
 	vector_sort(&directory->children, by_name);
 	for (size_t i = 0; level < table->levels && i < directory->children.count; i++) {
@@ -170,9 +172,10 @@ static void add_rows(const struct tree_table *table, struct tree_directory *dire
 
 		begin_row(page, &child->totals, level);
 		page_add(page, "<td class=dir>");
-		page_link(page, child->stem, DIRECTORY_PAGE, 0);
+		if (has_pages)
+			page_link_directory(page, table->component, child->stem);
 		page_add_text(page, span_after(child->shown, directory->shown.size));
-		page_add(page, "</a> <small>");
+		buffer_add(&page->text, has_pages ? SPAN("</a> <small>") : SPAN(" <small>"));
 		page_add_counted(page, child->totals.sources, "file");
 		page_add(page, "</small>");
 		table_add_figures(page, &child->totals, table->all);
@@ -182,9 +185,11 @@ static void add_rows(const struct tree_table *table, struct tree_directory *dire
 		add_source_rows(table, directory, level);
 }
 
-void tree_add_table(struct tree_directory *top, bool all_sources, struct page *page)
+void tree_add_table(struct tree_directory *top, const struct page_name *component, bool all_sources,
+		    struct page *page)
 {
-	struct tree_table table = { page, &top->totals, all_sources ? UINT32_MAX : 1, all_sources };
+	struct tree_table table = { page, &top->totals, all_sources ? UINT32_MAX : 1, all_sources,
+				    component };
 
 	while (!all_sources && count_rows(top, table.levels + 1) <= MOST_DIRECTORY_ROWS &&
 	       count_rows(top, table.levels + 1) > count_rows(top, table.levels))

@@ -37,8 +37,10 @@ void tree_keep_source(struct tree_directory *directory, const struct noted_sourc
 
 /* Appends the table of what lies below `top`: as many levels of directories as make a page of
  * moderate size, and the sources that were kept in `top`. With `all_sources`, it has every
- * directory, and the sources that were kept in any. */
-void tree_add_table(struct tree_directory *top, bool all_sources, struct page *page);
+ * directory, and the sources that were kept in any. A component's directories then have no pages.
+ * `component` may be NULL. */
+void tree_add_table(struct tree_directory *top, const struct page_name *component, bool all_sources,
+		    struct page *page);
 
 /* The parts of such a table, for other rows. A row is `<tr><td>`, a name, and then its figures. */
 void table_begin(struct page *page, const char *title, const struct totals *all);

@@ -48,6 +48,8 @@ static bool is_for_this_run(const struct loader *loader, const struct option_spe
 	if (span_equal(name, SPAN("report")) && loader->command->output == &show_format &&
 	    !loader->command->drive)
 		return false;
+	if (span_equal(name, SPAN("follow"))) /* it would delete in other trees */
+		return loader->command->takes != 0;
 	if (span_equal(name, SPAN("substitute")))
 		return loader->command->takes & TAKES_BUILDS;
 	return loader->settings->shard.count == 0 ||
@@ -145,7 +147,7 @@ static bool read_option(struct loader *loader, const struct entry *entry,
 
 static bool is_key(const struct option_spec *spec)
 {
-	return spec->type != OPTION_HEADING && strcmp(spec->name, "help") != 0 &&
+	return spec->type != OPTION_HEADING && !strstr(spec->name, "help") &&
 	       !strstr(spec->name, "config");
 }
 

@@ -1,6 +1,7 @@
 /* The config file's key `gate`. */
 #include <assert.h>
 
+#include "base/file.h"
 #include "base/hash.h"
 #include "base/table.h"
 #include "cli/config/entry.h"
@@ -109,8 +110,11 @@ static bool read_component(const struct entry *map, struct component *component,
 	static const char *const known[] = {
 		"name", "paths", KIND_KEYS, "max-drop", "changed", NULL
 	};
-	bool ok = map->value->type == NODE_MAP ||
-		  entry_needs(map, "a list of components, such as [{name: core, paths: src/core}]");
+	bool ok =
+		map->value->type == NODE_MAP ||
+		entry_needs(
+			map,
+			"codeowners, or a list of components such as [{name: core, paths: src/core}]");
 
 	for (size_t i = 0; ok && i < map->value->count; i += 2) {
 		const struct entry entry = entry_at(map, i);
@@ -129,39 +133,83 @@ static bool read_component(const struct entry *map, struct component *component,
 		else
 			ok = entry_is_unknown(&entry, known);
 	}
-	if (ok && (!component->name || component->paths.count == 0)) {
-		yaml_fail(map->path, map->value->line, map->error, "the component has no '%s'",
-			  component->name ? "paths" : "name");
+	if (ok && !component->name) {
+		yaml_fail(map->path, map->value->line, map->error, "the component has no 'name'");
 		return false;
 	}
 	return ok;
 }
 
+struct named_component {
+	struct span name;
+	size_t number; /* from 1 */
+	uint32_t line;
+};
+
+/* An entry of the list that has an owner's name gives that component limits, or more paths. */
+static bool add_owners(const struct entry *list, struct table *names, struct gate_rules *rules,
+		       struct arena *arena)
+{
+	const struct span top = file_find_above(rules->directory, ".git", arena);
+	struct error cause;
+
+	if (!codeowners_read(&rules->codeowners, top.size > 0 ? top : rules->directory, arena,
+			     &cause))
+		return yaml_fail(list->path, list->key->line, list->error, "%s", cause.text);
+	for (uint32_t i = 0; i < rules->codeowners.owners.count; i++) {
+		const char *const name = rules->codeowners.owners.items[i];
+		const struct named_component *const listed = table_find_span(names, span_of(name));
+
+		if (listed)
+			rules->components.items[listed->number - 1].owner = i + 1;
+		else
+			*vector_push(&rules->components) =
+				(struct component){ name, .owner = i + 1 };
+	}
+	return true;
+}
+
 static bool read_components(const struct entry *list, struct gate_rules *rules, struct arena *arena)
 {
 	const bool is_list = list->value->type == NODE_LIST || list->value->type == NODE_NULL;
+	bool has_owners = false;
 	struct table names = { 0 };
 
 	for (size_t i = 0; i < (is_list ? list->value->count : 1); i++) {
-		struct component *const component = vector_push(&rules->components);
 		struct entry item = *list;
 
-		*component = (struct component){ 0 };
 		item.value = is_list ? list->value->items[i] : list->value;
+		if (strcmp(item.value->text, "codeowners") == 0) {
+			has_owners = true;
+			continue;
+		}
+
+		struct component *const component = vector_push(&rules->components);
+
+		*component = (struct component){ 0 };
 		if (!read_component(&item, component, arena))
 			return false;
 
-		struct span *const name = arena_array(arena, struct span, 1);
+		struct named_component *const named = table_intern(
+			&names, arena, span_of(component->name), struct named_component);
 
-		*name = span_of(component->name);
-
-		void **const place =
-			table_enter(&names, arena, hash_bytes(*name), table_match_span, name);
-
-		if (*place)
+		if (named->number)
 			return yaml_fail(list->path, item.value->line, list->error,
 					 "another component has the name '%s'", component->name);
-		*place = name;
+		named->number = rules->components.count;
+		named->line = item.value->line;
+	}
+	if (has_owners && !add_owners(list, &names, rules, arena))
+		return false;
+	for (size_t i = 0; i < names.count; i++) {
+		const struct component *const component = &rules->components.items[i];
+		const struct named_component *const named =
+			table_find_span(&names, span_of(component->name));
+
+		if (component->paths.count == 0 && !component->owner)
+			return yaml_fail(list->path, named->line, list->error,
+					 "the component has no 'paths'%s",
+					 has_owners ? ", and CODEOWNERS has no such owner" : "");
 	}
 	return true;
 }

@@ -43,13 +43,13 @@ function make(tag, properties, ...children) {
 
 // The search
 
-/** @type {Promise<Source[]> | undefined} */
+/** @type {Promise<Source[] | undefined> | undefined} */
 let sources;
 
-/** @returns {Promise<Source[]>} */
+/** @returns {Promise<Source[] | undefined>} nothing, if the list cannot be loaded */
 function loadSources() {
   sources ??= new Promise(resolve => {
-    const loaded = () => resolve(Reflect.get(window, 'covfoldSources') ?? []);
+    const loaded = () => resolve(Reflect.get(window, 'covfoldSources'));
     if (frame) return loaded();
     const src = new URL('covfold.paths.js', scriptUrl).href;
     document.head.append(make('script', { src, onload: loaded, onerror: loaded }));
@@ -58,37 +58,41 @@ function loadSources() {
 }
 
 /**
- * The link to a source's first miss; or to its directory, if it has no page.
+ * The link to a line of a source, or to its first miss; or to its directory, if it has no page.
  * @param {Source} source
+ * @param {string} [line]
  * @returns {string}
  */
-function linkTo([path, , , firstMiss, hasPage, stem = path]) {
+function linkTo([path, , , firstMiss, hasPage, stem = path], line) {
   const extension = document.documentElement.dataset.extension ?? 'html';
   const name = hasPage ? `${stem}.gcov` : stem.replace(/[^/]*$/, 'index');
   const page = `${name}.${extension}`.split('/').map(encodeURIComponent).join('/');
-  const line = hasPage && firstMiss ? `${frame ? ':' : '#'}L${firstMiss}` : '';
-  return frame ? `#${page}${line}` : new URL(page + line, scriptUrl).href;
+  const anchor = hasPage && (line ?? firstMiss) ? `${frame ? ':' : '#'}L${line ?? firstMiss}` : '';
+  return frame ? `#${page}${anchor}` : new URL(page + anchor, scriptUrl).href;
 }
 
 /**
- * The sources whose paths have every word. Those whose own name begins with the last word come
- * first, then those that have it in their name; among equals, those that miss most lines.
+ * The sources whose paths have every word, or are the end of the query. Those with that very name
+ * come first, then those whose name begins with the last word, then those that have it in their
+ * name; among equals, those that miss most lines.
  * @param {Source[]} list
  * @param {string} query
  * @returns {Source[]}
  */
 function search(list, query) {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const whole = query.trim().toLowerCase().replace(/^(\.\.?\/)+/, '');
+  const words = whole.split(/\s+/).filter(Boolean);
   const last = words.at(-1) ?? '';
   /** @type {Source[][]} */
-  const ranks = [[], [], []];
+  const ranks = [[], [], [], [], []];
   for (const source of list) {
     const path = source[0].toLowerCase();
-    if (!words.every(word => path.includes(word))) continue;
     const place = path.slice(path.lastIndexOf('/') + 1).indexOf(last);
-    ranks[place === 0 ? 0 : place > 0 ? 1 : 2].push(source);
+    if (path === whole || (whole[0] === '/' && whole.endsWith(`/${path}`))) ranks[0].push(source);
+    else if (path.endsWith(`/${whole}`) || whole.endsWith(`/${path}`)) ranks[1].push(source);
+    else if (words.every(word => path.includes(word))) ranks[place === 0 ? 2 : place > 0 ? 3 : 4].push(source);
   }
-  return ranks.flatMap(rank => rank.sort((a, b) => b[1] - a[1]));
+  return ranks.flatMap((rank, i) => rank.sort((a, b) => i ? b[1] - a[1] : b[0].length - a[0].length));
 }
 
 /** @param {HTMLElement} header */
@@ -110,15 +114,18 @@ function addSearch(header) {
   }
 
   async function update() {
-    const found = search(await loadSources(), input.value);
+    const list = await loadSources();
+    const [, query, line] = /^(.*?)(?::(\d+)(?::\d+)?:?)?\s*$/s.exec(input.value) ?? [];
+    const found = search(list ?? [], query);
     results.replaceChildren(...found.slice(0, MOST_RESULTS).map((source, i) => {
       const [missed, lines] = [source[1], source[2]].map(number => number.toLocaleString('en'));
-      return make('a', { href: linkTo(source), id: `result-${i}`, role: 'option', tabIndex: -1 },
+      return make('a', { href: linkTo(source, line), id: `result-${i}`, role: 'option', tabIndex: -1 },
         make('span', {}, source[0]), make('small', {}, `${missed} of ${lines} lines missed`));
     }));
     const more = found.length - MOST_RESULTS;
-    if (more > 0 || !found.length)
-      results.append(make('small', {}, more > 0 ? `and ${more.toLocaleString('en')} more` : 'No path matches.'));
+    if (!list) results.append(make('small', {}, 'The list of paths, covfold.paths.js, cannot be loaded.'));
+    else if (!found.length) results.append(make('small', {}, 'No path matches.'));
+    else if (more > 0) results.append(make('small', {}, `and ${more.toLocaleString('en')} more`));
     results.hidden = document.activeElement !== input;
     input.ariaExpanded = String(!results.hidden);
     choose(0);
@@ -141,6 +148,15 @@ function addSearch(header) {
     event.preventDefault();
   };
   header.append(input, results);
+}
+
+/**
+ * Keeps something with the page's place in the browser's history, for the way back.
+ * @param {string} key
+ * @param {unknown} value
+ */
+function remember(key, value) {
+  history.replaceState({ ...history.state, [key]: value }, '');
 }
 
 // Tables
@@ -173,6 +189,19 @@ function showRows(trees, hidden) {
 }
 
 /**
+ * A rate is rounded, so its value comes from the next cell: "hit/found", or "−missed/found".
+ * @param {HTMLTableCellElement} cell
+ * @returns {number}
+ */
+function valueOf(cell) {
+  const text = cell.textContent ?? '';
+  const ratio = cell.nextElementSibling?.matches('.of') ? cell.nextElementSibling.textContent ?? '' : '';
+  if (!ratio || parseFloat(text) === 100) return parseFloat(text.replaceAll(',', ''));
+  const [part, found] = ratio.replace(/[−,]/g, '').split('/').map(Number);
+  return 100 * (ratio[0] === '−' ? found - part : part) / found;
+}
+
+/**
  * Sorts the rows of each directory among themselves. A row without a figure comes last.
  * @param {RowTree[]} trees
  * @param {number} column
@@ -182,8 +211,8 @@ function showRows(trees, hidden) {
 function sortedRows(trees, column, direction) {
   const { compare } = new Intl.Collator('en', { numeric: true });
   const keyed = trees.map(tree => {
-    const text = tree.row.cells[column].textContent ?? '';
-    return { tree, text, number: parseFloat(text.replaceAll(',', '')) };
+    const cell = tree.row.cells[column];
+    return { tree, text: cell.textContent ?? '', number: valueOf(cell) };
   });
   keyed.sort((a, b) => column === 0 ? direction * compare(a.text, b.text) :
     Number(isNaN(a.number)) - Number(isNaN(b.number)) || direction * (a.number - b.number) || 0);
@@ -191,8 +220,11 @@ function sortedRows(trees, column, direction) {
     children.length ? [row, ...sortedRows(children, column, direction)] : row);
 }
 
-/** @param {HTMLTableElement} table */
-function addSortingAndFolding(table) {
+/**
+ * @param {HTMLTableElement} table
+ * @param {number} number among those of the page
+ */
+function addSortingAndFolding(table, number) {
   const body = table.tBodies[0];
   const trees = treesOf(body);
 
@@ -201,13 +233,21 @@ function addSortingAndFolding(table) {
     const isRate = head.nextElementSibling?.classList.contains('of');
     const first = head.cellIndex === 0 || isRate || /^(Line|Number)$/.test(head.textContent ?? '') ? 'ascending' : 'descending';
     head.replaceChildren(make('button', { title: 'Sort' }, ...head.childNodes));
-    head.onclick = () => {
-      const order = !head.ariaSort ? first : head.ariaSort === 'ascending' ? 'descending' : 'ascending';
-      all('th', table).forEach(each => each.ariaSort = each === head ? order : null);
-      const rows = sortedRows(trees, head.cellIndex, order === 'ascending' ? 1 : -1);
-      body.replaceChildren();
-      rows.forEach(row => body.append(row));
-    };
+    head.onclick = () => sortBy(head, !head.ariaSort ? first : head.ariaSort === 'ascending' ? 'descending' : 'ascending');
+    const [column, order] = history.state?.[`sort${number}`] ?? [];
+    if (column === head.cellIndex) sortBy(head, order);
+  }
+
+  /**
+   * @param {HTMLTableCellElement} head
+   * @param {string} order
+   */
+  function sortBy(head, order) {
+    all('th', table).forEach(each => each.ariaSort = each === head ? order : null);
+    const rows = sortedRows(trees, head.cellIndex, order === 'ascending' ? 1 : -1);
+    body.replaceChildren();
+    rows.forEach(row => body.append(row));
+    remember(`sort${number}`, [head.cellIndex, order]);
   }
 
   /** @param {RowTree} tree */
@@ -227,32 +267,63 @@ function addSortingAndFolding(table) {
 // Listings
 
 /**
- * Marks a line, and puts it in the address.
- * @param {Element} line
+ * Marks a line, or none, and says which miss it is. The line's number stays in view.
+ * @param {HTMLElement | null} line
+ * @param {boolean} scrolls
  */
-function mark(line) {
+function showLine(line, scrolls) {
   all('.here').forEach(each => each.classList.remove('here'));
-  line.classList.add('here');
-  location.replace(frame ? `#${framedPage}:${line.id}` : `#${line.id}`);
+  all('[popover]:popover-open').forEach(each => each.hidePopover());
+  line?.classList.add('here');
+  if (line && scrolls) {
+    line.scrollIntoView();
+    line.closest('.code')?.scrollTo(0, 0);
+  }
+  for (const counter of all('header output')) {
+    const lines = misses();
+    const place = line ? lines.indexOf(line) : -1;
+    counter.textContent = place >= 0 ? `${place + 1} of ${lines.length}` : `${lines.length} miss${lines.length > 1 ? 'es' : ''}`;
+  }
 }
 
 /**
- * The first line of each run of missed lines, and each line with a missed branch.
+ * The same, and puts it in the address.
+ * @param {HTMLElement} line
+ * @param {boolean} scrolls
+ */
+function mark(line, scrolls) {
+  history.replaceState(history.state, '', frame ? `#${framedPage}:${line.id}` : `#${line.id}`);
+  showLine(line, scrolls);
+}
+
+/**
+ * The first line of each run of missed lines and of each uncalled function, and each line with a
+ * missed branch.
  * @returns {HTMLElement[]}
  */
 function misses() {
+  const uncalled = new Set(all('.functions tr.m a').map(link => `L${link.textContent}`));
   const counted = all('.code li[id]:is(.h, .p, .m)');
-  return counted.filter((line, i) =>
-    line.matches('.p') || (line.matches('.m') && !counted[i - 1]?.matches('.m')));
+  return counted.filter((line, i) => line.matches('.p') ||
+    (line.matches('.m') && (uncalled.has(line.id) || !counted[i - 1]?.matches('.m'))));
 }
 
-/** @param {number} direction 1 or -1 */
+/**
+ * Goes on from the marked line; or from what is in view, if the reader has scrolled away from that.
+ * @param {number} direction 1 or -1
+ */
 function goToMiss(direction) {
-  const current = document.querySelector('.here') ?? document.querySelector('li:target');
-  const side = direction > 0 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
+  const top = all('header')[0].getBoundingClientRect().bottom;
+  const [current] = all('.here');
+  const place = current?.getBoundingClientRect();
   const lines = direction > 0 ? misses() : misses().reverse();
-  const next = lines.find(line => current && current.compareDocumentPosition(line) & side) ?? lines[0];
-  if (next) mark(next);
+  const side = direction > 0 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
+  /** @type {(line: HTMLElement) => boolean} */
+  const isAhead = place && place.bottom > top && place.top < innerHeight ?
+    line => Boolean(current.compareDocumentPosition(line) & side) :
+    line => line.getBoundingClientRect().top >= top === direction > 0;
+  const next = lines.find(isAhead) ?? lines[0];
+  if (next) mark(next, true);
 }
 
 /**
@@ -281,11 +352,12 @@ function addListingControls(header) {
   if (document.querySelector('.code li:is(.m, .p)')) {
     header.append(
       make('button', { onclick: () => goToMiss(-1) }, make('kbd', {}, 'p'), ' Previous'),
+      make('output', {}),
       make('button', { onclick: () => goToMiss(1) }, make('kbd', {}, 'n'), ' Next miss'));
   }
   for (const code of all('.code')) {
     code.onclick = ({ target, offsetX }) => { // a line's number lies to the left of it
-      if (target instanceof HTMLLIElement && target.id && offsetX < 0) mark(target);
+      if (target instanceof HTMLLIElement && target.id && offsetX < 0) mark(target, false);
     };
   }
   for (const map of all('.map')) {
@@ -320,21 +392,37 @@ function switchTheme() {
 
 // Pages
 
+/** On a narrow screen, a long name breaks after a slash, a dot or the like. */
+function addBreaks() {
+  if (innerWidth > 720) return;
+  for (const name of all('.tree td:first-child, .tree td:first-child a, .functions td:first-child, .tests td:first-child, h1, h3 a')) {
+    for (const node of [...name.childNodes].filter(each => each instanceof Text))
+      node.replaceWith(...node.data.split(/(?<=[/_.-]|::)/).flatMap(part => [part, make('wbr', {})]));
+  }
+}
+
 function enhancePage() {
   const [header] = all('header');
   addListingControls(header);
   addSearch(header);
   header.append(make('button', { onclick: switchTheme, ariaLabel: 'Light or dark', title: 'Light or dark' }, '◐'));
-  document.querySelectorAll('table').forEach(table => table.tHead && addSortingAndFolding(table));
+  document.querySelectorAll('table').forEach((table, i) => table.tHead && addSortingAndFolding(table, i));
+  addBreaks();
+  const measure = () => document.documentElement.style.setProperty('--header', `${header.offsetHeight}px`);
+  new ResizeObserver(() => header.isConnected && measure()).observe(header);
 }
 
 /**
  * @param {string} name
- * @returns {Promise<string>} the page's markup; or the front page's, if there is no such page
+ * @returns {Promise<string>} the page's markup
  */
 async function unpack(name) {
   const packed = all('script[data-page]').find(each => decodeURIComponent(each.dataset.page ?? '') === name);
-  if (!packed) return frontPage;
+  if (name === 'index.html') return frontPage;
+  if (!packed) {
+    return '<header><nav><a href=#index.html>Front page</a><h1>No such page</h1></nav></header>' +
+      make('main', {}, make('p', { className: 'banner' }, `This report has no page ${name}.`)).outerHTML;
+  }
   const bytes = Uint8Array.from(atob(packed.textContent ?? ''), c => c.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).text();
 }
@@ -354,18 +442,23 @@ async function followAddress(container) {
     framedPage = page;
     document.title = markup === frontPage ? frontTitle : `${all('h1')[0].textContent} · ${frontTitle}`;
     enhancePage();
-    scrollTo(0, 0);
+    scrollTo(0, history.state?.scroll ?? 0);
   }
-  const line = anchor ? document.getElementById(anchor) : null;
-  all('.here').forEach(each => each.classList.remove('here'));
-  line?.classList.add('here');
-  line?.scrollIntoView();
+  showLine(anchor ? document.getElementById(anchor) : null, history.state?.scroll === undefined);
 }
 
-function followAnchor() {
+/** @param {Event} [event] */
+function followAnchor(event) {
   if (/^#\d+$/.test(location.hash)) location.replace(`#L${location.hash.slice(1)}`); // genhtml 1's
-  all('.here:not(:target)').forEach(each => each.classList.remove('here'));
+  const line = document.getElementById(location.hash.slice(1));
+  showLine(line, Boolean(event));
+  line?.closest('.code')?.scrollTo(0, 0);
+  if (!event && history.state?.scroll !== undefined) scrollTo(0, history.state.scroll);
 }
+
+addEventListener('click', ({ target }) => {
+  if (target instanceof Element && target.closest('a[href]')) remember('scroll', scrollY);
+}, true);
 
 addEventListener('keydown', event => {
   if (event.ctrlKey || event.metaKey || event.altKey || document.activeElement?.id === 'search') return;
@@ -373,14 +466,16 @@ addEventListener('keydown', event => {
   else if (event.key === 'n' || event.key === 'j') goToMiss(1);
   else if (event.key === 'p' || event.key === 'k') goToMiss(-1);
   else if (event.key === 'u') all('header nav a').at(-1)?.click();
-  else if (event.key === 'b') all('.here summary, li:target summary')[0]?.click();
-  else if (event.key === 't') all('.here button, li:target button')[0]?.click();
+  else if (event.key === 'b') all('.here summary')[0]?.click();
+  else if (event.key === 't') all('.here button')[0]?.click();
   else return;
   event.preventDefault();
 });
 
 const follow = frame ? () => followAddress(frame) : followAnchor;
 addEventListener('hashchange', follow);
+document.documentElement.classList.add('scripted');
+if (frame) history.scrollRestoration = 'manual';
 useTheme();
 enhancePage();
 follow();
