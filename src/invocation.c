@@ -73,7 +73,19 @@ static bool misses_a_limit(const struct run *run)
 	       (run->plan->judges && !run->results.verdict.passed);
 }
 
-static const char *name_outcome(const struct run *run, enum status status)
+static const char *name_missed_limit(const struct run *run, struct arena *arena)
+{
+	const struct verdict *const verdict =
+		run->plan->judges ? &run->results.verdict : &run->results.thresholds;
+	const struct rule_result *result = verdict->results.items;
+
+	while (result->outcome != OUTCOME_FAILED)
+		result++;
+	return arena_printf(arena, "coverage is below a limit: %s",
+			    describe_rule(result, &run->results.sums, arena));
+}
+
+static const char *name_outcome(const struct run *run, enum status status, struct arena *arena)
 {
 	if (signal_received)
 		return "interrupted";
@@ -81,7 +93,7 @@ static const char *name_outcome(const struct run *run, enum status status)
 		return run->error.text;
 	if (status != STATUS_OK)
 		return "bad input";
-	return misses_a_limit(run) ? "coverage is below a limit" : "done";
+	return misses_a_limit(run) ? name_missed_limit(run, arena) : "done";
 }
 
 static bool finish_profile(struct invocation *invocation, enum status status, struct error *error)
@@ -92,7 +104,7 @@ static bool finish_profile(struct invocation *invocation, enum status status, st
 
 	if (!profiler->is_on)
 		return true;
-	overview->outcome = name_outcome(run, status);
+	overview->outcome = name_outcome(run, status, &invocation->plan.arena);
 	overview->ran_out_of_memory = run->error.kind == ERROR_MEMORY;
 	overview->facts[FACT_ERRORS] = run->error.text[0] && !signal_received;
 	for (size_t i = 0; i < run->problems.count; i++) {
@@ -221,12 +233,12 @@ enum status invocation_end(struct invocation *invocation)
 	run_stop(&invocation->run);
 	progress_bar_clear(&invocation->progress_bar);
 
-	const enum status status = print_problems(invocation);
+	enum status status = print_problems(invocation);
 
-	if (!finish_profile(invocation, status, &error) ||
-	    (invocation->has_written && !signal_received && !invocation_commit(invocation, &error)))
-		return message_fatal(&error);
-	return status;
+	if (invocation->has_written && !signal_received &&
+	    !invocation_commit(invocation, &invocation->run.error))
+		status = message_fatal(&invocation->run.error);
+	return finish_profile(invocation, status, &error) ? status : message_fatal(&error);
 }
 
 /* What became of the input files: a capture always tells, and other commands with -v. */

@@ -10,6 +10,8 @@ struct collector {
 	const struct source *source;
 	const struct branch_findings *branches;
 	finding_list *findings;
+	size_t barrier;    /* the first record after the latest uncalled start that ran, or is not
+			      wanted */
 	line_set uncalled; /* the bodies of the functions that were listed */
 };
 
@@ -56,20 +58,25 @@ static void add_uncalled(struct collector *collector, const struct family *famil
 	const struct source *const source = collector->source;
 	const uint32_t start = family->first->function->start_line;
 	const uint32_t end = (uint32_t)larger_of(family->first->function->end_line, start);
-	uint64_t missed = 0;
-	bool is_whole = true;
 
 	if (!is_wanted(collector, start) || is_explained(collector, start))
 		return;
-	for (size_t i = source_find_line(source, start);
-	     is_whole && i < source->line_count && source->lines[i].number <= end; i++) {
-		const struct line *const line = &source->lines[i];
 
-		missed += line->count == 0;
-		is_whole = (line->count == 0 || line->number == start || line->number == end) &&
-			   is_wanted(collector, line->number);
-	}
+	const struct line *const lines = source->lines;
+	const size_t from = source_find_line(source, start);
+	const size_t to = source_find_line(source, (uint64_t)end + 1);
+	const bool start_ran = from < to && lines[from].number == start && lines[from].count > 0;
+	const bool end_ran = to > from + start_ran && lines[to - 1].number == end &&
+			     lines[to - 1].count > 0 && is_wanted(collector, end);
+	const uint64_t missed = to - from - start_ran - end_ran;
 
+	/* Functions come by their start lines, so those that share a body search it once. */
+	collector->barrier = larger_of(collector->barrier, from + start_ran);
+	while (collector->barrier < to && lines[collector->barrier].count == 0 &&
+	       is_wanted(collector, lines[collector->barrier].number))
+		collector->barrier++;
+
+	const bool is_whole = collector->barrier >= to - end_ran;
 	struct finding *const finding =
 		add_finding(collector, FINDING_NEVER_CALLED, start, is_whole ? end : start);
 

@@ -407,3 +407,25 @@ bool file_make_parents(int base, const char *path, size_t *created)
 	}
 	return true;
 }
+
+bool file_read_slice(struct file_slice slice, uint64_t size, struct buffer *buffer,
+		     struct error *error)
+{
+	if (size > FILE_SIZE_LIMIT)
+		return fail_as(error, ERROR_UNREADABLE, "it is larger than 2 GiB");
+
+	const int fd = open(slice.path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		return fail_as(error, ERROR_UNREADABLE, "%s", strerror(errno));
+	buffer->size = 0;
+
+	const bool ok = file_check_unchanged(fd, slice.state, error) &&
+			(file_read_at(fd, buffer_reserve(buffer, (size_t)size), (size_t)size,
+				      slice.offset) ||
+			 fail_as(error, ERROR_UNREADABLE, "%s", strerror(errno)));
+
+	buffer->size = ok ? (size_t)size : 0;
+	close(fd);
+	return ok;
+}

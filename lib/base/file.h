@@ -40,16 +40,24 @@ enum file_type { FILE_MISSING, FILE_DIRECTORY, FILE_OTHER };
 
 enum { FILE_HEAD_SIZE = 12 };
 
+/* Where a file lies within another. */
+struct file_slice {
+	const char *path;
+	uint64_t offset;
+	struct file_state state; /* of the whole */
+};
+
 struct file_entry {
 	struct file_identity identity; /* zero if the file could not be examined */
 	uint64_t
 		changed; /* when its inode last did, in nanoseconds; no program can set that back */
 	const char *path;
-	uint32_t root;             /* which of the scanned roots led to it */
-	uint32_t head_size;        /* 0 unless heads were asked for */
-	char head[FILE_HEAD_SIZE]; /* the first bytes */
-	uint32_t below;            /* where, in the path, the way down from that root begins */
-	bool named;                /* it was itself a root, not found below one */
+	const struct file_slice *slice; /* NULL if it is at that path */
+	uint32_t root;                  /* which of the scanned roots led to it */
+	uint32_t head_size;             /* 0 unless heads were asked for */
+	char head[FILE_HEAD_SIZE];      /* the first bytes */
+	uint32_t below;                 /* where, in the path, the way down from that root begins */
+	bool named;                     /* it was itself a root, not found below one */
 };
 
 typedef VECTOR(struct file_entry) file_list;
@@ -107,6 +115,10 @@ bool file_read(const char *path, struct buffer *buffer, struct error *error);
 /* The same, but fails with ERROR_CHANGED unless the file is still as it was `found`. */
 bool file_read_unchanged(const char *path, struct file_state found, struct buffer *buffer,
 			 struct error *error);
+
+/* The same, for `size` bytes within a file. */
+bool file_read_slice(struct file_slice slice, uint64_t size, struct buffer *buffer,
+		     struct error *error);
 
 /* That check alone, for an open file. */
 bool file_check_unchanged(int fd, struct file_state found, struct error *error);

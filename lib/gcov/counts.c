@@ -12,6 +12,8 @@ struct parser {
 	size_t functions_seen; /* placeholders too */
 	bool has_summary;
 	bool notes_cut;
+	bool has_any_arcs;
+	bool has_only_conditions; /* without -fprofile-arcs */
 
 	/* The function being read, or NULL */
 	const struct notes_function *function;
@@ -37,7 +39,10 @@ static bool lacks_arcs(const struct parser *parser)
 
 static bool end_function(struct parser *parser, const struct record *next)
 {
-	if (parser->function && lacks_arcs(parser))
+	parser->has_only_conditions |=
+		parser->function && !parser->has_any_arcs && parser->has_conditions;
+	if (parser->function && lacks_arcs(parser) &&
+	    !(parser->has_only_conditions && parser->has_conditions))
 		return fail_corrupt(next, parser->error, "function '%.*s' has no counters",
 				    FUNCTION_NAME(parser->function));
 	parser->function = NULL;
@@ -143,9 +148,9 @@ static bool read_counters(const struct parser *parser, const struct record *reco
 
 static bool read_arc_counters(struct parser *parser, const struct record *record)
 {
-	if (!parser->function || parser->has_arcs)
+	if (!parser->function || parser->has_arcs || parser->has_only_conditions)
 		return fail_corrupt(record, parser->error, "counters belong to no function");
-	parser->has_arcs = true;
+	parser->has_arcs = parser->has_any_arcs = true;
 	return read_counters(parser, record, parser->function->counter_count,
 			     &current_counts(parser)->arcs);
 }
@@ -283,6 +288,6 @@ enum counts_result counts_read(const struct notes *notes, struct span bytes,
 
 	memset(counts, 0, notes->functions.count * sizeof(*counts));
 	if (read_header(&parser, bytes) && read_records(&parser))
-		return COUNTS_SOUND;
+		return parser.has_only_conditions ? COUNTS_OF_CONDITIONS : COUNTS_SOUND;
 	return parser.notes_cut ? COUNTS_NOTES_CUT : COUNTS_BAD;
 }

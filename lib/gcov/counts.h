@@ -17,8 +17,9 @@ struct function_counts {
 
 enum counts_result {
 	COUNTS_SOUND,
-	COUNTS_BAD,       /* the error is about the counts file */
-	COUNTS_NOTES_CUT, /* the counts show that the notes lack their end */
+	COUNTS_OF_CONDITIONS, /* sound, but the arcs were not counted */
+	COUNTS_BAD,           /* the error is about the counts file */
+	COUNTS_NOTES_CUT,     /* the counts show that the notes lack their end */
 };
 
 /* Fills counts[i] for each function i of the notes. The array is of no use after a failure. */

@@ -31,7 +31,8 @@ enum pairing_scope {
 };
 
 struct pairing_request {
-	/* Both are sorted by path. If there are build directories, both have their heads read. */
+	/* Both are sorted by path, but for what streams hold, which comes last. If there are build
+	 * directories, both have their heads read. */
 	const file_list *inputs;
 	const file_list *build_notes; /* each with the index of its directory as its root */
 

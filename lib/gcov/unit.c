@@ -64,6 +64,7 @@ struct unit_file {
 	const char *path;
 	struct file_state state;
 	const char *test;
+	struct file_slice slice; /* its path is empty if it is in no stream */
 };
 
 /* One unit on its way through the reader. */
@@ -78,6 +79,7 @@ struct unit_reading {
 	struct object_target test_target; /* for the hits of one test */
 	struct function_counts *counts;   /* NULL if it never ran */
 	bool has_several_counts;
+	bool has_only_conditions;
 
 	bool started; /* the rest is there */
 	struct object object;
@@ -112,6 +114,11 @@ static void encode_file(const struct file_entry *file, const char *test, struct 
 	buffer_add_string(encoded, file->path);
 	buffer_add_object(encoded, file->identity.state);
 	buffer_add_string(encoded, test);
+	buffer_add_string(encoded, file->slice ? file->slice->path : "");
+	if (file->slice) {
+		buffer_add_object(encoded, file->slice->offset);
+		buffer_add_object(encoded, file->slice->state);
+	}
 }
 
 static struct unit_file decode_file(struct cursor *encoded)
@@ -120,6 +127,11 @@ static struct unit_file decode_file(struct cursor *encoded)
 
 	cursor_copy_object(encoded, file.state);
 	file.test = cursor_string(encoded);
+	file.slice.path = cursor_string(encoded);
+	if (*file.slice.path) {
+		cursor_copy_object(encoded, file.slice.offset);
+		cursor_copy_object(encoded, file.slice.state);
+	}
 	return file;
 }
 
@@ -262,6 +274,10 @@ static void fold_object(struct unit_reading *reading)
 		return;
 	reading->is_folded = true;
 	trace_next(STEP_FOLD);
+	if (options->conditions)
+		conditions_fold(&reading->conditions, &reading->target);
+	if (reading->has_only_conditions)
+		return;
 	trace_add(FIGURE_LINES, reading->object.layout.record_count);
 	object_fold_lines(&reading->object, &reading->target);
 	if (skips_idle(reading))
@@ -272,8 +288,6 @@ static void fold_object(struct unit_reading *reading)
 		find_routes(reading, ROUTES_THAT_RAN);
 	if (options->branches)
 		branches_fold(&reading->branches, &reading->target);
-	if (options->conditions)
-		conditions_fold(&reading->conditions, &reading->target);
 }
 
 static void end_object(struct unit_reading *reading)
@@ -357,23 +371,35 @@ static bool add_counts(struct unit_reading *reading, const struct unit_file *fil
 static bool read_counts(struct unit_reading *reading, struct cursor *counts_files)
 {
 	const struct unit_file file = decode_file(counts_files);
-	const char *const path = file.path;
+	const char *const path = *file.slice.path ? file.slice.path : file.path;
 	struct unit_reader *const reader = reading->reader;
 	struct error *const error = &reading->error;
 	enum counts_result result = COUNTS_BAD;
 
 	reading->has_several_counts |= counts_files->left > 0;
 	trace_next(STEP_READ);
-	if (counts_file_read(path, file.state, &reader->bytes, &reader->waited, error)) {
+	if (*file.slice.path
+		    ? file_read_slice(file.slice, file.state.size, &reader->bytes, error)
+		    : counts_file_read(path, file.state, &reader->bytes, &reader->waited, error)) {
 		trace_add(FIGURE_BYTES, reader->bytes.size);
 		trace_next(STEP_PARSE);
 		result = counts_read(&reader->notes, buffer_span(&reader->bytes), reading->counts,
 				     error);
 	}
+	if (result == COUNTS_OF_CONDITIONS) {
+		reading->has_only_conditions = true;
+		problems_add(
+			reading->problems, PROBLEM_NOTHING_RAN, "", 0,
+			"some objects were built without -fprofile-arcs, so only their conditions are counted");
+	}
 	if (result != COUNTS_BAD)
-		return result == COUNTS_SOUND && add_counts(reading, &file);
+		return result != COUNTS_NOTES_CUT && add_counts(reading, &file);
 
-	if (error->kind == ERROR_STALE)
+	if (*file.slice.path)
+		problems_add(reading->problems, problem_of_error(error->kind), path, 0,
+			     "in %s, which begins at byte %" PRIu64 " of the stream: %s", file.path,
+			     file.slice.offset, error->text);
+	else if (error->kind == ERROR_STALE)
 		problems_add(reading->problems, problem_of_error(error->kind), path, 0, "%s, %s",
 			     error->text, reading->notes.path);
 	else

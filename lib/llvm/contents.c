@@ -161,8 +161,11 @@ bool contents_read(struct contents *contents, const struct module_file *place,
 	if (arena_used(&contents->names.arena) > smaller_of(MOST_NAMES_KEPT, memory_left() / 8))
 		names_free(&contents->names);
 	if (!module_has_names(module))
-		return fail_as(error, ERROR_UNSUPPORTED,
-			       "it has no names of functions, as with debug-info correlation");
+		return fail_as(
+			error, ERROR_UNSUPPORTED,
+			module->is_debug_file
+				? DEBUG_FILE_FAULT
+				: "it has no names of functions, as with debug-info correlation");
 
 	trace_next(STEP_LOCATE);
 	if (!read_tables(&loading, module_read(module, SECTION_FILES, file, window)))

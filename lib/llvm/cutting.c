@@ -99,17 +99,18 @@ static void add_module(struct planner *planner, const struct found_module *modul
 static void add_indexed(struct planner *planner, const struct found_profile *listed, size_t count)
 {
 	const struct llvm_survey *const survey = planner->survey;
-
-	if (!listed->module)
-		count = survey->modules.count;
-
 	const struct found_module **const modules =
-		arena_array(&planner->arena, const struct found_module *, count);
+		arena_array(&planner->arena, const struct found_module *,
+			    listed->module ? count : survey->modules.count);
+	size_t taken = 0;
 
-	for (size_t i = 0; i < count; i++)
-		modules[i] = listed->module ? listed[i].module : &survey->modules.items[i];
+	for (size_t i = 0; listed->module && i < count; i++)
+		modules[taken++] = listed[i].module;
+	for (size_t i = 0; !listed->module && i < survey->modules.count; i++)
+		if (!survey->modules.items[i].module.is_member)
+			modules[taken++] = &survey->modules.items[i];
 	add_whole(planner, (struct llvm_unit){ .modules = modules,
-					       .module_count = count,
+					       .module_count = taken,
 					       .profiles = listed,
 					       .profile_count = 1 });
 }
@@ -163,12 +164,16 @@ static void cut(const struct whole *whole, uint64_t most_weight, const struct ll
 bool *llvm_modules_that_ran(const struct llvm_survey *survey)
 {
 	bool *const ran = memory_new(survey->modules.count + 1, sizeof(bool));
+	bool has_profile_of_all = false;
 
 	for (size_t i = 0; i < survey->profiles.count; i++) {
-		if (!survey->profiles.items[i].module)
-			return memset(ran, true, survey->modules.count);
-		ran[survey->profiles.items[i].module - survey->modules.items] = true;
+		if (survey->profiles.items[i].module)
+			ran[survey->profiles.items[i].module - survey->modules.items] = true;
+		else
+			has_profile_of_all = true;
 	}
+	for (size_t i = 0; has_profile_of_all && i < survey->modules.count; i++)
+		ran[i] = !survey->modules.items[i].module.is_member;
 	return ran;
 }
 

@@ -4,7 +4,11 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "llvm/binary.h"
+#include <errno.h>
+
+#define VARIANT_IR_LEVEL (UINT64_C(3) << 56)
 
 const char *llvm_foreign_format(struct span head)
 {
@@ -26,12 +30,17 @@ static enum llvm_file kind_of_head(struct span head)
 	struct cursor cursor = cursor_over(head);
 	const uint64_t magic = cursor_u64(&cursor);
 	const uint64_t swapped = __builtin_bswap64(magic);
+	const uint64_t version = cursor_u64(&cursor);
+	const uint64_t other_version = __builtin_bswap64(version);
 
-	if (magic == RAW_MAGIC_64 || magic == RAW_MAGIC_32 || swapped == RAW_MAGIC_64 ||
-	    swapped == RAW_MAGIC_32)
-		return LLVM_RAW;
+	if (magic == RAW_MAGIC_64 || magic == RAW_MAGIC_32)
+		return version & VARIANT_IR_LEVEL ? LLVM_TRAINING : LLVM_RAW;
+	if (swapped == RAW_MAGIC_64 || swapped == RAW_MAGIC_32)
+		return other_version & VARIANT_IR_LEVEL ? LLVM_TRAINING : LLVM_RAW;
 	if ((HOST_IS_BIG_ENDIAN ? swapped : magic) == INDEXED_MAGIC)
-		return LLVM_INDEXED;
+		return (HOST_IS_BIG_ENDIAN ? other_version : version) & VARIANT_IR_LEVEL
+			       ? LLVM_TRAINING
+			       : LLVM_INDEXED;
 	return llvm_foreign_format(head) ? LLVM_PROGRAM : LLVM_OTHER;
 }
 
@@ -41,6 +50,11 @@ enum llvm_file llvm_kind_of(const char *name, struct span head)
 
 	if (kind != LLVM_OTHER)
 		return kind;
+	if (span_starts_with(head, SPAN("\x1f\x8b")) &&
+	    (strstr(path_name(span_of(name)).data, RAW_SUFFIX) ||
+	     strstr(path_name(span_of(name)).data, INDEXED_SUFFIX)) &&
+	    span_is_among(path_extension(span_of(name)), "gz profraw profdata"))
+		return LLVM_PACKED;
 	if (span_ends_with(span_of(name), SPAN(RAW_SUFFIX)))
 		return LLVM_RAW;
 	return span_ends_with(span_of(name), SPAN(INDEXED_SUFFIX)) ? LLVM_INDEXED : LLVM_OTHER;
@@ -60,6 +74,9 @@ enum llvm_file llvm_file_kind(int directory, const char *name)
 		if (fd >= 0) {
 			size = pread(fd, head, sizeof(head), 0);
 			close(fd);
+		} else if (errno == EACCES && (span_is_among(path_extension(span_of(name)), "so") ||
+					       strstr(name, ".so.") || status.st_mode & S_IXUSR)) {
+			return LLVM_PROGRAM;
 		}
 	}
 
@@ -76,7 +93,7 @@ const char *llvm_refused_variant(uint64_t version)
 		{ UINT64_C(1) << 61, "function-entry coverage" },
 		{ UINT64_C(1) << 62, "memory profiling" },
 		{ UINT64_C(1) << 63, "temporal profiling" },
-		{ UINT64_C(3) << 56, "IR-level instrumentation (-fprofile-generate)" },
+		{ VARIANT_IR_LEVEL, "IR-level instrumentation (-fprofile-generate)" },
 		{ UINT64_C(0xffffff) << 32, "an unknown variant" },
 	};
 

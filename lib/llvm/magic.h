@@ -8,6 +8,7 @@
 
 #define RAW_SUFFIX ".profraw"
 #define INDEXED_SUFFIX ".profdata"
+#define PACKED_SUFFIXES RAW_SUFFIX ".gz", INDEXED_SUFFIX ".gz"
 
 #define RAW_MAGIC_64 UINT64_C(0xff6c70726f667281)
 #define RAW_MAGIC_32 UINT64_C(0xff6c70726f665281)
@@ -22,13 +23,16 @@ enum llvm_file {
 	LLVM_OBJECT,  /* any other ELF file */
 	LLVM_RAW,
 	LLVM_INDEXED,
+	LLVM_TRAINING, /* a profile of either kind that is for the optimiser */
+	LLVM_PACKED,   /* one that gzip has compressed */
 };
 
 /* `head` is the first bytes of the file. If they tell nothing, as those of an empty profile, this
  * goes by the suffix. */
 enum llvm_file llvm_kind_of(const char *name, struct span head);
 
-/* The same for the file `name` in the open `directory` (or AT_FDCWD). */
+/* The same for the file `name` in the open `directory` (or AT_FDCWD). One that may not be read is
+ * taken for a program if it is named like one. */
 enum llvm_file llvm_file_kind(int directory, const char *name);
 
 /* Returns "Mach-O" or "COFF" if a file of that format begins with `head`; otherwise NULL. */

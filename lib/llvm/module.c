@@ -6,7 +6,9 @@
 #include "llvm/magic.h"
 
 #ifdef HAVE_LIBELF
+#include "base/path.h"
 #include <gelf.h>
+#include <stdlib.h>
 #endif
 
 /* Mach-O and COFF list their sections within this many bytes of the start. */
@@ -66,14 +68,18 @@ static void find_build_id(Elf_Scn *section, struct build_id *id)
 }
 
 static bool add_section(struct module *module, const struct binary *file, const char *name,
-			const GElf_Shdr *header, struct error *error)
+			const GElf_Shdr *header, uint64_t base, struct error *error)
 {
-	const struct file_part part = { header->sh_offset, header->sh_size };
+	const struct file_part part = { add_saturating(base, header->sh_offset), header->sh_size };
 	enum section_kind kind = 0;
 
 	while (kind < SECTION_KINDS && strcmp(name, section_names[kind]) != 0)
 		kind++;
-	if (kind == SECTION_KINDS)
+	module->has_symbols |= header->sh_type == SHT_SYMTAB;
+	module->is_debug_file |= kind == SECTION_NAMES && header->sh_type == SHT_NOBITS;
+	if (kind == SECTION_KINDS ||
+	    (module->is_member && kind != SECTION_FILES && kind != SECTION_FUNCTIONS &&
+	     kind != SECTION_NAMES && kind != SECTION_CORRELATED_NAMES))
 		return true;
 
 	/* Of these two, only the size and the address are needed. */
@@ -87,7 +93,17 @@ static bool add_section(struct module *module, const struct binary *file, const 
 			return fail_as(error, ERROR_TRUNCATED,
 				       "the section %s reaches beyond the end of the file", name);
 	}
-	if (module->sections[kind].size > 0)
+
+	/* An object has a section for each function. They lie together, as the linker would put
+	 * them. */
+	struct file_part *const earlier = &module->sections[kind];
+
+	if (module->is_member && earlier->size > 0 &&
+	    part.offset == earlier->offset + earlier->size + padding_to_8(earlier->size)) {
+		earlier->size = part.offset + part.size - earlier->offset;
+		return true;
+	}
+	if (earlier->size > 0)
 		return fail_as(error, ERROR_UNSUPPORTED, "there are two sections named %s", name);
 	module->sections[kind] = part;
 	module->addresses[kind] = header->sh_addr;
@@ -102,7 +118,8 @@ static bool read_elf(struct module *module, const struct binary *file, Elf *elf,
 
 	if (!elf || !gelf_getehdr(elf, &head) || elf_getshdrstrndx(elf, &names) != 0)
 		return fail_elf(error);
-	if (head.e_type != ET_EXEC && head.e_type != ET_DYN)
+	if (module->is_member ? head.e_type != ET_REL
+			      : head.e_type != ET_EXEC && head.e_type != ET_DYN)
 		return fail_as(error, ERROR_UNSUPPORTED,
 			       "it is an object file or a core dump; name the linked program");
 	if (!binary_holds(file, (struct file_part){ head.e_shoff,
@@ -123,7 +140,7 @@ static bool read_elf(struct module *module, const struct binary *file, Elf *elf,
 			return fail_elf(error);
 		if (header.sh_type == SHT_NOTE && header.sh_flags & SHF_ALLOC && !module->id.size)
 			find_build_id(section, &module->id);
-		if (!add_section(module, file, name, &header, error))
+		if (!add_section(module, file, name, &header, (uint64_t)elf_getbase(elf), error))
 			return false;
 	}
 	return true;
@@ -140,6 +157,25 @@ static bool open_elf(struct module *module, const struct binary *file, struct er
 	return ok;
 }
 
+void module_list_members(struct binary *file,
+			 void (*add)(void *context, const struct module *member), void *context)
+{
+	elf_version(EV_CURRENT);
+
+	Elf *const archive = elf_begin(file->fd, ELF_C_READ, NULL);
+	Elf_Cmd command = elf_kind(archive) == ELF_K_AR ? ELF_C_READ : ELF_C_NULL;
+	struct error ignored;
+
+	for (Elf *elf; (elf = elf_begin(file->fd, command, archive)); elf_end(elf)) {
+		struct module member = { .is_member = true };
+
+		if (read_elf(&member, file, elf, &ignored) && module_has_mapping(&member))
+			add(context, &member);
+		command = elf_next(elf);
+	}
+	elf_end(archive);
+}
+
 #else
 
 static bool open_elf(struct module *module, const struct binary *file, struct error *error)
@@ -150,6 +186,12 @@ static bool open_elf(struct module *module, const struct binary *file, struct er
 		       "this covfold was built without libelf or libmd, and cannot read programs");
 }
 
+void module_list_members(struct binary *file,
+			 void (*add)(void *context, const struct module *member), void *context)
+{
+	(void)file, (void)add, (void)context;
+}
+
 #endif
 
 bool module_open(struct module *module, struct binary *file, struct buffer *window,
@@ -158,7 +200,6 @@ bool module_open(struct module *module, struct binary *file, struct buffer *wind
 	char head[LLVM_HEAD_SIZE];
 	const struct file_part start = { 0, smaller_of(file->size, sizeof(head)) };
 
-	memset(module, 0, sizeof(*module));
 	binary_read(file, start, head);
 
 	const char *const foreign = llvm_foreign_format((struct span){ head, (size_t)start.size });
@@ -175,4 +216,46 @@ bool module_open(struct module *module, struct binary *file, struct buffer *wind
 		return fail_as(error, ERROR_UNSUPPORTED, "it is a %s file; only ELF is read",
 			       foreign);
 	return true;
+}
+
+/* The names are in a member called `//`, each with a slash and a line break after it. It is the
+ * first but for the index of symbols, and only those two have their bytes in the file. */
+void module_list_thin_members(const char *path, struct buffer *paths)
+{
+	enum { HEADER = 60, SIZE_AT = 48 };
+	struct buffer window = { 0 };
+	struct binary file;
+	struct error ignored;
+
+	if (!binary_open(&file, path, (struct file_state){ 0 }, &ignored))
+		return;
+
+	struct part_reader rest =
+		part_open(&file, (struct file_part){ 0, file.size }, false, &window);
+	struct cursor part = part_take(&rest, ARCHIVE_MAGIC.size);
+
+	for (bool goes_on = !part.failed && memcmp(part.at, "!<thin>\n", part.left) == 0;
+	     goes_on;) {
+		char header[HEADER + 1] = "";
+
+		part = part_take(&rest, HEADER);
+		cursor_copy(&part, header, HEADER);
+
+		const uint64_t size = strtoull(header + SIZE_AT, NULL, 10);
+
+		goes_on = header[0] == '/' && header[1] != '/' && !is_digit(header[1]);
+		if (goes_on)
+			part_skip(&rest, size + size % 2);
+		else if (header[0] == '/' && header[1] == '/')
+			part = part_take(&rest, size);
+	}
+	for (struct span names = { part.at, part.left }; span_find(names, SPAN("/\n"));) {
+		const struct span name = span_cut(&names, '\n');
+
+		if (!path_is_absolute(name))
+			buffer_printf(paths, "%.*s/", SPAN_ARGS(path_directory(span_of(path))));
+		buffer_printf(paths, "%.*s%c", SPAN_ARGS(span_first(name, name.size - 1)), '\0');
+	}
+	binary_close(&file, true, &ignored);
+	buffer_free(&window);
 }

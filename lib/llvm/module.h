@@ -46,7 +46,13 @@ struct module {
 	struct build_id id;
 	uint32_t pointer_size;
 	uint32_t swapped;
+	bool is_member;     /* of a static library, and so not linked */
+	bool has_symbols;   /* so it was not stripped */
+	bool is_debug_file; /* the sections that are loaded are empty */
 };
+
+#define DEBUG_FILE_FAULT \
+	"it is a split file of debugging information; give the program as it was before it was stripped"
 
 static inline bool module_has_mapping(const struct module *module)
 {
@@ -65,8 +71,18 @@ static inline struct part_reader module_read(const struct module *module, enum s
 	return part_open(file, module->sections[kind], module->swapped, window);
 }
 
-/* For a sound file that has no coverage mapping, it succeeds and leaves the sections empty. */
+/* For a sound file that has no coverage mapping, it succeeds and leaves the sections empty. Set
+ * `is_member`, and zero the rest. */
 bool module_open(struct module *module, struct binary *file, struct buffer *window,
 		 struct error *error);
+
+#define ARCHIVE_MAGIC SPAN("!<arch>\n")
+
+/* Calls `add` for each member of a static library that has a mapping. Others may be of any kind. */
+void module_list_members(struct binary *file,
+			 void (*add)(void *context, const struct module *member), void *context);
+
+/* A thin library only names its members. This appends their paths, each with a NUL. */
+void module_list_thin_members(const char *path, struct buffer *paths);
 
 #endif

@@ -257,3 +257,25 @@ uint64_t raw_fingerprint(struct binary *file, struct file_part records, struct f
 {
 	return hash_part(hash_part(0, file, records, window), file, names, window);
 }
+
+uint64_t raw_shape(struct binary *file, struct file_part records, struct file_part counters,
+		   struct file_part names, struct buffer *window)
+{
+	return hash_part(hash_combine(records.size + padding_to_8(records.size), counters.size),
+			 file, names, window);
+}
+
+bool raw_has_only_main(const struct raw_profile *profile, struct binary *file,
+		       struct buffer *window)
+{
+	static const uint64_t hash_of_main = UINT64_C(0xdb956436e78dd5fa);
+
+	if (profile->record_count != 1)
+		return false;
+
+	struct part_reader records =
+		part_open(file, profile->records, profile->format.swapped, window);
+	struct cursor name = part_take(&records, sizeof(uint64_t));
+
+	return cursor_u64(&name) == hash_of_main;
+}

@@ -58,6 +58,14 @@ struct raw_record raw_record_read(struct cursor *cursor, struct raw_format forma
 uint64_t raw_fingerprint(struct binary *file, struct file_part records, struct file_part names,
 			 struct buffer *window);
 
+/* A weaker one, for records that the runtime has changed or padded. */
+uint64_t raw_shape(struct binary *file, struct file_part records, struct file_part counters,
+		   struct file_part names, struct buffer *window);
+
+/* Whether its one function is main(), as in the programs that try a compiler. */
+bool raw_has_only_main(const struct raw_profile *profile, struct binary *file,
+		       struct buffer *window);
+
 /* Adds the bytes of a part to a hash. */
 uint64_t hash_part(uint64_t hash, struct binary *file, struct file_part part,
 		   struct buffer *window);

@@ -29,6 +29,10 @@ void raw_sum_begin(struct raw_sum *sum, const struct module *module, struct bina
 	sum->records.size = sum->correlated_records.size = 0;
 	append_part(&sum->records, file, module->sections[SECTION_RECORDS]);
 	append_part(&sum->correlated_records, file, module->sections[SECTION_CORRELATED_RECORDS]);
+
+	/* On 32-bit x86, clang 14 to 18 do not pad the last record. */
+	while (sum->records.size % 8 != 0)
+		buffer_add_char(&sum->records, 0);
 }
 
 static struct cursor cursor_of(struct span bytes, struct raw_format format)
@@ -180,6 +184,10 @@ bool raw_sum_add(struct raw_sum *sum, struct binary *file, uint64_t offset, stru
 
 	if (!raw_open(&profile, file, offset, error))
 		return false;
+	if (sum->module->is_debug_file)
+		return fail_as(
+			error, ERROR_STALE,
+			"its program has no mapping, but for a split file of debugging information; give the program as it was before it was stripped");
 	if (profile.record_count == 0 && sum->records.size + sum->correlated_records.size == 0)
 		return fail_as(error, ERROR_UNSUPPORTED,
 			       "the raw profile is made for debug-info correlation");

@@ -19,23 +19,39 @@ void llvm_report(problem_list *problems, const char *path, const struct error *e
 	problems_add(problems, problem_of(error->kind), path, 0, "%s", error->text);
 }
 
-static bool survey_module(struct binary *file, struct buffer *seen, struct buffer *window,
-			  struct error *error)
-{
-	struct found_module found = { 0 };
-	const struct file_part *const sections = found.module.sections;
+struct sighter {
+	struct binary *file;
+	struct buffer *seen;
+	struct buffer *window;
+};
 
-	if (!module_open(&found.module, file, window, error))
+static void add_module(void *context, const struct module *module)
+{
+	const struct sighter *const sighter = context;
+	const struct file_part *const sections = module->sections;
+	struct found_module found = { .module = *module };
+
+	found.fingerprint = raw_fingerprint(sighter->file, sections[SECTION_RECORDS],
+					    sections[SECTION_NAMES], sighter->window);
+	found.shape =
+		raw_shape(sighter->file, sections[SECTION_RECORDS], sections[SECTION_COUNTERS],
+			  sections[SECTION_NAMES], sighter->window);
+	if (module->id.size == 0)
+		found.mapping_hash = hash_part(
+			hash_part(0, sighter->file, sections[SECTION_FILES], sighter->window),
+			sighter->file, sections[SECTION_FUNCTIONS], sighter->window);
+	buffer_add_char(sighter->seen, SAW_MODULE);
+	buffer_add_object(sighter->seen, found);
+}
+
+static bool survey_module(struct sighter *sighter, bool is_member, struct error *error)
+{
+	struct module module = { .is_member = is_member };
+
+	if (!module_open(&module, sighter->file, sighter->window, error))
 		return false;
-	if (!module_has_mapping(&found.module))
-		return true;
-	found.fingerprint =
-		raw_fingerprint(file, sections[SECTION_RECORDS], sections[SECTION_NAMES], window);
-	if (found.module.id.size == 0)
-		found.mapping_hash = hash_part(hash_part(0, file, sections[SECTION_FILES], window),
-					       file, sections[SECTION_FUNCTIONS], window);
-	buffer_add_char(seen, SAW_MODULE);
-	buffer_add_object(seen, found);
+	if (module_has_mapping(&module) || module.sections[SECTION_COUNTERS].size > 0)
+		add_module(sighter, &module);
 	return true;
 }
 
@@ -59,10 +75,18 @@ static bool survey_raw(struct binary *file, struct buffer *seen, struct buffer *
 					       .size = profile.end - offset,
 					       .id = profile.id };
 
-		if (profile.id.size == 0)
+		if (profile.id.size == 0) {
 			found.fingerprint =
 				raw_fingerprint(file, profile.records, profile.names, window);
-		add_profile(seen, &found);
+			found.shape = raw_shape(file, profile.records, profile.counters,
+						profile.names, window);
+		}
+		found.has_only_main = raw_has_only_main(&profile, file, window);
+
+		/* A program that has only the runtime, such as a driver, writes one with no
+		 * counters. */
+		if (profile.counters.size > 0 || profile.record_count > 0)
+			add_profile(seen, &found);
 		offset = raw_next(&profile, file, window);
 	}
 	return true;
@@ -91,17 +115,32 @@ static bool survey_indexed(struct binary *file, struct buffer *seen, struct buff
 	return fail_as(error, ERROR_CORRUPT, "the list of build ids is damaged");
 }
 
-static bool survey(enum llvm_file kind, struct binary *file, struct buffer *seen,
-		   struct buffer *window, struct error *error)
+static bool survey(const struct file_entry *entry, enum llvm_file kind, struct span head,
+		   struct sighter *sighter, struct error *error)
 {
-	if (kind == LLVM_OTHER)
-		return fail_as(error, ERROR_UNREADABLE,
+	switch (kind) {
+	case LLVM_OTHER:
+		if (span_starts_with(head, ARCHIVE_MAGIC))
+			module_list_members(sighter->file, add_module, sighter);
+		return !entry->named || span_starts_with(head, ARCHIVE_MAGIC) ||
+		       fail_as(error, ERROR_UNREADABLE,
 			       "neither a directory nor a file of coverage data");
-	if (kind == LLVM_RAW)
-		return survey_raw(file, seen, window, error);
-	if (kind == LLVM_INDEXED)
-		return survey_indexed(file, seen, window, error);
-	return survey_module(file, seen, window, error);
+	case LLVM_RAW:
+		return survey_raw(sighter->file, sighter->seen, sighter->window, error);
+	case LLVM_INDEXED:
+		return survey_indexed(sighter->file, sighter->seen, sighter->window, error);
+	case LLVM_TRAINING:
+		return fail_as(
+			error, ERROR_UNSUPPORTED,
+			"the profile is made for IR-level instrumentation (-fprofile-generate)");
+	case LLVM_PACKED:
+		return fail_as(error, ERROR_UNREADABLE,
+			       "the profile is compressed; run gunzip on it");
+	case LLVM_PROGRAM:
+	case LLVM_OBJECT:
+		break;
+	}
+	return survey_module(sighter, kind == LLVM_OBJECT && !entry->named, error);
 }
 
 void llvm_survey_file(const struct file_entry *entry, struct buffer *seen, struct buffer *window,
@@ -119,14 +158,18 @@ void llvm_survey_file(const struct file_entry *entry, struct buffer *seen, struc
 
 	const enum llvm_file kind = llvm_kind_of(entry->path, (struct span){ head, size });
 
-	if (is_open && binary_close(&file, survey(kind, &file, seen, window, &error), &error)) {
-		if (seen->size == before && kind == LLVM_RAW)
+	if (is_open && binary_close(&file,
+				    survey(entry, kind, (struct span){ head, size },
+					   &(struct sighter){ &file, seen, window }, &error),
+				    &error)) {
+		if (size == 0 && kind == LLVM_RAW)
 			problems_add(problems, PROBLEM_RAW_PROFILE_EMPTY, entry->path, 0,
 				     "it has no bytes");
-		else if (seen->size == before && entry->named)
+		else if (seen->size == before && entry->named && kind != LLVM_RAW)
 			problems_add(problems, PROBLEM_PARTLY_EMPTY, entry->path, 0,
 				     "it was not built with -fcoverage-mapping");
-	} else if (kind == LLVM_PROGRAM && !entry->named && error.kind != ERROR_UNREADABLE) {
+	} else if ((kind == LLVM_PROGRAM || kind == LLVM_OBJECT || kind == LLVM_TRAINING) &&
+		   !entry->named && error.kind != ERROR_UNREADABLE) {
 		buffer_add_char(seen, SAW_DOUBT);
 		buffer_add_object(seen, error.kind);
 		buffer_add_string(seen, error.text);
@@ -141,10 +184,14 @@ void llvm_survey_add(struct llvm_survey *survey, const struct file_entry *file, 
 		const char sighting = *cursor_take(&cursor, 1).data;
 
 		if (sighting == SAW_MODULE) {
-			struct found_module *const module = vector_push(&survey->modules);
+			struct found_module module;
 
-			cursor_copy_object(&cursor, *module);
-			module->file = file;
+			cursor_copy_object(&cursor, module);
+			module.file = file;
+			if (module_has_mapping(&module.module))
+				*vector_push(&survey->modules) = module;
+			else
+				*vector_push(&survey->unmapped) = module;
 		} else if (sighting == SAW_PROFILE) {
 			struct found_profile *const profile = vector_push(&survey->profiles);
 
@@ -164,5 +211,6 @@ void llvm_survey_free(struct llvm_survey *survey)
 {
 	vector_free(&survey->modules);
 	vector_free(&survey->profiles);
+	vector_free(&survey->unmapped);
 	problems_free(&survey->doubts);
 }

@@ -11,6 +11,7 @@ struct found_module {
 	const struct file_entry *file;
 	struct module module;
 	uint64_t fingerprint;  /* raw_fingerprint() */
+	uint64_t shape;        /* raw_shape() */
 	uint64_t mapping_hash; /* only if it has no id: equal for copies */
 };
 
@@ -22,6 +23,8 @@ struct found_profile {
 	uint64_t size;
 	struct build_id id;
 	uint64_t fingerprint; /* only if it has no id */
+	uint64_t shape;       /* likewise */
+	bool has_only_main;
 	bool is_indexed;
 
 	/* From the pairing */
@@ -33,9 +36,12 @@ struct found_profile {
 struct llvm_survey {
 	VECTOR(struct found_module) modules;
 	VECTOR(struct found_profile) profiles;
+	VECTOR(struct found_module) unmapped; /* programs with counters and no mapping */
+	bool follows_command;                 /* which may have configured the build too */
 
-	/* Programs that were not named, and cannot be read. A build may hold such files for any
-	 * reason, so they matter only if a profile lacks its module. */
+	/* Programs that were not named and cannot be read, and profiles for the optimiser. A build
+	 * may hold such files for any reason, so they matter only if a profile lacks its module, or
+	 * there is no module. */
 	problem_list doubts;
 };
 

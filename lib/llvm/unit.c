@@ -66,6 +66,7 @@ struct reading {
 	const struct count_table *counts; /* NULL if nothing ran */
 	bool shares_counts;               /* the modules do */
 	struct table claims;              /* then: the functions that have been used */
+	struct table homes;               /* likewise: struct home, by name and control flow */
 
 	/* The current module */
 	struct module_file place;
@@ -95,6 +96,36 @@ static bool claim(struct reading *reading, const struct mapped_function *functio
 	return is_first;
 }
 
+/* The source that defines a function. An indexed profile has one set of counts for all namesakes.
+ */
+struct home {
+	uint64_t path_hash;
+	bool has_rival;
+};
+
+static uint64_t home_key(const struct mapped_function *function)
+{
+	return hash_combine(function->name_hash, function->flow_hash);
+}
+
+/* A mapping begins with the number of its files, and the first is the function's own. */
+static void note_home(struct reading *reading, const struct mapped_function *function)
+{
+	struct cursor mapping = cursor_over(function->mapping);
+	const uint64_t file = cursor_leb128(&mapping) > 0 ? cursor_leb128(&mapping) : UINT64_MAX;
+	const uint64_t path_hash = file < function->table->count
+					   ? function->table->sources[file]->path_hash
+					   : hash_bytes(SPAN(""));
+	void **const place = table_enter(&reading->homes, &reading->reader->arena,
+					 home_key(function), NULL, NULL);
+
+	if (!*place) {
+		*place = arena_zeroed(&reading->reader->arena, struct home, 1);
+		((struct home *)*place)->path_hash = path_hash;
+	}
+	((struct home *)*place)->has_rival |= ((struct home *)*place)->path_hash != path_hash;
+}
+
 static bool has_run(const struct profile_counts *counts)
 {
 	for (uint32_t i = 0; i < counts->counter_count; i++)
@@ -106,9 +137,16 @@ static bool has_run(const struct profile_counts *counts)
 static void report_damage(const struct reading *reading, const struct mapped_function *function,
 			  const char *fault)
 {
-	problems_add(reading->problems, PROBLEM_LLVM_DAMAGED, reading->place.path, 0,
-		     "in the mapping of the function at byte %" PRIu64 ", %s", function->offset,
-		     fault);
+	const struct span *const name =
+		names_find(&reading->reader->contents.names, function->name_hash);
+
+	problems_add(
+		reading->problems, PROBLEM_LLVM_DAMAGED, reading->place.path, 0,
+		"in the mapping of the function %.*s%sat byte %" PRIu64
+		", %s; if a rebuild does not help, clang wrote it so, and --exclude %s leaves it out",
+		SPAN_ARGS(name ? span_first(*name, 200) : SPAN("")), name ? " " : "",
+		function->offset, fault,
+		function->table->count > 0 ? function->table->sources[0]->path.data : "");
 }
 
 /* Which records of a function are added. With tests apart, each function comes once as a shape, at
@@ -153,7 +191,16 @@ static void fold_function(struct reading *reading, const struct mapped_function 
 						   function->flow_hash, &reader->scratch, &counts)
 				: COUNTS_ABSENT;
 	const bool ran = portion != PORTION_SHAPE && has_run(&counts);
+	const struct home *const home = table_find(&reading->homes, home_key(function), NULL, NULL);
 
+	if (home && home->has_rival && has_run(&counts)) {
+		const struct span *const name =
+			names_find(&reader->contents.names, function->name_hash);
+
+		problems_add(reading->problems, PROBLEM_SHARED_COUNTS, reading->place.path, 0,
+			     "%.*s", SPAN_ARGS(name ? span_first(*name, 200) : SPAN("")));
+		return;
+	}
 	if ((function->is_placeholder && match != COUNTS_ABSENT) ||
 	    (portion == PORTION_HITS && !ran))
 		return;
@@ -289,15 +336,38 @@ static void fold_raw_profiles(struct reading *reading, struct cursor profiles)
 }
 
 /* Takes the next module off the description. */
-static void fold_module(struct reading *reading, struct cursor *modules, struct cursor profiles)
+static struct file_state take_module(struct reading *reading, struct cursor *modules)
 {
 	struct file_state state;
 
 	reading->place.path = cursor_string(modules);
 	cursor_copy_object(modules, state);
 	reading->place.made = state.modified;
-	reading->place.never_ran = profiles.left == 0;
 	cursor_copy_object(modules, reading->module);
+	return state;
+}
+
+/* What is wrong with the module is left to fold_module(). */
+static void note_homes(struct reading *reading, struct cursor *modules)
+{
+	struct llvm_reader *const reader = reading->reader;
+	const struct file_state state = take_module(reading, modules);
+
+	if (!binary_open(&reading->file, reading->place.path, state, &reading->error))
+		return;
+	if (contents_read(&reader->contents, &reading->place, &reading->module, &reading->file,
+			  reading->slice, &reader->window, reading->problems, &reading->error))
+		for (size_t i = 0; i < reader->contents.functions.count; i++)
+			if (!reader->contents.functions.items[i]->is_placeholder)
+				note_home(reading, reader->contents.functions.items[i]);
+	binary_close(&reading->file, true, &reading->error);
+}
+
+static void fold_module(struct reading *reading, struct cursor *modules, struct cursor profiles)
+{
+	const struct file_state state = take_module(reading, modules);
+
+	reading->place.never_ran = profiles.left == 0;
 	reading->is_loaded = reading->has_failed = false;
 	if (!binary_open(&reading->file, reading->place.path, state, &reading->error)) {
 		llvm_report(reading->problems, reading->place.path, &reading->error);
@@ -339,6 +409,12 @@ void llvm_unit_fold(struct llvm_reader *reader, struct span encoded, struct fold
 
 		reading.counts = &reader->indexed;
 		reading.is_stopped = !read_profile(&reading, &profile);
+
+		struct cursor ahead = modules;
+
+		for (uint64_t i = 0;
+		     header.module_count > 1 && i < header.module_count && !reading.is_stopped; i++)
+			note_homes(&reading, &ahead);
 	}
 	for (uint64_t i = 0; i < header.module_count && !reading.is_stopped; i++)
 		fold_module(&reading, &modules, profiles);

@@ -35,6 +35,8 @@ enum problem_kind {
 	PROBLEM_NO_LINES,
 	PROBLEM_SELECTION,
 	PROBLEM_HISTORY,
+	PROBLEM_SHARED_POOL,
+	PROBLEM_SHARED_COUNTS,
 
 	/* Oddities in the input that lose no data. */
 	PROBLEM_PARTLY_EMPTY,

@@ -119,9 +119,8 @@ void locator_forget(struct locator *locator)
 {
 	disk_forget(&locator->disk);
 	arena_free(&locator->scratch);
-	locator->names = locator->renamed = locator->relocator.generator_inputs =
-		(struct table){ 0 };
-	locator->relocator.has_generator_inputs = false;
+	locator->names = locator->renamed = (struct table){ 0 };
+	memset(locator->relocator.files, 0, sizeof(locator->relocator.files));
 }
 
 static void begin_call(struct locator *locator)
@@ -455,9 +454,16 @@ static struct relocation look_for(struct lookup *lookup, size_t index, struct sp
 			relative_part(name).size ? relative_part(name) : name, &locator->scratch);
 }
 
-/* Equal texts are printed once, so this names directories, and no file. */
+/* Equal texts are printed once, so this names directories. A generator's input has not moved with
+ * others. */
 static void report_move(struct span old, struct span new, problem_list *problems)
 {
+	if (usual_role_of(new) == ROLE_GENERATOR_INPUT) {
+		problems_add(problems, PROBLEM_MOVED, "", 0,
+			     "%.*s, which a generator names, is read from %.*s",
+			     SPAN_ARGS(path_name(new)), SPAN_ARGS(path_directory(new)));
+		return;
+	}
 	path_cut_common_end(&old, &new);
 	problems_add(problems, PROBLEM_MOVED, "", 0,
 		     "the sources that were recorded in %.*s are read from %.*s", SPAN_ARGS(old),

@@ -16,7 +16,7 @@ struct search {
 	size_t shared; /* how many last components its path shares with the recorded one */
 };
 
-/* One of the generators' inputs. */
+/* A file below a root. */
 struct named_file {
 	struct span name;
 	struct span path;
@@ -87,7 +87,7 @@ static void try_ends(struct search *search)
 	}
 }
 
-static void add_generator_input(struct relocator *relocator, struct span path)
+static void add_named_file(struct relocator *relocator, struct table *files, struct span path)
 {
 	struct arena *const arena = &relocator->disk->arena;
 	struct named_file *const file = arena_array(arena, struct named_file, 1);
@@ -95,17 +95,17 @@ static void add_generator_input(struct relocator *relocator, struct span path)
 	file->path = arena_copy(arena, path);
 	file->name = path_name(file->path);
 
-	void **const place = table_enter(&relocator->generator_inputs, arena,
-					 hash_bytes(file->name), table_match_span, &file->name);
+	void **const place =
+		table_enter(files, arena, hash_bytes(file->name), table_match_span, &file->name);
 
 	file->namesake = *place;
 	*place = file;
 }
 
-/* Appends the subdirectories to `pending`, and the generators' inputs to `inputs`. Returns true if
- * the directory has the mark of a build. */
-static bool list_directory(struct span directory, span_list *pending, span_list *inputs,
-			   struct arena *scratch)
+/* Appends the subdirectories to `pending`, and the files that are sought to `inputs`. Returns true
+ * if the directory has the mark of a build. */
+static bool list_directory(struct span directory, enum sought sought, span_list *pending,
+			   span_list *inputs, struct arena *scratch)
 {
 	DIR *const listing = opendir(directory.data);
 	bool has_mark = false;
@@ -116,7 +116,9 @@ static bool list_directory(struct span directory, span_list *pending, span_list 
 
 		has_mark |= is_mark_of_build(entry->d_name);
 		if (name.data[0] != '.' &&
-		    (list == pending || usual_role_of(name) == ROLE_GENERATOR_INPUT))
+		    (list == pending ||
+		     (sought == SOUGHT_CODE ? usual_role_of(name) >= ROLE_FRAGMENT
+					    : usual_role_of(name) == ROLE_GENERATOR_INPUT)))
 			*vector_push(list) = path_resolve(scratch, directory, name);
 	}
 	if (listing)
@@ -126,8 +128,8 @@ static bool list_directory(struct span directory, span_list *pending, span_list 
 
 /* Hidden and separate build directories are left out. So is one that cannot be read, as the name
  * that is then not found is reported as missing. */
-static void list_generator_inputs(const struct relocator *relocator, struct buffer *paths,
-				  struct arena *scratch)
+static void list_files(const struct relocator *relocator, enum sought sought, struct buffer *paths,
+		       struct arena *scratch)
 {
 	span_list pending = { 0 };
 	span_list inputs = { 0 };
@@ -138,7 +140,7 @@ static void list_generator_inputs(const struct relocator *relocator, struct buff
 			const struct span directory = pending.items[--pending.count];
 			const size_t before = pending.count;
 
-			if (list_directory(directory, &pending, &inputs, scratch) &&
+			if (list_directory(directory, sought, &pending, &inputs, scratch) &&
 			    !span_equal(directory, relocator->roots.items[i]) &&
 			    disk_is_build_directory(relocator->disk, directory)) {
 				pending.count = before;
@@ -152,36 +154,40 @@ static void list_generator_inputs(const struct relocator *relocator, struct buff
 	vector_free(&inputs);
 }
 
-static void find_generator_inputs(struct relocator *relocator, struct arena *scratch)
+static void find_files(struct relocator *relocator, enum sought sought, struct arena *scratch)
 {
-	struct shared_listing *const shared = relocator->listing;
+	struct shared_listing *const shared =
+		sought == SOUGHT_GENERATOR_INPUTS ? relocator->listing : NULL;
 	struct buffer paths = { 0 };
 
 	if (shared && atomic_load(&shared->is_whole))
 		buffer_add(&paths, (struct span){ shared->paths, shared->size });
 	else
-		list_generator_inputs(relocator, &paths, scratch);
+		list_files(relocator, sought, &paths, scratch);
 	if (shared && paths.size <= sizeof(shared->paths) &&
 	    !atomic_exchange(&shared->is_claimed, true)) {
 		memcpy(shared->paths, buffer_string(&paths), shared->size = paths.size);
 		atomic_store(&shared->is_whole, true);
 	}
 	for (struct cursor rest = cursor_over(buffer_span(&paths)); rest.left > 0;)
-		add_generator_input(relocator, span_of(cursor_string(&rest)));
-	relocator->has_generator_inputs = true;
+		add_named_file(relocator, &relocator->files[sought].by_name,
+			       span_of(cursor_string(&rest)));
+	relocator->files[sought].is_made = true;
 	buffer_free(&paths);
 }
 
-/* A generator writes into #line the name that it was given, relative to wherever it ran. Nothing
- * records that place, so the name is sought in all of the roots. */
-static void try_generator_input(struct search *search, struct span name)
+/* A generator writes into #line the name that it was given, relative to wherever it ran, and so
+ * does clang into its notes. Nothing records that place, so the name is sought in all of the roots.
+ */
+static void try_below_roots(struct search *search, enum sought sought, struct span name)
 {
 	struct relocator *const relocator = search->relocator;
 	const struct span last = path_name(name);
 
-	if (!relocator->has_generator_inputs)
-		find_generator_inputs(relocator, search->scratch);
-	for (const struct named_file *file = table_find_span(&relocator->generator_inputs, last);
+	if (!relocator->files[sought].is_made)
+		find_files(relocator, sought, search->scratch);
+	for (const struct named_file *file =
+		     table_find_span(&relocator->files[sought].by_name, last);
 	     file; file = file->namesake) {
 		struct span unmatched = name;
 		struct span start = file->path;
@@ -190,25 +196,6 @@ static void try_generator_input(struct search *search, struct span name)
 		if (unmatched.size == 0 || span_equal(path_name(unmatched), SPAN("..")))
 			consider(search, file->path);
 	}
-}
-
-struct relocation relocate(struct relocator *relocator, const struct build_site *site,
-			   struct span recorded, struct span name, struct arena *scratch)
-{
-	struct search search = { relocator, site, recorded, .scratch = scratch };
-
-	if (!path_is_full(name))
-		try_below_anchors(&search, name);
-	if (search.shared == 0)
-		try_ends(&search);
-	if (search.shared == 0 && !path_is_full(name) &&
-	    usual_role_of(name) == ROLE_GENERATOR_INPUT)
-		try_generator_input(&search, name);
-
-	/* The order in which directories list their files must not show. */
-	if (span_compare(search.found.rival, search.found.path) < 0 && search.found.rival.size > 0)
-		return (struct relocation){ search.found.rival, search.found.path };
-	return search.found;
 }
 
 static bool holds_compiled_source(struct span directory, struct arena *scratch)
@@ -222,6 +209,41 @@ static bool holds_compiled_source(struct span directory, struct arena *scratch)
 	if (listing)
 		closedir(listing);
 	return any;
+}
+
+/* Whether the name leads among sources from above the object. The file was then deleted, and a
+ * namesake elsewhere is another. */
+static bool has_left_its_place(const struct search *search, struct span name)
+{
+	for (struct span above = search->site->object; above.size > 1;
+	     above = path_directory(above))
+		if (holds_compiled_source(
+			    path_directory(path_resolve(search->scratch, above, name)),
+			    search->scratch))
+			return true;
+	return false;
+}
+
+struct relocation relocate(struct relocator *relocator, const struct build_site *site,
+			   struct span recorded, struct span name, struct arena *scratch)
+{
+	struct search search = { relocator, site, recorded, .scratch = scratch };
+
+	if (!path_is_full(name))
+		try_below_anchors(&search, name);
+	if (search.shared == 0)
+		try_ends(&search);
+	if (search.shared == 0 && !path_is_full(name) &&
+	    usual_role_of(name) == ROLE_GENERATOR_INPUT)
+		try_below_roots(&search, SOUGHT_GENERATOR_INPUTS, name);
+	else if (search.shared == 0 && site->compiled_in.size == 0 && !path_is_full(name) &&
+		 usual_role_of(name) >= ROLE_FRAGMENT && !has_left_its_place(&search, name))
+		try_below_roots(&search, SOUGHT_CODE, name);
+
+	/* The order in which directories list their files must not show. */
+	if (span_compare(search.found.rival, search.found.path) < 0 && search.found.rival.size > 0)
+		return (struct relocation){ search.found.rival, search.found.path };
+	return search.found;
 }
 
 /* The tree is there if the nearest directory that is left of the source's path holds sources, or

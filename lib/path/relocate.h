@@ -27,16 +27,20 @@ struct shared_listing {
 	char paths[60 * KIB];
 };
 
+enum sought { SOUGHT_GENERATOR_INPUTS, SOUGHT_CODE, SOUGHT_KINDS };
+
 struct relocator {
 	struct shared_listing *listing; /* shared by all processes; may be NULL */
 	struct disk_cache *disk;
 	span_list anchors; /* the roots and the base */
 	span_list roots;
 
-	/* The files below the roots that a generator could have read, by name. It is made on first
-	 * use, in the disk cache's arena; zero both when that is forgotten. */
-	struct table generator_inputs;
-	bool has_generator_inputs;
+	/* The files below the roots. Each table is made on first use, in the disk cache's arena;
+	 * zero them when that is forgotten. */
+	struct {
+		struct table by_name;
+		bool is_made;
+	} files[SOUGHT_KINDS];
 };
 
 struct relocation {

@@ -2,7 +2,7 @@
 #include "base/escape.h"
 #include "profile/views.h"
 
-enum { SLOWEST = 5, FEWEST_FOR_A_TREND = 50 };
+enum { SLOWEST = 5, FEWEST_FOR_A_TREND = 50, FEW_SPILLS = 16 };
 
 /* Shares that are worth a finding. With memory to spare, no time at all is throttled. */
 #define THROTTLED 0.05
@@ -125,6 +125,11 @@ static void describe_bound(const struct overview *overview, struct buffer *out)
 			"It was bound by memory: %.0f%% of the workers' time went on waiting for it or on "
 			"spilling. Raise --memory.\n",
 			percent_of(overview->facts[FACT_THROTTLED], capacity));
+	else if (overview->facts[FACT_FORCED_SPILLS] > FEW_SPILLS * overview->facts[FACT_WORKERS])
+		buffer_printf(
+			out,
+			"It was bound by memory: for want of it, the workers spilled %.0f times, and added the same sources up anew after each. Raise --memory.\n",
+			overview->facts[FACT_FORCED_SPILLS]);
 	else if (in_files > OFF_CPU * busy)
 		buffer_printf(
 			out,

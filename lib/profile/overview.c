@@ -27,6 +27,7 @@ const struct fact_spec fact_specs[FACTS] = {
 	[FACT_DEATHS] = { "workers_died", "Workers that died", IN_NUMBER },
 	[FACT_REDONE] = { "units_redone", "Units done again", IN_NUMBER },
 	[FACT_UNFINISHED] = { "units_unfinished", "Units unfinished", IN_NUMBER },
+	[FACT_FORCED_SPILLS] = { "forced_spills", "Spills for memory", IN_NUMBER },
 };
 
 const struct step_spec step_specs[STEPS] = {

@@ -35,6 +35,7 @@ enum fact {
 	FACT_DEATHS, /* this one and those below are missing from older profiles */
 	FACT_REDONE,
 	FACT_UNFINISHED,
+	FACT_FORCED_SPILLS,
 	FACTS
 };
 

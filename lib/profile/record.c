@@ -193,6 +193,7 @@ static void add_lane_totals(struct overview *overview, const struct lane_totals 
 		writes[i] += lane->writes[i];
 	overview->facts[FACT_SPILLS] +=
 		(double)(lane->counts[STEP_SPILL] + lane->counts[STEP_FORCED_SPILL]);
+	overview->facts[FACT_FORCED_SPILLS] += (double)lane->counts[STEP_FORCED_SPILL];
 	overview->facts[FACT_STEALS] += (double)lane->counts[STEP_STEAL];
 	overview->facts[FACT_LOST_EVENTS] += (double)lane->lost_events;
 }

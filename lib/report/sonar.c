@@ -8,6 +8,9 @@ static bool add_source(const struct report *report, struct analysis *analysis,
 {
 	const struct source *const source = &analysis->sum;
 	struct buffer *const out = part->text;
+	struct source_text *const text = source_file_text(&analysis->file);
+	const size_t end = text ? source_find_line(source, (uint64_t)text_line_count(text) + 1)
+				: source->line_count;
 	size_t next_block = 0;
 
 	(void)report;
@@ -15,8 +18,8 @@ static bool add_source(const struct report *report, struct analysis *analysis,
 	buffer_add(out, SPAN("<file path=\""));
 	escape_for_xml(source->key.path, out);
 	buffer_add(out, SPAN("\">\n"));
-	/* Sonar refuses the whole report for a line 0. */
-	for (size_t i = source_find_line(source, 1); i < source->line_count; i++) {
+	/* Sonar refuses the whole report for a line 0, or one beyond the end of its file. */
+	for (size_t i = source_find_line(source, 1); i < end; i++) {
 		const struct line *const line = &source->lines[i];
 		const struct ratio branches = block_list_ratio_on(&source->blocks[BLOCK_BRANCHES],
 								  line->number, &next_block);
@@ -46,7 +49,7 @@ static bool write_sonar(struct report_writer *writer)
 const struct report_format sonar_format = {
 	.name = "sonar",
 	.help = "Sonar's generic coverage",
-	.needs = NEEDS_ALL_SHARDS,
+	.needs = NEEDS_ALL_SHARDS | NEEDS_TEXT,
 	.source = add_source,
 	.write = write_sonar,
 };

@@ -301,6 +301,15 @@ static struct rule_words words_of_rule(const struct rule_result *result, const s
 	return words;
 }
 
+const char *describe_rule(const struct rule_result *result, const struct sums *sums,
+			  struct arena *arena)
+{
+	struct rule_words words = words_of_rule(result, sums, arena);
+
+	vector_free(&words.details.items);
+	return arena_printf(arena, "%s: %s", words.details.title, words.sentence);
+}
+
 static const char *difference_text(const struct file_difference *file, struct arena *arena)
 {
 	const char *const change = arena_printf(

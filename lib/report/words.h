@@ -87,6 +87,10 @@ struct verdict_words {
 	struct arena arena;
 };
 
+/* One rule, with its figure and its limit, on one line. */
+const char *describe_rule(const struct rule_result *result, const struct sums *sums,
+			  struct arena *arena);
+
 struct verdict_words verdict_words_of(const struct report_writer *writer);
 void verdict_words_free(struct verdict_words *words);
 

@@ -97,6 +97,8 @@ bool builds_find_one(string_list *operands, struct arena *arena, struct error *e
 	if (operands->count > 0)
 		return true;
 	find_builds(&search, operands);
+	if (operands->count == 0 && file_exists("bazel-testlogs"))
+		*vector_push(operands) = "bazel-testlogs";
 	search.looks_into_files = true;
 	if (operands->count == 0)
 		find_builds(&search, operands);

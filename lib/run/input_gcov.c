@@ -3,8 +3,11 @@
 #include "base/path.h"
 #include "engine/scan.h"
 #include "gcov/audit.h"
+#include "gcov/stream.h"
 #include "run/notes_passes.h"
 #include "llvm/magic.h"
+#include <errno.h>
+#include <fcntl.h>
 
 /* Most sources belong to a few neighbouring objects. Beyond this, a table's fresh pages and its
  * misses in the cache cost more than spilling does. */
@@ -32,7 +35,24 @@ struct gcov_reading {
 static bool claims(const char *path)
 {
 	return span_ends_with(span_of(path), SPAN(NOTES_SUFFIX)) ||
-	       span_ends_with(span_of(path), SPAN(COUNTS_SUFFIX));
+	       span_ends_with(span_of(path), SPAN(COUNTS_SUFFIX)) || is_stream_file(path);
+}
+
+static void add_stream(struct gcov_reading *reading, const char *path)
+{
+	struct file_entry whole = { .path = path };
+	FILE *const input =
+		file_examine(AT_FDCWD, path, &whole) == FILE_OTHER ? fopen(path, "re") : NULL;
+	struct error error;
+
+	if (!input)
+		problems_add(reading->inputs->problems, PROBLEM_UNREADABLE, path, 0, "%s",
+			     strerror(errno));
+	else if (!stream_split(input, &whole, &reading->operands.files, &reading->arena, &error))
+		problems_add(reading->inputs->problems, problem_of_error(error.kind), path, 0, "%s",
+			     error.text);
+	if (input)
+		fclose(input);
 }
 
 static bool scan_builds(struct gcov_reading *reading, const string_list *operands,
@@ -40,7 +60,7 @@ static bool scan_builds(struct gcov_reading *reading, const string_list *operand
 {
 	static const char *const both[] = { NOTES_SUFFIX, COUNTS_SUFFIX, NULL };
 	static const char *const notes_only[] = { NOTES_SUFFIX, NULL };
-	static const char *const profiles[] = { RAW_SUFFIX, INDEXED_SUFFIX, NULL };
+	static const char *const profiles[] = { RAW_SUFFIX, INDEXED_SUFFIX, PACKED_SUFFIXES, NULL };
 	struct pool *const pool = reading->inputs->pool;
 	const struct search *const search = &reading->inputs->plan->search;
 	const bool read_heads = search->build_directories.count > 0;
@@ -53,10 +73,24 @@ static bool scan_builds(struct gcov_reading *reading, const string_list *operand
 					      .recursive = true,
 					      .follow_links = search->follows_links,
 					      .read_heads = read_heads };
+	string_list others = { 0 };
+	string_list streams = { 0 };
 
-	return scan_run(&reading->operands, pool, operands, &for_operands, error) &&
-	       scan_run(&reading->build_directories, pool, &search->build_directories, &for_notes,
-			error);
+	for (size_t i = 0; i < operands->count; i++) {
+		string_list *const list = is_stream_file(operands->items[i]) ? &streams : &others;
+
+		*vector_push(list) = operands->items[i];
+	}
+
+	const bool ok = scan_run(&reading->operands, pool, &others, &for_operands, error) &&
+			scan_run(&reading->build_directories, pool, &search->build_directories,
+				 &for_notes, error);
+
+	for (size_t i = 0; i < streams.count; i++)
+		add_stream(reading, streams.items[i]);
+	vector_free(&others);
+	vector_free(&streams);
+	return ok;
 }
 
 static bool find(void *state, const string_list *operands, bool *found, struct error *error)

@@ -25,6 +25,7 @@ struct llvm_reading {
 	/* The coordinator's */
 	struct scan operands;
 	struct scan build_directories;
+	file_list members; /* of thin libraries */
 	struct llvm_survey survey;
 	bool has_profiles; /* even if none of them is of use */
 	bool found_units;  /* in any shard */
@@ -38,19 +39,24 @@ static bool claims(const char *path)
 }
 
 /* These are most of a tree, and each would take five system calls to look into. */
-static const char *const passed_over[] = { ".c", ".cc", ".cpp",  ".h",    ".hpp", ".o",
-					   ".d", ".a",  ".gcno", ".gcda", NULL };
+static const char *const passed_over[] = { ".c", ".cc", ".cpp",  ".h",    ".hpp",
+					   ".o", ".d",  ".gcno", ".gcda", NULL };
+
+static bool is_library(const char *name)
+{
+	return span_ends_with(span_of(name), SPAN(".a"));
+}
 
 static bool is_program(int directory, const char *name, const struct file_entry *entry)
 {
 	(void)entry;
-	return llvm_file_kind(directory, name) == LLVM_PROGRAM;
+	return is_library(name) || llvm_file_kind(directory, name) == LLVM_PROGRAM;
 }
 
 static bool is_program_or_profile(int directory, const char *name, const struct file_entry *entry)
 {
 	(void)entry;
-	if (span_ends_with(span_of(name), SPAN(RAW_SUFFIX)))
+	if (span_ends_with(span_of(name), SPAN(RAW_SUFFIX)) || is_library(name))
 		return true;
 
 	const enum llvm_file kind = llvm_file_kind(directory, name);
@@ -128,6 +134,33 @@ static void add_tasks(const file_list *files, struct table *seen, struct arena *
 	}
 }
 
+/* The members of static libraries matter only to a run that takes what never ran. */
+static void add_libraries(struct llvm_reading *reading, file_list *files)
+{
+	struct buffer paths = { 0 };
+	size_t kept = 0;
+
+	for (size_t i = 0; i < files->count; i++) {
+		const struct file_entry file = files->items[i];
+
+		if (is_library(file.path) && reading->inputs->plan->search.may_take_idle)
+			module_list_thin_members(file.path, &paths);
+		if (!is_library(file.path) || file.named ||
+		    reading->inputs->plan->search.may_take_idle)
+			files->items[kept++] = file;
+	}
+	files->count = kept;
+	for (struct cursor rest = cursor_over(buffer_span(&paths)); rest.left > 0;) {
+		struct file_entry member = { .path = arena_copy(&reading->operands.arena,
+								span_of(cursor_string(&rest)))
+							     .data };
+
+		if (file_examine(AT_FDCWD, member.path, &member) == FILE_OTHER)
+			*vector_push(&reading->members) = member;
+	}
+	buffer_free(&paths);
+}
+
 static bool survey_files(struct llvm_reading *reading, struct pool *pool, struct error *error)
 {
 	const struct pass pass = {
@@ -142,6 +175,9 @@ static bool survey_files(struct llvm_reading *reading, struct pool *pool, struct
 	struct arena arena = { 0 };
 	struct table seen = { 0 };
 
+	add_libraries(reading, &reading->operands.files);
+	add_libraries(reading, &reading->build_directories.files);
+	add_tasks(&reading->members, &seen, &arena, &tasks);
 	add_tasks(&reading->operands.files, &seen, &arena, &tasks);
 	add_tasks(&reading->build_directories.files, &seen, &arena, &tasks);
 	arena_free(&arena);
@@ -179,6 +215,8 @@ static bool find(void *state, const string_list *operands, bool *found, struct e
 	if (search->skips_counts ||
 	    (*found && search->data == DATA_AUTO && reading->survey.modules.count == 0))
 		reading->survey.profiles.count = 0;
+	if (*found && reading->survey.modules.count == 0)
+		problems_free(&reading->survey.doubts);
 	reading->has_profiles = reading->survey.profiles.count > 0;
 	*found |= reading->has_profiles || reading->survey.modules.count > 0;
 	for (size_t i = 0; i < reading->operands.links.count; i++)
@@ -304,7 +342,13 @@ static bool cut_units(void *state, struct task_list *units, struct error *error)
 		survey->profiles.items[i].test =
 			files_by_test(plan) ? test_of_file(inputs, survey->profiles.items[i].file)
 					    : "";
+	survey->follows_command = plan->search.follows_command;
 	llvm_pair(survey, inputs->problems);
+	if (plan->is_project && survey->modules.count > 0 && !reading->has_profiles &&
+	    !plan->search.skips_counts && !plan->search.carried_data && !inputs->found_any)
+		problems_add(
+			inputs->problems, PROBLEM_NOTHING_RAN, "", 0,
+			"there are no profiles, so nothing has run, or they lie elsewhere; 'covfold run' puts them in the build");
 	for (size_t i = 0; i < survey->modules.count; i++)
 		build_times_add(&inputs->times, survey->modules.items[i].file, 0);
 	for (size_t i = 0; i < survey->profiles.count; i++)
@@ -396,6 +440,7 @@ static void free_state(void *state)
 	struct llvm_reading *const reading = state;
 
 	llvm_survey_free(&reading->survey);
+	vector_free(&reading->members);
 	scan_free(&reading->operands);
 	scan_free(&reading->build_directories);
 }

@@ -19,6 +19,7 @@
 #include "llvm/magic.h"
 
 #define STANDARD_INPUT "standard input"
+#define BAZEL_NAME "coverage.dat" /* it is empty for a test with no data */
 #define FIRST_LOOK 256
 #define SPOOL_STEP (256 * KIB)
 #define LARGEST_LIST (256 * MIB)
@@ -174,7 +175,7 @@ static bool lies_in_a_build(const struct finder *finder, const char *path)
  * for its sources if it has neither, or if it is a part of a build that was made among those. */
 static bool add_directory(const struct finder *finder, const char *path)
 {
-	static const char *const suffixes[] = { ".info", ".info.gz", NULL };
+	static const char *const suffixes[] = { ".info", ".info.gz", BAZEL_NAME, NULL };
 	static const char *const of_builds[] = { NOTES_SUFFIX, RAW_SUFFIX, INDEXED_SUFFIX, NULL };
 	const struct inputs *const inputs = finder->inputs;
 	const struct scan_rules rules = { .suffixes = suffixes,
@@ -198,7 +199,10 @@ static bool add_directory(const struct finder *finder, const char *path)
 	if (found.noted > 0 || has_sources)
 		drop_manuals(&found.files);
 	for (size_t i = 0; i < found.files.count; i++)
-		add_file(finder, found.files.items[i].path, found.files.items[i].identity.state);
+		if (found.files.items[i].identity.state.size > 0 || found.files.count == 1 ||
+		    !span_ends_with(span_of(found.files.items[i].path), SPAN(BAZEL_NAME)))
+			add_file(finder, found.files.items[i].path,
+				 found.files.items[i].identity.state);
 	if (found.files.count == 0 && finder->builds)
 		keep_as(finder,
 			has_sources && !file_find_below(path, is_of_llvm, NULL, NULL)

@@ -48,7 +48,9 @@ struct search {
 	bool takes_sources;
 	const char *cache_directory; /* may be NULL */
 	bool skips_counts;
-	bool knows_da_files; /* GCC 3.3's counts files, for run_zero() */
+	bool may_take_idle;   /* the objects that never ran */
+	bool follows_command; /* of `covfold run` */
+	bool knows_da_files;  /* GCC 3.3's counts files, for run_zero() */
 };
 
 /* What is taken from the inputs. */

@@ -384,6 +384,11 @@ bool plan_begin(const struct planner *planner)
 		.cache_directory =
 			planner->only ? NULL : choose_cache_directory(settings, &plan->arena),
 		.skips_counts = settings->initial,
+		.may_take_idle =
+			settings->initial ||
+			(!settings->no_all && (settings->all || settings->project ||
+					       planner->command->takes & TAKES_TRACEFILES)),
+		.follows_command = settings->running.follows_command,
 		.knows_da_files = settings->conventions.zero_deletes_da,
 	};
 	if (settings->running.follows_command)

@@ -36,6 +36,18 @@ static const struct problem_text texts[PROBLEM_KINDS] = {
 	[PROBLEM_NOT_IN_DIFF] = { .classes = { "path" }, .is_note = true },
 	[PROBLEM_SELECTION] = { .classes = { "usage" }, .is_note = true },
 	[PROBLEM_HISTORY] = { .classes = { "usage" }, .is_note = true },
+	[PROBLEM_SHARED_POOL] = {
+		.classes = { "mismatch" },
+		.one = "module has no profile, and the shape of one that has",
+		.many = "modules have no profile, and the shape of others that have",
+		.advice = "%m gives such modules one file; use 'covfold run', or %p-%m in LLVM_PROFILE_FILE",
+	},
+	[PROBLEM_SHARED_COUNTS] = {
+		.classes = { "mismatch" },
+		.one = "function shares its counts with a namesake in another program, and was left out",
+		.many = "functions share their counts with namesakes in other programs, and were left out",
+		.advice = "an indexed profile cannot tell them apart; give the raw profiles instead",
+	},
 	[PROBLEM_NO_TESTS] = {
 		.classes = { "empty" },
 		.one = "run has no test names",

@@ -1,4 +1,5 @@
 #include "../support/fixtures.h"
+#include "gcov/stream.h"
 #include "targets.h"
 #include "tracefile/decoder.h"
 
@@ -51,4 +52,28 @@ void fuzz_tracefile(struct span bytes)
 		abort();
 	buffer_free(&whole);
 	buffer_free(&other);
+}
+
+void fuzz_stream(struct span bytes)
+{
+	const struct file_entry whole = { .identity.state.size = bytes.size, .path = "" };
+	FILE *const input = bytes.size > 0 ? fmemopen((void *)bytes.data, bytes.size, "r") : NULL;
+	struct arena arena = { 0 };
+	file_list files = { 0 };
+	struct error error;
+
+	if (!input)
+		return;
+	stream_split(input, &whole, &files, &arena, &error);
+	for (size_t i = 0; i < files.count; i++) {
+		const struct file_entry *const file = &files.items[i];
+
+		if (file->slice->offset + file->identity.state.size > bytes.size)
+			abort();
+		fuzz_counts(span_first(span_after(bytes, (size_t)file->slice->offset),
+				       file->identity.state.size));
+	}
+	vector_free(&files);
+	arena_free(&arena);
+	fclose(input);
 }

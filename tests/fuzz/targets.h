@@ -9,6 +9,9 @@
 void fuzz_notes(struct span bytes);
 void fuzz_counts(struct span bytes);
 
+/* The bytes are a stream of counts files. */
+void fuzz_stream(struct span bytes);
+
 /* The bytes are a tracefile, plain or not. */
 void fuzz_tracefile(struct span bytes);
 

@@ -167,23 +167,35 @@ START_TEST(mutated_files_add_everything_or_nothing)
 }
 END_TEST
 
-START_TEST(mutated_diffs_are_read_alike_in_any_steps)
+/* `name` is that of a file in tests/data. */
+static void fuzz_mutants(const char *name, void (*target)(struct span bytes))
 {
 	struct buffer path = { 0 };
-	struct buffer diff = { 0 };
+	struct buffer original = { 0 };
 	struct buffer mutant = { 0 };
 	struct error error;
 	uint64_t seed = 0;
 
-	buffer_printf(&path, "%s/../series.diff", getenv("FIXTURES"));
-	ck_assert(file_read(buffer_string(&path), &diff, &error));
+	buffer_printf(&path, "%s/../%s", getenv("FIXTURES"), name);
+	ck_assert(file_read(buffer_string(&path), &original, &error));
 	for (int i = 0; i < MUTATIONS; i++) {
-		mutate(buffer_span(&diff), &mutant, &seed);
-		fuzz_diff(buffer_span(&mutant));
+		mutate(buffer_span(&original), &mutant, &seed);
+		target(buffer_span(&mutant));
 	}
 	buffer_free(&path);
-	buffer_free(&diff);
+	buffer_free(&original);
 	buffer_free(&mutant);
+}
+
+START_TEST(mutated_diffs_are_read_alike_in_any_steps)
+{
+	fuzz_mutants("series.diff", fuzz_diff);
+}
+END_TEST
+
+START_TEST(mutated_streams_are_split_or_refused)
+{
+	fuzz_mutants("counts.stream", fuzz_stream);
 }
 END_TEST
 
@@ -236,6 +248,7 @@ void add_damage_tests(TCase *tests)
 	tcase_add_loop_test(tests, counts_that_end_in_a_hole_are_damaged, 0, (int)count);
 	tcase_add_loop_test(tests, mutated_files_add_everything_or_nothing, 0, (int)count);
 	tcase_add_test(tests, mutated_diffs_are_read_alike_in_any_steps);
+	tcase_add_test(tests, mutated_streams_are_split_or_refused);
 	tcase_add_test(tests, mutated_llvm_files_are_read_or_refused);
 	tcase_add_test(tests, the_solver_recovers_random_runs);
 }

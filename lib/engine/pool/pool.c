@@ -41,6 +41,7 @@ struct pool {
 	/* The current round */
 	uint32_t active[MOST_WORKERS]; /* slots with a process */
 	uint32_t active_count;
+	uint64_t expected_need;
 	bool is_in_process;     /* there is no worker process, so the coordinator runs the tasks */
 	uint64_t memory_before; /* the coordinator's, at the start of the round */
 };
@@ -410,11 +411,17 @@ void pool_renew_workers(struct pool *pool)
 	memory_allow(budget_for_coordinator(&pool->options.budget, coordinator_memory(pool), 0));
 }
 
+void pool_expect_need(struct pool *pool, uint64_t bytes)
+{
+	pool->expected_need = bytes;
+}
+
 void pool_explain_shortage(struct pool *pool, size_t wanted, struct error *error)
 {
 	const struct budget *const budget = &pool->options.budget;
 
-	if (!pool->is_in_process) {
+	if (!pool->is_in_process || pool->expected_need > 0) {
+		wanted = (size_t)larger_of(wanted, smaller_of(pool->expected_need / 2, SIZE_MAX));
 		failure_coordinator_too_large(budget, wanted, error);
 		return;
 	}

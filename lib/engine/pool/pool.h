@@ -56,6 +56,9 @@ bool pool_run(struct pool *pool, const struct pass *pass, const struct task_list
  * see the coordinator's memory as it is then. What the old ones committed stays in the spools. */
 void pool_renew_workers(struct pool *pool);
 
+/* What the coordinator may need from now on, for the message if it runs short. */
+void pool_expect_need(struct pool *pool, uint64_t bytes);
+
 /* For the coordinator's memory handler: sets an error that says what did not fit. */
 void pool_explain_shortage(struct pool *pool, size_t wanted, struct error *error);
 

@@ -505,8 +505,8 @@ static const struct option_spec option_specs[] = {
 	  .help = "leave DIR out of the names of pages (default: the one that shortens them most)" },
 	{ 0, 0, "no-prefix", OPTION_SET, FIELD(no_prefix),
 	  .help = "name each page by its source's whole path" },
-	{ 0, 0, "tab-size", OPTION_NUMBER, FIELD(tab_size), "N",
-	  .help = "show a tab as N columns (default: 8)" },
+	{ 0, 0, "tab-size", OPTION_LINES, FIELD(tab_size), "N",
+	  .help = "show a tab as N columns (default, and 0: 8)" },
 	{ 0, 0, "charset", OPTION_TEXT, FIELD(charset), "NAME",
 	  .help = "the character set of the sources (default: UTF-8)" },
 	{ 0 },
@@ -522,6 +522,7 @@ const struct report_format html_format = {
 	.help = "pages to browse, in a directory; or in one file, if its name ends in .html",
 	.needs = NEEDS_UNUSED | NEEDS_TEXT | NEEDS_TEST_LIST | NEEDS_ROUTES | NEEDS_ALL_SHARDS |
 		 NEEDS_DIRECTORY | NEEDS_COMPONENTS | USES_VERDICT,
+	.memory_per_source = 2 * KIB,
 	.marks = page_marks,
 	.options = option_specs,
 	.options_size = sizeof(struct html_options),

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/path.h"
 #include "cli/arguments.h"
 #include "cli/lcov/refusals.h"
 #include "ui/spelling.h"
@@ -112,7 +113,7 @@ static const struct flag flags[] = {
 	{ LCOV,    "path",                 "",     NEEDED,   IGNORED, NULL },
 	{ ALL,     "preserve",             "",     NONE,     IGNORED, NULL },
 	{ LCOV,    "strip",                "",     NEEDED,   IGNORED, NULL },
-	{ BOTH,    "toolname",             "",     NEEDED,   IGNORED, NULL },
+	{ ALL,     "toolname",             "",     NEEDED,   IGNORED, NULL },
 
 	{ ALL,     "criteria-script",      "",     NEEDED,   REFUSED, INSTEAD_OF_CRITERIA },
 	{ ALL,     "expect-message-count", "",     NEEDED,   REFUSED, INSTEAD_OF_MESSAGE_COUNT },
@@ -150,13 +151,14 @@ static const struct flag flags[] = {
 	{ GENHTML, "suppress-aliases",     "",     NONE,     SETTING, "merge-aliases" },
 	{ GENHTML, "title",                "t",    NEEDED,   SETTING, NULL },
 
+	{ GENHTML, "comment",              "",     NEEDED,   IGNORED, NULL },
 	{ GENHTML, "elide-path-mismatch",  "",     NONE,     IGNORED, NULL },
 	{ GENHTML, "frames",               "f",    NONE,     IGNORED, NULL },
 	{ GENHTML, "highlight",            "",     NONE,     IGNORED, NULL },
 	{ GENHTML, "legend",               "",     NONE,     IGNORED, NULL },
 	{ GENHTML, "no-sort",              "",     NONE,     IGNORED, NULL },
 	{ GENHTML, "save",                 "",     NONE,     IGNORED, NULL },
-	{ GENHTML, "scheduler",            "",     NEEDED,   IGNORED, NULL },
+	{ GENHTML, "scheduler",            "",     NONE,     IGNORED, NULL },
 	{ GENHTML, "show-details",         "s",    NONE,     IGNORED, NULL },
 	{ GENHTML, "show-navigation",      "",     NONE,     IGNORED, NULL },
 	{ GENHTML, "show-proportion",      "",     NONE,     IGNORED, NULL },
@@ -235,12 +237,22 @@ static bool is_flag(const char *word)
 	return word[0] == '-' && word[1] != '\0';
 }
 
+/* Such as c++filt or llvm-cxxfilt-19, and not a tracefile such as filtered.info. */
+static bool names_a_demangler(const char *word)
+{
+	const struct span name = path_name(span_of(word));
+
+	return !is_flag(word) && !span_find(name, SPAN(".info")) &&
+	       (span_ends_with(name, SPAN("filt")) || span_find(name, SPAN("filt-")) ||
+		span_find(name, SPAN("filt.exe")) || span_ends_with(name, SPAN("demangle")));
+}
+
 static const char *take_value(struct parser *parser, enum argument argument)
 {
 	const char *const next = *parser->next;
 
 	if (!next || argument == NONE || (argument == OPTIONAL && is_flag(next)) ||
-	    (argument == FILTER && !span_ends_with(span_of(next), SPAN("filt"))) ||
+	    (argument == FILTER && !names_a_demangler(next)) ||
 	    (argument == INTEGER && !value_is_number(next + (next[0] == '-'))))
 		return NULL;
 	parser->next++;
