@@ -108,11 +108,13 @@ static uint64_t home_key(const struct mapped_function *function)
 	return hash_combine(function->name_hash, function->flow_hash);
 }
 
-/* A mapping begins with the number of its files, and the first is the function's own. */
+/* A mapping begins with the number of its files, and the first is the function's own. They
+ * are numbered from 1. */
 static void note_home(struct reading *reading, const struct mapped_function *function)
 {
 	struct cursor mapping = cursor_over(function->mapping);
-	const uint64_t file = cursor_leb128(&mapping) > 0 ? cursor_leb128(&mapping) : UINT64_MAX;
+	const uint64_t file =
+		cursor_leb128(&mapping) > 0 ? cursor_leb128(&mapping) - 1 : UINT64_MAX;
 	const uint64_t path_hash = file < function->table->count
 					   ? function->table->sources[file]->path_hash
 					   : hash_bytes(SPAN(""));

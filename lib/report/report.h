@@ -152,7 +152,8 @@ struct report_format {
 	const char *help; /* one line */
 	uint32_t needs;   /* enum report_need */
 
-	size_t memory_per_source; /* the most that `write` may keep, if that is worth a mention */
+	size_t memory_per_source; /* the most that the coordinator keeps for it, if that is worth a
+				     mention */
 
 	/* With NEEDS_DIRECTORY: how to know a file that such a report wrote; see
 	 * output_directory_open(). */

@@ -161,6 +161,27 @@ static bool make_shared(struct run *run, const struct reduce_orders *orders, str
 	return true;
 }
 
+static void count_path(void *count, struct span path)
+{
+	(void)path;
+	++*(uint64_t *)count;
+}
+
+/* So that a refusal names a budget that is enough for the reports too. */
+static bool expect_need(struct run *run)
+{
+	uint64_t per_source = 0;
+	uint64_t sources = 0;
+
+	for (size_t i = 0; i < run->reports.count; i++)
+		per_source += run->reports.items[i].format->memory_per_source;
+	if (per_source > 0 &&
+	    !pipeline_list_paths(run->results.pipeline, count_path, &sources, &run->error))
+		return false;
+	pool_expect_need(run->inputs.pool, per_source * sources);
+	return true;
+}
+
 bool run_reduce(struct run *run, const struct reduce_orders *orders)
 {
 	static const struct reduce_stage stage = { finish, release, prefetch };
@@ -169,7 +190,7 @@ bool run_reduce(struct run *run, const struct reduce_orders *orders)
 	obey(run, orders);
 	run->context.input_names = &run->inputs.names;
 
-	const bool ok = make_shared(run, orders, &shared) &&
+	const bool ok = expect_need(run) && make_shared(run, orders, &shared) &&
 			pipeline_reduce(run->results.pipeline, &stage, run, buffer_span(&shared),
 					&run->results.totals, &run->error);
 

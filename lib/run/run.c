@@ -420,8 +420,7 @@ bool run_write(struct run *run)
 
 		if (report->output && report->output->is_stream && pool->watch)
 			pool->watch(pool->watcher, NULL);
-		pool_expect_need(run->inputs.pool,
-				 run->results.totals.sources * report->format->memory_per_source);
+
 		if (!report_write(report, &run->results, &run->error))
 			return false;
 	}

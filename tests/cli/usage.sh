@@ -43,6 +43,7 @@ covfold --help | grep -q '^  capture '
 covfold capture --help >help
 covfold help capture | cmp - help
 grep -m 1 -e ' --' help | grep -q -e --output-file
+covfold capture --help-all >help
 [ "$(grep -c -e '^      --project' help)" = 1 ]
 [ -z "$(awk 'length > 80' help)" ]
 if covfold --help >/dev/full; then

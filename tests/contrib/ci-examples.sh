@@ -55,7 +55,7 @@ git add .
 commit first
 base=$(git rev-parse HEAD)
 expect_status 0 bash -e ../github.sh
-expect_output 'skip: the history has no earlier commit yet'
+expect_message 'skip: the history has no earlier commit yet'
 expect_status 0 sh -e ../gitlab.sh
 expect_message 'covered: [0-9]+ of [0-9]+ lines \(100\.0%\)'
 git checkout -qb request

@@ -1,4 +1,5 @@
-"""Headless Chromium for the tests of pages, driven over its DevTools pipe.
+"""Headless browsers for the tests of pages: Chromium over its DevTools pipe, and Firefox over
+Marionette.
 
     class Pages(BrowserCase):
         def test_search(self):
@@ -6,7 +7,7 @@
             self.browser.press("/")
             self.browser.wait_for("document.activeElement.id == 'search'")
 
-One browser serves all the tests of a class. A test fails if a page's script throws.
+One browser serves all the tests of a class. In Chromium, a test fails if a page's script throws.
 """
 import base64
 import fcntl
@@ -16,15 +17,18 @@ import json
 import os
 import select
 import shutil
+import socket
 import subprocess
 import tempfile
 import threading
 import time
 import unittest
+from pathlib import Path
 
 from harness import Case
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update",
          "--disable-dev-shm-usage", "--remote-debugging-pipe",
@@ -34,6 +38,35 @@ PATIENCE = 60  # seconds
 
 
 class Browser:
+    def wait_for(self, expression):
+        """Returns the first true value. The page may be replaced meanwhile."""
+        deadline, last = time.monotonic() + PATIENCE, None
+        while time.monotonic() < deadline:
+            try:
+                if last := self.evaluate(expression):
+                    return last
+            except RuntimeError as error:
+                last = error
+            time.sleep(0.03)
+        raise AssertionError(f"never true: {expression} (last: {last})")
+
+    def texts(self, selector):
+        return self.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})]"
+                             ".map(each => each.textContent)")
+
+    def click(self, selector):
+        """With the mouse, so the element must be visible and not covered."""
+        x, y = self.wait_for(f"""{{
+            const element = document.querySelector({json.dumps(selector)});
+            element.scrollIntoView({{block: 'center'}});
+            const box = element.getClientRects()[0];
+            [box.x + box.width / 2, box.y + box.height / 2] }}""")
+        self.click_at(x, y)
+
+
+class Chromium(Browser):
+    program = CHROMIUM
+
     def __init__(self):
         self.profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         commands, self.commands = os.pipe()
@@ -100,33 +133,11 @@ class Browser:
             raise RuntimeError(f"{expression}: {reply['result'].get('description')}")
         return reply["result"].get("value")
 
-    def wait_for(self, expression):
-        """Returns the first true value. The page may be replaced meanwhile."""
-        deadline, last = time.monotonic() + PATIENCE, None
-        while time.monotonic() < deadline:
-            try:
-                if last := self.evaluate(expression):
-                    return last
-            except RuntimeError as error:
-                last = error
-            time.sleep(0.03)
-        raise AssertionError(f"never true: {expression} (last: {last})")
-
     def open(self, url):
         self.call("Page.navigate", url=url)
         self.wait_for("document.readyState == 'complete'")
 
-    def texts(self, selector):
-        return self.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})]"
-                             ".map(each => each.textContent)")
-
-    def click(self, selector):
-        """With the mouse, so the element must be visible and not covered."""
-        x, y = self.wait_for(f"""{{
-            const element = document.querySelector({json.dumps(selector)});
-            element.scrollIntoView({{block: 'center'}});
-            const box = element.getClientRects()[0];
-            [box.x + box.width / 2, box.y + box.height / 2] }}""")
+    def click_at(self, x, y):
         for event in "mousePressed", "mouseReleased":
             self.call("Input.dispatchMouseEvent", type=event, x=x, y=y, button="left", clickCount=1)
 
@@ -149,11 +160,80 @@ class Browser:
         return base64.b64decode(self.call("Page.captureScreenshot")["data"])
 
 
-@unittest.skipUnless(CHROMIUM, "chromium is not installed")
+class Firefox(Browser):
+    program = FIREFOX
+    KEYS = {"Tab": "\ue004", "Enter": "\ue007", "Escape": "\ue00c", "ArrowUp": "\ue013",
+            "ArrowDown": "\ue015"}
+
+    def __init__(self):
+        self.profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self.errors, self.requests = [], []
+        home = Path(self.profile.name)
+        (home / "user.js").write_text('user_pref("marionette.port", 0);\n'
+                                      'user_pref("network.proxy.type", 0);\n'
+                                      'user_pref("network.dns.disabled", true);\n')
+        self.process = subprocess.Popen(
+            [FIREFOX, "--headless", "--marionette", "--profile", home],
+            env={**os.environ, "HOME": str(home)}, stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL)
+        port, deadline = home / "MarionetteActivePort", time.monotonic() + PATIENCE
+        while not (port.exists() and port.read_text()) and time.monotonic() < deadline:
+            time.sleep(0.1)
+        self.socket = socket.create_connection(("127.0.0.1", int(port.read_text())), PATIENCE)
+        self.replies = self.socket.makefile("rb")
+        self.receive()
+        self.call("NewSession")
+
+    def close(self):
+        self.replies.close()
+        self.socket.close()
+        self.process.terminate()
+        self.process.wait(PATIENCE)
+        self.profile.cleanup()
+
+    def receive(self):
+        size = b"".join(iter(lambda: self.replies.read(1) or b":", b":"))
+        return json.loads(self.replies.read(int(size)))
+
+    def call(self, command, **parameters):
+        message = json.dumps([0, 0, f"WebDriver:{command}", parameters]).encode()
+        self.socket.sendall(b"%d:%s" % (len(message), message))
+        _, _, error, result = self.receive()
+        if error:
+            raise RuntimeError(f"{command}: {error['message']}")
+        return result
+
+    def evaluate(self, expression):
+        """In a sandbox of the driver's, which the page's policy does not bind."""
+        return self.call("ExecuteScript", script="return eval(arguments[0])", args=[expression],
+                         sandbox="default")["value"]
+
+    def open(self, url):
+        self.call("Navigate", url=url)
+
+    def click_at(self, x, y):
+        self.call("PerformActions", actions=[{"type": "pointer", "id": "mouse", "actions": [
+            {"type": "pointerMove", "x": round(x), "y": round(y)},
+            {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}]}])
+
+    def press(self, *keys):
+        self.call("PerformActions", actions=[{"type": "key", "id": "keys", "actions": [
+            {"type": event, "value": self.KEYS.get(key, key)}
+            for key in keys for event in ("keyDown", "keyUp")]}])
+
+    def set_window(self, width=1280, height=800):
+        """Its windows are no narrower than about 500 pixels."""
+        self.call("SetWindowRect", width=width, height=height)
+
+
 class BrowserCase(Case):
+    kind = Chromium
+
     @classmethod
     def setUpClass(cls):
-        cls.browser = Browser()
+        if not cls.kind.program:
+            raise unittest.SkipTest(f"{cls.kind.__name__} is not installed")
+        cls.browser = cls.kind()
         cls.addClassCleanup(cls.browser.close)
 
     def setUp(self):

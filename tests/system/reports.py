@@ -135,8 +135,13 @@ class Reports(Case):
             self.assertEqual(tuple(sum(int(row[f"{kind}_{part}"]) for row in rows)
                                    for part in ("hit", "found")), figures)
 
+    def overview(self):
+        """The Markdown without a diff."""
+        return self.run_covfold("merge", "in.info", "--report=markdown:-").stdout
+
     def test_markdown(self):
-        text = self.report("markdown")
+        self.assertNotIn("<", self.report("markdown"))
+        text = self.overview()
         self.assertIn("| Total | 50.0% (2/4) | 50.0% (1/2) | 33.3% (1/3) |", text)
         self.assertNotIn("<", text)
         worst, better = text.splitlines()[-2:]
@@ -151,7 +156,8 @@ class Reports(Case):
         self.write("in.info", of_lines(sources))
         self.write("change.diff", "".join(f"--- a/{n}.cc\n+++ b/{n}.cc\n@@ -0,0 +1 @@\n+x\n"
                                           for n in range(9000)))
-        text = self.report("markdown")
+        self.assertTrue(40000 < len(self.report("markdown")) <= 65000)
+        text = self.overview()
         self.assertTrue(60000 < len(text) <= 65000, len(text))
         self.assertRegex(text, r"\| File .*\n.*\n.*_4321\.c \| 50")
         self.assertRegex(text, r"and 4\d{3} more, none of them worse\n$")

@@ -420,8 +420,9 @@ void pool_explain_shortage(struct pool *pool, size_t wanted, struct error *error
 {
 	const struct budget *const budget = &pool->options.budget;
 
-	if (!pool->is_in_process || pool->expected_need > 0) {
-		wanted = (size_t)larger_of(wanted, smaller_of(pool->expected_need / 2, SIZE_MAX));
+	/* Both estimates are twice what was wanted. */
+	wanted = (size_t)larger_of(wanted, smaller_of(pool->expected_need / 2, SIZE_MAX));
+	if (!pool->is_in_process) {
 		failure_coordinator_too_large(budget, wanted, error);
 		return;
 	}

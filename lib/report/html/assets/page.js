@@ -289,11 +289,10 @@ function showLine(line, scrolls) {
 /**
  * The same, and puts it in the address.
  * @param {HTMLElement} line
- * @param {boolean} scrolls
  */
-function mark(line, scrolls) {
-  history.replaceState(history.state, '', frame ? `#${framedPage}:${line.id}` : `#${line.id}`);
-  showLine(line, scrolls);
+function mark(line) {
+  location.replace(frame ? `#${framedPage}:${line.id}` : `#${line.id}`);
+  showLine(line, true);
 }
 
 /**
@@ -323,7 +322,7 @@ function goToMiss(direction) {
     line => Boolean(current.compareDocumentPosition(line) & side) :
     line => line.getBoundingClientRect().top >= top === direction > 0;
   const next = lines.find(isAhead) ?? lines[0];
-  if (next) mark(next, true);
+  if (next) mark(next);
 }
 
 /**
@@ -357,7 +356,7 @@ function addListingControls(header) {
   }
   for (const code of all('.code')) {
     code.onclick = ({ target, offsetX }) => { // a line's number lies to the left of it
-      if (target instanceof HTMLLIElement && target.id && offsetX < 0) mark(target, false);
+      if (target instanceof HTMLLIElement && target.id && offsetX < 0) mark(target);
     };
   }
   for (const map of all('.map')) {
@@ -474,7 +473,6 @@ addEventListener('keydown', event => {
 
 const follow = frame ? () => followAddress(frame) : followAnchor;
 addEventListener('hashchange', follow);
-document.documentElement.classList.add('scripted');
 if (frame) history.scrollRestoration = 'manual';
 useTheme();
 enhancePage();
