@@ -140,10 +140,11 @@ class Teams(Case):
         self.write(".covfold.yaml", "gate: {components: codeowners}")
         self.write("t.info", tracefile.of_lines({path: {1: 1} for path in self.PATHS}))
         report = json.loads(self.run_covfold("merge", "t.info", "--report=json:-").stdout)
-        return {team["name"]: "".join(sorted(
-            Path(file["path"]).stem for file in json.loads(self.run_covfold(
-                "show", "t.info", "--component", team["name"], "--report=json:-").stdout)["files"]))
-            for team in report["components"]}
+        return {team["name"]: self.stems_of(team["name"]) for team in report["components"]}
+
+    def stems_of(self, team):
+        report = self.run_covfold("show", "t.info", "--component", team, "--report=json:-").stdout
+        return "".join(sorted(Path(file["path"]).stem for file in json.loads(report)["files"]))
 
     def test_githubs_rules(self):
         for pattern, expected in [
@@ -158,8 +159,8 @@ class Teams(Case):
 
     def test_gitlabs_rules(self):
         self.assertEqual(
-            self.owned("* @all\n!docs/\n[Apps][2] @apps\napps/github/\n/a.c @a\n^[Other]\n/docs @no\n"
-                       "docs/*.c @docs\n[APPS]\ng.c @g\n", "CODEOWNERS"),
+            self.owned("* @all\n!docs/\n[Apps][2] @apps\napps/github/\n/a.c @a\n^[Other]\n"
+                       "/docs @no\ndocs/*.c @docs\n[APPS]\ng.c @g\n", "CODEOWNERS"),
             {"@all": "aefghijx", "@apps": "f", "@a": "a", "@docs": "bd", "@g": "g"})
 
     def test_each_team_is_in_the_table_and_may_have_limits(self):

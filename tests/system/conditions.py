@@ -41,7 +41,8 @@ STATEMENTS = [
     "if (@)\n\tsink++;", "if (@) sink++; else sink--;",
     "if (@) {\n\tsink++;\n} else if (@) {\nsink--;\n}",
     "if (@) CHECK(a);", "if (@) TRACE(a);", "if (@) call(a);", "CHECK(b); if (@) sink++;",
-    "sink += @ ? call(a) : 7;", "sink += @ ? 5 : call(b);", "sink = @ ? v[1] : b;", "call(@ ? a : b);",
+    "sink += @ ? call(a) : 7;", "sink += @ ? 5 : call(b);", "sink = @ ? v[1] : b;",
+    "call(@ ? a : b);",
     "sink = @ ? 1 : 0;", "sink = @ ? a : @ ? b : 9;", "sink = @ && @;", "call(@ || @);",
     "for (i = 0; & && @; i++)\n\tsink++;", "for (i = 0; &; i++) if (@) sink++;",
     "i = 0;\nwhile (& && @) i++;", "i = 0;\ndo {\n\ti++;\n} while (& && @);",
@@ -71,7 +72,8 @@ class Program:
 """
 
     def leaf(self, pattern=None):
-        self.texts.append((pattern or self.random.choice(LEAVES)).replace("#", str(len(self.texts))))
+        pattern = pattern or self.random.choice(LEAVES)
+        self.texts.append(pattern.replace("#", str(len(self.texts))))
         return f"\1{len(self.texts) - 1},{self.texts[-1]}\2"
 
     def tree(self, depth):

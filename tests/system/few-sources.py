@@ -58,7 +58,8 @@ class FewSources(RepositoryCase):
         self.assertEqual(self.lines(str(self.here / "main.c"), "./lib/../lib/two.c"),
                          [everything[1], everything[2]])
         self.run_covfold("capture", "--project", "-oall.info", "build")
-        self.assertIn("3 of 4 lines", self.run_covfold("summary", "all.info", "lib/shared.h").stdout)
+        self.assertIn("3 of 4 lines",
+                      self.run_covfold("summary", "all.info", "lib/shared.h").stdout)
 
     def test_a_source_with_no_data_is_named(self):
         self.write("lib/unbuilt.c", "int x;\n")
@@ -75,14 +76,16 @@ class FewSources(RepositoryCase):
     def test_so_it_is_with_a_diff_unless_a_rule_needs_all(self):
         self.write("lib/two.c", SOURCES["lib/two.c"] + "int more(void) { return 0; }\n")
         self.make("lib/two.c")
-        self.assertEqual(self.lines("--since=HEAD"), ["lib/two.c:3: more was never called (1 line)"])
+        self.assertEqual(self.lines("--since=HEAD"),
+                         ["lib/two.c:3: more was never called (1 line)"])
         self.assertEqual(self.objects_read("show", "--since=HEAD", "build"), ["two"])
         gate = ["gate", "--since=HEAD", "--fail-under-changed=0", "build"]
         self.assertEqual(self.objects_read(*gate), ["two"])
         self.assertEqual(self.objects_read(*gate, "--fail-under-lines=1"), ["main", "one", "two"])
 
     def test_rebuilt_added_and_removed_objects(self):
-        user = '#include "shared.h"\n__attribute__((constructor)) static void f(void) { pick(0); }\n'
+        user = ('#include "shared.h"\n'
+                '__attribute__((constructor)) static void f(void) { pick(0); }\n')
         self.assertEqual(self.lines("lib/shared.h"), [SHARED])
         self.write("lib/two.c", SOURCES["lib/two.c"] + user)
         self.make("lib/two.c")

@@ -1,5 +1,5 @@
-"""What `show` says of small programs. In each text, `//>` begins the findings of its line, which were
-worked out by hand."""
+"""What `show` says of small programs. In each text, `//>` begins the findings of its line,
+which were worked out by hand."""
 import html
 import json
 import re
@@ -12,7 +12,7 @@ from repository import RepositoryCase
 CLANG = next(filter(shutil.which, ["clang++-19", "clang++-14", "clang++"]), None)
 SOURCE_BASED = "-fprofile-instr-generate -fcoverage-mapping"
 
-CAUSES = r"""
+CAUSES = """
 int g, list[2] = { 1, 2 };
 int guard(int depth, int limit)
 {
@@ -25,7 +25,9 @@ int guard(int depth, int limit)
     if (depth > 50 && //> `depth > 50` was never true, so lines 12-13 were not run
         guard(0, 0))
         g--;
-    if (!(depth < 9 && limit < 9)) //> `depth < 9` was never false|`limit < 9` was never false, so line 15 was not run
+    if (!(depth < 9 && limit < 9)) \
+//> `depth < 9` was never false|\
+`limit < 9` was never false, so line 15 was not run
         g--;
     if (limit) //> `limit` was never false, so line 19 was not run
         g++;
@@ -59,7 +61,7 @@ int main()
     return 0;
 }
 """
-GROUPS = r"""
+GROUPS = """
 #define CHECK(x) do { if (!(x)) return -1; } while (0)
 #define TRACE(x)
 int g;
@@ -76,10 +78,12 @@ int work(int k)
     default:
         g--;
     }
-    switch (k) { case 4: g++; break; case 6: g--; break; default: g *= 2; } //> `case 6` was never chosen
+    switch (k) { case 4: g++; break; case 6: g--; break; default: g *= 2; } \
+//> `case 6` was never chosen
     CHECK(k > 0); //> a branch in `CHECK(k > 0)` was never taken
     g = k > 9 ? g : k + 3; //> `k > 9` always had the same value
-    g = (k > 9 ? g + 1 : 3) + (k > 1 ? g + 2 : 4); //> a branch in `g = (k > 9 ? g + 1 : 3) + (k > 1 ? g + 2 : 4)` was never taken
+    g = (k > 9 ? g + 1 : 3) + (k > 1 ? g + 2 : 4); \
+//> a branch in `g = (k > 9 ? g + 1 : 3) + (k > 1 ? g + 2 : 4)` was never taken
     return 0;
 }
 int main(void)
@@ -88,7 +92,7 @@ int main(void)
     return 0;
 }
 """
-IGNORED = r"""
+IGNORED = """
 #include <assert.h>
 #define LOG_IF(x) do { if (x) g++; } while (0)
 int g;
@@ -124,7 +128,7 @@ int main()
     return work(1) + work(2) - 3;
 }
 """
-HEADER = r"""
+HEADER = """
 namespace box {
 template <class T> struct Ring {
     T first() const { return item; }
@@ -133,7 +137,8 @@ template <class T> struct Ring {
         item = n;
         item++;
     }
-    bool operator==(Ring o) const { return item == o.item; } //> box::Ring::operator== is unused, so nothing measures it (1 line)
+    bool operator==(Ring o) const { return item == o.item; } \
+//> box::Ring::operator== is unused, so nothing measures it (1 line)
     T item;
 };
 constexpr int twice(int n) { return 2 * n; }
@@ -145,7 +150,7 @@ inline int marked() { return 1; } // LCOV_EXCL_LINE
 inline void empty() {}
 }
 """
-INSTANCES = r"""
+INSTANCES = """
 template <class T> T biggest(T a, T b)
 {
     return a + b;
@@ -159,7 +164,8 @@ int main(int count, char **)
 {
     if (count > 9) //> `count > 9` was never true, so line 14 was not run
         biggest('a', 'b'), smallest(1), smallest(1L);
-    apply([](int k) { if (k > 5) k++; return k; }, [](int k) { if (k > 6) k++; return k; }); //> never took the branch that stays on this line (branch 0)
+    apply([](int k) { if (k > 5) k++; return k; }, [](int k) { if (k > 6) k++; return k; }); \
+//> never took the branch that stays on this line (branch 0)
     return biggest(1, -1);
 }
 """
@@ -193,14 +199,16 @@ class Findings(RepositoryCase):
     def test_source_based_data_gives_the_same_words(self):
         self.make("a.cc", CAUSES, CLANG, SOURCE_BASED)
         self.check("a.cc", CAUSES.replace("lines 6-7", "lines 6-8")
-                   .replace("lines 12-13 were", "line 13 was").replace("line 19 was", "lines 18-19 were"))
+                   .replace("lines 12-13 were", "line 13 was")
+                   .replace("line 19 was", "lines 18-19 were"))
 
     def test_what_is_not_certain_is_not_said(self):
         self.make("a.c", GROUPS, "gcc")
         self.check("a.c", GROUPS)
 
     def test_an_object_too_small_to_show_its_optimisation(self):
-        text = ("int sign(int c)\n{\n\tif (c > 5) //> `c > 5` was never true, so line 4 was not run\n"
+        text = ("int sign(int c)\n{\n"
+                "\tif (c > 5) //> `c > 5` was never true, so line 4 was not run\n"
                 "\t\treturn 1;\n\tif (c > 3) return 2; //> `c > 3` always had the same value\n"
                 "\treturn 0;\n}\n")
         self.write("main.c", "int sign(int);\nint main(void) { return sign(0); }\n")
@@ -214,7 +222,8 @@ class Findings(RepositoryCase):
     def test_with_a_diff_either_part_brings_the_finding(self):
         self.make("a.cc", CAUSES)
         for number in 5, 7:
-            self.write("build/one.diff", f"--- a/a.cc\n+++ b/a.cc\n@@ -{number - 1},0 +{number} @@\n"
+            self.write("build/one.diff", "--- a/a.cc\n+++ b/a.cc\n"
+                       f"@@ -{number - 1},0 +{number} @@\n"
                        f"+{CAUSES.splitlines()[number - 1]}\n")
             self.assertEqual(self.show("--diff=build/one.diff"),
                              ["a.cc:5: `depth > limit` was never true, so lines 6-7 were not run"])
@@ -242,7 +251,8 @@ class Findings(RepositoryCase):
             self.assertEqual(report["gate"]["rules"][0]["shortfall"], 1)
             self.assertIn("4 lines in 2 functions", self.run_covfold("summary", data).stdout)
             self.assertRegex(self.run_covfold("list", data).stdout, r"Unused(.|\n)*ring.h.*\| +4\n")
-        self.assertEqual(re.findall(r"id=L(\d+) class=n", self.page("ring.h")), ["5", "7", "8", "10"])
+        self.assertEqual(re.findall(r"id=L(\d+) class=n", self.page("ring.h")),
+                         ["5", "7", "8", "10"])
 
     def test_instances(self):
         self.make("a.cc", INSTANCES)

@@ -162,7 +162,8 @@ class Report:
         self.write(".covfold.yaml", "gate: {total: {lines: 99}, per-file: {lines: 99}}")
         self.browser.set_window(390, 700)
         self.visit("index.html", of_lines(SOURCES))
-        self.assertLessEqual(self.box(".verdict td:last-child", "right"), self.evaluate("innerWidth"))
+        self.assertLessEqual(self.box(".verdict td:last-child", "right"),
+                             self.evaluate("innerWidth"))
         self.visit("net/socket.c.gcov.html#L700")
         self.browser.wait_for("scrollY > 1000")
         self.assertGreaterEqual(self.box("header button", "top"), 0)

@@ -165,7 +165,8 @@ class Gcc(Case):
         arguments = f"--build-directory={fixture}", "serial.bin"
         self.assertEqual(tracefile.counts(self.capture(*arguments).stdout),
                          {place: 2 * count for place, count in once.items()})
-        for damaged, cause in [(stream + stream[:-6], "ends early"), (stream + b"noise" * 9, "name")]:
+        for damaged, cause in [(stream + stream[:-6], "ends early"),
+                               (stream + b"noise" * 9, "name")]:
             (self.here / "serial.bin").write_bytes(damaged)
             result = self.capture("--keep-going", *arguments, status=3)
             self.assertRegex(result.stderr, f"serial.bin: .*(byte {len(stream)}.*{cause}|"
@@ -173,11 +174,13 @@ class Gcc(Case):
             self.assertEqual(tracefile.counts(result.stdout), once)
 
     def test_conditions_without_arcs(self):
-        compilers = [each for each in toolchains.find(os.environ.get("GCCS")) if each.has_conditions]
+        compilers = [each for each in toolchains.find(os.environ.get("GCCS"))
+                     if each.has_conditions]
         if not compilers:
             self.skipTest("there is no GCC 14 or later; GCCS may name a directory of them")
         self.write("m.c", "int main(int n, char **v)\n{\n\tif (n > 1 && v)\n\t\treturn 1;\n}\n")
-        run([compilers[0].cc, "-ftest-coverage", "-fcondition-coverage", "m.c", "-lgcov"], self.here)
+        run([compilers[0].cc, "-ftest-coverage", "-fcondition-coverage", "m.c", "-lgcov"],
+            self.here)
         run(["./a.out"], self.here)
         text = self.capture("--strict", "--mcdc-coverage", ".").stdout
         self.assertIn("MCF:4\nMCH:1\n", text)
@@ -218,7 +221,8 @@ class Safety(Case):
                 self.run_covfold("html", "-o", "site", "s.info", *flags)
                 self.assertEqual(self.holds("site", "TOKEN"), bool(flags))
                 shown = self.run_covfold("show", "--full", "s.info", *flags).stdout
-                self.assertEqual(("TOKEN" in shown, "--show-text" in shown), (bool(flags), not flags))
+                self.assertEqual(("TOKEN" in shown, "--show-text" in shown),
+                                 (bool(flags), not flags))
 
     def test_a_configs_follow_deletes_through_no_link(self):
         self.write("other/a.gcda", "")
@@ -316,9 +320,10 @@ class ChangesView(RepositoryCase):
                              "TN:two\nSF:a.c\nDA:1,1\nDA:2,1\nend_of_record\n")
         self.write("cut.info", "SF:b.c\nDA:1,1\n")
         self.assertNotIn("data was lost", self.front_page("a.info"))
-        self.assertEqual(re.findall(r"gcov\.html#(L\d+)", (self.here / "site/tests.html").read_text()),
-                         ["L2"])
-        self.assertIn("data was lost", self.front_page("--keep-going", "a.info", "cut.info", status=3))
+        page = (self.here / "site/tests.html").read_text()
+        self.assertEqual(re.findall(r"gcov\.html#(L\d+)", page), ["L2"])
+        self.assertIn("data was lost",
+                      self.front_page("--keep-going", "a.info", "cut.info", status=3))
 
 
 if __name__ == "__main__":

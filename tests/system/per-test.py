@@ -235,6 +235,7 @@ int a(int n) { return near(n) + base + size(); }
         self.assertEqual(self.select("n + STEP", "STEP + n"), "abc")
         self.assertEqual(self.select("STEP 1", "STEP 1 // a comment"), "")
 
+
 class Tracefiles(Case):
     def write_tests(self, hits, found=None):
         for name, lines in hits.items():

@@ -61,7 +61,8 @@ class Postponed(Case):
                     spoil(generator, own)
                 records += [f"TN:{generator.choice(['', '', 'unit'])}", *own, "end_of_record"]
             text = "".join(record + "\n" for record in records)
-            yield text[:generator.randrange(len(text))] if generator.random() < spoiled / 2 else text
+            is_cut = generator.random() < spoiled / 2
+            yield text[:generator.randrange(len(text))] if is_cut else text
 
     def test_lines_add_up(self):
         for seed in range(10):

@@ -152,7 +152,8 @@ class Edits(Project):
 
     def test_a_header_that_only_some_objects_have_seen(self):
         self.commit({"one.h": "static inline int one(void) { return 1; }\n", **{
-            f"{name}.c": f'#include "one.h"\n__attribute__((constructor)) void {name}() {{ one(); }}'
+            f"{name}.c": '#include "one.h"\n'
+                         f'__attribute__((constructor)) void {name}() {{ one(); }}'
             for name in "ab"}})
         self.shell("gcc", "--coverage", "-c", "../a.c", "../b.c")
         self.edit("one.h", "static inline int one(void) { return 2; }\n")
@@ -164,7 +165,8 @@ class Edits(Project):
         self.assertTrue(self.is_stale())
 
     def test_after_a_fresh_checkout_the_text_decides(self):
-        for compiler in ["gcc", "--coverage"], *([[CLANG, "--coverage"], SOURCE_BASED] * bool(CLANG)):
+        clangs = [[CLANG, "--coverage"], SOURCE_BASED] * bool(CLANG)
+        for compiler in ["gcc", "--coverage"], *clangs:
             self.write("work.c", WORK)
             shutil.rmtree(self.here / "build")
             self.write("build/generated.c", "int generated;\n")
@@ -222,7 +224,8 @@ class Leftovers(Project):
 
     def test_sources_that_have_gone(self):
         self.commit({"old.h": "static int old(void) { return 0; }\n",
-                     "old.c": '#include "old.h"\n__attribute__((constructor)) void f() { old(); }\n',
+                     "old.c": '#include "old.h"\n'
+                              '__attribute__((constructor)) void f() { old(); }\n',
                      "piped.c": '#line 1 "<stdin>"\nint piped(void) { return 0; }\n'})
         self.measure("work.c", "main.c", "old.c", "piped.c")
         self.git("rm", "-q", "old.c")
@@ -256,7 +259,8 @@ class Leftovers(Project):
             if not it_ran:
                 (self.here / "build/old").touch()
             self.assertIn("left over", self.capture_project())
-            self.assertEqual(set(re.findall(r"DA:\d+,(\d+)\n", (self.here / "all.info").read_text())),
+            text = (self.here / "all.info").read_text()
+            self.assertEqual(set(re.findall(r"DA:\d+,(\d+)\n", text)),
                              {"1"})
 
     @unittest.skipUnless(CLANG, "clang is not installed")
