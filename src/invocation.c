@@ -135,7 +135,8 @@ static void end_without_memory(void *context, size_t wanted)
 	message_fatal(&run->error);
 	if (pool)
 		pool_stop(pool);
-	if (!finish_profile(invocation, STATUS_SYSTEM, &error))
+	if (!profiler_stop(&invocation->profiler, &error) ||
+	    !finish_profile(invocation, STATUS_SYSTEM, &error))
 		message_fatal(&error);
 	_exit(STATUS_SYSTEM);
 }
@@ -235,8 +236,8 @@ enum status invocation_end(struct invocation *invocation)
 
 	enum status status = print_problems(invocation);
 
-	if (invocation->has_written && !signal_received &&
-	    !invocation_commit(invocation, &invocation->run.error))
+	if (profiler_stop(&invocation->profiler, &error) && invocation->has_written &&
+	    !signal_received && !invocation_commit(invocation, &invocation->run.error))
 		status = message_fatal(&invocation->run.error);
 	return finish_profile(invocation, status, &error) ? status : message_fatal(&error);
 }

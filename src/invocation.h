@@ -44,8 +44,8 @@ bool invocation_start(struct invocation *invocation);
 /* Finds the inputs, and completes the plan. */
 bool invocation_find_inputs(struct invocation *invocation);
 
-/* However the run went: stops the workers, prints the problems, puts the results in place if they
- * are whole, and writes the profile. Returns the exit status so far. */
+/* However the run went: stops the workers, prints the problems and writes the profile. If all that
+ * succeeds, it puts the results in place. Returns the exit status so far. */
 enum status invocation_end(struct invocation *invocation);
 
 /* Puts the results in place, unless the log could not be written. */

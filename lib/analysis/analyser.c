@@ -76,7 +76,8 @@ static bool is_known_source(const struct analysis *analysis, struct span path)
 	const struct language language =
 		language_of(analysis->workings->analyser->changes->languages, path);
 
-	return language.role != ROLE_OTHER || language.filtering != FILTERED_AS_NOTHING;
+	return language.role != ROLE_OTHER || language.filtering != FILTERED_AS_NOTHING ||
+	       is_in_other_language(path);
 }
 
 /* Data can name any file, through a tracefile's SF, a link or a #line directive. */

@@ -124,3 +124,10 @@ bool is_compilers_header(struct span path)
 	       (span_find(path, SPAN("/include/")) &&
 		(span_find(path, SPAN("/lib/gcc/")) || span_find(path, SPAN("/lib/clang/"))));
 }
+
+bool is_in_other_language(struct span path)
+{
+	return span_is_among(
+		path_extension(path),
+		"asm bash cjs cr cs d dart erl ex exs gd groovy hs jl js jsx kt kts lua mjs ml nim pas php r R rb s S scala sh sol sv tcl ts tsx v vhd vue");
+}

@@ -53,6 +53,9 @@ static inline bool language_is_c(struct language language)
 /* Whether the name is that of a document, which no build or test is likely to read. */
 bool is_documentation(struct span path);
 
+/* Whether it is a source in a language that covfold only shows, from other tools' tracefiles. */
+bool is_in_other_language(struct span path);
+
 /* Whether it lies below one of a compiler's own directories of headers. */
 bool is_compilers_header(struct span path);
 

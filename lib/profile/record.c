@@ -276,7 +276,15 @@ static void add_run(const struct overview *overview, struct buffer *out)
 	buffer_add(out, SPAN("}}"));
 }
 
-bool record_finish(struct recorder *recorder, struct error *error)
+static bool flush_all(struct recorder *recorder, struct error *error)
+{
+	flush(recorder, 0);
+	if (recorder->failed)
+		*error = recorder->error;
+	return !recorder->failed;
+}
+
+bool record_stop(struct recorder *recorder, struct error *error)
 {
 	struct overview *const overview = &recorder->overview;
 	struct buffer *const out = &recorder->text;
@@ -292,12 +300,14 @@ bool record_finish(struct recorder *recorder, struct error *error)
 	trace_replay(take_event, recorder);
 	add_totals(overview);
 	buffer_add(out, SPAN("],\n\"run\":"));
-	add_run(overview, out);
-	buffer_add(out, SPAN("}\n"));
-	flush(recorder, 0);
-	if (recorder->failed)
-		*error = recorder->error;
-	return !recorder->failed;
+	return flush_all(recorder, error);
+}
+
+bool record_finish(struct recorder *recorder, struct error *error)
+{
+	add_run(&recorder->overview, &recorder->text);
+	buffer_add(&recorder->text, SPAN("}\n"));
+	return flush_all(recorder, error);
 }
 
 void record_free(struct recorder *recorder)

@@ -18,8 +18,11 @@ struct recorder {
 
 void record_source(struct recorder *recorder, struct span path, const struct totals *totals);
 
-/* Stops the trace, and completes the run's figures from it. The caller has set the command, the
- * host, the outcome, and the facts that a trace does not hold. The output is not committed. */
+/* Stops the trace, writes its events, and completes the run's figures from it. */
+bool record_stop(struct recorder *recorder, struct error *error);
+
+/* After that: the caller has set the command, the host, the outcome, and the facts that a trace
+ * does not hold. The output is not committed. */
 bool record_finish(struct recorder *recorder, struct error *error);
 
 void record_free(struct recorder *recorder);

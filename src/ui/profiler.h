@@ -26,6 +26,13 @@ bool profiler_add_sources(struct profiler *profiler, const struct pipeline *pipe
 void profiler_add_problem(struct profiler *profiler, const struct problem *problem,
 			  enum severity severity);
 
+/* Writes all but the outcome, if it is on. Call it before profiler_finish(), even after a failure.
+ */
+static inline bool profiler_stop(struct profiler *profiler, struct error *error)
+{
+	return !profiler->is_on || record_stop(&profiler->recorder, error);
+}
+
 /* For a profiler that is on, after the pool has stopped and the outcome is set. Writes the profile,
  * prints the statistics and ends the recording. */
 bool profiler_finish(struct profiler *profiler, bool prints_stats, struct error *error);

@@ -55,7 +55,7 @@ void fuzz_diff(struct span bytes)
 	struct buffer whole = { 0 };
 	struct buffer in_steps = { 0 };
 	struct arena arena = { 0 };
-	struct impact impact = { bytes.size % 2, bytes.size % 3 > 0 };
+	struct impact impact = { bytes.size % 2, .maps_lines = bytes.size % 3 > 0 };
 
 	read_in_steps(bytes, SIZE_MAX, &whole);
 	read_in_steps(bytes, 1 + bytes.size % 13, &in_steps);

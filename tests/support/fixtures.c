@@ -64,6 +64,7 @@ static int add_memory_file(struct span bytes, struct buffer *unit)
 	buffer_printf(unit, "/proc/self/fd/%d%c", fd, '\0');
 	buffer_add_object(unit, (struct file_state){ 0 });
 	buffer_add_string(unit, ""); /* the test */
+	buffer_add_string(unit, ""); /* it lies in no stream */
 	return fd;
 }
 

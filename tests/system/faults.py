@@ -181,6 +181,11 @@ class Faults(Case):
                 result = self.run_with(CAPTURE, call, 1, path=path, jobs=jobs, errno=errno.EIO)
                 self.assert_failed(result, 4, f"error: cannot {message}: (Input/output|I/O) error")
 
+    def test_a_profile_tells_of_a_failed_rename(self):
+        self.run_with([*CAPTURE, "--profile=run.json"], "rename", 1, path="new.info",
+                      errno=errno.EIO)
+        self.assertIn('"outcome":"cannot write out/new.info', (self.here / "run.json").read_text())
+
     def test_no_read_error_of_an_input_is_dropped(self):
         """The tracefile is cut into parts, whose test names come from the survey."""
         self.expected = self.expected.replace("TN:", "TN:one")

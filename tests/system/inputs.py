@@ -224,6 +224,13 @@ class Safety(Case):
                 self.assertEqual(("TOKEN" in shown, "--show-text" in shown),
                                  (bool(flags), not flags))
 
+    def test_genhtml_shows_other_languages_and_what_its_key_allows(self):
+        for name, flags in ("a.dart", []), ("a.odd", ["--rc", "covfold_show_text=*.odd"]):
+            self.write(name, "WORDS\n")
+            self.write("s.info", tracefile.of_lines({name: {1: 0}}))
+            self.run_covfold("genhtml", "-o", "site", "s.info", *flags)
+            self.assertTrue(self.holds("site", "WORDS"))
+
     def test_a_configs_follow_deletes_through_no_link(self):
         self.write("other/a.gcda", "")
         self.write(".covfold.yaml", "follow: true")

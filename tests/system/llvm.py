@@ -81,7 +81,7 @@ class Formats(WithFixture):
         for word, name in ((7, "version 7"), (12, "version 12"), (10 | 1 << 56, "IR-level"),
                            (10 | 1 << 59, "debug-info correlation")):
             self.edit(file, 8, struct.pack("<Q", word))
-            errors = self.capture_plainly(".", status=3).stderr
+            errors = self.capture_plainly(".", "0.profraw", status=3).stderr
             self.assertRegex(errors, f"0.profraw: .*{name}")
             self.assertIn("llvm-cov export", errors)
 

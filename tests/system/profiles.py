@@ -156,7 +156,7 @@ class Recording(ProfileCase):
         for limit, status, outcome in (50, 0, "done"), (51, 1, "coverage is below a limit"):
             self.run_covfold("summary", "--profile=run.json", f"--fail-under-lines={limit}",
                              "a.info", status=status)
-            self.assertEqual(self.load()["run"]["outcome"], outcome)
+            self.assertEqual(self.load()["run"]["outcome"].split(":")[0], outcome)
 
     def test_output_that_cannot_be_opened(self):
         self.objects(1)
@@ -263,6 +263,12 @@ class Views(ProfileCase):
                 ({"read": (900, 225), "fold": (100, 25)}, "CPU, and the workers had one only 25%")):
             self.made([("a", 1)], **steps)
             self.assertIn(f"It was bound by {verdict}", self.view("run.json"))
+
+    def test_many_spills_for_memory_bind_a_run_however_short_each_is(self):
+        profile = self.made([("a", 1)], read=(100, 95), fold=(100, 95))
+        profile["run"]["forced_spills"] = 242
+        self.write("run.json", json.dumps(profile))
+        self.assertRegex(self.view("run.json"), "bound by memory.* spilled 242 times")
 
     def test_trend_and_slowest(self):
         self.made([(f"u{n}", 10 + n) for n in range(100)])

@@ -46,6 +46,7 @@ static const struct key keys[] = {
 	{ "lcov_gcov_dir",                                   VALUE,   "kernel-tree" },
 	{ "covfold_lcov_version COVFOLD_LCOV_VERSION",       VALUE,   "lcov-version" },
 	{ "covfold_dialect",                                 VALUE,   "dialect" },
+	{ "covfold_show_text",                               LIST,    "show-text" },
 	{ "covfold_source_level",                            SWITCH,  "source-level" },
 
 	{ "filter",                                          LIST,    "filter" },
