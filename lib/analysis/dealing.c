@@ -477,6 +477,7 @@ static uint32_t fewest_tests(const struct dealer *dealer, const struct term *ter
 	return !decision->may_vanish || (decision->has_string && !dealer->tests->is_of_clang);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once for each term of a statement
 static void deal_from(struct dealer *dealer, uint32_t index, uint32_t first)
 {
 	const uint32_t left = dealer->tests->count - first;

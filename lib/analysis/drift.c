@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "cxx/lexer.h"
 #include "cxx/outline.h"
+#include <assert.h>
 
 /* How many tokens of a call's arguments tell it from another call. */
 enum { CALL_TOKENS = 32 };
@@ -89,6 +90,7 @@ static bool add_file(struct drift *drift, const struct changes *changes,
 	struct buffer bytes = { 0 };
 	struct error ignored;
 
+	assert(changed);
 	if (!file_read(changes_local_path(changes, changed, scratch).data, &bytes, &ignored))
 		bytes.size = 0;
 

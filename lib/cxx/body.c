@@ -73,6 +73,7 @@ static void take(struct parser *parser, uint32_t node)
 	parser->owners[parser->at++] = node;
 }
 
+// NOLINTBEGIN(misc-no-recursion): DEEPEST bounds it
 static void read_statement(struct parser *parser, struct family *family, uint32_t end);
 
 static void read_block(struct parser *parser, struct family *family, enum node_kind kind)
@@ -262,6 +263,7 @@ static void read_statement(struct parser *parser, struct family *family, uint32_
 	end_node(parser, own.parent);
 	parser->depth--;
 }
+// NOLINTEND(misc-no-recursion)
 
 static void read_root(struct parser *parser, uint32_t end)
 {

@@ -195,6 +195,7 @@ static void add_hidden(const struct reader *reader)
 		add_term(reader, TERM_HIDDEN, (struct token_range){ 0 });
 }
 
+// NOLINTBEGIN(misc-no-recursion): DEEPEST bounds it
 static void read_value(struct reader *reader, struct token_range range);
 
 /* Operands are evaluated in no fixed order, so only one may hold decisions. */
@@ -506,6 +507,7 @@ static void read_value(struct reader *reader, struct token_range range)
 	}
 	reader->depth--;
 }
+// NOLINTEND(misc-no-recursion)
 
 static void read_statement(struct reader *reader, struct token_range range)
 {

@@ -72,7 +72,7 @@ struct decisions {
 void decisions_start(struct decisions *decisions, const struct body *body, bool is_plain_c);
 
 /* Appends those of a statement's head. Those in its lambdas are left out. */
-void decisions_add(struct decisions *decisions, uint32_t node);
+void decisions_add(struct decisions *decisions, uint32_t index);
 
 /* After the last statement. */
 void decisions_end(struct decisions *decisions);

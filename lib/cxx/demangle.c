@@ -318,7 +318,7 @@ size_t guess_names(const struct outline_function *function, struct span guesses[
 	if (span_starts_with(name, SPAN("~"))) {
 		guess_mangled(&guesser, "", "D1");
 		guess_mangled(&guesser, "", "D2");
-	} else if (guesser.depth > 0 && span_equal(name, function->scope->name)) {
+	} else if (function->scope && span_equal(name, function->scope->name)) {
 		guess_mangled(&guesser, "", "C1");
 		guess_mangled(&guesser, "", "C2");
 	} else {

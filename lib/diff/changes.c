@@ -180,6 +180,7 @@ static bool lies_in(struct span path, struct span directory)
 	return false;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once, for the changes since the baseline
 void changes_offer(struct changes *changes, struct span path, bool is_current, bool is_in_baseline)
 {
 	struct moved_baseline *const moved = &changes->moved;
@@ -478,6 +479,7 @@ struct span changes_name(const struct changes *changes, struct span path, struct
 		       : name_in_repository(&changes->places, changes->prefix, path, arena);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once, for the changes since the baseline
 void changes_free(struct changes *changes)
 {
 	if (changes->since_baseline)

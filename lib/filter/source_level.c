@@ -6,6 +6,7 @@
 #include "cxx/outline.h"
 #include "filter/steps.h"
 #include "model/coverage.h"
+#include <assert.h>
 
 /* `outline` is NULL if there is no text to go by. */
 static uint8_t signs_on(const struct outline *outline, uint32_t line)
@@ -154,6 +155,7 @@ static bool is_clean_up(struct thrown_judge *judge, uint32_t line)
 		return false;
 	if (line <= judge->before || line - judge->before > judge->outline.line_count)
 		outline_around(judge, line);
+	assert(judge->outline.lines);
 
 	const struct outline_line *const place = &judge->outline.lines[line - judge->before];
 	const struct outline_statement *const statement =

@@ -266,7 +266,7 @@ static void report_shared_pools(const struct llvm_survey *survey, struct arena *
 	     profile < survey->profiles.items + survey->profiles.count; profile++) {
 		if (profile->module)
 			ran[profile->module - survey->modules.items] = true;
-		if (is_in_pool(profile))
+		if (profile->module && is_in_pool(profile))
 			*table_enter(&pools, arena, profile->module->fingerprint, NULL, NULL) =
 				(void *)profile;
 	}

@@ -23,7 +23,8 @@ void route_blend(struct route *sum, const struct route *more)
 {
 	const bool has_one_target = sum->target == more->target && sum->line == more->line;
 	const struct route blurred = { has_one_target ? sum->target : TARGET_UNCERTAIN,
-				       ROUTE_BLURRED, .line = has_one_target ? sum->line : 0 };
+				       ROUTE_BLURRED,
+				       .line = (int16_t)(has_one_target ? sum->line : 0) };
 
 	if (is_of_region(sum) || is_of_region(more)) {
 		*sum = blurred;

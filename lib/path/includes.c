@@ -57,9 +57,9 @@ static bool read_source(void *context, int directory, const char *name)
 		rest = span_after(rest, (size_t)(word - rest.data) + strlen("include"));
 
 		struct span line = span_trim(span_cut(&rest, '\n'));
-		const char closer = span_skip(&line, SPAN("<"))    ? '>'
-				    : span_skip(&line, SPAN("\"")) ? '"'
-								   : '\0';
+		const char closer = (char)(span_skip(&line, SPAN("<"))    ? '>'
+					   : span_skip(&line, SPAN("\"")) ? '"'
+									  : '\0');
 
 		if (!closer)
 			continue;

@@ -20,16 +20,15 @@ bool pattern_matches(const char *pattern, struct span path, bool is_whole, bool 
 		if (*pattern == '*') {
 			retry_pattern = ++pattern;
 			retry_at = at;
-		} else if (at == path.size) {
-			return false;
-		} else if (*pattern == '?') {
+		} else if (at < path.size && *pattern == '?') {
 			pattern++;
 			at = after_character(path, at);
-		} else if (*pattern == path.data[at] ||
-			   (ignore_case && to_lower(*pattern) == to_lower(path.data[at]))) {
+		} else if (at < path.size &&
+			   (*pattern == path.data[at] ||
+			    (ignore_case && to_lower(*pattern) == to_lower(path.data[at])))) {
 			pattern++;
 			at++;
-		} else if (!retry_pattern) {
+		} else if (at == path.size || !retry_pattern) {
 			return false;
 		} else {
 			pattern = retry_pattern;

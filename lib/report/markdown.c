@@ -191,6 +191,7 @@ static void add_trend(struct comment *comment)
 {
 	static const char *const bars[] = { "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" };
 	const struct report *const report = comment->writer->report;
+	const size_t highest = COUNT_OF(bars) - 1;
 	trend points = trend_of(comment->writer, NULL);
 
 	if (points.count == 0)
@@ -199,8 +200,7 @@ static void add_trend(struct comment *comment)
 		      report_rate(report, KIND_LINES, points.items->lines).text);
 	for (size_t i = 0; i < points.count; i++)
 		buffer_add(&comment->text,
-			   span_of(bars[(size_t)(points.items[i].height * (COUNT_OF(bars) - 1) +
-						 0.5)]));
+			   span_of(bars[(size_t)(points.items[i].height * (double)highest + 0.5)]));
 	buffer_printf(&comment->text, " %s%%\n",
 		      report_rate(report, KIND_LINES, points.items[points.count - 1].lines).text);
 	vector_free(&points);

@@ -381,7 +381,7 @@ struct verdict_words verdict_words_of(const struct report_writer *writer)
 								: 0 };
 
 	words.rules = arena_array(&words.arena, struct rule_words, words.count);
-	for (size_t i = 0; i < words.count; i++)
+	for (size_t i = 0; writer->verdict && i < words.count; i++)
 		words.rules[i] =
 			words_of_rule(&writer->verdict->results.items[i], sums, &words.arena);
 	add_lists(words.lists, sums, &words.arena);

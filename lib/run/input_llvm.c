@@ -107,13 +107,14 @@ static void receive_sightings(void *receiver, struct span message)
 	llvm_survey_add(receiver, file.original, span_after(message, sizeof(file)));
 }
 
-/* A file that has two paths is surveyed once. */
-static void add_tasks(const file_list *files, struct table *seen, struct arena *arena,
-		      struct task_list *tasks)
+typedef VECTOR(const struct file_entry *) chosen_files;
+
+/* A file that has two paths is surveyed once, and is named if either is. */
+static void choose_files(const file_list *files, struct table *seen, struct arena *arena,
+			 chosen_files *chosen)
 {
 	for (size_t i = 0; i < files->count; i++) {
 		struct file_entry *const file = &files->items[i];
-		const struct survey_task task = { file, *file };
 
 		if (is_left_by_configuration(file))
 			continue;
@@ -128,9 +129,7 @@ static void add_tasks(const file_list *files, struct table *seen, struct arena *
 			}
 			*place = file;
 		}
-		buffer_add_string(&tasks->descriptions, file->path);
-		buffer_add_object(&tasks->descriptions, task);
-		tasks_end(tasks, 0);
+		*vector_push(chosen) = file;
 	}
 }
 
@@ -174,12 +173,21 @@ static bool survey_files(struct llvm_reading *reading, struct pool *pool, struct
 	struct task_list tasks = { 0 };
 	struct arena arena = { 0 };
 	struct table seen = { 0 };
+	chosen_files chosen = { 0 };
 
 	add_libraries(reading, &reading->operands.files);
 	add_libraries(reading, &reading->build_directories.files);
-	add_tasks(&reading->members, &seen, &arena, &tasks);
-	add_tasks(&reading->operands.files, &seen, &arena, &tasks);
-	add_tasks(&reading->build_directories.files, &seen, &arena, &tasks);
+	choose_files(&reading->members, &seen, &arena, &chosen);
+	choose_files(&reading->operands.files, &seen, &arena, &chosen);
+	choose_files(&reading->build_directories.files, &seen, &arena, &chosen);
+	for (size_t i = 0; i < chosen.count; i++) {
+		const struct survey_task task = { chosen.items[i], *chosen.items[i] };
+
+		buffer_add_string(&tasks.descriptions, task.entry.path);
+		buffer_add_object(&tasks.descriptions, task);
+		tasks_end(&tasks, 0);
+	}
+	vector_free(&chosen);
 	arena_free(&arena);
 
 	const bool ok = tasks.tasks.count == 0 || pool_run(pool, &pass, &tasks, error);

@@ -107,7 +107,7 @@ static void send_main_source(struct worker *worker, struct notes_peek *peek,
 
 	const size_t main = main_source_of(span_of(file->path), sources.names, sources.count);
 
-	if (main == sources.count)
+	if (main >= sources.count)
 		return;
 
 	/* Only the directory of a source matters, and neighbours mostly share it. */
@@ -246,7 +246,7 @@ static void release_sifting(void *context)
 bool notes_sift(const unit_list *units, const struct name_index *index, struct locator *locator,
 		bool *is_idle, struct pool *pool, struct error *error)
 {
-	struct sifting sifting = { units, index, locator, .is_idle = is_idle };
+	struct sifting sifting = { units, index, locator, .is_idle = NULL };
 	const struct pass pass = {
 		.job = { .run = sift,
 			 .release = release_sifting,
@@ -260,6 +260,7 @@ bool notes_sift(const unit_list *units, const struct name_index *index, struct l
 	};
 	struct task_list tasks = { 0 };
 
+	sifting.is_idle = is_idle;
 	for (size_t i = 0; index->entries.count > 0 && i < units->count; i += FILES_PER_TASK)
 		add_task(&tasks, units->items[i].notes->path, i);
 	return run_tasks(pool, &pass, &tasks, error);

@@ -247,7 +247,7 @@ static bool apply(struct parser *parser, const struct option_spec *spec, const c
 			       spec->name, spec->name, spec->value);
 	if (!spec->value && value)
 		return fail_as(parser->error, ERROR_USAGE, "--%s takes no value", spec->name);
-	return value_apply(spec, value, FROM_FLAG, parser->settings, parser->error);
+	return value_apply(spec, value ? value : "", FROM_FLAG, parser->settings, parser->error);
 }
 
 /* NULL, with the error set, if there is none of that name. */

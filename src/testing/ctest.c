@@ -230,13 +230,14 @@ static bool prepare(struct suite *suite, string_list *words, struct error *error
 		buffer_add(&script, spares ? SPAN(" LABELS " NEEDED_LABEL ")\n") : SPAN(")\n"));
 	}
 
+	const char *const pattern = "^" NEEDED_LABEL "$";
 	const char *const first[] = { "ctest",
 				      "--test-dir",
 				      own_directory(suite),
 				      "--output-on-failure",
 				      "--no-label-summary",
 				      "-L",
-				      "^" NEEDED_LABEL "$" };
+				      pattern };
 	const bool ok = write_script(suite, buffer_span(&script), error);
 
 	for (size_t i = 0; i < COUNT_OF(first) - (spares ? 0 : 3); i++)

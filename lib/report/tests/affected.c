@@ -48,8 +48,8 @@ static bool plan_evidence(const struct report *report, struct pipeline *pipeline
 {
 	(void)pipeline;
 	(void)error;
-	buffer_add_char(plan, report->context->roster->tests.tests.count ==
-				      report->context->tests.tests.count);
+	buffer_add_char(plan, (char)(report->context->roster->tests.tests.count ==
+				     report->context->tests.tests.count));
 	return true;
 }
 

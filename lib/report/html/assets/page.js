@@ -193,7 +193,7 @@ function showRows(trees, hidden) {
  * @param {HTMLTableCellElement} cell
  * @returns {number}
  */
-function valueOf(cell) {
+function figureOf(cell) {
   const text = cell.textContent ?? '';
   const ratio = cell.nextElementSibling?.matches('.of') ? cell.nextElementSibling.textContent ?? '' : '';
   if (!ratio || parseFloat(text) === 100) return parseFloat(text.replaceAll(',', ''));
@@ -212,7 +212,7 @@ function sortedRows(trees, column, direction) {
   const { compare } = new Intl.Collator('en', { numeric: true });
   const keyed = trees.map(tree => {
     const cell = tree.row.cells[column];
-    return { tree, text: cell.textContent ?? '', number: valueOf(cell) };
+    return { tree, text: cell.textContent ?? '', number: figureOf(cell) };
   });
   keyed.sort((a, b) => column === 0 ? direction * compare(a.text, b.text) :
     Number(isNaN(a.number)) - Number(isNaN(b.number)) || direction * (a.number - b.number) || 0);
