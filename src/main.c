@@ -58,7 +58,6 @@ static enum status start_command(const char *name, char *const *arguments)
 	if (front_has_name(name))
 		return front_run(name, arguments);
 
-	struct settings settings = settings_default();
 	enum status status = STATUS_OK;
 	struct error error;
 	const struct command *const command = find_command(name, &error);
@@ -68,6 +67,7 @@ static enum status start_command(const char *name, char *const *arguments)
 	snprintf(messages_style()->help, sizeof(messages_style()->help), "covfold %s --help",
 		 command->name);
 
+	struct settings settings = settings_default();
 	const bool is_parsed = arguments_parse(arguments, command->bit, &settings, &error);
 
 	if (is_parsed && (settings.help || settings.full_help))
