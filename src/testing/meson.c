@@ -130,6 +130,7 @@ static int run_test(const struct row *row, char *const *command, struct arena *a
 
 	const int status = subprocess_run_attached((const char *const *)command, &ending);
 
+	unsetenv("GCOV_PREFIX"); /* covfold itself may be built with --coverage */
 	if (status < 0) {
 		perror(command[0]);
 		return NOT_STARTED;
