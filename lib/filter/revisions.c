@@ -1,10 +1,10 @@
 #include "filter/revisions.h"
 
-#ifdef HAVE_LIBMD
-#include <md5.h>
-
 #include "base/base64.h"
 #include "model/stamp.h"
+
+#ifdef HAVE_LIBMD
+#include <md5.h>
 #endif
 
 enum { DIGEST_SIZE = 16 };

@@ -1,14 +1,14 @@
 #include "llvm/module.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/hash.h"
+#include "base/path.h"
 #include "llvm/magic.h"
 
 #ifdef HAVE_LIBELF
-#include "base/path.h"
 #include <gelf.h>
-#include <stdlib.h>
 #endif
 
 /* Mach-O and COFF list their sections within this many bytes of the start. */

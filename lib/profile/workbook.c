@@ -1,4 +1,6 @@
 /* Profiles as an Excel workbook. */
+#include "profile/views.h"
+
 #ifdef HAVE_XLSXWRITER
 
 #include <math.h>
@@ -7,7 +9,6 @@
 
 #include "base/file.h"
 #include "profile/book.h"
-#include "profile/views.h"
 
 enum {
 	NAME_COLUMNS = 2, /* the run and the path */
