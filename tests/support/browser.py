@@ -137,6 +137,12 @@ class Chromium(Browser):
         self.call("Page.navigate", url=url)
         self.wait_for("document.readyState == 'complete'")
 
+    def back(self):
+        """As the button does. A script that left its own page might never be answered."""
+        history = self.call("Page.getNavigationHistory")
+        self.call("Page.navigateToHistoryEntry",
+                  entryId=history["entries"][history["currentIndex"] - 1]["id"])
+
     def click_at(self, x, y):
         for event in "mousePressed", "mouseReleased":
             self.call("Input.dispatchMouseEvent", type=event, x=x, y=y, button="left", clickCount=1)
@@ -210,6 +216,9 @@ class Firefox(Browser):
 
     def open(self, url):
         self.call("Navigate", url=url)
+
+    def back(self):
+        self.call("Back")
 
     def click_at(self, x, y):
         self.call("PerformActions", actions=[{"type": "pointer", "id": "mouse", "actions": [

@@ -25,9 +25,8 @@ class Report:
 
     def each_form(self):
         for path in ("out/index.html", "one.html"):
-            with self.subTest(path):
-                self.browser.open((self.here / path).as_uri())
-                yield
+            self.browser.open((self.here / path).as_uri())
+            yield
 
     def wait_for_page(self, title):
         self.browser.wait_for(f"document.querySelector('h1').textContent == '{title}'"
@@ -147,7 +146,7 @@ class Report:
             self.assertEqual(self.browser.texts(ROWS)[:2], ["f89.c", "f88.c"])
             self.browser.click(".files tr:nth-child(70) a")
             self.wait_for_page("f20.c")
-            self.evaluate("history.back()")
+            self.browser.back()
             self.wait_for_page("Coverage")
             self.browser.wait_for("scrollY > 1000")
             self.assertEqual(self.browser.texts(ROWS)[0], "f89.c")

@@ -55,7 +55,7 @@ class Page(BrowserCase):
         self.browser.wait_for("document.getElementById('command').textContent.includes('two')")
         self.write("away.html", "<p>away")
         self.browser.open((self.here / "away.html").as_uri())
-        self.browser.evaluate("history.back()")
+        self.browser.back()
         selected = self.browser.wait_for(
             "document.readyState == 'complete' && document.getElementById('run').value")
         self.assertIn(f"--profile={selected}", self.browser.texts("#command")[0])
