@@ -398,6 +398,29 @@ static struct known_name *look_up(const struct lookup *lookup, struct span name)
 	return known;
 }
 
+/* A generator names its input and its output in #line, both from where it ran. */
+static struct span generator_directory(const struct lookup *lookup)
+{
+	struct locator *const locator = lookup->locator;
+
+	for (size_t i = 0; i < lookup->sources.count; i++) {
+		struct span name = lookup->sources.names[i];
+
+		if (path_is_full(name) || usual_role_of(name) != ROLE_GENERATOR_INPUT ||
+		    !look_up(lookup, name)->is_lost)
+			continue;
+
+		struct relocation input =
+			relocate(&locator->relocator, &lookup->site,
+				 look_up(lookup, name)->recorded, name, &locator->scratch);
+
+		path_cut_common_end(&name, &input.path);
+		if (name.size == 0 && input.rival.size == 0)
+			return disk_enter(&locator->disk, input.path)->path;
+	}
+	return (struct span){ 0 };
+}
+
 static void find_site(struct lookup *lookup)
 {
 	struct locator *const locator = lookup->locator;
@@ -421,6 +444,8 @@ static void find_site(struct lookup *lookup)
 		if (path.size > 0 && !disk_exists(disk, path))
 			site->lost_main = disk_enter(disk, path_directory(path))->path;
 	}
+	if (site->lost_main.size > 0)
+		site->generated_in = generator_directory(lookup);
 	lookup->site_scope = disk_enter(disk, SPAN_OF_OBJECT(*site));
 }
 
@@ -454,11 +479,16 @@ static struct relocation look_for(struct lookup *lookup, size_t index, struct sp
 			relative_part(name).size ? relative_part(name) : name, &locator->scratch);
 }
 
-/* Equal texts are printed once, so this names directories. A generator's input has not moved with
- * others. */
-static void report_move(struct span old, struct span new, problem_list *problems)
+/* Equal texts are printed once, so this names directories. What a generator names has not moved
+ * with others. */
+static void report_move(const struct lookup *lookup, struct span name, struct span old,
+			struct span new)
 {
-	if (usual_role_of(new) == ROLE_GENERATOR_INPUT) {
+	const struct span generated_in = lookup->site.generated_in;
+	problem_list *const problems = lookup->problems;
+
+	if (usual_role_of(new) == ROLE_GENERATOR_INPUT ||
+	    (generated_in.size > 0 && !path_is_full(name) && path_holds(generated_in, new))) {
 		problems_add(problems, PROBLEM_MOVED, "", 0,
 			     "%.*s, which a generator names, is read from %.*s",
 			     SPAN_ARGS(path_name(new)), SPAN_ARGS(path_directory(new)));
@@ -495,7 +525,7 @@ static struct known_name *find_lost(struct lookup *lookup, size_t index, struct 
 
 	known->path = choose_of_build(locator, is_found ? found.path : recorded, problems);
 	if (is_found && known->path.size > 0)
-		report_move(recorded, found.path, problems);
+		report_move(lookup, lookup->sources.names[index], recorded, found.path);
 	if (is_found || path_rules_exclude(locator->rules, recorded))
 		return known;
 	if (found.rival.size > 0)

@@ -233,6 +233,8 @@ struct relocation relocate(struct relocator *relocator, const struct build_site 
 		try_below_anchors(&search, name);
 	if (search.shared == 0)
 		try_ends(&search);
+	if (search.shared == 0 && !path_is_full(name) && site->generated_in.size > 0)
+		consider(&search, path_resolve(scratch, site->generated_in, name));
 	if (search.shared == 0 && !path_is_full(name) &&
 	    usual_role_of(name) == ROLE_GENERATOR_INPUT)
 		try_below_roots(&search, SOUGHT_GENERATOR_INPUTS, name);

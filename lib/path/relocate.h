@@ -17,6 +17,7 @@ struct build_site {
 	struct span object;      /* the directory that it lies in now */
 	struct span compiled_in; /* as recorded; empty if it was not */
 	struct span lost_main;   /* the directory of its main source, if that is not there either */
+	struct span generated_in; /* where a generator ran that wrote such a source; may be empty */
 };
 
 /* The paths of the generators' inputs, each with a NUL, from the first process that lists them. */

@@ -84,6 +84,21 @@ capture --root . build
 expect_sources /no/toolchain/src/memory.h build/gram.c build/gram.y
 expect_message "gram.y: it could be $PWD/other/gram.y or $PWD/src/gram.y"
 
+# A generator's output that is kept with the sources names itself from where it was written.
+start checked-in
+mkdir src/parser other
+: >src/parser/gram.y
+: >other/gram.c
+printf '#line 2 "gram.c"\nint main(void)\n{\n#line 1 "gram.y"\n\tint n = 0;\n#line 7 "gram.c"\n\treturn n;\n}\n' >src/parser/gram.c
+(cd build && build_and_run ../src/parser/gram.c)
+capture --root . build
+expect_sources src/parser/gram.c src/parser/gram.y
+expect_message "gram.c, which a generator names, is read from $PWD/src/parser"
+cp -r "$here/checked-in" "$here/checked-in-copy"
+cd "$here/checked-in-copy"
+capture --strict --project build
+expect_sources src/parser/gram.c src/parser/gram.y
+
 # Notes that outlive their source are left out, unless the whole tree is missing.
 start stale
 build
