@@ -164,6 +164,17 @@ void describe_branch(const struct branch_identity *branch, bool was_taken, struc
 		buffer_printf(out, " (branch %" PRIu32 ")", branch->position - 1);
 }
 
+/* Whether the words for a missed branch end in the one line that it kept from running. */
+static bool ends_in_kept_line(const struct finding *finding)
+{
+	const struct branch_identity *const branch = finding->branch;
+
+	return branch->type == BLOCK_BRANCHES && !branch->choice && !branch->stays_on_line &&
+	       branch->position == 0 &&
+	       (branch->target == TARGET_LINE || branch->target == TARGET_DEAD_END) &&
+	       finding->kept.first == branch->place && finding->kept.last <= branch->place;
+}
+
 static void describe_lines(struct line_range lines, const char *const words[2], struct buffer *out)
 {
 	const bool are_several = lines.last > lines.first;
@@ -204,6 +215,10 @@ void describe_finding(const struct finding *finding, struct buffer *out)
 		describe_branch(finding->branch, false, out);
 		if (finding->kept.first == 0)
 			break;
+		if (ends_in_kept_line(finding)) {
+			buffer_add(out, SPAN(", which was not run"));
+			break;
+		}
 		buffer_add(out, SPAN(", so "));
 		describe_lines(finding->kept, change_list_words[ADDED_MISSED].finding, out);
 		break;

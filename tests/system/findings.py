@@ -217,7 +217,10 @@ class Findings(RepositoryCase):
 
     def test_a_pragma_that_optimises(self):
         self.make("a.cc", CAUSES + '#pragma GCC optimize("O2")\n')
-        self.assertNotIn("`", "".join(self.show()))
+        findings = self.show()
+        self.assertNotIn("`", "".join(findings))
+        self.assertIn("a.cc:5: never went to line 6, so lines 6-7 were not run", findings)
+        self.assertIn("a.cc:16: never went to line 19, which was not run", findings)
 
     def test_with_a_diff_either_part_brings_the_finding(self):
         self.make("a.cc", CAUSES)
