@@ -164,13 +164,13 @@ static bool fold_next_key(struct partition_reader *reader, const struct spools *
 static bool fold_sparsely(struct partition_reader *reader, const struct spools *spools, size_t end,
 			  struct source_group *group, struct error *error)
 {
-	struct coverage *seen[(SIDE_ALIAS + 1) * ORIGINS] = { 0 };
-	struct source *first[(SIDE_ALIAS + 1) * ORIGINS] = { 0 };
+	struct coverage *seen[KEY_CLASSES] = { 0 };
+	struct source *first[KEY_CLASSES] = { 0 };
 
 	while (reader->next < end) {
 		struct source *const source = &group->sources[group->count++];
 		const struct source_key key = reader->sources.items[reader->next].key;
-		const uint32_t kind = key.side * ORIGINS + key.origin;
+		const uint32_t kind = key_class(&key);
 
 		arena_reset(&reader->test_arena);
 		if (kind >= COUNT_OF(seen))

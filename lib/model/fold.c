@@ -10,9 +10,9 @@ static bool has_key(const void *item, const void *key)
 
 static struct coverage *enter(struct fold *fold, const struct source_key *key)
 {
-	const uint64_t hash = hash_combine(
-		hash_bytes(key->path),
-		hash_bytes(key->test) + hash_pair(key->input, key->side * ORIGINS + key->origin));
+	const uint64_t hash =
+		hash_combine(hash_bytes(key->path),
+			     hash_bytes(key->test) + hash_pair(key->input, key_class(key)));
 	void **const place = table_enter(&fold->sources, &fold->arena, hash, has_key, key);
 
 	if (!*place)

@@ -15,17 +15,18 @@ enum side {
 	SIDE_ALIAS,   /* data of a changed file that was compiled through a link; only the gate sees
 			 it */
 	SIDE_CARRIED, /* of the tests that did not have to run again, with today's line numbers */
+	SIDES
 };
 
 /* What the times of a build's files say of the data that one object has of a source. Under
  * --project it is kept apart by these, until the analysis has decided what counts. */
 enum origin {
-	ORIGIN_DOUBTFUL = 1, /* the source may have changed since the object was made */
-	ORIGIN_OUTDATED = 2, /* it is newer than the object */
-	ORIGIN_SPARE = 4,    /* the object is outdated, and others may have taken its place */
-	ORIGIN_IDLE = 8,     /* an LLVM module that never ran */
-	ORIGINS = 16,
+	ORIGIN_DOUBTFUL = 1,   /* the source may have changed since the object was made */
+	ORIGIN_OUTDATED = 2,   /* it is newer than the object */
+	ORIGIN_SPARE = 4,      /* the object is outdated, and others may have taken its place */
+	ORIGIN_IDLE = 8,       /* an LLVM module that never ran */
 	ORIGIN_OPTIMISED = 16, /* no matter of time; only noted where tests are kept apart */
+	ORIGINS = 2 * ORIGIN_OPTIMISED, /* how many sets of those there are */
 };
 
 struct source_key {
@@ -35,6 +36,14 @@ struct source_key {
 	uint32_t input;  /* its number, where each tracefile's data is kept apart; otherwise 0 */
 	uint32_t origin; /* enum origin */
 };
+
+enum { KEY_CLASSES = (int)SIDES * (int)ORIGINS };
+
+/* One number for each side and origin. It is below KEY_CLASSES. */
+static inline uint32_t key_class(const struct source_key *key)
+{
+	return (uint32_t)key->side * ORIGINS + key->origin;
+}
 
 struct line {
 	uint64_t count;
@@ -55,7 +64,7 @@ enum branch_kind { BRANCH_PLAIN, BRANCH_EXCEPTION, BRANCH_FALLTHROUGH };
 struct branch {
 	uint64_t taken;
 	struct route route;
-	uint8_t kind : 2;   /* an enum branch_kind */
+	unsigned kind : 2;  /* an enum branch_kind */
 	bool evaluated : 1; /* false is the tracefile's "-", and then `taken` is 0 */
 	bool excluded : 1;  /* lcov's "U": kept in the full dialect, never counted */
 };

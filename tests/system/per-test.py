@@ -263,6 +263,16 @@ class Tracefiles(Case):
         result = self.run_covfold("tests", "--checksum", "in", status=3)
         self.assertRegex(result.stderr, r"a\.c:2\b")
 
+    def test_many_optimised_tests_keep_a_miss_that_the_baseline_has_too(self):
+        section = "SF:a.c\nDA:1,1\nDA:2,0\nend_of_record\n"
+        self.write("a.c", "f();\ng();\n")
+        self.write("base.info", section)
+        self.write("in.info", "".join(f"TN:,covfold-optimised=1\nTN:t{n}\n{section}"
+                                      for n in range(150)))
+        result = self.run_covfold("gate", "--fail-under-lines=90", "--max-drop=0",
+                                  "--baseline=base.info", "--report=html:out", "in.info", status=1)
+        self.assertIn("50.00% (1/2)", result.stdout.splitlines()[1])
+
     def test_minimal_reaches_everything_with_no_test_to_spare_in_any_order(self):
         generator = random.Random(18)
         hits = {f"t{n}": set(generator.sample(range(1, 60), 9)) for n in range(40)}

@@ -184,6 +184,18 @@ set_tests_properties(clean PROPERTIES FIXTURES_CLEANUP f)
         self.write("calc.c", LIBRARY.replace("a + b", "b + a"))
         self.assertIn("4 tests ran, and 1 was", self.run_suite("--reuse=r.info"))
 
+    def test_reuse_with_more_tests_than_are_kept_whole_in_memory(self):
+        self.commit({"CMakeLists.txt": CMAKE + """
+foreach(n RANGE 1 110)
+  add_test(NAME more${n} COMMAND app s)
+endforeach()
+"""})
+        self.run_suite("-o", "r.info")
+        self.write("calc.c", LIBRARY.replace("\treturn a + b", "\ta += b;\n\treturn a"))
+        self.assertIn("1 test ran, and 111 were", self.run_suite("--reuse=r.info", "-o", "r.info"))
+        self.run_suite("-o", "full.info")
+        self.assertEqual(self.counts("r.info"), self.counts("full.info"))
+
     def test_a_multi_config_build(self):
         self.call("ninja", "--version")
         self.call("cmake", "-GNinja Multi-Config", "-Bbuild", "-DCMAKE_C_FLAGS=--coverage")
