@@ -167,7 +167,7 @@ bool invocation_start(struct invocation *invocation)
 	pool->stop = &signal_received;
 	if (settings->progress == WHEN_ALWAYS ||
 	    (settings->progress == WHEN_AUTO && !settings->quiet)) {
-		invocation->progress_bar = progress_bar_start(settings->progress);
+		invocation->progress_bar = progress_bar_start((enum when)settings->progress);
 		pool->watch = progress_bar_watch;
 		pool->watcher = &invocation->progress_bar;
 	}

@@ -65,13 +65,24 @@ enum change_list {
 	ADDED_EXCLUDED,
 	ADDED_COMPILED_OUT,
 
-	/* Among the others; each is followed by those of the other kinds, in their order */
-	LOST_COVERAGE,
-	ADDED_LISTS = LOST_COVERAGE,
-	GAINED_COVERAGE = LOST_COVERAGE + COMPARED_KINDS,
-	UNDECIDED_LOSS = GAINED_COVERAGE + COMPARED_KINDS, /* only lines */
+	/* Among the others; each three are in the order of enum kind */
+	LOST_LINES,
+	ADDED_LISTS = LOST_LINES,
+	LOST_FUNCTIONS,
+	LOST_BRANCHES,
+	GAINED_LINES,
+	GAINED_FUNCTIONS,
+	GAINED_BRANCHES,
+
+	UNDECIDED_LOSS, /* only lines */
 	CHANGE_LISTS
 };
+
+/* `lines` is LOST_LINES or GAINED_LINES. */
+static inline enum change_list list_of_kind(enum change_list lines, enum kind kind)
+{
+	return (enum change_list)((unsigned)lines + (unsigned)kind);
+}
 
 /* Zero it to begin. */
 struct change_summary {

@@ -92,9 +92,8 @@ static uint8_t count_present(const struct comparison *comparison, enum kind kind
 
 	summary->counts.categories[kind][category]++;
 	if (category == CATEGORY_LBC || category == CATEGORY_GBC)
-		line_set_add(&summary->lists[(category == CATEGORY_LBC ? LOST_COVERAGE
-								       : GAINED_COVERAGE) +
-					     kind],
+		line_set_add(&summary->lists[list_of_kind(
+				     category == CATEGORY_LBC ? LOST_LINES : GAINED_LINES, kind)],
 			     since, line);
 	return (uint8_t)category;
 }
@@ -119,7 +118,7 @@ static void count_vanished(const struct comparison *comparison, uint32_t line)
 
 	const bool is_undecided =
 		comparison->has_drift && owner_of(comparison, line) == OWNER_UNKNOWN;
-	line_set *const list = &summary->lists[is_undecided ? UNDECIDED_LOSS : LOST_COVERAGE];
+	line_set *const list = &summary->lists[is_undecided ? UNDECIDED_LOSS : LOST_LINES];
 	const uint32_t last = list->count > 0 ? list->items[list->count - 1].last : 0;
 	uint32_t next = last + 1;
 

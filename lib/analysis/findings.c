@@ -240,7 +240,7 @@ static void add_differing_calls(struct collector *collector, size_t first, size_
 {
 	const struct source *const source = collector->source;
 	const uint8_t *const categories = collector->analysis->changes->categories[KIND_FUNCTIONS];
-	const enum category category = list == LOST_COVERAGE ? CATEGORY_LBC : CATEGORY_GBC;
+	const enum category category = list == LOST_LINES ? CATEGORY_LBC : CATEGORY_GBC;
 	const uint32_t line = source->functions[first].start_line;
 
 	if (!memchr(categories + first, (int)category, end - first))
@@ -260,15 +260,15 @@ static void add_differing_calls(struct collector *collector, size_t first, size_
 			add_finding(collector, FINDING_CALLS_DIFFER, line, line);
 
 		finding->function = analysis_name_of(collector->analysis, &families.items[i]);
-		finding->list = list + KIND_FUNCTIONS;
+		finding->list = list_of_kind(list, KIND_FUNCTIONS);
 	}
 }
 
-/* `list` is LOST_COVERAGE or GAINED_COVERAGE. A branch is named only if its line is not. */
+/* `list` is LOST_LINES or GAINED_LINES. A branch is named only if its line is not. */
 static void add_differences(struct collector *collector, enum change_list list)
 {
 	const line_set *const lists = collector->analysis->changes->summary.lists;
-	const line_set *const branches = &lists[list + KIND_BRANCHES];
+	const line_set *const branches = &lists[list_of_kind(list, KIND_BRANCHES)];
 
 	for (size_t first = 0, end; first < collector->source->function_count; first = end) {
 		end = source_end_of_aliases(collector->source, first);
@@ -281,7 +281,7 @@ static void add_differences(struct collector *collector, enum change_list list)
 			if (!line_set_has(&lists[list], (uint32_t)line))
 				add_finding(collector, FINDING_CHANGE, (uint32_t)line,
 					    (uint32_t)line)
-					->list = list + KIND_BRANCHES;
+					->list = list_of_kind(list, KIND_BRANCHES);
 }
 
 void findings_for_listing(struct analysis *analysis, finding_list *findings)
@@ -328,8 +328,8 @@ void findings_collect(struct analysis *analysis, finding_list *findings)
 		add_unused(&collector);
 	}
 	if (changes && changes->categories[KIND_LINES]) {
-		add_differences(&collector, LOST_COVERAGE);
-		add_differences(&collector, GAINED_COVERAGE);
+		add_differences(&collector, LOST_LINES);
+		add_differences(&collector, GAINED_LINES);
 		add_ranges(&collector, UNDECIDED_LOSS);
 	}
 	vector_sort(findings, compare_findings);

@@ -334,8 +334,9 @@ static struct fit judge_functions(struct judging *judging)
 	const struct source *const source = judging->source;
 	const struct function *last = NULL;
 
-	for (const struct function *function = source->functions;
-	     function < source->functions + source->function_count; function++) {
+	for (size_t i = 0; i < source->function_count; i++) {
+		const struct function *const function = &source->functions[i];
+
 		if (function->start_line == 0 ||
 		    (last && last->start_line == function->start_line) ||
 		    !stands_in_the_text(function))

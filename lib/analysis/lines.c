@@ -44,13 +44,13 @@ static enum change_list difference_of(const struct analysis *analysis, const str
 		changes->categories[KIND_LINES][record - analysis->sum.lines];
 
 	if (category == CATEGORY_LBC)
-		return LOST_COVERAGE;
-	if (line_set_has(&changes->summary.lists[LOST_COVERAGE + KIND_BRANCHES], record->number))
-		return LOST_COVERAGE + KIND_BRANCHES;
+		return LOST_LINES;
+	if (line_set_has(&changes->summary.lists[LOST_BRANCHES], record->number))
+		return LOST_BRANCHES;
 	if (category == CATEGORY_GBC)
-		return GAINED_COVERAGE;
-	if (line_set_has(&changes->summary.lists[GAINED_COVERAGE + KIND_BRANCHES], record->number))
-		return GAINED_COVERAGE + KIND_BRANCHES;
+		return GAINED_LINES;
+	if (line_set_has(&changes->summary.lists[GAINED_BRANCHES], record->number))
+		return GAINED_BRANCHES;
 	return CHANGE_LISTS;
 }
 

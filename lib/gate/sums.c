@@ -106,7 +106,7 @@ static void add_differences(struct sums *sums, struct span name, const struct to
 	const struct ratio before = summary->counts.before.lines;
 	const char *copy = NULL;
 
-	for (size_t list = LOST_COVERAGE; list < CHANGE_LISTS; list++) {
+	for (size_t list = LOST_LINES; list < CHANGE_LISTS; list++) {
 		sums->list_sizes[list] += summary->lists[list].count;
 		for (size_t i = 0;
 		     i < summary->lists[list].count && sums->lists[list].count < MOST_LISTED; i++) {

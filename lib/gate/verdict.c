@@ -129,7 +129,7 @@ static void judge_drop(struct verdict *verdict, const struct sums *sums,
 
 		result->before = totals_of(&subtotal->changes.before, kind);
 		if (kind != KIND_CONDITIONS)
-			result->list = LOST_COVERAGE + kind;
+			result->list = list_of_kind(LOST_LINES, kind);
 		if (!sums->has_baseline)
 			decide(result, OUTCOME_SKIPPED, REASON_NO_BASELINE);
 		else if (result->before.found == 0)
@@ -148,7 +148,7 @@ static void judge_lost(struct verdict *verdict, const struct sums *sums)
 	const struct change_counts *const counts = &sums->all.changes;
 	struct rule_result *const result =
 		add_count(verdict, RULE_LOST_LINES, NULL, lost_lines(counts),
-			  sums->rules->max_lost.count, LOST_COVERAGE);
+			  sums->rules->max_lost.count, LOST_LINES);
 
 	if (!sums->has_baseline)
 		decide(result, OUTCOME_SKIPPED, REASON_NO_BASELINE);

@@ -23,7 +23,7 @@ static bool wait_for_lock(int fd, double *waited)
 	const double start = clock_seconds() - *waited;
 
 	do {
-		if (*waited >= LOCK_PATIENCE_SECONDS)
+		if (*waited >= (double)LOCK_PATIENCE_SECONDS)
 			return false;
 		nanosleep(&(struct timespec){ .tv_nsec = 5000000 }, NULL);
 		*waited = clock_seconds() - start;

@@ -146,12 +146,14 @@ static bool is_of_probe(const struct pairing *pairing, const struct found_profil
 static const struct found_module *find_unmapped(const struct llvm_survey *survey,
 						const struct found_profile *profile)
 {
-	for (const struct found_module *module = survey->unmapped.items;
-	     module < survey->unmapped.items + survey->unmapped.count; module++)
+	for (size_t i = 0; i < survey->unmapped.count; i++) {
+		const struct found_module *const module = &survey->unmapped.items[i];
+
 		if (profile->id.size > 0
 			    ? memcmp(&profile->id, &module->module.id, sizeof(profile->id)) == 0
 			    : profile->shape == module->shape)
 			return module;
+	}
 	return NULL;
 }
 
@@ -262,8 +264,9 @@ static void report_shared_pools(const struct llvm_survey *survey, struct arena *
 	bool *const ran = arena_zeroed(arena, bool, survey->modules.count);
 	struct table pools = { 0 };
 
-	for (const struct found_profile *profile = survey->profiles.items;
-	     profile < survey->profiles.items + survey->profiles.count; profile++) {
+	for (size_t i = 0; i < survey->profiles.count; i++) {
+		const struct found_profile *const profile = &survey->profiles.items[i];
+
 		if (profile->module)
 			ran[profile->module - survey->modules.items] = true;
 		if (profile->module && is_in_pool(profile))

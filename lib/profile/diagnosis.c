@@ -125,7 +125,8 @@ static void describe_bound(const struct overview *overview, struct buffer *out)
 			"It was bound by memory: %.0f%% of the workers' time went on waiting for it or on "
 			"spilling. Raise --memory.\n",
 			percent_of(overview->facts[FACT_THROTTLED], capacity));
-	else if (overview->facts[FACT_FORCED_SPILLS] > FEW_SPILLS * overview->facts[FACT_WORKERS])
+	else if (overview->facts[FACT_FORCED_SPILLS] >
+		 (double)FEW_SPILLS * overview->facts[FACT_WORKERS])
 		buffer_printf(
 			out,
 			"It was bound by memory: for want of it, the workers spilled %.0f times, and added the same sources up anew after each. Raise --memory.\n",

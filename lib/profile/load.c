@@ -126,7 +126,8 @@ static void load_run(struct loader *loader, const json_t *object)
 			(struct step_time){ number_or_zero(loader, time, "wall_us"),
 					    number_or_zero(loader, time, "cpu_us") };
 	}
-	if (overview->facts[FACT_WORKERS] < 1 || overview->facts[FACT_WORKERS] >= MOST_LANES)
+	if (overview->facts[FACT_WORKERS] < 1 ||
+	    overview->facts[FACT_WORKERS] >= (double)MOST_LANES)
 		fault(loader, "workers", "from 1 to 1024");
 	else if (overview->facts[FACT_WALL] < 1)
 		fault(loader, "wall_us", "at least 1");
@@ -222,7 +223,7 @@ static bool load_all(struct profile *profile, const json_t *root, struct error *
 	if (!has_text(root, "format", PROFILE_FORMAT))
 		return fail_as(error, ERROR_CORRUPT, "%s: not a profile that covfold wrote",
 			       profile->name);
-	if (number(&loader, root, "version") != PROFILE_VERSION && !loader.failed)
+	if (number(&loader, root, "version") != (double)PROFILE_VERSION && !loader.failed)
 		return fail_as(
 			error, ERROR_CORRUPT,
 			"%s: the profile is of an unknown version; a later covfold may have written it",

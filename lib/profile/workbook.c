@@ -95,7 +95,7 @@ static void put_descriptions(struct book *book, struct cell *cell)
 			lines = larger_of(lines, 1 + strlen(texts[row]) / (SUMMARY_WIDTH - 6));
 		}
 		xlsx.worksheet_set_row(cell->sheet, cell->row,
-				       (double)smaller_of(lines, 24) * LINE_HEIGHT, NULL);
+				       (double)(smaller_of(lines, 24) * LINE_HEIGHT), NULL);
 	}
 	buffer_free(&diagnosis);
 }

@@ -250,7 +250,7 @@ void describe_unused(struct unused unused, struct buffer *out)
 bool dataless_next(struct dataless_walk *walk, struct finding *finding)
 {
 	static const enum change_list lists[] = { ADDED_UNMEASURED, ADDED_COMPILED_OUT,
-						  LOST_COVERAGE };
+						  LOST_LINES };
 
 	for (; walk->list < COUNT_OF(lists); walk->list++, walk->item = 0) {
 		while (walk->item < walk->sums->lists[lists[walk->list]].count) {

@@ -83,8 +83,8 @@ static void json_source(const struct results *results, const struct source_recor
 		json_changed(&summary.counts, out);
 	if (results->sums.has_baseline && differs_from_baseline(&summary.counts)) {
 		json_comparison(&summary.counts, out);
-		json_ranges("lost_lines", &summary.lists[LOST_COVERAGE + KIND_LINES], out);
-		json_ranges("gained_lines", &summary.lists[GAINED_COVERAGE + KIND_LINES], out);
+		json_ranges("lost_lines", &summary.lists[LOST_LINES], out);
+		json_ranges("gained_lines", &summary.lists[GAINED_LINES], out);
 	}
 	buffer_add_char(out, '}');
 	change_summary_free(&summary);

@@ -56,9 +56,9 @@ static enum sarif_rule rule_of(const struct finding *finding)
 	case FINDING_CHANGE:
 		break;
 	}
-	if (finding->list < LOST_COVERAGE)
+	if (finding->list < LOST_LINES)
 		return finding->list == ADDED_COMPILED_OUT ? COMPILED_OUT : UNMEASURED;
-	return finding->list >= GAINED_COVERAGE && finding->list != UNDECIDED_LOSS ? GAINED : LOST;
+	return finding->list >= GAINED_LINES && finding->list != UNDECIDED_LOSS ? GAINED : LOST;
 }
 
 static uint64_t column_of(struct source_text *text, uint32_t line, const char *place)

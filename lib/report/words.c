@@ -42,33 +42,33 @@ const struct list_words change_list_words[CHANGE_LISTS] = {
 		{ " is compiled out", " are compiled out" },
 		.level = "notice", "Compiled out", { "No build compiled this line", "No build compiled these lines" },
 	},
-	[LOST_COVERAGE + KIND_LINES] = {
+	[LOST_LINES] = {
 		"lost_lines", "Lines that lost coverage",
 		{ " lost coverage: it ran in the baseline", " lost coverage: they ran in the baseline" },
 		"lost coverage", "warning", "Lost coverage",
 		{ "This line ran in the baseline, and no longer does",
 		  "These lines ran in the baseline, and no longer do" },
 	},
-	[LOST_COVERAGE + KIND_FUNCTIONS] = {
+	[LOST_FUNCTIONS] = {
 		"lost_functions", "Functions that are no longer called",
 		.finding = { " is no longer called" },
 	},
-	[LOST_COVERAGE + KIND_BRANCHES] = {
+	[LOST_BRANCHES] = {
 		"lost_branches", "Lines with a branch that is no longer taken",
 		{ "a branch lost coverage: it was taken in the baseline" },
 		"a branch lost coverage", "notice", "Lost coverage",
 		{ "A branch of this line is no longer taken", "A branch of these lines is no longer taken" },
 	},
-	[GAINED_COVERAGE + KIND_LINES] = {
+	[GAINED_LINES] = {
 		"gained_lines", "Lines that gained coverage",
 		{ " gained coverage", " gained coverage" },
 		"gained coverage", "notice", "Gained coverage",
 		{ "A test now runs this line", "A test now runs these lines" },
 	},
-	[GAINED_COVERAGE + KIND_FUNCTIONS] = {
+	[GAINED_FUNCTIONS] = {
 		"gained_functions", "Functions that are now called", .finding = { " is now called" },
 	},
-	[GAINED_COVERAGE + KIND_BRANCHES] = {
+	[GAINED_BRANCHES] = {
 		"gained_branches", "Lines with a branch that is now taken",
 		{ "a branch gained coverage" }, .mark = "a branch gained coverage",
 	},

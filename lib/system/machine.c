@@ -35,7 +35,7 @@ static uint64_t proc_bytes(const char *root, const char *file, const char *name,
 	return figure == UINT64_MAX ? otherwise : figure * KIB;
 }
 
-static uint64_t left_of_ulimit(int resource, const char *root, const char *usage_field)
+static uint64_t left_of_ulimit(uint8_t resource, const char *root, const char *usage_field)
 {
 	struct rlimit limit;
 

@@ -138,7 +138,8 @@ class Agreement(Case):
                 self.assertEqual(direct[name], captured[name], name)
 
             # Only a build joins a branch with the lines that it kept from running.
-            apart = re.sub(r"(?m)^([^:]+:)(.*), so lines? (\d+)", r"\1\2\n\1\3: ", direct["show"])
+            apart = re.sub(r"(?m)^([^:]+:)(.*) lines? (\d+)\S* (was|were|which was) not run",
+                           r"\1\2\n\1\3: ", direct["show"])
             self.assertEqual(*({line.split(" ")[0] for line in text.splitlines()}
                                for text in (apart, captured["show"])))
 

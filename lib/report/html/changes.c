@@ -36,21 +36,14 @@ static int compare_ranges(const void *left, const void *right)
  */
 static line_set list_ranges(const struct change_summary *summary, uint64_t *size)
 {
-	static const uint8_t order[] = { LOST_COVERAGE + KIND_LINES,
-					 ADDED_MISSED,
-					 ADDED_UNMEASURED,
-					 UNDECIDED_LOSS,
-					 LOST_COVERAGE + KIND_FUNCTIONS,
-					 LOST_COVERAGE + KIND_BRANCHES,
-					 ADDED_MISSED_BRANCHES,
-					 ADDED_EXCLUDED,
-					 ADDED_COMPILED_OUT,
-					 GAINED_COVERAGE + KIND_LINES,
-					 GAINED_COVERAGE + KIND_FUNCTIONS,
-					 GAINED_COVERAGE + KIND_BRANCHES };
+	static const uint8_t order[] = {
+		LOST_LINES,         ADDED_MISSED,  ADDED_UNMEASURED,      UNDECIDED_LOSS,
+		LOST_FUNCTIONS,     LOST_BRANCHES, ADDED_MISSED_BRANCHES, ADDED_EXCLUDED,
+		ADDED_COMPILED_OUT, GAINED_LINES,  GAINED_FUNCTIONS,      GAINED_BRANCHES
+	};
 	line_set all = { 0 };
 
-	for (size_t i = 0; i < COUNT_OF(order) && !(order[i] == GAINED_COVERAGE && all.count > 0);
+	for (size_t i = 0; i < COUNT_OF(order) && !(order[i] == GAINED_LINES && all.count > 0);
 	     i++) {
 		for (size_t k = 0; k < summary->lists[order[i]].count; k++) {
 			const struct line_range range = summary->lists[order[i]].items[k];

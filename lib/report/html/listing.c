@@ -184,7 +184,7 @@ static uint64_t next_record(const struct source *source, uint64_t number)
 static void add_difference(struct page *page, enum change_list difference)
 {
 	buffer_add(&page->text,
-		   difference < GAINED_COVERAGE ? SPAN("<mark>▼ ") : SPAN("<mark class=g>▲ "));
+		   difference < GAINED_LINES ? SPAN("<mark>▼ ") : SPAN("<mark class=g>▲ "));
 	buffer_add(&page->text, span_of(change_list_words[difference].mark));
 	page_add(page, "</mark>");
 }
