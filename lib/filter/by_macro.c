@@ -264,12 +264,14 @@ static void filter_shared_line(const struct macro_filter *filter, struct source 
 				       branches->route.traits & ROUTE_IN_MACRO))
 			branches[0].excluded = branches[1].excluded = true;
 	}
-	for (struct region *region = source->regions;
-	     region < source->regions + source->region_count; region++)
+	for (size_t i = 0; i < source->region_count; i++) {
+		struct region *const region = &source->regions[i];
+
 		if (region->kind == REGION_BRANCH && region->start.line == line &&
 		    is_within_use(filter, first, end, region->start.column,
 				  position_compare(region->start, region->end) != 0))
 			region->detail |= FOLDED_TRUE | FOLDED_FALSE;
+	}
 }
 
 static void judge_lines(struct macro_filter *filter)

@@ -354,8 +354,14 @@ void tracefile_add_styles(void *state)
 
 		/* A fragment is always in the full dialect, so it counts with the style of the
 		 * whole capture. */
-		style_enrich(&inputs->style,
-			     facts->shards.count > 0 ? &facts->fragment_style : &style);
+		if (facts->shards.count > 0)
+			style = facts->fragment_style;
+
+		/* The form of a baseline, or of carried tests, is nothing that the user chose. */
+		if (inputs->operands.tracefiles.items[i].side != SIDE_MAIN &&
+		    inputs->plan->finisher.operation == SET_UNION)
+			style.dialect = DIALECT_PORTABLE;
+		style_enrich(&inputs->style, &style);
 	}
 }
 

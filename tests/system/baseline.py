@@ -102,6 +102,13 @@ class Baseline(RepositoryCase):
                                       status=0))
         self.assertEqual([report["comparison"]["lines"][code] for code in ("ECB", "DCB")], [1, 0])
 
+    def test_a_baseline_does_not_choose_the_dialect(self):
+        self.write("base.info", "TN:\nSF:a.c\nFNL:0,1,2\nFNA:0,1,f\nDA:1,1\nend_of_record\n")
+        self.write("in.info", "TN:\nSF:a.c\nFN:1,f\nFNDA:1,f\nDA:1,1\nend_of_record\n")
+        self.run_covfold("gate", "--max-drop=0", "--baseline=base.info", "--report=lcov:out.info",
+                         "in.info")
+        self.assertIn("\nFN:1,f\n", (self.here / "out.info").read_text())
+
     def test_a_baseline_of_other_sources_is_no_pass(self):
         self.write("old.info", of_lines({"/x/stranger.c": {1: 0}}))
         self.assertIn("none of these sources", self.gate("max-lost: 0", status=1))

@@ -140,6 +140,7 @@ class Suites:
                          f"{ran} tests? ran, and {2 - ran} w")
         self.run_suite("-o", "full.info")
         self.assertEqual(self.counts("r.info"), self.counts("full.info"))
+        self.assertRegex((self.here / "r.info").read_text(), r"\nFN:\d+,add\n")  # still portable
 
     def test_each_test_has_its_own_lines(self):
         self.run_suite("-o", "all.info")
