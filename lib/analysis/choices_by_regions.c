@@ -55,14 +55,20 @@ static int compare_place_with_token(const void *place, const void *token)
 	return ((const char *)place > start) - ((const char *)place < start);
 }
 
-static struct choice *find_condition(const struct naming *naming, struct span text, uint32_t node)
+/* *last_read is the statement whose decisions the chooser holds, as its conditions come in a row.
+ */
+static struct choice *find_condition(const struct naming *naming, struct span text, uint32_t node,
+				     uint32_t *last_read)
 {
 	struct decisions *const decisions = naming->chooser->decisions;
 	const struct term *found = NULL;
 
-	decisions_start(decisions, &naming->body,
-			naming->chooser->accountant->exclusions->file->language.is_plain_c);
-	decisions_add(decisions, node);
+	if (*last_read != node) {
+		decisions_start(decisions, &naming->body,
+				naming->chooser->accountant->exclusions->file->language.is_plain_c);
+		decisions_add(decisions, node);
+		*last_read = node;
+	}
 	for (const struct term *term = decisions->terms;
 	     !decisions->is_opaque && term < decisions->terms + decisions->term_count; term++) {
 		if (term->kind != TERM_CONDITION && term->kind != TERM_RETEST)
@@ -104,7 +110,7 @@ static bool is_value_of_switch(const struct body *body, uint32_t node, const str
 }
 
 static void name_block(const struct naming *naming, const struct branch_block *block,
-		       bool takes_switches)
+		       bool takes_switches, uint32_t *last_read)
 {
 	const struct body *const body = &naming->body;
 	bool is_macro;
@@ -135,7 +141,7 @@ static void name_block(const struct naming *naming, const struct branch_block *b
 	else if (is_macro)
 		choice = choice_in_statement(naming, CHOICE_MACRO, text, node);
 	else
-		choice = find_condition(naming, text, node);
+		choice = find_condition(naming, text, node, last_read);
 
 	const bool is_turned = is_switch && matches_when_true(naming, block, node);
 
@@ -148,11 +154,12 @@ static void name_block(const struct naming *naming, const struct branch_block *b
 void name_by_regions(const struct naming *naming, struct line_range lines)
 {
 	const struct block_list *const blocks = naming->blocks;
+	uint32_t last_read = UINT32_MAX;
 
 	for (uint32_t pass = 0; pass < 2; pass++)
 		for (size_t i = block_list_find(blocks, lines.first);
 		     i < blocks->count && blocks->items[i].line <= lines.last; i++)
 			if (!naming->chooser->meanings[i] && blocks->items[i].count == 2 &&
 			    branch_block_is_from_regions(&blocks->items[i]))
-				name_block(naming, &blocks->items[i], pass == 1);
+				name_block(naming, &blocks->items[i], pass == 1, &last_read);
 }
