@@ -76,13 +76,21 @@ static size_t indentation(struct span line)
 	return (size_t)(span_trim(line).data - line.data);
 }
 
+/* A closing brace, or a whole body. */
+static bool ends_a_body(struct span line)
+{
+	line = span_trim(line);
+	return span_starts_with(line, SPAN("}")) ||
+	       (span_starts_with(line, SPAN("{")) && span_ends_with(line, SPAN("}")));
+}
+
 /* The usual case, which needs no outline. */
 static bool is_plainly_there(const struct function *function, struct span start, struct span end)
 {
 	return start.size > LONGEST_LINE ||
-	       (has_name(start, function) && (function->end_line <= function->start_line ||
-					      (span_starts_with(span_trim(end), SPAN("}")) &&
-					       indentation(end) == indentation(start))));
+	       (has_name(start, function) &&
+		(function->end_line <= function->start_line ||
+		 (ends_a_body(end) && indentation(end) == indentation(start))));
 }
 
 /* Returns what follows the first `count` line feeds. This is all that a source costs if it has not
