@@ -78,7 +78,8 @@ static struct span name_in_text(struct analysis *analysis, uint32_t line)
 
 static struct span name_of(struct analysis *analysis, const struct family *family, bool is_short)
 {
-	const struct span symbol = demangle(function_symbol(family->first->name), analysis->arena);
+	const struct span symbol =
+		demangle(function_symbol(family->first->function->name), analysis->arena);
 	struct span name = is_mangled(symbol)
 				   ? name_in_text(analysis, family->first->function->start_line)
 				   : SPAN("");
@@ -93,7 +94,8 @@ static struct span name_of(struct analysis *analysis, const struct family *famil
 	    !(is_folded && memchr(name.data, '<', name.size)))
 		return name;
 
-	const bool is_instance = demangle_stem(symbol, analysis->arena, &stem);
+	const bool is_instance =
+		demangle_stem(family->first->function->name, analysis->arena, &stem);
 
 	if (span_ends_with(buffer_span(&stem), SPAN(" const")))
 		stem.size -= strlen(" const");

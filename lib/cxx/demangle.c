@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "cxx/lexer.h"
 #include "cxx/outline.h"
 
 #ifdef HAVE_LIBIBERTY
@@ -17,12 +18,74 @@ bool demangler_is_there(void)
 	return true;
 }
 
-/* NULL if `name` cannot be demangled. Rust's older names look like C++, and so come first. */
+/* The parser of names recurses with no limit of its own. */
+enum { LONGEST_SYMBOL = 16384, DEEPEST_NAME = 64 };
+
+/* Rust's older names look like C++, but end in a word of an h and 16 hexadecimal digits. */
+static bool may_be_rust(const char *name)
+{
+	for (const char *word = name; (word = strstr(word, "17h")); word++)
+		if (strspn(word + 3, "0123456789abcdef") == 16)
+			return true;
+	return name[1] == 'R';
+}
+
+/* NULL if `name` cannot be demangled. */
 static char *call_demangler(const char *name)
 {
-	char *const result = rust_demangle(name, DMGL_PARAMS);
+	char *const result = may_be_rust(name) ? rust_demangle(name, DMGL_PARAMS) : NULL;
 
 	return result ? result : cplus_demangle_v3(name, DMGL_PARAMS);
+}
+
+/* A copy of a parsed name, in which the lists of arguments and parameters are empty. */
+// NOLINTNEXTLINE(misc-no-recursion): DEEPEST_NAME bounds it
+static struct demangle_component *without_arguments(struct demangle_component *node, uint32_t depth,
+						    struct arena *arena)
+{
+	if (depth > DEEPEST_NAME)
+		return node;
+
+	struct demangle_component *const copy = arena_zeroed(arena, struct demangle_component, 1);
+
+	copy->type = node->type;
+	switch (node->type) {
+	case DEMANGLE_COMPONENT_FUNCTION_TYPE:
+	case DEMANGLE_COMPONENT_TEMPLATE_ARGLIST:
+		return copy;
+	case DEMANGLE_COMPONENT_TYPED_NAME:
+	case DEMANGLE_COMPONENT_TEMPLATE:
+	case DEMANGLE_COMPONENT_QUAL_NAME:
+	case DEMANGLE_COMPONENT_LOCAL_NAME:
+		copy->u.s_binary.right =
+			without_arguments(node->u.s_binary.right, depth + 1, arena);
+		/* fallthrough */
+	case DEMANGLE_COMPONENT_CONST_THIS:
+		copy->u.s_binary.left = without_arguments(node->u.s_binary.left, depth + 1, arena);
+		return copy;
+	default:
+		return node;
+	}
+}
+
+/* Printing the arguments is most of the cost of demangling. NULL if it cannot be done without. */
+static char *call_demangler_briefly(const char *name, struct arena *arena)
+{
+	void *memory = NULL;
+	size_t size;
+
+	if (strlen(name) > LONGEST_SYMBOL || may_be_rust(name))
+		return NULL;
+
+	struct demangle_component *const tree =
+		cplus_demangle_v3_components(name, DMGL_PARAMS, &memory);
+	char *const result =
+		tree ? cplus_demangle_print(DMGL_PARAMS, without_arguments(tree, 0, arena), 0,
+					    &size)
+		     : NULL;
+
+	free(memory);
+	return result;
 }
 
 #elif defined(HAVE_CXA_DEMANGLE)
@@ -60,6 +123,15 @@ static char *call_demangler(const char *name)
 	return NULL;
 }
 
+#endif
+
+#ifndef HAVE_LIBIBERTY
+static char *call_demangler_briefly(const char *name, struct arena *arena)
+{
+	(void)name;
+	(void)arena;
+	return NULL;
+}
 #endif
 
 struct span function_symbol(struct span name)
@@ -175,6 +247,12 @@ static struct span take_operator(struct span *rest)
 	return symbol;
 }
 
+/* For what follows a closing parenthesis. Operands are printed in those, as in `(1)<(2)`. */
+static bool is_less_than(struct span rest)
+{
+	return span_skip(&rest, SPAN("<(")) && !span_starts_with(rest, SPAN("anonymous"));
+}
+
 /* Takes off the group in brackets that *rest begins with. Within round ones, `<` may be anything.
  */
 static void skip_group(struct span *rest)
@@ -192,8 +270,36 @@ static void skip_group(struct span *rest)
 		if (UNLIKELY(round < 0))
 			round = 0;
 		pointed += round == 0 ? pointed_steps[c] : 0;
+		if (UNLIKELY(c == ')') && pointed > 0 && round == 0 &&
+		    is_less_than(span_after(*rest, size)))
+			size++;
 	} while (size < rest->size && (round != 0 || pointed != 0));
 	*rest = span_after(*rest, size);
+}
+
+/* A function that returns a pointer to a function or an array stands within that type, as in
+ * `int (*f())[2]`. If *rest begins so, it becomes the function alone. */
+static bool enter_declarator(struct span *rest)
+{
+	struct span after = *rest;
+
+	if (rest->size < 2 || (rest->data[1] != '*' && rest->data[1] != '&'))
+		return false;
+	skip_group(&after);
+	*rest = span_after(span_first(*rest, rest->size - after.size - 1), 1);
+	while (span_skip(rest, SPAN("*")) || span_skip(rest, SPAN("&")) ||
+	       span_skip(rest, SPAN(" const")))
+		continue;
+	return true;
+}
+
+/* What may follow the parameters of a function, after a space. */
+static bool starts_with_qualifier(struct span rest)
+{
+	const struct span word = take_token(&rest);
+
+	return !is_identifier(word) ? !span_starts_with(rest, SPAN("anonymous"))
+				    : span_is_among(word, "const volatile restrict");
 }
 
 /* Appends the path of the type in `<Type<T> as Trait>`. */
@@ -205,10 +311,23 @@ static void add_rust_type(struct span group, struct buffer *stem)
 		buffer_add_char(stem, group.data[i]);
 }
 
+/* As demangle(), but it may leave the lists of arguments and parameters empty. */
+static struct span demangle_briefly(struct span symbol, struct arena *arena)
+{
+	char *const text = is_mangled(symbol)
+				   ? call_demangler_briefly(arena_copy(arena, symbol).data, arena)
+				   : NULL;
+	const struct span result =
+		text ? arena_copy(arena, span_of(text)) : demangle(symbol, arena);
+
+	free(text);
+	return result;
+}
+
 bool demangle_stem(struct span name, struct arena *arena, struct buffer *stem)
 {
-	struct span rest = demangle(function_symbol(name), arena);
-	bool in_parameters = false; /* or past them, where a space no longer ends the return type */
+	struct span rest = demangle_briefly(function_symbol(name), arena);
+	bool in_parameters = false; /* or past them */
 	bool is_instance = false;
 
 	stem->size = 0;
@@ -227,6 +346,8 @@ bool demangle_stem(struct span name, struct arena *arena, struct buffer *stem)
 			add_rust_type(span_first(start, start.size - rest.size), stem);
 			continue;
 		}
+		if (c == '(' && stem->size == 0 && enter_declarator(&rest))
+			continue;
 		if (c == '(' || c == '[' || c == '<') {
 			in_parameters |= c == '(' && stem->size > 0;
 			is_instance |= c == '<';
@@ -241,10 +362,13 @@ bool demangle_stem(struct span name, struct arena *arena, struct buffer *stem)
 			token.size++;
 		rest = span_after(rest, token.size);
 
-		if (c == ' ' && !in_parameters && !span_starts_with(rest, SPAN("<")))
+		if (c == ' ' && !span_starts_with(rest, SPAN("<")) &&
+		    !(in_parameters && starts_with_qualifier(rest))) { /* the return type ends */
 			stem->size = 0;
-		else if (c != ' ' || (in_parameters && span_starts_with(rest, SPAN("const"))))
+			in_parameters = is_instance = false;
+		} else if (c != ' ' || (in_parameters && span_starts_with(rest, SPAN("const")))) {
 			buffer_add(stem, token);
+		}
 		if (!span_equal(token, SPAN("operator")))
 			continue;
 		buffer_add(stem, take_operator(&rest));

@@ -23,10 +23,9 @@ struct family_list families_find(const struct function *first, const struct func
 		struct family_member *const member = &members[i];
 		struct stem *stem = &only;
 
-		*member = (struct family_member){ &first[i], first[i].name, NULL };
+		*member = (struct family_member){ &first[i], NULL };
 		if (count > 1 && !as_one) {
-			member->name = demangle(function_symbol(member->name), arena);
-			demangle_stem(member->name, arena, &text);
+			demangle_stem(first[i].name, arena, &text);
 			stem = table_intern(&stems, arena, buffer_span(&text), struct stem);
 		}
 		if (stem->family) {

@@ -10,7 +10,6 @@
 
 struct family_member {
 	const struct function *function;
-	struct span name; /* demangled, if that was needed to find the family; see demangle.h */
 	const struct family_member *next;
 };
 

@@ -200,6 +200,18 @@ static const char *const stems[][2] = {
 	{ "f<int>(int)::{lambda(int)#2}::operator()(int) [clone .cold]",
 	  "f::{lambda#2}::operator()" },
 	{ "Box<int>::~Box()", "Box::~Box" },
+	{ "void (* const&Box::get<void (*)()>(int))()", "Box::get" },
+	{ "main()::Local* make<main()::Local>()", "make" },
+	{ "f() const::{lambda()#1} const& (anonymous namespace)::pass<int>(int) const",
+	  "pass const" },
+	{ "std::enable_if<(1)<(3), void>::type dump<1>()", "dump" },
+	{ "f<g()::{lambda()#1}::operator()<(anonymous namespace)::A>()::B, int>()", "f" },
+#ifdef HAVE_LIBIBERTY
+	{ "_ZNK2ns3BoxIiE3getIlEEPFivERKT_", "ns::Box::get const" },
+	{ "_ZN3BoxIiEcvT_IlEEv", "Box::operator" },
+	{ "_ZZ1fIiEvT_ENKUliE0_clEi.cold", "f::{lambda#2}::operator() const" },
+	{ "_ZN4core3ptr17handle_one_of_two17h0123456789abcdefE", "core::ptr::handle_one_of_two" },
+#endif
 };
 
 START_TEST(a_stem_has_no_arguments)

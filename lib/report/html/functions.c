@@ -73,7 +73,7 @@ static void add_instances(struct page *page, const struct folded_function *funct
 		buffer_add(&page->text, instance->count ? SPAN("<p><b>") : SPAN("<p class=m><b>"));
 		page_add_grouped(page, instance->count);
 		page_add(page, "</b> ");
-		page_add_short_text(page, demangle_for_people(member->name, analysis->arena),
+		page_add_short_text(page, demangle_for_people(instance->name, analysis->arena),
 				    LONGEST_NAME);
 	}
 	page_add(page, "</details>");
