@@ -65,6 +65,8 @@ struct workings {
 	struct accountant accountant;
 	struct source accounted; /* what that goes by */
 	line_set filtered;
+	struct family_list
+		*families; /* by the index of a line's first function; made on first use */
 	struct chooser chooser;
 	struct branch_findings branch_findings;
 	struct source_changes changes;

@@ -78,6 +78,10 @@ struct span analysis_short_name_of(struct analysis *analysis, const struct famil
 /* The sum, with the functions as they were before their instances were added up. */
 struct source analysis_instances(const struct analysis *analysis);
 
+/* As analysis_families(), for those functions. */
+struct family_list analysis_instance_families(const struct analysis *analysis, size_t first,
+					      size_t end);
+
 /* Whether the source is in the diff, or differs from the baseline. */
 static inline bool analysis_is_changed(const struct analysis *analysis)
 {

@@ -7,8 +7,28 @@ enum { LONGEST_NAME = 100, DEEPEST_SCOPE = 32 };
 
 struct family_list analysis_families(const struct analysis *analysis, size_t first, size_t end)
 {
-	return families_find(analysis->sum.functions + first, analysis->sum.functions + end,
-			     analysis->tests->counts_leaders, analysis->arena);
+	const struct source *const sum = &analysis->sum;
+	struct workings *const workings = analysis->workings;
+
+	if (!workings->families)
+		workings->families =
+			arena_zeroed(analysis->arena, struct family_list, sum->function_count);
+	if (workings->families[first].count == 0)
+		workings->families[first] =
+			families_find(sum->functions + first, sum->functions + end,
+				      analysis->tests->counts_leaders, analysis->arena);
+	return workings->families[first];
+}
+
+struct family_list analysis_instance_families(const struct analysis *analysis, size_t first,
+					      size_t end)
+{
+	const struct source_group *const group = analysis->tests;
+
+	if (group->instance_count == 0)
+		return analysis_families(analysis, first, end);
+	return families_find(group->instances + first, group->instances + end,
+			     group->counts_leaders, analysis->arena);
 }
 
 struct source analysis_instances(const struct analysis *analysis)

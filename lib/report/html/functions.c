@@ -31,8 +31,7 @@ struct function_list functions_fold(const struct analysis *analysis)
 		const size_t from = source_find_line(source, source->functions[first].start_line);
 		const size_t to = source_find_line(source, source_end_of_body(source, first, end));
 		const struct family_list families =
-			families_find(source->functions + first, source->functions + end,
-				      analysis->tests->counts_leaders, arena);
+			analysis_instance_families(analysis, first, end);
 		struct folded_function folded = {
 			.line = source->functions[first].start_line,
 			.lines = { hits_before[to] - hits_before[from], to - from },
