@@ -84,13 +84,15 @@ static bool ends_a_body(struct span line)
 	       (span_starts_with(line, SPAN("{")) && span_ends_with(line, SPAN("}")));
 }
 
-/* The usual case, which needs no outline. */
+/* The usual cases, which need no outline. A macro such as TEST makes the name. */
 static bool is_plainly_there(const struct function *function, struct span start, struct span end)
 {
-	return start.size > LONGEST_LINE ||
-	       (has_name(start, function) &&
-		(function->end_line <= function->start_line ||
-		 (ends_a_body(end) && indentation(end) == indentation(start))));
+	if (start.size > LONGEST_LINE)
+		return true;
+	if (function->end_line <= function->start_line)
+		return has_name(start, function);
+	return ends_a_body(end) && indentation(end) == indentation(start) &&
+	       (has_name(start, function) || has_macro(start));
 }
 
 /* Returns what follows the first `count` line feeds. This is all that a source costs if it has not
