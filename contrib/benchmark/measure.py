@@ -121,6 +121,15 @@ def floor_of(data: list[Path], tracefile: Path, scratch: Path) -> Command:
                     str(tracefile.stat().st_size), str(output), *cats.words], output=output)
 
 
+def write_diff(diff: Path, sources: list[Path], count: int) -> None:
+    """The diff says that the first `count` lines of each source are new."""
+    with diff.open("wb") as out:
+        for source in sources:
+            lines = source.read_bytes().split(b"\n")[:-1][:count]
+            out.write(b"--- %s\n+++ %s\n@@ -0,0 +1,%d @@\n" % (source, source, len(lines)))
+            out.writelines(b"+%s\n" % line for line in lines)
+
+
 def write_variants(tracefile: Path, paths: list[Path]) -> None:
     """As from different tests: in each, 40% of what ran did not, and the rest has other counts."""
     pieces = re.split(rb"(?m)(?:(?<=^FNDA:)[1-9]\d*(?=,)|(?<=,)[1-9]\d*$)", tracefile.read_bytes())

@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from measure import (MEGABYTE, Command, check_output, children_of, peak_memory, print_table,
-                     proc_figure, sources_of, take_turns)
+                     proc_figure, sources_of, take_turns, write_diff)
 
 SAMPLE_SECONDS = 0.02
 MANY_WORKERS = 56
@@ -76,9 +76,8 @@ def write_gate_inputs(tracefile: Path, scratch: Path) -> list[str]:
     (scratch / "rules.yaml").write_text(json.dumps({"gate": {
         "total": {"lines": 0}, "per-file": {"lines": 0, "functions": 0}, "components": components,
         "changed": {"lines": 0}}}))
-    (scratch / "change.diff").write_text("".join(
-        f"--- {path}\n+++ {path}\n@@ -0,0 +1,100 @@\n" + "+x\n" * 100
-        for path in paths[::max(len(paths) // 200, 1)][:200]))
+    present = [Path(path) for path in paths if os.path.isfile(path)]
+    write_diff(scratch / "change.diff", present[::max(len(present) // 200, 1)][:200], 100)
     return [f"--config={scratch}/rules.yaml", f"--diff={scratch}/change.diff"]
 
 

@@ -10,7 +10,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from measure import Command, check_output, print_table, sources_of, take_turns, write_variants
+from measure import (Command, check_output, print_table, sources_of, take_turns, write_diff,
+                     write_variants)
 
 MERGED = 23
 REPORTS = ["cobertura", "sonar", "json", "csv", "markdown", "badge"]
@@ -57,9 +58,7 @@ def prepare(tree: Path, options: argparse.Namespace, scratch: Path) -> dict[str,
     own = [path for path in sources_of(info)
            if tree in path.parents and path.suffix in (".c", ".cc", ".cxx") and path.exists()]
     source = own[len(own) // 2]
-    name = bytes(source.relative_to(tree))
-    diff.write_bytes(b"--- a/%s\n+++ b/%s\n@@ -0,0 +1 @@\n+%s\n"
-                     % (name, name, source.read_bytes().split(b"\n")[0]))
+    write_diff(diff, [source], 1)
     variants = [info]
     if info.stat().st_size < options.merge_limit << 20:
         variants = [scratch / f"{number}.info" for number in range(MERGED)]
