@@ -27,8 +27,10 @@ struct family_list analysis_instance_families(const struct analysis *analysis, s
 
 	if (group->instance_count == 0)
 		return analysis_families(analysis, first, end);
-	return families_find(group->instances + first, group->instances + end,
-			     group->counts_leaders, analysis->arena);
+	if (!group->counts_leaders)
+		return group->instance_families[first];
+	return families_find(group->instances + first, group->instances + end, true,
+			     analysis->arena);
 }
 
 struct source analysis_instances(const struct analysis *analysis)

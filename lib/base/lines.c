@@ -30,11 +30,11 @@ bool lines_next(struct lines *lines, struct span *line)
 
 	const char *const end =
 		lines->newline < lines->carriage_return ? lines->newline : lines->carriage_return;
+	const size_t size = (size_t)(end - rest->data);
+	const bool ends_in_crlf = size + 1 < rest->size && end + 1 == lines->newline;
 
-	*line = span_first(*rest, (size_t)(end - rest->data));
-	*rest = span_after(*rest, line->size);
-	span_skip(rest, SPAN("\r"));
-	span_skip(rest, SPAN("\n"));
+	*line = span_first(*rest, size);
+	*rest = span_after(*rest, size + (size < rest->size) + ends_in_crlf);
 	lines->number++;
 	return true;
 }

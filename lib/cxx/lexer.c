@@ -248,7 +248,7 @@ static void skip_quoted(struct lexer *lexer, char closer)
 	bool is_escaped = false;
 
 	for (lexer->at++; lexer->at < lexer->end && !is_line_end(*lexer->at);) {
-		if (skip_splice(lexer))
+		if (*lexer->at == '\\' && skip_splice(lexer))
 			continue;
 
 		const char c = *lexer->at++;

@@ -203,24 +203,24 @@ void functions_unite_instances(struct source_group *group, problem_list *problem
 {
 	const struct source sum = group_sum(group);
 	struct function *const chosen = copy_functions(&sum, group->arena);
+	struct function *const instances = copy_functions(&sum, group->arena);
+	struct family_list *const families =
+		arena_array(group->arena, struct family_list, sum.function_count);
 
-	group->instances = copy_functions(&sum, group->arena);
+	group->instances = instances;
 	group->instance_count = sum.function_count;
+	group->instance_families = families;
 	for (size_t first = 0, end; first < sum.function_count; first = end) {
 		end = source_end_of_aliases(&sum, first);
-		if (end - first == 1)
-			continue;
-
-		const struct family_list families = families_find(
-			sum.functions + first, sum.functions + end, false, group->arena);
-
-		for (const struct family *family = families.items;
-		     family < families.items + families.count; family++) {
+		families[first] =
+			families_find(instances + first, instances + end, false, group->arena);
+		for (const struct family *family = families[first].items;
+		     family < families[first].items + families[first].count; family++) {
 			const struct function *const shortest = shortest_of(family);
 
 			for (const struct family_member *member = family->first; member;
 			     member = member->next)
-				chosen[member->function - sum.functions] = *shortest;
+				chosen[member->function - instances] = *shortest;
 		}
 	}
 	adopt(group, &sum, chosen);

@@ -91,6 +91,7 @@ struct thrown_judge {
 	struct source ordinary; /* has the lines that ordinary flow reaches */
 
 	/* Few functions have such lines, so only the one at hand is outlined. */
+	struct span outlined;
 	struct outline outline;
 	uint32_t before; /* the number of lines before that outline's first */
 
@@ -117,7 +118,8 @@ static void outline_around(struct thrown_judge *judge, uint32_t line)
 		}
 	}
 	judge->before = first - 1;
-	judge->outline = outline_read(text_lines(judge->text, first, last), judge->text->arena);
+	judge->outlined = text_lines(judge->text, first, last);
+	judge->outline = outline_read(judge->outlined, judge->text->arena);
 }
 
 static bool is_reached(const struct thrown_judge *judge, const struct outline_statement *statement)
@@ -137,13 +139,13 @@ static bool is_reached(const struct thrown_judge *judge, const struct outline_st
 }
 
 /* Such as SCOPE_EXIT before a block. A handler's macro would have an argument. */
-static bool is_bare_macro(const struct thrown_judge *judge, uint32_t line,
+static bool is_bare_macro(const struct thrown_judge *judge,
 			  const struct outline_statement *statement)
 {
-	struct span code = text_code(judge->text, line);
-	const struct span word = take_token(&code);
+	struct span code =
+		span_after(span_first(judge->outlined, statement->end), statement->start);
 
-	return statement->end - statement->start == word.size && looks_like_macro(word);
+	return looks_like_macro(take_token(&code)) && code.size == 0;
 }
 
 /* Whether the line holds only punctuation, or is a part of a statement that ordinary flow reaches
@@ -161,7 +163,7 @@ static bool is_clean_up(struct thrown_judge *judge, uint32_t line)
 	const struct outline_statement *const statement =
 		&judge->outline.statements[place->statement];
 
-	if (!place->has_word || is_bare_macro(judge, line, statement))
+	if (!place->has_word || is_bare_macro(judge, statement))
 		return true;
 	if (place->statement == 0 || place->signs & (SIGN_CATCH | SIGN_UNKNOWN))
 		return false;

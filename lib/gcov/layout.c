@@ -36,6 +36,13 @@ static bool has_records(const struct function_layout *function)
 	return function->reported && !function->is_idle;
 }
 
+/* A group sets apart only lines of its own file, so one in an unwanted file makes no difference. */
+static bool may_be_grouped(const struct builder *builder, size_t index)
+{
+	return has_records(&builder->layout.functions[index]) &&
+	       builder->wanted[builder->notes->functions.items[index].file];
+}
+
 static uint64_t start_of(const struct notes_function *function)
 {
 	return hash_pair(function->file, function->start_line);
@@ -50,10 +57,10 @@ static void form_groups(struct builder *builder)
 	size_t count = 0;
 
 	for (size_t i = 0; i < notes->functions.count; i++)
-		count += has_records(&members[i]);
+		count += may_be_grouped(builder, i);
 	table_reserve(&starts, builder->arena, smaller_of(4 * count, 2048));
 	for (size_t i = 0; i < notes->functions.count; i++) {
-		if (!has_records(&members[i]))
+		if (!may_be_grouped(builder, i))
 			continue;
 
 		void **const place = table_enter(&starts, builder->arena,
@@ -300,7 +307,7 @@ struct layout layout_build(const struct notes *notes, struct layout_scope scope,
 	size_t shared_mentions = 0;
 
 	for (size_t i = 0; i < function_count; i++)
-		if (has_records(&layout->functions[i]) && !layout->functions[i].grouped)
+		if (may_be_grouped(&builder, i) && !layout->functions[i].grouped)
 			shared_mentions += notes->functions.items[i].mentions.count;
 	table_reserve(&builder.strips, arena, shared_mentions / 4);
 

@@ -13,6 +13,8 @@ struct source_group {
 	struct function
 		*instances; /* the functions of the sum, before their instances were united */
 	size_t instance_count;
+	/* Of the instances that start on one line, at the index of the first (cxx/families.h) */
+	const struct family_list *instance_families;
 	bool counts_leaders; /* the totals count functions that start on one line as one */
 	bool is_sparse;      /* its tests lack records that they missed; see sparse.h */
 	bool from_regions;   /* some of the data is LLVM's source-based coverage */

@@ -92,14 +92,9 @@ size_t source_find_line(const struct source *source, uint64_t line)
 {
 	size_t low = 0;
 
-	for (size_t high = source->line_count; low < high;) {
-		const size_t middle = low + (high - low) / 2;
-
-		if (source->lines[middle].number < line)
-			low = middle + 1;
-		else
-			high = middle;
-	}
+	/* With no branch, which would be mispredicted half the time. */
+	for (size_t count = source->line_count; count > 0; count /= 2)
+		low += (source->lines[low + count / 2].number < line) * (count - count / 2);
 	return low;
 }
 
