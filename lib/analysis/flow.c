@@ -218,6 +218,24 @@ static void read_records(const struct flow *flow, uint32_t *tests)
 		flow->took_all[i] = !has_miss[i] && tests[i] == 0;
 }
 
+/* GCC joins a case that has no code with the end of its switch, so the label's record counts all
+ * that leaves the switch. It says nothing of the statements below it. */
+static void doubt_empty_cases(const struct flow *flow)
+{
+	const struct node *const nodes = flow->body->nodes;
+	uint32_t next_code = NO_NODE; /* the nearest later node with a record or a jump */
+
+	for (uint32_t i = flow->body->node_count; i-- > 1;) {
+		const struct node *const block = &nodes[nodes[i].parent];
+
+		if (nodes[i].kind == NODE_CASE && flow->states[i] == STATE_HIT &&
+		    nodes[block->parent].kind == NODE_SWITCH && next_code >= block->end_node)
+			flow->states[i] = STATE_UNKNOWN;
+		if (flow->states[i] || flow->holdings[i] & (HOLDS_JUMP | HOLDS_BREAK))
+			next_code = i;
+	}
+}
+
 /* A compiler drops what follows a call that never returns. Only a jump is likely to stand there. */
 static bool may_be_dead(const struct flow *flow, uint32_t index, uint32_t way)
 {
@@ -329,6 +347,7 @@ void flow_account(const struct body *body, const struct source *sum, const struc
 	read_records(&flow, find_operands(&flow, arena));
 	if (entry)
 		flow.states[0] = entry->count > 0 ? STATE_HIT : STATE_MISSED;
+	doubt_empty_cases(&flow);
 	spread_states(&flow);
 	for (uint32_t i = 0; i < body->token_count; i++) {
 		const struct token *const token = &body->tokens[i];

@@ -106,6 +106,8 @@ int work(int k, int spare)
     case 4: //M
         NOTHING(g); //M
         return 1;
+    default:
+        NOTHING(k); //U
     }
     ON_ERROR(k > 5,
         g = 100 / g; //U
