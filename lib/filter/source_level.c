@@ -138,14 +138,17 @@ static bool is_reached(const struct thrown_judge *judge, const struct outline_st
 	return false;
 }
 
-/* Such as SCOPE_EXIT before a block. A handler's macro would have an argument. */
-static bool is_bare_macro(const struct thrown_judge *judge,
+/* Such as SCOPE_EXIT before a block. A handler's macro would have an argument, or follow a brace.
+ */
+static bool is_bare_macro(const struct thrown_judge *judge, uint32_t line,
 			  const struct outline_statement *statement)
 {
 	struct span code =
 		span_after(span_first(judge->outlined, statement->end), statement->start);
+	const struct span word = take_token(&code);
 
-	return looks_like_macro(take_token(&code)) && code.size == 0;
+	return code.size == 0 && looks_like_macro(word) &&
+	       span_starts_with(text_code(judge->text, line), word);
 }
 
 /* Whether the line holds only punctuation, or is a part of a statement that ordinary flow reaches
@@ -163,7 +166,7 @@ static bool is_clean_up(struct thrown_judge *judge, uint32_t line)
 	const struct outline_statement *const statement =
 		&judge->outline.statements[place->statement];
 
-	if (!place->has_word || is_bare_macro(judge, statement))
+	if (!place->has_word || is_bare_macro(judge, line, statement))
 		return true;
 	if (place->statement == 0 || place->signs & (SIGN_CATCH | SIGN_UNKNOWN))
 		return false;
